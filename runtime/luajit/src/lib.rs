@@ -1,0 +1,3 @@
+//! mlua, linked to the LuaJIT that `build.rs` makes.
+
+pub use mlua;
