@@ -1,0 +1,7 @@
+//! The files and images that games load.
+
+pub mod image;
+mod vfs;
+
+pub use self::image::Image;
+pub use vfs::{Located, Vfs};

@@ -1,0 +1,59 @@
+//! A material, in glium's terms.
+
+use glium::draw_parameters::{BackfaceCullingMode, DepthTest as GlDepthTest};
+use glium::{BlendingFunction, Depth, DrawParameters, LinearBlendingFactor};
+use moai_sim::scene::material::{Blend, Cull, DepthTest, Equation, Factor, Material};
+
+/// `None` if the material lets nothing through.
+pub(crate) fn draw_parameters(material: &Material, scissor: glium::Rect) -> Option<DrawParameters<'static>> {
+    let backface_culling = match material.cull {
+        Cull::None => BackfaceCullingMode::CullingDisabled,
+        Cull::Back => BackfaceCullingMode::CullClockwise,
+        Cull::Front => BackfaceCullingMode::CullCounterClockwise,
+        Cull::All => return None,
+    };
+    let test = match material.depth_test {
+        DepthTest::Disabled | DepthTest::Always => GlDepthTest::Overwrite,
+        DepthTest::Never => GlDepthTest::Ignore,
+        DepthTest::Less => GlDepthTest::IfLess,
+        DepthTest::LessOrEqual => GlDepthTest::IfLessOrEqual,
+        DepthTest::Equal => GlDepthTest::IfEqual,
+        DepthTest::NotEqual => GlDepthTest::IfNotEqual,
+        DepthTest::GreaterOrEqual => GlDepthTest::IfMoreOrEqual,
+        DepthTest::Greater => GlDepthTest::IfMore,
+    };
+    let function = blending_function(material.blend);
+    (scissor.width > 0 && scissor.height > 0).then(|| DrawParameters {
+        blend: glium::Blend { color: function, alpha: function, ..glium::Blend::default() },
+        depth: Depth {
+            test,
+            write: material.writes_depth && material.depth_test != DepthTest::Disabled,
+            ..Depth::default()
+        },
+        backface_culling,
+        scissor: Some(scissor),
+        dithering: false,
+        ..DrawParameters::default()
+    })
+}
+
+fn blending_function(blend: Blend) -> BlendingFunction {
+    let [source, destination] = [blend.source, blend.dest].map(|factor| match factor {
+        Factor::Zero => LinearBlendingFactor::Zero,
+        Factor::One => LinearBlendingFactor::One,
+        Factor::SourceColor => LinearBlendingFactor::SourceColor,
+        Factor::OneMinusSourceColor => LinearBlendingFactor::OneMinusSourceColor,
+        Factor::SourceAlpha => LinearBlendingFactor::SourceAlpha,
+        Factor::OneMinusSourceAlpha => LinearBlendingFactor::OneMinusSourceAlpha,
+        Factor::SourceAlphaSaturate => LinearBlendingFactor::SourceAlphaSaturate,
+        Factor::DestColor => LinearBlendingFactor::DestinationColor,
+        Factor::OneMinusDestColor => LinearBlendingFactor::OneMinusDestinationColor,
+        Factor::DestAlpha => LinearBlendingFactor::DestinationAlpha,
+        Factor::OneMinusDestAlpha => LinearBlendingFactor::OneMinusDestinationAlpha,
+    });
+    match blend.equation {
+        Equation::Add => BlendingFunction::Addition { source, destination },
+        Equation::Subtract => BlendingFunction::Subtraction { source, destination },
+        Equation::ReverseSubtract => BlendingFunction::ReverseSubtraction { source, destination },
+    }
+}

@@ -1,0 +1,35 @@
+use glam::UVec2;
+use moai_sim::scene::partition::Found;
+use moai_sim::{Id, World};
+
+use crate::plain_props::ItemCache;
+use crate::texture::BoundTexture;
+use crate::{Painter, Texture};
+
+/// What the renderer keeps between frames.
+#[derive(Default)]
+pub struct Graphics {
+    pub painter: Painter,
+    /// The size of the area that the game draws on, in window units.
+    pub canvas: UVec2,
+    /// Shown in place of a texture that has no pixels.
+    pub default_texture: Option<Id>,
+    /// Frames finished so far.
+    pub frame: u64,
+    pub(crate) items: ItemCache,
+    /// Kept for its capacity.
+    pub(crate) found: Vec<Found>,
+}
+
+impl Graphics {
+    pub fn begin_frame(&mut self) {
+        self.painter.restart(self.canvas);
+        self.items.clear();
+    }
+
+    /// Makes a texture ready to be drawn with in this frame.
+    pub fn bind(&self, world: &World, texture: Option<Id>) -> Option<BoundTexture> {
+        let bind = |id: Id| world.get::<Texture>(id)?.bind(self.frame);
+        bind(texture?).or_else(|| bind(self.default_texture?))
+    }
+}

@@ -1,0 +1,25 @@
+//! Turns the world into a [`DrawList`]: culled, sorted and batched plain data, which a [`Backend`] draws.
+//! Nothing here changes the simulation, or knows of GL.
+
+pub mod draw_list;
+mod frame_buffer;
+mod graphics;
+mod painter;
+mod plain_props;
+pub mod texture;
+mod walk;
+
+pub use draw_list::DrawList;
+pub use frame_buffer::FrameBuffer;
+pub use graphics::Graphics;
+pub use painter::{Painter, Pen};
+pub use texture::{Bitmap, Texture};
+pub use walk::{Stage, draw_buffer};
+
+use moai_assets::Image;
+
+/// Something that can put a draw list on a screen.
+pub trait Backend {
+    /// Returns a picture for each of the list's grab commands, or what went wrong.
+    fn draw(&mut self, list: &DrawList) -> Result<Vec<Image>, String>;
+}

@@ -1,0 +1,81 @@
+//! The tight loop that draws most props: those with no options, lying flat, that show one item of a deck.
+
+use std::ops::Range;
+
+use glam::Vec4;
+use moai_sim::scene::deck::{self, Deck, Sprite};
+use moai_sim::scene::partition::Found;
+use moai_sim::scene::to_bytes;
+use moai_sim::{Id, World};
+use rustc_hash::FxHashMap;
+
+use crate::Graphics;
+use crate::painter::is_flat;
+use crate::texture::BoundTexture;
+
+/// The deck items that are in the draw list already, by deck and index. A script may change a deck, so this is
+/// cleared whenever one has run.
+pub(crate) type ItemCache = FxHashMap<(Id, u32), Option<Item>>;
+
+pub(crate) struct Item {
+    shapes: Range<u32>,
+    texture: Option<BoundTexture>,
+}
+
+impl Graphics {
+    /// Draws props from the front of `props` up to one that is not plain, and returns that one.
+    pub(crate) fn draw_plain_props(&mut self, world: &World, props: &mut std::slice::Iter<Found>) -> Option<Id> {
+        let tint = self.painter.pass().tint;
+        let (mut current, mut shapes) = (None, 0..0);
+        for &Found { prop: id, .. } in props {
+            let Some(prop) = world.props.get(id).filter(|prop| prop.is_visible()) else { continue };
+            let model = &world.transforms[id].world;
+            if !prop.is_plain() || !is_flat(model) {
+                return Some(id);
+            }
+            let Some(deck) = prop.deck() else { continue };
+            if current != Some((deck, prop.index)) {
+                let Some(selected) = self.select_item(world, deck, prop.index) else { return Some(id) };
+                (current, shapes) = (Some((deck, prop.index)), selected);
+            }
+            let color = if tint == Vec4::ONE { prop.color } else { to_bytes(tint * world.colors[id].combined) };
+            for shape in shapes.clone() {
+                self.painter.instance(shape, model, color);
+            }
+        }
+        None
+    }
+
+    /// Sets the painter up for a deck's item and returns its shapes, unless the deck is of a kind with other needs.
+    fn select_item(&mut self, world: &World, deck: Id, index: u32) -> Option<Range<u32>> {
+        if !self.items.contains_key(&(deck, index)) {
+            let item = world.get::<Deck>(deck).and_then(|deck| self.add_item(world, deck, index));
+            self.items.insert((deck, index), item);
+        }
+        let item = self.items[&(deck, index)].as_ref()?;
+        self.painter.set_state(self.painter.plain_state(item.texture.clone()));
+        Some(item.shapes.clone())
+    }
+
+    fn add_item(&mut self, world: &World, deck: &Deck, index: u32) -> Option<Item> {
+        if !deck.shape().is_only_sprites() || deck.shader.get().is_some() {
+            return None;
+        }
+        let mut shapes: Option<Range<u32>> = None;
+        item_sprites(world, deck, index, |sprite| {
+            let shape = self.painter.add_shape(&sprite);
+            shapes.get_or_insert(shape..shape).end = shape + 1;
+        });
+        Some(Item { shapes: shapes.unwrap_or_default(), texture: self.bind(world, deck.texture.get()) })
+    }
+}
+
+/// Calls `sprite` for each quad that an index shows, flipped as its flags say.
+pub(crate) fn item_sprites(world: &World, deck: &Deck, index: u32, mut sprite: impl FnMut(Sprite)) {
+    if deck::is_shown(index) {
+        let flip = deck::flip_scale(index);
+        deck.shape().sprites(world, deck::item_number(index), &mut |upright| {
+            sprite(Sprite { corners: upright.corners.map(|corner| corner * flip), ..upright });
+        });
+    }
+}

@@ -1,0 +1,150 @@
+//! The action tree: the only place where time passes.
+
+mod anim;
+mod ease_driver;
+mod timer;
+mod tree;
+mod walk;
+
+pub use anim::{Anim, AnimLink, apply_anim};
+pub use ease_driver::{EaseDriver, EaseLink};
+pub use timer::{Mode, Timer};
+pub use tree::{CycleError, attach, clear, detach, start, stop};
+pub(crate) use walk::advance_tree;
+
+use crate::part::packed_part;
+use crate::{Host, Id, World};
+
+/// What an action does with its time.
+#[derive(Clone, Copy)]
+pub enum Kind {
+    /// Only passes it on to its children.
+    Group,
+    /// Has a [`Timer`].
+    Timer,
+    /// Has a [`Timer`] and an [`EaseDriver`].
+    Ease,
+    /// Has a [`Timer`] and an [`Anim`].
+    Anim,
+    /// Is resumed by the host.
+    Coroutine,
+    Custom(&'static Behavior),
+}
+
+/// An action defined elsewhere.
+pub struct Behavior {
+    pub advance: fn(&mut dyn Host, Id, f32),
+    /// A done action leaves the tree.
+    pub is_done: fn(&World, Id) -> bool,
+}
+
+pub struct Action {
+    kind: Kind,
+    parent: Option<Id>,
+    /// Where it is among its parent's children.
+    position: u32,
+    /// Scales the time that this action and its children get.
+    pub throttle: f32,
+    pub paused: bool,
+    /// Whether a group is done once it has no children.
+    pub auto_stop: bool,
+    /// Whether a coroutine is done. The host sets it.
+    pub finished: bool,
+    /// It has not been visited since it started. Its first visit takes no time.
+    fresh: bool,
+    /// The pass in which it was last visited or started.
+    visited_in: u64,
+    /// The action that this one waits for.
+    blocker: Option<Id>,
+    dependants: Option<Box<Dependants>>,
+}
+
+#[derive(Default)]
+struct Dependants {
+    /// In order of arrival. One that leaves is replaced by `None`, so that a walk's place stays valid.
+    children: Vec<Option<Id>>,
+    child_count: usize,
+    /// Actions that have been blocked on this one.
+    waiters: Vec<Id>,
+}
+
+packed_part!(Action, actions);
+
+impl Action {
+    pub fn new(kind: Kind) -> Self {
+        Self {
+            kind,
+            parent: None,
+            position: 0,
+            throttle: 1.0,
+            paused: false,
+            auto_stop: true,
+            finished: true,
+            fresh: true,
+            visited_in: 0,
+            blocker: None,
+            dependants: None,
+        }
+    }
+
+    pub fn is_active(&self) -> bool {
+        self.parent.is_some()
+    }
+
+    pub fn children(&self) -> impl Iterator<Item = Id> {
+        self.dependants.iter().flat_map(|dependants| dependants.children.iter().flatten().copied())
+    }
+
+    #[inline]
+    fn has_children(&self) -> bool {
+        self.dependants.as_ref().is_some_and(|dependants| dependants.child_count > 0)
+    }
+
+    #[inline]
+    fn is_halted(&self) -> bool {
+        self.paused || self.blocker.is_some()
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Tree {
+    root: Option<Id>,
+    /// Counts walks: the main one of each step, and then one for each round of actions started during it.
+    pass: u64,
+    /// The first pass of the step under way, if one is.
+    first_pass: Option<u64>,
+    /// Actions started during the pass under way.
+    started: Vec<Id>,
+}
+
+impl World {
+    pub fn root_action(&self) -> Option<Id> {
+        self.tree.root
+    }
+
+    /// From the next step on, only what hangs from `root` gets time.
+    pub fn set_root_action(&mut self, root: Option<Id>) {
+        self.tree.root = root;
+    }
+
+    #[inline]
+    pub fn is_done(&self, id: Id) -> bool {
+        let Some(action) = self.actions.get(id) else { return true };
+        match action.kind {
+            Kind::Group => action.auto_stop && !action.has_children(),
+            Kind::Timer | Kind::Ease | Kind::Anim => self.timers[id].is_done(),
+            Kind::Coroutine => action.finished,
+            Kind::Custom(behavior) => (behavior.is_done)(self, id),
+        }
+    }
+
+    pub fn is_busy(&self, id: Id) -> bool {
+        self.actions.get(id).is_some_and(Action::is_active) && !self.is_done(id)
+    }
+
+    /// Withholds time from `waiter` and its children until `blocker` leaves the tree.
+    pub fn block(&mut self, waiter: Id, blocker: Id) {
+        self.actions[waiter].blocker = Some(blocker);
+        self.actions[blocker].dependants.get_or_insert_default().waiters.push(waiter);
+    }
+}

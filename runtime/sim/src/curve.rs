@@ -1,0 +1,172 @@
+//! Keyframed curves of numbers, vectors or rotations.
+
+use glam::{EulerRot, Quat, Vec3};
+
+use crate::ease::Ease;
+use crate::graph::{Attr, NodePart, Value, attr};
+use crate::{Host, Id, Part};
+
+/// What a curve gives outside the span of its keys.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Wrap {
+    #[default]
+    Clamp,
+    Repeat,
+    Mirror,
+    /// Repeats, each time from where the last time ended.
+    Append,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Key {
+    pub time: f32,
+    pub value: Sample,
+    /// The way from this key to the next.
+    pub ease: Ease,
+    pub weight: f32,
+}
+
+/// A value on a curve. All of one curve's are of one kind.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sample {
+    Number(f32),
+    Vector(Vec3),
+    Rotation(Quat),
+}
+
+/// The rotation that stands for three angles in degrees. Moai reads them as heading, attitude and bank here,
+/// which decides the path between two keys; [`to_angles`] gives the same three back.
+pub fn from_angles(degrees: Vec3) -> Quat {
+    let radians = degrees.map(f32::to_radians);
+    Quat::from_euler(EulerRot::YZX, radians.x, radians.y, radians.z)
+}
+
+pub fn to_angles(rotation: Quat) -> Vec3 {
+    Vec3::from(rotation.normalize().to_euler(EulerRot::YZX)).map(f32::to_degrees)
+}
+
+impl Sample {
+    fn toward(self, to: Self, t: f32) -> Self {
+        match (self, to) {
+            (Self::Number(a), Self::Number(b)) => Self::Number(a + (b - a) * t),
+            (Self::Vector(a), Self::Vector(b)) => Self::Vector(a + (b - a) * t),
+            // A key at 270 degrees means three quarters of a turn, not a quarter backwards.
+            (Self::Rotation(a), Self::Rotation(b)) => Self::Rotation(a.slerp_long(b, t)),
+            _ => self,
+        }
+    }
+
+    /// The change that leads from `earlier` to this.
+    pub fn since(self, earlier: Self) -> Self {
+        match (self, earlier) {
+            (Self::Rotation(a), Self::Rotation(b)) => Self::Rotation(a * b.conjugate()),
+            _ => self.plus(earlier, -1.0),
+        }
+    }
+
+    /// This after `change` has been made `times` times.
+    pub fn plus(self, change: Self, times: f32) -> Self {
+        match (self, change) {
+            (Self::Number(a), Self::Number(b)) => Self::Number(a + b * times),
+            (Self::Vector(a), Self::Vector(b)) => Self::Vector(a + b * times),
+            (Self::Rotation(a), Self::Rotation(b)) => {
+                Self::Rotation(Quat::from_scaled_axis(b.to_scaled_axis() * times) * a)
+            }
+            _ => self,
+        }
+    }
+
+    pub fn number(self) -> f32 {
+        if let Self::Number(number) = self { number } else { 0.0 }
+    }
+
+    /// A vector, or a rotation's angles.
+    pub fn components(self) -> Vec3 {
+        match self {
+            Self::Number(number) => Vec3::new(number, 0.0, 0.0),
+            Self::Vector(vector) => vector,
+            Self::Rotation(rotation) => to_angles(rotation),
+        }
+    }
+}
+
+/// Keys in order of time. As a node, it turns its time attribute into its value attribute.
+#[derive(Debug)]
+pub struct Curve {
+    pub keys: Vec<Key>,
+    pub wrap: Wrap,
+    zero: Sample,
+    time: f32,
+    value: Sample,
+}
+
+impl Curve {
+    /// A curve with no keys, whose values are of the kind of `zero`.
+    pub fn new(zero: Sample) -> Self {
+        Self { keys: Vec::new(), wrap: Wrap::Clamp, zero, time: 0.0, value: zero }
+    }
+
+    pub fn zero(&self) -> Sample {
+        self.zero
+    }
+
+    pub fn reserve(&mut self, count: usize) {
+        self.keys = vec![Key { time: 0.0, value: self.zero, ease: Ease::Smooth, weight: 1.0 }; count];
+    }
+
+    /// The time from the first key to the last.
+    pub fn length(&self) -> f32 {
+        self.keys.first().zip(self.keys.last()).map_or(0.0, |(first, last)| last.time - first.time)
+    }
+
+    pub fn at(&self, time: f32) -> Sample {
+        let Some((first, last)) = self.keys.first().zip(self.keys.last()) else { return self.zero };
+        let length = last.time - first.time;
+        if self.wrap == Wrap::Clamp || length <= 0.0 {
+            return self.within(time);
+        }
+        let cycle = ((time - first.time) / length).floor();
+        let wrapped = time - cycle * length;
+        match self.wrap {
+            Wrap::Mirror if cycle % 2.0 != 0.0 => self.within(last.time - (wrapped - first.time)),
+            Wrap::Append => self.within(wrapped).plus(last.value.since(first.value), cycle),
+            _ => self.within(wrapped),
+        }
+    }
+
+    fn within(&self, time: f32) -> Sample {
+        let next = self.keys.partition_point(|key| key.time <= time);
+        let from = &self.keys[next.saturating_sub(1)];
+        match self.keys.get(next) {
+            Some(to) if to.time > from.time && time > from.time => {
+                let progress = (time - from.time) / (to.time - from.time);
+                from.value.toward(to.value, from.ease.weighted(progress, from.weight))
+            }
+            _ => from.value,
+        }
+    }
+}
+
+impl Part for Curve {}
+
+impl NodePart for Curve {
+    fn attr(&self, attr: Attr) -> Option<Value> {
+        match attr {
+            attr::CURVE_TIME => Some(Value::Number(self.time)),
+            attr::CURVE_VALUE => Some(self.value.into()),
+            _ => None,
+        }
+    }
+
+    fn set_attr(&mut self, attr: Attr, value: Value) {
+        if let (attr::CURVE_TIME, Value::Number(time)) = (attr, value) {
+            self.time = time;
+        }
+    }
+
+    fn update(host: &mut dyn Host, id: Id) {
+        if let Some(curve) = host.world().get_mut::<Self>(id) {
+            curve.value = curve.at(curve.time);
+        }
+    }
+}

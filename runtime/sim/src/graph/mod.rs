@@ -1,0 +1,131 @@
+//! The node graph.
+//!
+//! Changing a node marks it and everything downstream as dirty, and stops at nodes that already are. Updating a
+//! node first updates its dirty sources. So there is never a sort, and an idle node costs nothing.
+
+mod access;
+pub mod attr;
+mod links;
+mod mark;
+mod script_node;
+mod update;
+
+use std::num::NonZeroU32;
+
+use petgraph::stable_graph::NodeIndex;
+
+pub use attr::{Attr, Value};
+pub use script_node::ScriptNode;
+pub use update::force_update;
+pub(crate) use update::{Inherited, update_dirty};
+
+use crate::{Host, Id, Part, World};
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(crate) struct Flags: u8 {
+        const IS_NODE = 1;
+        const HAS_HOOKS = 1 << 1;
+        /// Needs an update. Everything downstream of a dirty node is dirty or deferred.
+        const DIRTY = 1 << 2;
+        /// More than its transform has changed.
+        const RESTYLED = 1 << 3;
+        /// Its update is under way, or waits for its sources.
+        const BUSY = 1 << 4;
+        /// It is in `Graph::dirty`.
+        const LISTED = 1 << 5;
+        /// It is in `Graph::deferred`.
+        const DEFERRED = 1 << 6;
+    }
+}
+
+pub(crate) struct NodeState {
+    flags: Flags,
+    /// `NodeIndex::end()` until the node has a link.
+    vertex: NodeIndex,
+    /// The phase in which the node was last updated.
+    updated_in: Option<NonZeroU32>,
+}
+
+impl Default for NodeState {
+    fn default() -> Self {
+        Self { flags: Flags::empty(), vertex: NodeIndex::end(), updated_in: None }
+    }
+}
+
+impl NodeState {
+    #[inline]
+    fn vertex(&self) -> Option<NodeIndex> {
+        (self.vertex != NodeIndex::end()).then_some(self.vertex)
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Graph {
+    links: links::Links,
+    /// Nodes to update, in the order in which they were marked.
+    dirty: Vec<Id>,
+    /// Nodes that were changed too late for their update, to be marked when the phase ends.
+    deferred: Vec<Id>,
+    /// The number of the phase under way, if one is.
+    phase: Option<NonZeroU32>,
+    phases_run: u32,
+    /// Updates under way; more than one when a callback forces another.
+    nesting: u32,
+    /// Kept for its capacity.
+    mark_stack: Vec<NodeIndex>,
+}
+
+/// Makes an object a node.
+pub struct Node;
+
+impl Part for Node {
+    fn get(world: &World, id: Id) -> Option<&Self> {
+        world.objects.get(id)?.node.flags.contains(Flags::IS_NODE).then_some(&Self)
+    }
+
+    fn add(self, world: &mut World, id: Id) {
+        world.objects[id].node.flags.insert(Flags::IS_NODE);
+    }
+}
+
+/// A part with attributes or an update of its own. An object has at most one.
+pub trait NodePart: Part {
+    fn attr(&self, _attr: Attr) -> Option<Value> {
+        None
+    }
+
+    /// Ignores an attribute that it lacks, and a value of the wrong kind.
+    fn set_attr(&mut self, _attr: Attr, _value: Value) {}
+
+    /// Runs after the object's transform and colour are up to date, and before its bounds are taken.
+    fn update(_host: &mut dyn Host, _id: Id) {}
+}
+
+/// A [`NodePart`] with its type erased.
+#[derive(Clone, Copy)]
+struct Hooks {
+    attr: fn(&World, Id, Attr) -> Option<Value>,
+    set_attr: fn(&mut World, Id, Attr, Value),
+    update: fn(&mut dyn Host, Id),
+}
+
+impl Part for Hooks {}
+
+impl World {
+    /// Gives an object a part, and makes it a node that the part takes part in.
+    pub fn add_node_part<P: NodePart>(&mut self, id: Id, part: P) {
+        let hooks = Hooks {
+            attr: |world, id, attr| world.get::<P>(id)?.attr(attr),
+            set_attr: |world, id, attr, value| {
+                if let Some(part) = world.get_mut::<P>(id) {
+                    part.set_attr(attr, value);
+                }
+            },
+            update: P::update,
+        };
+        self.add(id, part);
+        self.add(id, hooks);
+        self.objects[id].node.flags.insert(Flags::IS_NODE | Flags::HAS_HOOKS);
+    }
+}

@@ -1,0 +1,201 @@
+//! Updates dirty nodes, sources first.
+
+use std::num::NonZeroU32;
+
+use glam::{Affine3A, Vec4};
+use petgraph::Direction::Incoming;
+use petgraph::stable_graph::NodeIndex;
+
+use super::links::Link;
+use super::{Flags, Hooks, Value, attr};
+use crate::geometry::Bounds;
+use crate::scene::prop;
+use crate::{Event, Host, Id, World};
+
+/// What a node's links say about its parents.
+#[derive(Default)]
+pub(crate) struct Inherited {
+    pub(crate) transform: Option<Affine3A>,
+    pub(crate) loc: Option<Affine3A>,
+    pub(crate) color: Option<Vec4>,
+    pub(crate) added_color: Option<Vec4>,
+    pub(crate) frame: Option<Bounds>,
+    pub(crate) hidden: bool,
+    /// A link brought something other than a transform.
+    restyled: bool,
+}
+
+/// Updates every dirty node once. A node that a callback changes after its update waits for the next step.
+pub(crate) fn update_dirty(host: &mut dyn Host) {
+    let world = host.world();
+    world.mark_deferred();
+    world.mark_users_of_changed_decks();
+    world.graph.phases_run = world.graph.phases_run.wrapping_add(1).max(1);
+    world.graph.phase = NonZeroU32::new(world.graph.phases_run);
+
+    let (mut next, mut stack) = (0, Vec::new());
+    while let Some(id) = host.world().update_plain_nodes(&mut next) {
+        resolve(host, id, &mut stack);
+    }
+
+    let world = host.world();
+    world.graph.dirty.clear();
+    world.graph.phase = None;
+    world.mark_deferred();
+}
+
+/// Updates a node and its dirty sources now. What is downstream still waits for the graph's phase.
+pub fn force_update(host: &mut dyn Host, id: Id) {
+    let world = host.world();
+    world.mark_users_of_changed_decks();
+    if let Some(object) = world.objects.get_mut(id) {
+        object.node.updated_in = None;
+    }
+    world.mark(id);
+    resolve(host, id, &mut Vec::new());
+}
+
+enum Visit {
+    Enter(Id),
+    Update(Id),
+}
+
+/// A depth-first walk upstream. It skips busy nodes, which is what ends a cycle.
+fn resolve(host: &mut dyn Host, id: Id, stack: &mut Vec<Visit>) {
+    host.world().graph.nesting += 1;
+    stack.push(Visit::Enter(id));
+    while let Some(visit) = stack.pop() {
+        match visit {
+            Visit::Enter(id) => host.world().enter(id, stack),
+            Visit::Update(id) => update_node(host, id),
+        }
+    }
+    host.world().graph.nesting -= 1;
+}
+
+fn update_node(host: &mut dyn Host, id: Id) {
+    let world = host.world();
+    let Some(object) = world.objects.get(id) else { return };
+    let mut inherited = Inherited::default();
+    if let Some(vertex) = object.node.vertex() {
+        world.pull(id, vertex, &mut inherited);
+    }
+    host.emit(id, Event::UPDATE, &[]);
+
+    let world = host.world();
+    world.compute(id, &inherited);
+    if let Some(&hooks) = world.get::<Hooks>(id) {
+        (hooks.update)(host, id);
+    }
+    let scripted_bounds = prop::scripted_bounds(host, id);
+
+    let world = host.world();
+    world.restyle_prop(id, &inherited, scripted_bounds);
+    world.place_prop(id);
+    if let Some(object) = world.objects.get_mut(id) {
+        object.node.flags.remove(Flags::DIRTY | Flags::BUSY | Flags::RESTYLED);
+        object.node.updated_in = world.graph.phase;
+    }
+}
+
+impl World {
+    /// The common case of [`resolve`], for nodes that call no script and have no dirty source: works through the
+    /// dirty list from `next`, and returns the first node that is not such a one.
+    fn update_plain_nodes(&mut self, next: &mut usize) -> Option<Id> {
+        loop {
+            let id = *self.graph.dirty.get(*next)?;
+            *next += 1;
+            let Some(object) = self.objects.get_mut(id) else { continue };
+            let flags = object.node.flags;
+            object.node.flags.remove(Flags::LISTED);
+            if !flags.contains(Flags::DIRTY) {
+                continue;
+            }
+            if flags.contains(Flags::HAS_HOOKS) || object.listeners & Event::UPDATE.bit() != 0 {
+                return Some(id);
+            }
+            let mut inherited = Inherited::default();
+            if let Some(vertex) = object.node.vertex() {
+                if self.dirty_sources(vertex).next().is_some() {
+                    return Some(id);
+                }
+                self.pull(id, vertex, &mut inherited);
+            }
+            if self.has_scripted_bounds(id) {
+                return Some(id);
+            }
+            if inherited.restyled || flags.contains(Flags::RESTYLED) {
+                self.compute(id, &inherited);
+                self.restyle_prop(id, &inherited, None);
+            } else if let Some(transform) = self.transforms.get_mut(id) {
+                transform.update(&inherited);
+            }
+            self.place_prop(id);
+            let node = &mut self.objects[id].node;
+            node.flags.remove(Flags::DIRTY | Flags::RESTYLED);
+            node.updated_in = self.graph.phase;
+        }
+    }
+
+    #[inline]
+    fn dirty_sources(&self, vertex: NodeIndex) -> impl Iterator<Item = Id> {
+        let sources = self.graph.links.inputs(vertex).map(|(_, link)| link.source);
+        sources.filter(|&source| self.objects[source].node.flags.contains(Flags::DIRTY))
+    }
+
+    fn enter(&mut self, id: Id, stack: &mut Vec<Visit>) {
+        let Some(object) = self.objects.get_mut(id) else { return };
+        if object.node.flags & (Flags::DIRTY | Flags::BUSY) != Flags::DIRTY {
+            return;
+        }
+        object.node.flags.insert(Flags::BUSY);
+        stack.push(Visit::Update(id));
+        let Some(vertex) = object.node.vertex() else { return };
+        let mut reads_busy_source = false;
+        for source in self.dirty_sources(vertex) {
+            reads_busy_source |= self.objects[source].node.flags.contains(Flags::BUSY);
+            stack.push(Visit::Enter(source));
+        }
+        // A source's own callback forced this update, so the source's new values are still to come.
+        if reads_busy_source && self.graph.nesting > 1 {
+            self.graph.defer(id, &mut self.objects[id].node);
+        }
+    }
+
+    #[inline]
+    fn pull(&mut self, id: Id, vertex: NodeIndex, inherited: &mut Inherited) {
+        let mut inputs = self.graph.links.edges.neighbors_directed(vertex, Incoming).detach();
+        while let Some(edge) = inputs.next_edge(&self.graph.links.edges) {
+            match self.graph.links.edges[edge] {
+                Some(Link { source, from: attr::TRANSFORM_TRAIT, to: attr::INHERIT_TRANSFORM }) => {
+                    inherited.transform = self.transforms.get(source).map(|parent| parent.world);
+                }
+                Some(link) => self.pull_link(id, link, inherited),
+                None => {}
+            }
+        }
+    }
+
+    fn pull_link(&mut self, id: Id, link: Link, inherited: &mut Inherited) {
+        inherited.restyled = true;
+        let Some(value) = self.attr(link.source, link.from) else { return };
+        match (link.to, value) {
+            (attr::INHERIT_TRANSFORM, Value::Matrix(matrix)) => inherited.transform = Some(matrix),
+            (attr::INHERIT_LOC, Value::Matrix(matrix)) => inherited.loc = Some(matrix),
+            (attr::INHERIT_COLOR, Value::Color(color)) => inherited.color = Some(color),
+            (attr::ADD_COLOR, Value::Color(color)) => inherited.added_color = Some(color),
+            (attr::INHERIT_FRAME, Value::Bounds(frame)) => inherited.frame = Some(frame),
+            (attr::INHERIT_VISIBLE, Value::Number(visible)) => inherited.hidden = visible == 0.0,
+            (to, value) => self.write_attr(id, to, value),
+        }
+    }
+
+    fn compute(&mut self, id: Id, inherited: &Inherited) {
+        if let Some(transform) = self.transforms.get_mut(id) {
+            transform.update(inherited);
+        }
+        if let Some(color) = self.colors.get_mut(id) {
+            color.update(inherited);
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! The input queue, and the state of the keyboard and the mouse.
+
+use rustc_hash::FxHashMap;
+
+use crate::Host;
+
+/// Key codes are those of Moai's SDL host: a character's code, or else the SDL scancode plus 256.
+pub mod key {
+    pub const SHIFT: u32 = 256;
+    pub const CONTROL: u32 = 257;
+    pub const ALT: u32 = 258;
+
+    /// The code that stands for either key of a pair of modifiers.
+    pub(super) fn either_side(code: u32) -> Option<u32> {
+        match code {
+            480 | 484 => Some(CONTROL),
+            481 | 485 => Some(SHIFT),
+            482 | 486 => Some(ALT),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MouseButton {
+    Left,
+    Middle,
+    Right,
+}
+
+/// Something that happened outside.
+#[derive(Clone, Debug, PartialEq)]
+pub enum InputEvent {
+    Key {
+        code: u32,
+        down: bool,
+    },
+    Button {
+        button: MouseButton,
+        down: bool,
+    },
+    /// In window units, from the upper left.
+    Pointer {
+        x: i32,
+        y: i32,
+    },
+    /// In notches; positive is away from the user.
+    Wheel {
+        delta: f32,
+    },
+    /// The area that the game draws on has a new size, in window units.
+    Resize {
+        width: u32,
+        height: u32,
+    },
+}
+
+/// A key or a mouse button.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Switch {
+    pub held: bool,
+    /// It went down in this step.
+    pub pressed: bool,
+    /// It went up in this step.
+    pub released: bool,
+}
+
+impl Switch {
+    fn set(&mut self, down: bool) {
+        self.held = down;
+        self.pressed |= down;
+        self.released |= !down;
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Input {
+    queue: Vec<InputEvent>,
+    keys: FxHashMap<u32, Switch>,
+    buttons: [Switch; 3],
+    pub pointer: (i32, i32),
+    /// All the wheel's turns added up.
+    pub wheel: f32,
+    /// The wheel's turns in this step.
+    pub wheel_delta: f32,
+}
+
+impl Input {
+    /// Queues an event for the next step that begins.
+    pub fn push(&mut self, event: InputEvent) {
+        self.queue.push(event);
+    }
+
+    pub fn key(&self, code: u32) -> Switch {
+        self.keys.get(&code).copied().unwrap_or_default()
+    }
+
+    pub fn button(&self, button: MouseButton) -> Switch {
+        self.buttons[button as usize]
+    }
+
+    fn begin_step(&mut self) -> Vec<InputEvent> {
+        for switch in self.keys.values_mut().chain(&mut self.buttons) {
+            *switch = Switch { held: switch.held, ..Switch::default() };
+        }
+        self.keys.retain(|_, switch| switch.held);
+        self.wheel_delta = 0.0;
+        std::mem::take(&mut self.queue)
+    }
+
+    fn take_in(&mut self, event: &InputEvent) {
+        match *event {
+            InputEvent::Key { code, down } => {
+                self.keys.entry(code).or_default().set(down);
+                if let Some(pair) = key::either_side(code) {
+                    let held = self.keys.iter().any(|(&code, key)| key.held && key::either_side(code) == Some(pair));
+                    if held != self.key(pair).held {
+                        self.keys.entry(pair).or_default().set(held);
+                    }
+                }
+            }
+            InputEvent::Button { button, down } => self.buttons[button as usize].set(down),
+            InputEvent::Pointer { x, y } => self.pointer = (x, y),
+            InputEvent::Wheel { delta } => {
+                self.wheel += delta;
+                self.wheel_delta += delta;
+            }
+            InputEvent::Resize { .. } => {}
+        }
+    }
+}
+
+/// Delivers the events that were queued before this step, in order.
+pub(crate) fn deliver(host: &mut dyn Host) {
+    for event in host.world().input.begin_step() {
+        host.world().input.take_in(&event);
+        host.input(&event);
+    }
+}

@@ -1,0 +1,31 @@
+//! The simulation. It has no Lua, GL, clock or I/O: time comes in through [`step`], and scripts are reached
+//! through [`Host`].
+//!
+//! An object is an [`Id`] with [`Part`]s. A prop has a transform, a colour and a prop part; a timer has an action
+//! and a timer part. That is how Moai's multiple inheritance looks here.
+
+pub mod action;
+pub mod curve;
+pub mod ease;
+pub mod geometry;
+pub mod graph;
+mod host;
+pub mod input;
+pub mod pacing;
+mod part;
+pub mod scene;
+mod world;
+
+pub use host::{Event, Host};
+pub use part::{Packed, Part};
+pub use world::{Held, Hold, Id, World};
+
+/// Runs one step of `dt` seconds: the input queue, then the action tree, then the node graph.
+pub fn step(host: &mut dyn Host, dt: f64) {
+    input::deliver(host);
+    action::advance_tree(host, dt as f32);
+    graph::update_dirty(host);
+    let world = host.world();
+    world.settle_partitions();
+    world.elapsed += dt;
+}

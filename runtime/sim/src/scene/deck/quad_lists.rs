@@ -1,0 +1,26 @@
+use std::ops::Range;
+
+use super::{Shape, Sprite, select};
+use crate::World;
+use crate::geometry::Quad;
+
+/// A deck whose items are assembled from several sprites.
+#[derive(Debug, Default)]
+pub struct QuadLists {
+    pub quads: Vec<Quad>,
+    pub uv_quads: Vec<Quad>,
+    /// Each is a position in `uv_quads` and one in `quads`.
+    pub pairs: Vec<(usize, usize)>,
+    /// Each item's run of `pairs`, which may wrap around their end.
+    pub lists: Vec<Range<usize>>,
+}
+
+impl Shape for QuadLists {
+    fn sprites(&self, _: &World, number: u32, sprite: &mut dyn FnMut(Sprite)) {
+        let run = select(&self.lists, number).cloned().unwrap_or_default().take(self.pairs.len());
+        let pairs = run.map(|position| self.pairs[position % self.pairs.len()]);
+        pairs
+            .filter_map(|(uvs, quad)| Some(Sprite { corners: *self.quads.get(quad)?, uvs: *self.uv_quads.get(uvs)? }))
+            .for_each(sprite);
+    }
+}

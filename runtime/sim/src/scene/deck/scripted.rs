@@ -1,0 +1,22 @@
+use super::{Shape, Sprite};
+use crate::World;
+use crate::geometry::{Bounds, Rect};
+
+/// A deck whose items a script draws.
+#[derive(Debug, Default)]
+pub struct Scripted {
+    /// Every item's bounds, unless a callback gives them.
+    pub rect: Rect,
+}
+
+impl Shape for Scripted {
+    fn sprites(&self, _: &World, _: u32, _: &mut dyn FnMut(Sprite)) {}
+
+    fn is_only_sprites(&self) -> bool {
+        false
+    }
+
+    fn bounds(&self, _: &World, _: u32) -> Bounds {
+        self.rect.into()
+    }
+}

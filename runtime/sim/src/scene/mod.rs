@@ -1,0 +1,21 @@
+//! The things that games are made of.
+
+mod camera;
+mod color;
+pub mod deck;
+mod layer;
+pub mod material;
+pub mod partition;
+pub mod prop;
+mod scissor;
+mod transform;
+mod viewport;
+
+pub use camera::Camera;
+pub use color::{Color, to_bytes};
+pub use layer::{Clear, Layer, View};
+pub use partition::Partition;
+pub use prop::Prop;
+pub use scissor::Scissor;
+pub use transform::Transform;
+pub use viewport::Viewport;

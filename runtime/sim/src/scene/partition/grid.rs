@@ -1,0 +1,113 @@
+//! A loose grid for each size of prop. A prop lies in the cell of its centre, and reaches at most half a cell out.
+
+use glam::{I64Vec2, Vec2, Vec3, Vec3Swizzles};
+use rustc_hash::FxHashMap;
+
+use crate::geometry::Bounds;
+
+/// Cells are at least this many times as wide as their props, so that a view spans few of them.
+const CELL_TO_PROP_RATIO: f32 = 8.0;
+
+/// The two axes along which the grid runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Plane {
+    #[default]
+    Xy,
+    Xz,
+    Yz,
+}
+
+impl Plane {
+    fn flatten(self, point: Vec3) -> Vec2 {
+        match self {
+            Self::Xy => point.xy(),
+            Self::Xz => point.xz(),
+            Self::Yz => point.yz(),
+        }
+    }
+}
+
+struct Level {
+    cell_size: f32,
+    /// The positions, among the partition's members, of the props in each cell.
+    cells: FxHashMap<I64Vec2, Vec<u32>>,
+}
+
+#[derive(Default)]
+pub(super) struct Grid {
+    pub(super) plane: Plane,
+    pub(super) preferred_sizes: Vec<f32>,
+    levels: Vec<Level>,
+}
+
+fn cell_at(point: Vec2, cell_size: f32) -> I64Vec2 {
+    (point / cell_size).floor().as_i64vec2()
+}
+
+impl Grid {
+    pub(super) fn is_empty(&self) -> bool {
+        self.levels.is_empty()
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.levels.clear();
+    }
+
+    /// Returns the member's slot in its cell.
+    pub(super) fn insert(&mut self, bounds: &Bounds, position: u32) -> u32 {
+        let (cell_size, cell) = self.locate(bounds);
+        let level = self.levels.iter().position(|level| level.cell_size == cell_size).unwrap_or_else(|| {
+            self.levels.push(Level { cell_size, cells: FxHashMap::default() });
+            self.levels.len() - 1
+        });
+        let members = self.levels[level].cells.entry(cell).or_default();
+        members.push(position);
+        members.len() as u32 - 1
+    }
+
+    /// Returns the member that has taken over the slot, if any.
+    #[cold]
+    pub(super) fn remove(&mut self, bounds: &Bounds, slot: u32) -> Option<u32> {
+        let (cell_size, cell) = self.locate(bounds);
+        let cells = &mut self.levels.iter_mut().find(|level| level.cell_size == cell_size)?.cells;
+        let members = cells.get_mut(&cell)?;
+        members.swap_remove(slot as usize);
+        let moved = members.get(slot as usize).copied();
+        if members.is_empty() {
+            cells.remove(&cell);
+            self.levels.retain(|level| !level.cells.is_empty());
+        }
+        moved
+    }
+
+    /// Calls `candidate` for at least the members that overlap `region`.
+    pub(super) fn search(&self, region: &Bounds, mut candidate: impl FnMut(u32)) {
+        let (min, max) = (self.plane.flatten(region.min), self.plane.flatten(region.max));
+        for Level { cell_size, cells } in &self.levels {
+            let (low, high) = (cell_at(min - 0.5 * cell_size, *cell_size), cell_at(max + 0.5 * cell_size, *cell_size));
+            if (high.as_dvec2() - low.as_dvec2() + 1.0).abs().element_product() <= cells.len() as f64 {
+                let covered = (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| I64Vec2::new(x, y)));
+                covered.filter_map(|cell| cells.get(&cell)).flatten().for_each(|&position| candidate(position));
+            } else {
+                let covered = cells.iter().filter(|(cell, _)| low.cmple(**cell).all() && cell.cmple(high).all());
+                covered.flat_map(|(_, members)| members).for_each(|&position| candidate(position));
+            }
+        }
+    }
+
+    pub(super) fn renumber(&mut self, new_positions: &[u32]) {
+        for position in self.levels.iter_mut().flat_map(|level| level.cells.values_mut().flatten()) {
+            *position = new_positions[*position as usize];
+        }
+    }
+
+    fn locate(&self, bounds: &Bounds) -> (f32, I64Vec2) {
+        let extent = self.plane.flatten(bounds.max - bounds.min).max_element();
+        let fitting =
+            self.preferred_sizes.iter().copied().filter(|&size| size >= extent && size > 0.0).reduce(f32::min);
+        // Powers of four keep the levels few.
+        let cell_size =
+            fitting.unwrap_or_else(|| 4f32.powf(((extent * CELL_TO_PROP_RATIO).log2() / 2.0).ceil().max(-8.0)));
+        (cell_size, cell_at(self.plane.flatten(bounds.min.midpoint(bounds.max)), cell_size))
+    }
+}

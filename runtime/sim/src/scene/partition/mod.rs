@@ -1,0 +1,250 @@
+//! A set of props that can be searched by place.
+//!
+//! A prop that has moved lately is awake, and every search tests it, which costs a moving prop nothing else. One
+//! that has been still for a while settles into a grid, where only searches near it find it.
+
+mod grid;
+mod sort;
+
+use fixedbitset::FixedBitSet;
+use glam::Vec3;
+
+pub use grid::Plane;
+pub use sort::{Sort, SortKey, Sortable};
+
+use crate::geometry::Bounds;
+use crate::part::packed_part;
+use crate::{Id, World};
+
+/// A prop settles after between one and two times this many steps of rest.
+const SETTLE_PERIOD: u32 = 8;
+/// Below this many props, testing them all is faster than any grid.
+const MIN_PROPS_TO_SETTLE: usize = 256;
+
+#[derive(Clone, Copy, Debug)]
+struct Member {
+    bounds: Bounds,
+    /// `None` where a prop has left.
+    prop: Option<Id>,
+    priority: i32,
+    /// Where it is in its cell, if it has settled.
+    cell_slot: u32,
+}
+
+/// A prop that a search found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Found {
+    pub prop: Id,
+    pub priority: i32,
+}
+
+#[derive(Default)]
+pub struct Partition {
+    /// In order of arrival, which is the order of every search's results.
+    members: Vec<Member>,
+    prop_count: usize,
+    awake: FixedBitSet,
+    /// The members that have moved since the last settling.
+    stirred: FixedBitSet,
+    grid: grid::Grid,
+    steps_since_settling: u32,
+    next_priority: i32,
+}
+
+packed_part!(Partition, partitions);
+
+impl Partition {
+    /// Every prop, wherever it is.
+    pub fn all(&self) -> impl Iterator<Item = Found> {
+        self.members.iter().filter_map(|member| Some(Found { prop: member.prop?, priority: member.priority }))
+    }
+
+    /// Calls `found` for each prop whose bounds overlap `region`.
+    #[inline]
+    pub fn search(&self, region: &Bounds, mut found: impl FnMut(Found, &Bounds)) {
+        let nearby;
+        let candidates = if self.grid.is_empty() {
+            &self.awake
+        } else {
+            let mut set = self.awake.clone();
+            self.grid.search(region, |position| set.insert(position as usize));
+            nearby = set;
+            &nearby
+        };
+        for position in candidates.ones() {
+            let member = &self.members[position];
+            if let Some(prop) = member.prop
+                && member.bounds.overlaps(region)
+            {
+                found(Found { prop, priority: member.priority }, &member.bounds);
+            }
+        }
+    }
+
+    /// The props whose bounds a ray meets, nearest first.
+    pub fn along_ray(&self, origin: Vec3, direction: Vec3) -> Vec<Found> {
+        let mut hits = Vec::new();
+        let far = origin + direction.map(|along| if along == 0.0 { 0.0 } else { along * f32::INFINITY });
+        self.search(&Bounds::between(origin, far), |found, bounds| {
+            hits.extend(bounds.ray_distance(origin, direction).map(|distance| (distance, found)));
+        });
+        hits.sort_by(|a, b| a.0.total_cmp(&b.0));
+        hits.into_iter().map(|(_, found)| found).collect()
+    }
+
+    /// The cell sizes that a game has asked for. A prop that fits none gets a size of the grid's choosing.
+    pub fn cell_sizes(&self) -> &[f32] {
+        &self.grid.preferred_sizes
+    }
+
+    pub fn set_cell_sizes(&mut self, sizes: Vec<f32>) {
+        self.wake_all();
+        self.grid.preferred_sizes = sizes;
+    }
+
+    pub fn set_plane(&mut self, plane: Plane) {
+        self.wake_all();
+        self.grid.plane = plane;
+    }
+
+    #[inline]
+    pub(super) fn place(&mut self, position: u32, bounds: Bounds) {
+        let position = position as usize;
+        self.wake(position);
+        self.stirred.insert(position);
+        self.members[position].bounds = bounds;
+    }
+
+    #[inline]
+    fn wake(&mut self, position: usize) {
+        if !self.awake.put(position) {
+            let Member { bounds, cell_slot, .. } = self.members[position];
+            if let Some(moved) = self.grid.remove(&bounds, cell_slot) {
+                self.members[moved as usize].cell_slot = cell_slot;
+            }
+        }
+    }
+
+    fn wake_all(&mut self) {
+        self.grid.clear();
+        self.awake.clear();
+        self.awake
+            .extend(self.members.iter().enumerate().filter_map(|(position, member)| member.prop.and(Some(position))));
+    }
+
+    fn settle(&mut self) {
+        self.steps_since_settling += 1;
+        if self.steps_since_settling < SETTLE_PERIOD || self.prop_count < MIN_PROPS_TO_SETTLE {
+            return;
+        }
+        self.steps_since_settling = 0;
+        for position in self.awake.difference(&self.stirred).collect::<Vec<_>>() {
+            let member = &mut self.members[position];
+            if member.bounds.is_finite() {
+                member.cell_slot = self.grid.insert(&member.bounds, position as u32);
+                self.awake.remove(position);
+            }
+        }
+        self.stirred.clear();
+    }
+
+    fn take_priority(&mut self) -> i32 {
+        let priority = self.next_priority;
+        self.next_priority = priority.checked_add(1).unwrap_or(0);
+        priority
+    }
+
+    fn push(&mut self, prop: Id, priority: i32) -> u32 {
+        let position = self.members.len();
+        self.members.push(Member { bounds: Bounds::EMPTY, prop: Some(prop), priority, cell_slot: 0 });
+        self.prop_count += 1;
+        self.awake.grow_and_insert(position);
+        self.stirred.grow_and_insert(position);
+        position as u32
+    }
+
+    /// Closes the gaps that props have left, and tells `moved` each remaining prop's new position.
+    fn compact(&mut self, mut moved: impl FnMut(Id, u32)) {
+        let (awake, stirred) = (std::mem::take(&mut self.awake), std::mem::take(&mut self.stirred));
+        self.awake.grow(self.prop_count);
+        self.stirred.grow(self.prop_count);
+        let (mut new_positions, mut next) = (Vec::with_capacity(self.members.len()), 0);
+        for (old, member) in self.members.iter().enumerate() {
+            new_positions.push(next as u32);
+            if let Some(prop) = member.prop {
+                self.awake.set(next, awake[old]);
+                self.stirred.set(next, stirred[old]);
+                moved(prop, next as u32);
+                next += 1;
+            }
+        }
+        self.members.retain(|member| member.prop.is_some());
+        self.grid.renumber(&new_positions);
+    }
+}
+
+impl World {
+    /// Moves a prop into a partition, or out of the one that it is in. The first gives it a priority if it has none.
+    pub fn set_partition(&mut self, id: Id, partition: Option<Id>) {
+        if self.props[id].partition == partition {
+            return;
+        }
+        if let Some(partition) = partition {
+            self.retain(partition, [id]);
+        }
+        self.leave_partition(id);
+        let prop = &mut self.props[id];
+        if let Some(members) = partition.and_then(|partition| self.partitions.get_mut(partition)) {
+            let priority = *prop.priority.get_or_insert_with(|| members.take_priority());
+            (prop.partition, prop.member_position) = (partition, members.push(id, priority));
+        }
+        self.mark(id);
+    }
+
+    pub fn clear_partition(&mut self, id: Id) {
+        for found in self.partitions[id].all().collect::<Vec<_>>() {
+            self.set_partition(found.prop, None);
+        }
+    }
+
+    /// With `None`, the prop gets the next priority of its partition, now or when it joins one.
+    pub fn set_priority(&mut self, id: Id, priority: Option<i32>) {
+        let prop = &mut self.props[id];
+        prop.priority = priority;
+        if let Some(partition) = prop.partition {
+            let partition = &mut self.partitions[partition];
+            let priority = *prop.priority.get_or_insert_with(|| partition.take_priority());
+            partition.members[prop.member_position as usize].priority = priority;
+        }
+    }
+
+    /// A prop's bounds in the world as of its last update, if it is in a partition.
+    pub fn world_bounds(&self, id: Id) -> Option<Bounds> {
+        let prop = self.props.get(id)?;
+        Some(self.partitions[prop.partition?].members[prop.member_position as usize].bounds)
+    }
+
+    pub(super) fn leave_partition(&mut self, id: Id) {
+        let prop = &mut self.props[id];
+        let (Some(partition_id), position) = (prop.partition.take(), prop.member_position as usize) else { return };
+        let partition = &mut self.partitions[partition_id];
+        partition.wake(position);
+        partition.awake.remove(position);
+        partition.members[position].prop = None;
+        partition.prop_count -= 1;
+        if partition.members.len() > 2 * partition.prop_count {
+            partition.compact(|prop, position| self.props[prop].member_position = position);
+        }
+        self.release(partition_id, [id]);
+    }
+
+    pub(crate) fn settle_partitions(&mut self) {
+        self.partitions.values_mut().for_each(Partition::settle);
+    }
+
+    pub(crate) fn destroy_partition(&mut self, id: Id) {
+        for found in self.partitions.remove(id).iter().flat_map(Partition::all) {
+            self.props[found.prop].partition = None;
+        }
+    }
+}

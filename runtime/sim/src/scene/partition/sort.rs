@@ -1,0 +1,112 @@
+//! The orders in which props are drawn and listed.
+
+use glam::{Vec3, Vec4};
+
+use super::Found;
+use crate::World;
+use crate::geometry::Bounds;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SortKey {
+    /// Leaves the order as it is.
+    None,
+    /// Back to front, for a view from the positive end of all three axes.
+    Isometric,
+    Priority,
+    X,
+    Y,
+    Z,
+    /// A weighted sum of location and priority.
+    Weighted,
+}
+
+/// Items that tie keep their order.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sort {
+    pub key: SortKey,
+    pub descending: bool,
+    /// The weights of x, y, z and priority.
+    pub weights: Vec4,
+}
+
+impl Default for Sort {
+    fn default() -> Self {
+        Self { key: SortKey::Priority, descending: false, weights: Vec4::W }
+    }
+}
+
+/// Something with a place in a sort: a prop, or a piece of one.
+pub trait Sortable: Copy {
+    fn priority(&self) -> i32;
+    fn location(&self, world: &World) -> Vec3;
+    fn bounds(&self, world: &World) -> Bounds;
+}
+
+impl Sortable for Found {
+    #[inline]
+    fn priority(&self) -> i32 {
+        self.priority
+    }
+
+    fn location(&self, world: &World) -> Vec3 {
+        world.transforms[self.prop].world.translation.into()
+    }
+
+    fn bounds(&self, world: &World) -> Bounds {
+        world.world_bounds(self.prop).unwrap_or(Bounds::EMPTY)
+    }
+}
+
+impl Sort {
+    pub fn apply<T: Sortable>(&self, world: &World, items: &mut [T]) {
+        let flip = if self.descending { !0 } else { 0 };
+        let weights = match self.key {
+            SortKey::None => return,
+            SortKey::Isometric => return sort_isometric(world, items),
+            SortKey::Priority => return items.sort_by_key(|item| item.priority() ^ flip),
+            SortKey::X => Vec4::X,
+            SortKey::Y => Vec4::Y,
+            SortKey::Z => Vec4::Z,
+            SortKey::Weighted => self.weights,
+        };
+        items.sort_by_cached_key(|item| {
+            ordinal(item.location(world).extend(item.priority() as f32).dot(weights)) ^ flip
+        });
+    }
+}
+
+/// An integer that sorts as the float does.
+fn ordinal(value: f32) -> i32 {
+    let magnitude = value.abs().to_bits() as i32;
+    if value < 0.0 { -magnitude } else { magnitude }
+}
+
+/// Whether `a` lies wholly before `b` on some axis, and after it on none.
+fn is_behind(a: &Bounds, b: &Bounds) -> bool {
+    a.max.cmplt(b.min).any() && !b.max.cmplt(a.min).any()
+}
+
+/// A topological sort: each item is put out after all that lie behind it. It takes quadratic time.
+fn sort_isometric<T: Sortable>(world: &World, items: &mut [T]) {
+    let bounds: Vec<Bounds> = items.iter().map(|item| item.bounds(world)).collect();
+    let mut is_taken = vec![false; items.len()];
+    let (mut sorted, mut stack) = (Vec::with_capacity(items.len()), Vec::new());
+    for first in 0..items.len() {
+        if !std::mem::replace(&mut is_taken[first], true) {
+            stack.push((first, first + 1..items.len()));
+        }
+        while let Some((item, unchecked)) = stack.last_mut() {
+            match unchecked.find(|&other| !is_taken[other] && is_behind(&bounds[other], &bounds[*item])) {
+                Some(behind) => {
+                    is_taken[behind] = true;
+                    stack.push((behind, first + 1..items.len()));
+                }
+                None => {
+                    sorted.push(items[*item]);
+                    stack.pop();
+                }
+            }
+        }
+    }
+    items.copy_from_slice(&sorted);
+}

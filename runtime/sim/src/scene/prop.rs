@@ -1,0 +1,248 @@
+//! Something that is drawn, culled and picked.
+
+use glam::Vec3;
+
+use super::deck::{Deck, Remapper};
+use super::material::Material;
+use super::{Color, Transform, to_bytes};
+use crate::geometry::Bounds;
+use crate::graph::{Attr, Inherited, Node, Value, attr};
+use crate::part::packed_part;
+use crate::{Event, Held, Host, Id, World};
+
+/// What every prop has. It also has a [`Transform`] and a [`Color`].
+#[derive(Debug)]
+pub struct Prop {
+    pub(super) deck: Held,
+    /// Where it is in its deck's list of users.
+    pub(super) user_position: u32,
+    /// The deck's item, from 1, with the tile flags in its high bits.
+    pub index: u32,
+    pub(super) partition: Option<Id>,
+    /// Where it is among its partition's members.
+    pub(super) member_position: u32,
+    pub(super) priority: Option<i32>,
+    /// The colour to draw with, as of the last update.
+    pub color: [u8; 4],
+    pub locally_visible: bool,
+    hidden_by_parent: bool,
+    /// Its deck is a script's, which may give other bounds at each update.
+    pub(super) has_script_deck: bool,
+    /// In model space, as of the last update.
+    bounds: Bounds,
+    options: Option<Box<Options>>,
+}
+
+/// What most props leave alone.
+#[derive(Debug)]
+pub struct Options {
+    pub material: Material,
+    /// Each of these takes the place of the deck's.
+    pub texture: Held,
+    pub shader: Held,
+    pub bounds: Option<Bounds>,
+    pub remapper: Held,
+    pub uv_transform: Held,
+    pub scissor: Held,
+    /// It turns to face the camera.
+    pub billboard: bool,
+    /// For a prop that shows something other than one item of a deck: the model-space bounds of that.
+    pub content_bounds: Option<fn(&World, Id) -> Bounds>,
+}
+
+impl Options {
+    const DEFAULT: Self = Self {
+        material: Material::DEFAULT,
+        texture: Held::NONE,
+        shader: Held::NONE,
+        bounds: None,
+        remapper: Held::NONE,
+        uv_transform: Held::NONE,
+        scissor: Held::NONE,
+        billboard: false,
+        content_bounds: None,
+    };
+}
+
+packed_part!(Prop, props);
+
+impl Prop {
+    #[inline]
+    pub fn deck(&self) -> Option<Id> {
+        self.deck.get()
+    }
+
+    pub fn partition(&self) -> Option<Id> {
+        self.partition
+    }
+
+    pub fn priority(&self) -> Option<i32> {
+        self.priority
+    }
+
+    #[inline]
+    pub fn is_visible(&self) -> bool {
+        self.locally_visible && !self.hidden_by_parent
+    }
+
+    /// Whether no option has ever been set.
+    #[inline]
+    pub fn is_plain(&self) -> bool {
+        self.options.is_none()
+    }
+
+    pub fn options(&self) -> &Options {
+        self.options.as_deref().unwrap_or(&Options::DEFAULT)
+    }
+
+    pub fn options_mut(&mut self) -> &mut Options {
+        self.options.get_or_insert_with(|| Box::new(Options::DEFAULT))
+    }
+
+    pub(crate) fn attr(&self, attr: Attr) -> Option<Value> {
+        Some(match attr {
+            attr::INDEX => Value::Number(self.index as f32),
+            attr::PARTITION => Value::Partition(self.partition),
+            attr::SHADER => Value::Shader(self.options().shader.get()),
+            attr::BLEND_MODE => Value::Blend(self.options().material.blend),
+            attr::LOCAL_VISIBLE => Value::Number(self.locally_visible.into()),
+            attr::VISIBLE => Value::Number(self.is_visible().into()),
+            attr::FRAME_TRAIT => Value::Bounds(self.bounds),
+            _ => return None,
+        })
+    }
+}
+
+impl World {
+    /// Makes `id` a prop.
+    pub fn add_prop(&mut self, id: Id) {
+        let prop = Prop {
+            deck: Held::NONE,
+            user_position: 0,
+            index: 1,
+            partition: None,
+            member_position: 0,
+            priority: None,
+            color: [u8::MAX; 4],
+            locally_visible: true,
+            hidden_by_parent: false,
+            has_script_deck: false,
+            bounds: Bounds::EMPTY,
+            options: None,
+        };
+        self.add(id, prop);
+        self.add(id, Transform::default());
+        self.add(id, Color::default());
+        self.add(id, Node);
+    }
+
+    pub fn set_remapper(&mut self, id: Id, remapper: Option<Id>) {
+        self.set_held(id, remapper, |prop: &mut Prop| &mut prop.options_mut().remapper);
+        self.inherit(id, attr::REMAPPER, remapper, attr::NONE);
+    }
+
+    /// What a prop shows for `index`, after its remapper.
+    pub fn remapped(&self, prop: &Prop, index: u32) -> u32 {
+        self.follow::<Remapper>(&prop.options().remapper).map_or(index, |remapper| remapper.map(index))
+    }
+
+    /// A prop's bounds in model space, without asking any script.
+    fn unscripted_bounds(&self, id: Id) -> Bounds {
+        let prop = &self.props[id];
+        let options = prop.options();
+        if let Some(bounds) = options.bounds {
+            return bounds;
+        }
+        if let Some(content_bounds) = options.content_bounds {
+            return content_bounds(self, id);
+        }
+        self.follow::<Deck>(&prop.deck).map_or(Bounds::EMPTY, |deck| deck.bounds(self, self.remapped(prop, prop.index)))
+    }
+
+    #[inline]
+    pub(crate) fn has_scripted_bounds(&self, id: Id) -> bool {
+        self.props.get(id).is_some_and(|prop| {
+            prop.has_script_deck
+                && prop.deck().is_some_and(|deck| self.listens(deck, Event::DECK_RECT))
+                && prop.options().bounds.is_none()
+                && prop.options().content_bounds.is_none()
+        })
+    }
+
+    pub(crate) fn restyle_prop(&mut self, id: Id, inherited: &Inherited, scripted_bounds: Option<Bounds>) {
+        if self.props.get(id).is_none() {
+            return;
+        }
+        let bounds = inherited.frame.or(scripted_bounds).unwrap_or_else(|| self.unscripted_bounds(id));
+        let prop = &mut self.props[id];
+        prop.bounds = if bounds.min == bounds.max { Bounds::EMPTY } else { bounds };
+        prop.color = to_bytes(self.colors[id].combined);
+        prop.hidden_by_parent = inherited.hidden;
+    }
+
+    /// Tells a prop's partition where the prop now is.
+    #[inline]
+    pub(crate) fn place_prop(&mut self, id: Id) {
+        if let Some(prop) = self.props.get(id)
+            && let Some(partition) = prop.partition
+        {
+            self.partitions[partition].place(prop.member_position, prop.bounds.transformed(&self.transforms[id].world));
+        }
+    }
+
+    pub(crate) fn set_prop_attr(&mut self, id: Id, attr: Attr, value: Value) {
+        let Some(prop) = self.props.get_mut(id) else { return };
+        if prop.attr(attr) == Some(value) {
+            return;
+        }
+        match (attr, value) {
+            (attr::INDEX, Value::Number(index)) => prop.index = index as u32,
+            (attr::LOCAL_VISIBLE, Value::Number(visible)) => prop.locally_visible = visible != 0.0,
+            (attr::BLEND_MODE, Value::Blend(blend)) => prop.options_mut().material.blend = blend,
+            (attr::PARTITION, Value::Partition(partition)) => self.set_partition(id, partition),
+            (attr::SHADER, Value::Shader(shader)) => {
+                self.set_held(id, shader, |prop: &mut Prop| &mut prop.options_mut().shader);
+            }
+            _ => {}
+        }
+    }
+
+    pub(crate) fn destroy_prop(&mut self, id: Id) {
+        if self.props.get(id).is_some() {
+            self.leave_partition(id);
+            self.leave_deck(id);
+            self.props.remove(id);
+        }
+    }
+}
+
+/// The bounds that a script deck's callback gives, if the prop's come from one.
+pub(crate) fn scripted_bounds(host: &mut dyn Host, id: Id) -> Option<Bounds> {
+    let world = host.world();
+    let prop = world.props.get(id).filter(|_| world.has_scripted_bounds(id))?;
+    let (deck, index) = (prop.deck()?, world.remapped(prop, prop.index));
+    let rect = host.deck_rect(deck, super::deck::item_number(index))?;
+    Some(super::deck::flipped(rect.into(), index))
+}
+
+/// A prop's bounds in model space as they are now, which may be ahead of its last update.
+pub fn model_bounds(host: &mut dyn Host, id: Id) -> Bounds {
+    if let Some(bounds) = scripted_bounds(host, id) {
+        return bounds;
+    }
+    let world = host.world();
+    match world.attr_link(id, attr::INHERIT_FRAME).and_then(|(source, from)| world.attr(source, from)) {
+        Some(Value::Bounds(frame)) => frame,
+        _ => world.unscripted_bounds(id),
+    }
+}
+
+/// Whether a point in the world lies within a prop's bounds, grown by `pad` in model space.
+pub fn contains(host: &mut dyn Host, id: Id, point: Vec3, pad: f32) -> bool {
+    let bounds = model_bounds(host, id);
+    if !bounds.is_finite() {
+        return bounds == Bounds::EVERYWHERE;
+    }
+    let local = host.world().transforms[id].world_inverse().transform_point3(point);
+    Bounds::between(bounds.min - pad, bounds.max + pad).contains(local)
+}

@@ -1,0 +1,155 @@
+use slotmap::SlotMap;
+
+use crate::action::{Action, EaseDriver, Timer, Tree};
+use crate::graph::{Graph, NodeState};
+use crate::input::Input;
+use crate::part::LooseParts;
+use crate::scene::deck::Deck;
+use crate::scene::{Color, Partition, Prop, Transform};
+use crate::{Event, Packed, Part};
+
+slotmap::new_key_type! {
+    /// Names an object. The id of a destroyed object finds nothing.
+    pub struct Id;
+}
+
+/// What every object has, whatever its parts.
+#[derive(Default)]
+pub(crate) struct Object {
+    pub(crate) node: NodeState,
+    /// A bit for each [`Event`] that has a listener.
+    pub(crate) listeners: u16,
+}
+
+/// A reference that keeps its target alive for as long as its owner lives. Set it with [`World::set_held`].
+#[derive(Debug, Default)]
+pub struct Held(Option<Id>);
+
+impl Held {
+    pub const NONE: Self = Self(None);
+
+    #[inline]
+    pub fn get(&self) -> Option<Id> {
+        self.0
+    }
+}
+
+/// A change in who keeps whom alive. The world frees nothing by itself: the scripts' collector learns of the
+/// world's references from these, and says what to destroy.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hold {
+    Retain { owner: Id, target: Id },
+    Release { owner: Id, target: Id },
+}
+
+/// Every object, and the state of the step.
+#[derive(Default)]
+pub struct World {
+    pub(crate) objects: SlotMap<Id, Object>,
+    pub(crate) loose: LooseParts,
+    pub transforms: Packed<Transform>,
+    pub colors: Packed<Color>,
+    pub props: Packed<Prop>,
+    pub partitions: Packed<Partition>,
+    pub(crate) decks: Packed<Deck>,
+    pub(crate) actions: Packed<Action>,
+    pub(crate) timers: Packed<Timer>,
+    pub(crate) ease_drivers: Packed<EaseDriver>,
+
+    pub input: Input,
+    pub(crate) tree: Tree,
+    pub(crate) graph: Graph,
+    /// Decks whose shape has changed since their props were last told.
+    pub(crate) changed_decks: Vec<Id>,
+    /// Seconds simulated, not counting the step under way.
+    pub elapsed: f64,
+    /// Changes that the collector has yet to learn of, oldest first.
+    pub holds: Vec<Hold>,
+}
+
+impl World {
+    /// Makes an object with no parts.
+    pub fn create(&mut self) -> Id {
+        self.objects.insert(Object::default())
+    }
+
+    /// Removes an object and every trace of it, without calling any listener.
+    pub fn destroy(&mut self, id: Id) {
+        if !self.contains(id) {
+            return;
+        }
+        for part in self.loose.remove_all(id) {
+            part.dispose(self, id);
+        }
+        self.destroy_prop(id);
+        self.destroy_partition(id);
+        self.destroy_action(id);
+        self.destroy_links(id);
+        self.transforms.remove(id);
+        self.colors.remove(id);
+        self.decks.remove(id);
+        self.timers.remove(id);
+        self.ease_drivers.remove(id);
+        self.objects.remove(id);
+    }
+
+    pub fn contains(&self, id: Id) -> bool {
+        self.objects.contains_key(id)
+    }
+
+    /// Every object, in an order that scripts must not be able to see.
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = Id> {
+        self.objects.keys()
+    }
+
+    /// Gives an object a part, in place of any of the same type.
+    pub fn add<P: Part>(&mut self, id: Id, part: P) {
+        part.add(self, id);
+    }
+
+    #[inline]
+    pub fn get<P: Part>(&self, id: Id) -> Option<&P> {
+        P::get(self, id)
+    }
+
+    #[inline]
+    pub fn get_mut<P: Part>(&mut self, id: Id) -> Option<&mut P> {
+        P::get_mut(self, id)
+    }
+
+    /// The part of the object that a reference points to.
+    #[inline]
+    pub fn follow<P: Part>(&self, reference: &Held) -> Option<&P> {
+        self.get(reference.0?)
+    }
+
+    #[inline]
+    pub fn listens(&self, id: Id, event: Event) -> bool {
+        self.objects.get(id).is_some_and(|object| object.listeners & event.bit() != 0)
+    }
+
+    pub fn set_listens(&mut self, id: Id, event: Event, listens: bool) {
+        if let Some(object) = self.objects.get_mut(id) {
+            object.listeners = (object.listeners & !event.bit()) | if listens { event.bit() } else { 0 };
+        }
+    }
+
+    /// Points a field of one of `owner`'s parts at `target`.
+    pub fn set_held<P: Part>(&mut self, owner: Id, target: Option<Id>, field: impl FnOnce(&mut P) -> &mut Held) {
+        let Some(part) = self.get_mut::<P>(owner) else { return };
+        let old = std::mem::replace(&mut field(part).0, target);
+        if old != target {
+            self.retain(owner, target);
+            self.release(owner, old);
+        }
+    }
+
+    /// Has `owner` keep each target alive until as many calls to [`release`](Self::release).
+    pub fn retain(&mut self, owner: Id, targets: impl IntoIterator<Item = Id>) {
+        self.holds.extend(targets.into_iter().map(|target| Hold::Retain { owner, target }));
+    }
+
+    pub fn release(&mut self, owner: Id, targets: impl IntoIterator<Item = Id>) {
+        self.holds.extend(targets.into_iter().map(|target| Hold::Release { owner, target }));
+    }
+}
