@@ -16,6 +16,7 @@ pub struct Graphics {
     pub default_texture: Option<Id>,
     /// Frames finished so far.
     pub frame: u64,
+    pub last_draw_calls: usize,
     pub(crate) items: ItemCache,
     /// Kept for its capacity.
     pub(crate) found: Vec<Found>,
@@ -25,6 +26,21 @@ impl Graphics {
     pub fn begin_frame(&mut self) {
         self.painter.restart(self.canvas);
         self.items.clear();
+    }
+
+    pub fn end_frame(&mut self) {
+        self.frame += 1;
+        self.last_draw_calls = self.painter.list().draw_calls();
+    }
+
+    /// Drops all that a backend has left with the world's objects.
+    pub fn release_gpu(&mut self, world: &mut World) {
+        (self.painter, self.items) = Default::default();
+        for id in world.ids().collect::<Vec<_>>() {
+            if let Some(texture) = world.get_mut::<Texture>(id) {
+                texture.evict();
+            }
+        }
     }
 
     /// Makes a texture ready to be drawn with in this frame.

@@ -117,6 +117,14 @@ impl World {
         P::get_mut(self, id)
     }
 
+    /// An object's part, which is made if it has none.
+    pub fn get_or_add<P: Part + Default>(&mut self, id: Id) -> &mut P {
+        if self.get::<P>(id).is_none() {
+            self.add(id, P::default());
+        }
+        self.get_mut(id).expect("the part has just been added")
+    }
+
     /// The part of the object that a reference points to.
     #[inline]
     pub fn follow<P: Part>(&self, reference: &Held) -> Option<&P> {

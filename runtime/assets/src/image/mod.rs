@@ -68,6 +68,11 @@ pub struct Area {
 }
 
 impl Area {
+    pub fn size(self) -> IVec2 {
+        let Self { from, to } = self.ordered();
+        to.saturating_sub(from)
+    }
+
     fn ordered(self) -> Self {
         Self { from: self.from.min(self.to), to: self.from.max(self.to) }
     }

@@ -11,7 +11,7 @@ use std::any::Any;
 use glam::{Vec2, vec2};
 
 pub use quad_lists::QuadLists;
-pub use quads::Quads;
+pub use quads::{Quads, Single};
 pub use remapper::Remapper;
 pub use scripted::Scripted;
 pub use tiles::Tiles;

@@ -1,6 +1,16 @@
 use super::{Shape, Sprite, select};
 use crate::World;
 
+/// A deck that shows one sprite, whatever the index.
+#[derive(Debug)]
+pub struct Single(pub Sprite);
+
+impl Shape for Single {
+    fn sprites(&self, _: &World, _: u32, sprite: &mut dyn FnMut(Sprite)) {
+        sprite(self.0);
+    }
+}
+
 /// A deck whose items are one sprite each.
 #[derive(Debug, Default)]
 pub struct Quads(pub Vec<Sprite>);

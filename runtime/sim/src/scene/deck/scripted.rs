@@ -7,6 +7,8 @@ use crate::geometry::{Bounds, Rect};
 pub struct Scripted {
     /// Every item's bounds, unless a callback gives them.
     pub rect: Rect,
+    /// The bounds around all items, if a callback has given them.
+    pub total_rect: Option<Rect>,
 }
 
 impl Shape for Scripted {

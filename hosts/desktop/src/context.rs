@@ -1,0 +1,138 @@
+//! OpenGL contexts, for a window or for none.
+#![allow(unsafe_code)]
+
+use std::cell::Cell;
+use std::ffi::{CString, c_void};
+use std::num::NonZeroU32;
+use std::rc::Rc;
+
+use glium::SwapBuffersError;
+use glium::backend::{Backend, Context};
+use glutin::config::{Config, ConfigTemplateBuilder};
+use glutin::context::{ContextApi, ContextAttributesBuilder, GlProfile, PossiblyCurrentContext, Version};
+use glutin::display::GetGlDisplay;
+use glutin::prelude::*;
+use glutin::surface::{Surface, SwapInterval, WindowSurface};
+use glutin_winit::{ApiPreference, DisplayBuilder, GlWindow};
+use moai_gl::{Error, Renderer};
+use winit::event_loop::ActiveEventLoop;
+use winit::raw_window_handle::HasWindowHandle;
+use winit::window::{Window, WindowAttributes};
+
+fn opengl_3_3() -> ContextAttributesBuilder {
+    ContextAttributesBuilder::new()
+        .with_context_api(ContextApi::OpenGl(Some(Version::new(3, 3))))
+        .with_profile(GlProfile::Core)
+}
+
+/// The process's one context. It is made current once, on the main thread, and stays so.
+pub(crate) struct Current {
+    context: PossiblyCurrentContext,
+    /// The surface goes before the window that it draws on.
+    screen: Option<(Surface<WindowSurface>, Rc<Window>)>,
+    size: Cell<(u32, u32)>,
+}
+
+// SAFETY: the context is current on the only thread that can reach it, and the addresses come from its display.
+unsafe impl Backend for Current {
+    fn swap_buffers(&self) -> Result<(), SwapBuffersError> {
+        let Some((surface, window)) = &self.screen else { return Ok(()) };
+        window.pre_present_notify();
+        surface.swap_buffers(&self.context).map_err(|_| SwapBuffersError::ContextLost)
+    }
+
+    unsafe fn get_proc_address(&self, symbol: &str) -> *const c_void {
+        CString::new(symbol).map_or(std::ptr::null(), |symbol| self.context.display().get_proc_address(&symbol))
+    }
+
+    fn get_framebuffer_dimensions(&self) -> (u32, u32) {
+        self.size.get()
+    }
+
+    fn resize(&self, size: (u32, u32)) {
+        if let (Some((surface, _)), Some(width), Some(height)) =
+            (&self.screen, NonZeroU32::new(size.0), NonZeroU32::new(size.1))
+            && self.size.replace(size) != size
+        {
+            surface.resize(&self.context, width, height);
+        }
+    }
+
+    fn is_current(&self) -> bool {
+        self.context.is_current()
+    }
+
+    unsafe fn make_current(&self) {}
+}
+
+impl Current {
+    fn into_renderer(self: Rc<Self>) -> Result<Renderer, Error> {
+        // SAFETY: the context is current, and nothing else makes GL calls.
+        Renderer::new(unsafe { Context::new(self, false, glium::debug::DebugCallbackBehavior::Ignore) }?)
+    }
+}
+
+pub(crate) fn window_and_renderer(
+    events: &ActiveEventLoop,
+    attributes: WindowAttributes,
+    vsync: bool,
+) -> Result<(Rc<Window>, Rc<Current>, Renderer), Error> {
+    // The game draws on a canvas of the renderer's, so the window needs only opaque colour.
+    let template = ConfigTemplateBuilder::new().with_alpha_size(0).with_depth_size(0).with_stencil_size(0);
+    let plainest = |configs: Box<dyn Iterator<Item = Config> + '_>| {
+        let cost = |config: &Config| {
+            (!config.hardware_accelerated(), config.num_samples(), config.supports_transparency(), config.alpha_size())
+        };
+        configs.min_by_key(cost).expect("glutin reports an error instead of an empty list")
+    };
+    let builder =
+        DisplayBuilder::new().with_preference(ApiPreference::PreferEgl).with_window_attributes(Some(attributes));
+    let (window, config) = builder.build(events, template, plainest)?;
+    let window = Rc::new(window.ok_or("no window was made")?);
+    let (display, surface_attributes) = (config.display(), window.build_surface_attributes(Default::default())?);
+    let context_attributes = opengl_3_3().build(Some(window.window_handle()?.as_raw()));
+    // SAFETY: `Current` keeps the window alive for as long as the context and the surface.
+    let (context, surface) = unsafe {
+        (
+            display.create_context(&config, &context_attributes)?,
+            display.create_window_surface(&config, &surface_attributes)?,
+        )
+    };
+    let context = context.make_current(&surface)?;
+    // Without vsync the frame clock still paces the game.
+    let _ = surface
+        .set_swap_interval(&context, if vsync { SwapInterval::Wait(NonZeroU32::MIN) } else { SwapInterval::DontWait });
+    let size = Cell::new(window.inner_size().into());
+    let current = Rc::new(Current { context, screen: Some((surface, Rc::clone(&window))), size });
+    Ok((window, Rc::clone(&current), current.into_renderer()?))
+}
+
+/// A renderer on the first EGL device that works. It needs no display server.
+#[cfg(not(target_vendor = "apple"))]
+pub(crate) fn offscreen_renderer() -> Result<Renderer, Error> {
+    use glutin::api::egl::device::Device;
+    use glutin::api::egl::display::Display;
+    use glutin::config::ConfigSurfaceTypes;
+
+    let on_device = |device: &Device| -> Result<Renderer, Error> {
+        let template = ConfigTemplateBuilder::new().with_surface_type(ConfigSurfaceTypes::empty()).build();
+        // SAFETY: no native display or window is involved.
+        let context = unsafe {
+            let display = Display::with_device(device, None)?;
+            let config = display.find_configs(template)?.next().ok_or("the device has no configuration")?;
+            display.create_context(&config, &opengl_3_3().build(None))?
+        };
+        let context = PossiblyCurrentContext::Egl(context.make_current_surfaceless()?);
+        Rc::new(Current { context, screen: None, size: Cell::new((1, 1)) }).into_renderer()
+    };
+    let mut outcome = Err("there is no EGL device".into());
+    for device in Device::query_devices()? {
+        outcome = outcome.or_else(|_| on_device(&device));
+    }
+    outcome
+}
+
+#[cfg(target_vendor = "apple")]
+pub(crate) fn offscreen_renderer() -> Result<Renderer, Error> {
+    Err("macOS has no EGL".into())
+}

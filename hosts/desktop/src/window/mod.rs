@@ -1,0 +1,92 @@
+//! Runs a game in a window.
+
+mod input;
+mod keys;
+mod layout;
+mod screen;
+
+use std::time::Instant;
+
+use winit::application::ApplicationHandler;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::window::WindowId;
+
+use self::screen::Screen;
+use crate::Failure;
+use crate::game::Game;
+
+const WITHOUT_A_WINDOW: &str = "To run without one, use --offscreen, which draws, or --headless, which does not.";
+
+pub(crate) fn run(game: &mut Game) -> Result<(), Failure> {
+    // Under `--frames` a game may open its window late, or never, and until then it needs no display.
+    while game.is_running() && !game.has_window() {
+        if game.advance() {
+            game.draw(None);
+        }
+    }
+    if !game.is_running() {
+        return game.save_screenshot(None);
+    }
+    let no_display = |_| {
+        Failure::System(format!(
+            "cannot open a window: there is no display (DISPLAY or WAYLAND_DISPLAY)\n{WITHOUT_A_WINDOW}"
+        ))
+    };
+    let events = EventLoop::new().map_err(no_display)?;
+    let mut app = App { game, screen: None, outcome: Ok(()) };
+    events.run_app(&mut app).map_err(|cause| Failure::System(format!("the display has failed: {cause}")))?;
+    app.outcome
+}
+
+struct App<'a> {
+    game: &'a mut Game,
+    screen: Option<Screen>,
+    outcome: Result<(), Failure>,
+}
+
+impl ApplicationHandler for App<'_> {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        if self.screen.is_some() {
+            return;
+        }
+        match Screen::open(events, self.game) {
+            Ok(screen) => self.screen = Some(screen),
+            Err(cause) => {
+                self.outcome =
+                    Err(Failure::System(format!("cannot open a window with OpenGL 3.3: {cause}\n{WITHOUT_A_WINDOW}")));
+                events.exit();
+            }
+        }
+    }
+
+    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        match (event, &mut self.screen) {
+            (WindowEvent::CloseRequested | WindowEvent::Destroyed, _) => events.exit(),
+            (event, Some(screen)) => screen.handle(&event, &mut self.game.runtime),
+            _ => {}
+        }
+    }
+
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        let Some(screen) = self.screen.as_mut().filter(|_| !events.exiting()) else { return };
+        if self.game.deadline().is_none_or(|deadline| deadline <= Instant::now())
+            && let Err(cause) = screen.run_frame(self.game)
+        {
+            self.outcome = Err(Failure::System(format!("cannot show the frame: {cause}")));
+        }
+        if self.outcome.is_err() || !self.game.is_running() {
+            events.exit();
+        }
+        events.set_control_flow(self.game.deadline().map_or(ControlFlow::Poll, ControlFlow::WaitUntil));
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // GL objects must go while the display is still there, and the game's textures are among them.
+        if let Some(screen) = self.screen.take() {
+            self.outcome = std::mem::replace(&mut self.outcome, Ok(()))
+                .and_then(|()| self.game.save_screenshot(Some(&screen.renderer)));
+            self.game.runtime.release_gpu();
+        }
+    }
+}

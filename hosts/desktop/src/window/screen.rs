@@ -1,0 +1,97 @@
+//! The real window, kept in line with the one that the scripts want.
+
+use std::rc::Rc;
+
+use glam::UVec2;
+use glium::backend::Backend;
+use moai_gl::{Error, Renderer};
+use moai_script::Runtime;
+use moai_sim::input::InputEvent;
+use winit::dpi::LogicalSize;
+use winit::event::WindowEvent;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::{Fullscreen, Window};
+
+use super::input::Translator;
+use super::layout::Layout;
+use crate::context;
+use crate::game::Game;
+
+pub(super) struct Screen {
+    pub(super) renderer: Renderer,
+    context: Rc<context::Current>,
+    window: Rc<Window>,
+    applied: moai_script::Window,
+    /// In pixels.
+    size: UVec2,
+    is_hidden: bool,
+    input: Translator,
+}
+
+fn logical(size: UVec2) -> LogicalSize<u32> {
+    LogicalSize::new(size.x, size.y)
+}
+
+impl Screen {
+    pub(super) fn open(events: &ActiveEventLoop, game: &Game) -> Result<Self, Error> {
+        let moai_script::Window { title, size, .. } = game.runtime.window().clone();
+        let attributes =
+            Window::default_attributes().with_title(&title).with_inner_size(logical(size.unwrap_or(UVec2::ONE)));
+        let (window, context, renderer) = context::window_and_renderer(events, attributes, !game.runs_flat_out())?;
+        Ok(Self {
+            size: <(u32, u32)>::from(window.inner_size()).into(),
+            applied: moai_script::Window { title, size, ..Default::default() },
+            is_hidden: false,
+            input: Translator::default(),
+            renderer,
+            context,
+            window,
+        })
+    }
+
+    pub(super) fn handle(&mut self, event: &WindowEvent, runtime: &mut Runtime) {
+        match *event {
+            WindowEvent::Resized(size) if size.width > 0 && size.height > 0 => {
+                self.size = UVec2::new(size.width, size.height)
+            }
+            // Showing a frame in a window that cannot be seen may block until it can.
+            WindowEvent::Occluded(is_hidden) => self.is_hidden = is_hidden,
+            _ => {
+                let layout = Layout { canvas: runtime.canvas(), window: self.size };
+                self.input.translate(event, layout, &mut |event| runtime.push_input(event));
+            }
+        }
+    }
+
+    pub(super) fn run_frame(&mut self, game: &mut Game) -> Result<(), Error> {
+        let units = (self.size.as_dvec2() / self.window.scale_factor()).round().as_uvec2().max(UVec2::ONE);
+        if game.runtime.handles_resize() && units != game.runtime.canvas() && !game.runtime.is_paused() {
+            game.runtime.push_input(InputEvent::Resize { width: units.x, height: units.y });
+        }
+        if !game.advance() {
+            return Ok(());
+        }
+        self.apply(game.runtime.window());
+        self.renderer.resolution = Some(Layout { canvas: game.runtime.canvas(), window: self.size }.resolution());
+        self.context.resize(self.size.into());
+        game.draw(Some(&mut self.renderer));
+        if self.is_hidden { Ok(()) } else { self.renderer.present() }
+    }
+
+    fn apply(&mut self, wanted: &moai_script::Window) {
+        if *wanted == self.applied {
+            return;
+        }
+        self.window.set_title(&wanted.title);
+        self.window.set_cursor_visible(!wanted.hides_cursor);
+        if wanted.fullscreen != self.applied.fullscreen {
+            self.window.set_fullscreen(wanted.fullscreen.then_some(Fullscreen::Borderless(None)));
+        }
+        if let Some(size) = wanted.size.filter(|_| wanted.size != self.applied.size) {
+            let granted = self.window.request_inner_size(logical(size));
+            self.size =
+                <(u32, u32)>::from(granted.unwrap_or(logical(size).to_physical(self.window.scale_factor()))).into();
+        }
+        self.applied = wanted.clone();
+    }
+}

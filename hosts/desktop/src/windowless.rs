@@ -1,0 +1,23 @@
+//! `--headless` and `--offscreen`.
+
+use crate::game::Game;
+use crate::{Failure, context};
+
+pub(crate) fn run(game: &mut Game, draws: bool) -> Result<(), Failure> {
+    let mut renderer = None;
+    while game.is_running() {
+        game.sleep_until_due();
+        if !game.advance() {
+            break;
+        }
+        if draws && renderer.is_none() && game.has_window() {
+            renderer = Some(context::offscreen_renderer().map_err(|cause| {
+                Failure::System(format!(
+                    "cannot draw offscreen: {cause}\nThis needs EGL with OpenGL 3.3 (on Debian, libegl1 and libgl1-mesa-dri). --headless needs neither."
+                ))
+            })?);
+        }
+        game.draw(renderer.as_mut());
+    }
+    game.save_screenshot(renderer.as_ref())
+}

@@ -1,0 +1,36 @@
+-- The parts of Lua 5.1's library that LuaJIT has dropped or changed.
+local error, select, tonumber = error, select, tonumber
+local ceil, floor, random = math.ceil, math.floor, math.random
+
+rawset(math, "mod", math.fmod)
+rawset(string, "gfind", string.gmatch)
+
+-- Source that uses the implicit `arg` is rewritten to call this.
+setmetatable(string, {
+  __index = {
+    __packArguments = function(...) return { n = select("#", ...), ... } end,
+  },
+})
+
+---@param bound any
+---@param position integer
+---@return integer
+local function whole(bound, position)
+  local number = tonumber(bound)
+  if not number then error("bad argument #" .. position .. " to 'random' (number expected)", 3) end
+  return number < 0 and ceil(number) or floor(number)
+end
+
+-- Lua 5.1 cuts the bounds down to whole numbers, so its results are whole too.
+---@param first? number
+---@param second? number
+---@return number
+rawset(math, "random", function(first, second)
+  if first == nil and second == nil then return random() end
+  local low, high = 1, whole(first, 1)
+  if second ~= nil then
+    low, high = high, whole(second, 2)
+  end
+  if low > high then error("bad argument to 'random' (interval is empty)", 2) end
+  return random(low, high)
+end)

@@ -1,0 +1,58 @@
+-- Wraps the hottest methods so that compiled Lua calls them through the FFI, without leaving its trace.
+-- It runs first, and takes the FFI away from everything else: a script could crash the process with it.
+local _, private = ...
+
+local ffi = require "ffi"
+local format, concat, loadstring = string.format, table.concat, loadstring
+
+for _, name in ipairs { "ffi", "string.buffer", "jit.util", "jit.profile" } do
+  package.loaded[name], package.preload[name] = nil, nil
+end
+rawset(_G, "ffi", nil)
+
+local DOOR = ffi.typeof "bool (*)(const void *, const void *, uint32_t, double, double, double, double)"
+local PARAMETERS = { "a", "b", "c", "d" }
+
+-- A call whose arguments are not some numbers and then nils goes to `plain`, which explains what is wrong.
+local TEMPLATE = [[
+local plain, binding, door, results, type = ...
+return function(%s)
+  if type(self) == "userdata" then
+    %s
+  end
+  return plain(%s)
+end]]
+
+---@param given integer
+---@param parameterCount integer
+---@param results string
+---@return string
+local function branch(given, parameterCount, results)
+  local tests, values = { "true" }, { "0", "0", "0", "0" }
+  for i = 1, parameterCount do
+    tests[i] = format(i <= given and 'type(%s) == "number"' or "%s == nil", PARAMETERS[i])
+    values[i] = i <= given and PARAMETERS[i] or "0"
+  end
+  local call = format("door(binding, self, %d, %s)", given, concat(values, ", "))
+  return format("if %s and %s then return %s end", concat(tests, " and "), call, results)
+end
+
+-- Each wrapper is compiled by itself, so that the JIT can treat its upvalues as constants.
+---@param plain function
+---@param parameterCount integer
+---@param resultCount integer
+---@param binding userdata
+---@param door lightuserdata
+---@param results lightuserdata
+---@return function
+function private.makeFast(plain, parameterCount, resultCount, binding, door, results)
+  local returned, branches = {}, {}
+  for i = 1, resultCount do returned[i] = format("results[%d]", i - 1) end
+  for given = parameterCount, 0, -1 do
+    branches[#branches + 1] = branch(given, parameterCount, concat(returned, ", "))
+  end
+  local parameters = concat({ "self", unpack(PARAMETERS, 1, parameterCount) }, ", ")
+  local source = format(TEMPLATE, parameters, concat(branches, "\n"), parameters)
+  local chunk = assert(loadstring(source, "=[moai-host] fast path"))
+  return chunk(plain, binding, ffi.cast(DOOR, door), ffi.cast("double *", results), type)
+end

@@ -1,0 +1,36 @@
+-- Ends of things: collections, objects and the program.
+local native, private = ...
+
+local rawGetmetatable, rawSetmetatable = debug.getmetatable, debug.setmetatable
+local newBlankUserdata, rawNewproxy, print, tonumber, type = native.newBlankUserdata, newproxy, print, tonumber, type
+
+setmetatable(private.objects, { __mode = "v" })
+private.collectgarbage = collectgarbage
+
+-- A sentinel is garbage from birth, so its finalizer runs once in each collection.
+local sentinel = {}
+local function plantSentinel() rawSetmetatable(newBlankUserdata(), sentinel) end
+function sentinel.__gc()
+  native.noteCollection()
+  plantSentinel()
+end
+plantSentinel()
+
+-- The fast paths read a userdata's first bytes to see whether it is an object, and a proxy has none.
+---@param template? boolean|userdata
+---@return userdata
+rawset(_G, "newproxy", function(template)
+  local original, padded = rawNewproxy(template or false), newBlankUserdata()
+  rawSetmetatable(padded, rawGetmetatable(original))
+  rawSetmetatable(original, nil)
+  return padded
+end)
+
+---@param finalizer function|string
+function private.finalize(finalizer)
+  if type(finalizer) == "function" then return finalizer() end
+  print(finalizer)
+end
+
+---@param status? integer|boolean
+rawset(os, "exit", function(status) native.exit(status == false and 1 or tonumber(status) or 0) end)

@@ -1,0 +1,101 @@
+-- Sends every way of loading code through the Lua 5.1 rewrite, and every file name through the game's file system.
+local native, private = ...
+
+local error, pcall, rawLoad, type = error, pcall, load, type
+local concat, format, gmatch, gsub, find = table.concat, string.format, string.gmatch, string.gsub, string.find
+local package, rawOpen, rawLines = package, io.open, io.lines
+
+---@param source string
+---@param name string
+---@param mode? string
+---@param environment? table
+---@return function?, string?
+local function compile(source, name, mode, environment)
+  local adapted, problem = native.adapt(source)
+  if not adapted then return nil, format("cannot load %s: %s", gsub(name, "^[@=]", ""), problem) end
+  return rawLoad(adapted, name, mode, environment)
+end
+
+---@param reader fun(): string?
+---@return string
+local function readAll(reader)
+  local pieces = {}
+  for piece in reader do
+    if piece == "" then break end
+    pieces[#pieces + 1] = piece
+  end
+  return concat(pieces)
+end
+
+---@param chunk string|function
+---@param name? string
+---@param mode? string
+---@param environment? table
+---@return function?, string?
+local function loadChunk(chunk, name, mode, environment)
+  if type(chunk) == "string" or type(chunk) == "number" then
+    return compile(chunk .. "", name or chunk .. "", mode, environment)
+  end
+  if type(chunk) ~= "function" then
+    error(format("bad argument #1 to 'load' (string or function expected, got %s)", type(chunk)), 2)
+  end
+  local ok, source = pcall(readAll, chunk)
+  if not ok then return nil, source end
+  return compile(source, name or "=(load)", mode, environment)
+end
+
+---@param name? string standard input if nil
+---@param mode? string
+---@param environment? table
+---@return function?, string?
+local function loadFile(name, mode, environment)
+  if name == nil then return compile(io.stdin:read "*a", "=stdin", mode, environment) end
+  if type(name) ~= "string" then error(format("bad argument #1 (file name expected, got %s)", type(name)), 2) end
+  local source, problem = native.read(name)
+  if not source then return nil, format("cannot open %s: %s", name, problem) end
+  return compile(source, "@" .. name, mode, environment)
+end
+
+---@param name? string
+---@return any ...
+local function runFile(name)
+  local chunk, problem = loadFile(name)
+  if not chunk then error(problem, find(problem or "", "^cannot ") and 2 or 0) end
+  return chunk()
+end
+
+---@param module string
+---@return function|string
+local function findModule(module)
+  local stem, tried = gsub(gsub(module, "%.", "/"), "%%", "%%%%"), {}
+  for template in gmatch(package.path, "[^;]+") do
+    local name = gsub(gsub(template, "%?", stem), "^%./", "")
+    local found = native.locate(name)
+    if found then
+      local chunk, problem = loadFile(found)
+      return chunk or error(format("error loading module '%s':\n\t%s", module, problem), 0)
+    end
+    tried[#tried + 1] = format("\n\tno file '%s'", name)
+  end
+  return concat(tried)
+end
+
+---@param name any
+---@return any
+local function trueName(name) return type(name) == "string" and native.locate(name) or name end
+
+rawset(_G, "load", loadChunk)
+rawset(_G, "loadstring", loadChunk)
+rawset(_G, "loadfile", loadFile)
+rawset(_G, "dofile", runFile)
+rawset(io, "open", function(name, ...) return rawOpen(trueName(name), ...) end)
+rawset(io, "lines", function(...) return (...) == nil and rawLines() or rawLines(trueName((...)), select(2, ...)) end)
+
+-- A game runs the same on every machine, so it sees neither the system's Lua modules nor native ones.
+package.path, package.cpath = "./?.lua;./?/init.lua", ""
+rawset(package, "loadlib", nil)
+rawset(package, "loaders", { package.loaders[1], findModule })
+
+private.loadfile = loadFile
+---@param code string
+function private.loadCommand(code) return compile(code, "=(command line)") end

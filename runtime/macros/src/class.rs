@@ -1,0 +1,119 @@
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::ext::IdentExt;
+use syn::meta::ParseNestedMeta;
+use syn::{Error, ImplItem, ItemImpl, LitStr, Path, Result, Type};
+
+use crate::{doc_text, function};
+
+#[derive(Default)]
+pub(crate) struct Options {
+    extends: Vec<Path>,
+    without: Vec<String>,
+    constants: Vec<Path>,
+    fields: Vec<(String, LitStr)>,
+    part: Option<Type>,
+    hidden: bool,
+    singleton: bool,
+}
+
+impl Options {
+    pub(crate) fn parse(&mut self, option: &ParseNestedMeta) -> Result<()> {
+        let list = || {
+            let mut paths = Vec::new();
+            option.parse_nested_meta(|item| {
+                paths.push(item.path);
+                Ok(())
+            })?;
+            Ok::<_, Error>(paths)
+        };
+        match option.path.require_ident()?.to_string().as_str() {
+            "extends" => self.extends = list()?,
+            "constants" => self.constants = list()?,
+            "without" => self.without = list()?.iter().map(|name| name.to_token_stream().to_string()).collect(),
+            "fields" => option.parse_nested_meta(|field| {
+                self.fields.push((field.path.require_ident()?.to_string(), field.value()?.parse()?));
+                Ok(())
+            })?,
+            "part" => self.part = Some(option.value()?.parse()?),
+            "hidden" => self.hidden = true,
+            "singleton" => self.singleton = true,
+            _ => return Err(option.error("unknown class option")),
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn expand(options: &Options, mut block: ItemImpl) -> Result<TokenStream> {
+    let class = block.self_ty.clone();
+    let name = class.to_token_stream().to_string();
+    let class_attributes = std::mem::take(&mut block.attrs);
+    let doc = doc_text(&class_attributes);
+    if doc.is_empty() {
+        return Err(Error::new_spanned(&class, "a class needs a doc comment"));
+    }
+
+    let (mut constants, mut functions, mut constructor) = (Vec::new(), Vec::new(), quote!(None));
+    for item in &mut block.items {
+        if let ImplItem::Fn(function) = item {
+            function.vis = syn::parse_quote!(pub(crate));
+        }
+        match item {
+            ImplItem::Const(constant) => {
+                constant.vis = syn::parse_quote!(pub(crate));
+                let (ident, doc) = (&constant.ident, doc_text(&constant.attrs));
+                let name = ident.unraw().to_string();
+                constants.push(quote!(bind::Constant { name: #name, doc: #doc, value: || #class::#ident.into() }));
+            }
+            ImplItem::Fn(function) if function.sig.ident == "new" => {
+                let context = function::context_argument(&function.sig)?;
+                constructor = quote!(Some(|cx, id| #class::new(#context, id)));
+            }
+            ImplItem::Fn(function) => functions.push(function::expand(&class, function)?),
+            other => return Err(Error::new_spanned(other, "a class has only constants and functions")),
+        }
+    }
+
+    let Options { extends, without, constants: choices, hidden, singleton, .. } = options;
+    let fields = options.fields.iter().map(|(name, kind)| quote!((#name, #kind)));
+    let named_part = options.part.iter();
+    Ok(quote! {
+        #(#class_attributes)*
+        #[allow(clippy::upper_case_acronyms)]
+        pub(crate) struct #class;
+
+        #[allow(non_snake_case, non_upper_case_globals, clippy::too_many_arguments, clippy::new_ret_no_self)]
+        #[allow(clippy::wrong_self_convention)]
+        #block
+
+        const _: () = {
+            use crate::bind;
+
+            static CLASS: bind::Class = bind::Class {
+                name: #name,
+                doc: #doc,
+                is_hidden: #hidden,
+                is_singleton: #singleton,
+                bases: &[#(<#extends as bind::Declared>::class),*],
+                without: &[#(#without),*],
+                fields: &[#(#fields),*],
+                constants: &[#(#constants),*],
+                choices: &[#(<#choices as bind::Choice>::constants),*],
+                constructor: #constructor,
+                functions: &[#(#functions),*],
+            };
+
+            impl bind::Declared for #class {
+                const NAME: &'static str = #name;
+
+                fn class() -> &'static bind::Class {
+                    &CLASS
+                }
+            }
+
+            #(impl bind::Named for #named_part {
+                const CLASS_NAME: &'static str = #name;
+            })*
+        };
+    })
+}

@@ -1,0 +1,157 @@
+//! Types that are one or several numbers.
+
+use glam::{IVec2, Vec2, Vec3, Vec4, vec2};
+use moai_assets::image::Area;
+use moai_sim::geometry::{Bounds, Quad, Rect};
+use moai_sim::graph::Attr;
+
+use super::{Arg, Cx, Described, Fallible, Local, Mismatch, Outcome, Results, Type};
+
+/// What a fast method can take and return.
+pub(crate) trait Numeric: Sized {
+    /// Takes its numbers from the front. Those that are missing come from `default`.
+    fn take(numbers: &mut &[f64], default: Option<Self>) -> Option<Self>;
+
+    fn put(self, results: &mut [f64; 4]);
+}
+
+impl Numeric for () {
+    fn take(_: &mut &[f64], _: Option<Self>) -> Option<Self> {
+        Some(())
+    }
+
+    fn put(self, _: &mut [f64; 4]) {}
+}
+
+macro_rules! numbers {
+    ($($type:ty => $from:expr, $into:expr;)*) => {$(
+        impl Arg for $type {
+            #[inline]
+            fn read(cx: &mut Cx, position: i32) -> Result<Self, Mismatch> {
+                cx.number(Local::argument(position)).map($from).ok_or_else(|| Mismatch::new(position, "a number"))
+            }
+
+            fn unchecked() -> Option<Self> {
+                Some(0.0).map($from)
+            }
+        }
+
+        impl Numeric for $type {
+            #[inline]
+            fn take(numbers: &mut &[f64], default: Option<Self>) -> Option<Self> {
+                numbers.split_off_first().copied().map($from).or(default)
+            }
+
+            #[inline]
+            fn put(self, results: &mut [f64; 4]) {
+                results[0] = $into(self);
+            }
+        }
+    )*};
+}
+
+numbers! {
+    f64 => std::convert::identity, std::convert::identity;
+    f32 => |number| number as f32, f64::from;
+    i32 => |number| number as i32, f64::from;
+    // Flags may come as negative numbers, from the `bit` library.
+    u32 => |number| number as i64 as u32, f64::from;
+    Attr => |number| Attr(number as u32), |attr: Attr| f64::from(attr.0);
+}
+
+/// Texture coordinates of a rectangle.
+#[derive(Clone, Copy)]
+pub(crate) struct UvRect(pub(crate) Rect);
+
+/// Texture coordinates of a quad.
+#[derive(Clone, Copy)]
+pub(crate) struct UvQuad(pub(crate) Quad);
+
+#[derive(Clone, Copy)]
+pub(crate) struct Rgba(pub(crate) Vec4);
+
+/// Declares a type that is several numbers in Lua: their names and type, and how to get there and back.
+macro_rules! number_groups {
+    ($($type:ty: [$($name:ident),*] of $number:ty => $build:expr, |$whole:pat_param| $parts:expr;)*) => {$(
+        impl Described for $type {
+            const TYPE: Type = Type::Numbers(&[$(stringify!($name)),*]);
+        }
+
+        #[allow(non_snake_case)]
+        impl Arg for $type {
+            #[inline]
+            fn read(cx: &mut Cx, position: i32) -> Result<Self, Mismatch> {
+                let mut positions = position..;
+                $(let $name = <$number>::read(cx, positions.next().unwrap_or_default())?;)*
+                Ok($build)
+            }
+
+            #[inline]
+            fn read_or(cx: &mut Cx, mut position: i32, _: &str, $whole: Self) -> Fallible<Self> {
+                let [$($name),*] = $parts;
+                $(let $name: $number = cx.optional(&mut position, stringify!($name), $name)?;)*
+                Ok($build)
+            }
+
+            #[inline]
+            fn read_required(cx: &mut Cx, mut position: i32, _: &str) -> Fallible<Self> {
+                $(let $name: $number = cx.required(&mut position, stringify!($name))?;)*
+                Ok($build)
+            }
+        }
+
+        impl Results for $type {
+            #[inline]
+            fn push(self, cx: &mut Cx) -> Fallible<Outcome> {
+                let $whole = self;
+                Ok(Outcome::Return($parts.map(|number| cx.push(number)).len() as i32))
+            }
+        }
+
+        #[allow(non_snake_case)]
+        impl Numeric for $type {
+            #[inline]
+            fn take(numbers: &mut &[f64], default: Option<Self>) -> Option<Self> {
+                let mut defaults = default.into_iter().flat_map(|$whole| $parts);
+                $(let $name = <$number>::take(numbers, defaults.next())?;)*
+                Some($build)
+            }
+
+            #[inline]
+            fn put(self, results: &mut [f64; 4]) {
+                let $whole = self;
+                for (result, number) in results.iter_mut().zip($parts) {
+                    *result = number.into();
+                }
+            }
+        }
+    )*};
+}
+
+fn quad([x0, y0, x1, y1, x2, y2, x3, y3]: [f32; 8]) -> Quad {
+    Quad([vec2(x0, y0), vec2(x1, y1), vec2(x2, y2), vec2(x3, y3)])
+}
+
+fn quad_numbers(quad: Quad) -> [f32; 8] {
+    std::array::from_fn(|index| quad.0[index / 2][index % 2])
+}
+
+number_groups! {
+    Vec2: [x, y] of f32 => Vec2::new(x, y), |vector| vector.to_array();
+    IVec2: [x, y] of i32 => IVec2::new(x, y), |vector| vector.to_array();
+    Vec3: [x, y, z] of f32 => Vec3::new(x, y, z), |vector| vector.to_array();
+    Rgba: [r, g, b, a] of f32 => Rgba(Vec4::new(r, g, b, a)), |Rgba(color)| color.to_array();
+    Rect: [xMin, yMin, xMax, yMax] of f32 => Rect::new(xMin, yMin, xMax, yMax),
+        |Rect { min, max }| [min.x, min.y, max.x, max.y];
+    Area: [xMin, yMin, xMax, yMax] of i32 => Area { from: IVec2::new(xMin, yMin), to: IVec2::new(xMax, yMax) },
+        |Area { from, to }| [from.x, from.y, to.x, to.y];
+    UvRect: [u0, v0, u1, v1] of f32 => UvRect(Rect::new(u0, v0, u1, v1)),
+        |UvRect(Rect { min, max })| [min.x, min.y, max.x, max.y];
+    Quad: [x0, y0, x1, y1, x2, y2, x3, y3] of f32 => quad([x0, y0, x1, y1, x2, y2, x3, y3]),
+        |corners| quad_numbers(corners);
+    UvQuad: [u0, v0, u1, v1, u2, v2, u3, v3] of f32 => UvQuad(quad([u0, v0, u1, v1, u2, v2, u3, v3])),
+        |UvQuad(corners)| quad_numbers(corners);
+    Bounds: [xMin, yMin, zMin, xMax, yMax, zMax] of f32
+        => Bounds::between(Vec3::new(xMin, yMin, zMin), Vec3::new(xMax, yMax, zMax)),
+        |Bounds { min, max }| [min.x, min.y, min.z, max.x, max.y, max.z];
+}

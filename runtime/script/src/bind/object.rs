@@ -1,0 +1,154 @@
+//! Objects as parameters and results.
+
+use std::marker::PhantomData;
+use std::ops::{Index, IndexMut};
+
+use moai_sim::{Id, Part, World};
+
+use super::args::expectation;
+use super::{Arg, Class, Cx, Declared, Described, Fallible, Local, Mismatch, Outcome, Results, Type};
+
+/// A part that marks a Lua class.
+pub(crate) trait Named: Part {
+    const CLASS_NAME: &'static str;
+}
+
+/// An object that has the part `P`, which `cx[object]` and `world[object]` reach.
+pub(crate) struct Obj<P> {
+    pub(crate) id: Id,
+    part: PhantomData<P>,
+}
+
+impl<P> Clone for Obj<P> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<P> Copy for Obj<P> {}
+
+impl<P: Part> Obj<P> {
+    #[inline]
+    pub(crate) fn of(world: &World, id: Id) -> Option<Self> {
+        world.get::<P>(id).map(|_| Self { id, part: PhantomData })
+    }
+}
+
+impl<P> From<Obj<P>> for Id {
+    fn from(object: Obj<P>) -> Self {
+        object.id
+    }
+}
+
+const GONE: &str = "an object that is in use keeps its parts";
+
+impl<P: Part> Index<Obj<P>> for World {
+    type Output = P;
+
+    #[inline]
+    fn index(&self, object: Obj<P>) -> &P {
+        self.get(object.id).expect(GONE)
+    }
+}
+
+impl<P: Part> IndexMut<Obj<P>> for World {
+    #[inline]
+    fn index_mut(&mut self, object: Obj<P>) -> &mut P {
+        self.get_mut(object.id).expect(GONE)
+    }
+}
+
+impl<P: Part> Index<Obj<P>> for Cx {
+    type Output = P;
+
+    fn index(&self, object: Obj<P>) -> &P {
+        &self.world[object]
+    }
+}
+
+impl<P: Part> IndexMut<Obj<P>> for Cx {
+    fn index_mut(&mut self, object: Obj<P>) -> &mut P {
+        &mut self.world[object]
+    }
+}
+
+impl<P: Named> Described for Obj<P> {
+    const TYPE: Type = Type::Value(P::CLASS_NAME);
+}
+
+impl<P: Named> Arg for Obj<P> {
+    #[inline]
+    fn read(cx: &mut Cx, position: i32) -> Result<Self, Mismatch> {
+        let object = cx.id(Local::argument(position)).and_then(|id| Self::of(&cx.world, id));
+        object.ok_or_else(|| Mismatch::new(position, expectation(Self::TYPE)))
+    }
+}
+
+impl<P: Named> Results for Obj<P> {
+    fn push(self, cx: &mut Cx) -> Fallible<Outcome> {
+        cx.push(self.id);
+        Ok(Outcome::Return(1))
+    }
+}
+
+/// An object of any class.
+#[derive(Clone, Copy)]
+pub(crate) struct AnyObject {
+    pub(crate) id: Id,
+    pub(crate) value: Local,
+}
+
+impl Described for AnyObject {
+    const TYPE: Type = Type::Value("MOAILuaObject");
+}
+
+impl Arg for AnyObject {
+    fn read(cx: &mut Cx, position: i32) -> Result<Self, Mismatch> {
+        let value = Local::argument(position);
+        cx.id(value).map(|id| Self { id, value }).ok_or_else(|| Mismatch::new(position, "a Moai object"))
+    }
+}
+
+/// An object of the class `C` that this call has made. The stack keeps it alive until the call ends.
+pub(crate) struct New<C> {
+    pub(crate) id: Id,
+    value: Local,
+    class: PhantomData<C>,
+}
+
+impl<C: Declared> Described for New<C> {
+    const TYPE: Type = Type::Value(C::NAME);
+}
+
+impl<C: Declared> Results for New<C> {
+    fn push(self, cx: &mut Cx) -> Fallible<Outcome> {
+        self.value.push(cx)
+    }
+}
+
+impl Cx {
+    /// Makes an object with no parts.
+    pub(crate) fn create_bare<C: Declared>(&mut self) -> New<C> {
+        let (id, value) = self.create_object(C::class());
+        New { id, value, class: PhantomData }
+    }
+
+    /// Makes an object as `C.new()` does.
+    pub(crate) fn create<C: Declared>(&mut self) -> New<C> {
+        let (id, value) = self.construct(C::class());
+        New { id, value, class: PhantomData }
+    }
+
+    pub(crate) fn construct(&mut self, class: &'static Class) -> (Id, Local) {
+        let (id, value) = self.create_object(class);
+        if let Some(constructor) = class.constructor {
+            constructor(self, id);
+        }
+        (id, value)
+    }
+
+    /// The object with this id, as a result, if there is one and it has the part.
+    pub(crate) fn object<P: Part>(&self, id: Option<Id>) -> Option<Obj<P>> {
+        Obj::of(&self.world, id?)
+    }
+}

@@ -1,0 +1,175 @@
+//! Sets a new Lua state up: the built-in Lua files, the classes and the fixtures.
+
+use moai_luajit::mlua;
+use rustc_hash::FxHashMap;
+
+use crate::Options;
+use crate::bind::prelude::*;
+use crate::classes;
+use crate::vm::{Registry, Vm};
+
+/// How the names of the built-in files begin, so that messages can point past them to the game's own code.
+pub(crate) const BUILT_IN_PREFIX: &str = "[moai-host]";
+pub(crate) const NATIVE_CLASS: &str = Native::NAME;
+
+macro_rules! built_in {
+    ($($name:literal),*) => {
+        [$(($name, include_str!(concat!("../../../lua/boot/", $name)))),*]
+    };
+}
+
+/// Each is called with the `Native` functions and the private table, which it adds its exports to.
+const BUILT_IN_FILES: [(&str, &str); 6] =
+    built_in!("fast_paths.lua", "errors.lua", "dialect.lua", "loading.lua", "lifetime.lua", "object_model.lua");
+
+/// What the built-in Lua files need from Rust.
+#[class(hidden, singleton)]
+impl Native {
+    /// Rewrites Lua 5.1 source for LuaJIT, or gives nil and the reason why it cannot be loaded.
+    fn adapt(_cx: &mut Cx, source: Bytes) -> (OrNil<Bytes>, Option<&'static str>) {
+        let adapted = crate::dialect::adapt(source.0);
+        let problem = adapted.as_ref().err().copied();
+        (OrNil(adapted.ok().map(Bytes)), problem)
+    }
+
+    /// The true name of a file or folder, if there is one.
+    fn locate(cx: &mut Cx, name: String) -> Fallible<Option<String>> {
+        Ok(cx.locate(&name)?.map(|located| located.path.to_string_lossy().into_owned()))
+    }
+
+    /// A file's contents, or nil and the reason.
+    fn read(cx: &mut Cx, name: String) -> Fallible<(OrNil<Bytes>, Option<String>)> {
+        let Some(located) = cx.locate(&name)? else {
+            return Ok((OrNil(None), Some("No such file or directory".into())));
+        };
+        Ok(match cx.outside.vfs.read(&located) {
+            Ok(bytes) => (OrNil(Some(Bytes(bytes))), None),
+            Err(cause) => (OrNil(None), Some(cause.to_string())),
+        })
+    }
+
+    /// A userdata that the fast paths can safely tell from an object.
+    fn newBlankUserdata(cx: &mut Cx) -> Local {
+        cx.new_blank_userdata()
+    }
+
+    /// Reports that a collection has ended.
+    fn noteCollection(cx: &mut Cx) {
+        cx.collector.has_garbage = true;
+    }
+
+    /// Unwinds all Lua code, and has the host shut down.
+    fn exit(cx: &mut Cx, status: i32) {
+        cx.exit_status = Some(status);
+        cx.set_unwinding(true);
+    }
+}
+
+pub(crate) fn boot(vm: &mut Vm, options: &Options) -> Result<(), String> {
+    let seed = vm.enter(|cx| cx.outside.random.u32(..)).unwrap_or_default();
+    prepare_globals(vm.lua(), options, seed).map_err(|error| error.to_string())?;
+    let booted = vm.enter(|cx| {
+        run_built_in_files(cx)?;
+        let mut functions = FunctionCache { table: cx.new_table(), positions: FxHashMap::default() };
+        for class in classes::all() {
+            cx.scope(|cx| install(cx, class, &mut functions))?;
+        }
+        classes::create_fixtures(cx);
+        Some(())
+    });
+    booted.flatten().ok_or_else(|| "the built-in Lua code has failed".into())
+}
+
+/// Leaves the compiled built-in files in the global `builtIn`.
+fn prepare_globals(lua: &mlua::Lua, options: &Options, seed: u32) -> mlua::Result<()> {
+    let globals = lua.globals();
+    globals.set("arg", lua.create_table_from(options.arguments.iter().map(String::as_str).enumerate())?)?;
+    globals.get::<mlua::Table>("math")?.get::<mlua::Function>("randomseed")?.call::<()>(seed)?;
+    // Output must appear as it is printed, even through a pipe.
+    lua.load("io.stdout:setvbuf('line')").exec()?;
+    let chunks = BUILT_IN_FILES
+        .map(|(name, source)| lua.load(source).set_name(format!("={BUILT_IN_PREFIX} {name}")).into_function());
+    globals.set("builtIn", chunks.into_iter().collect::<mlua::Result<Vec<_>>>()?)
+}
+
+fn run_built_in_files(cx: &mut Cx) -> Option<()> {
+    let (globals, native) = (cx.globals(), cx.new_table());
+    for function in Native::class().functions {
+        let closure = cx.push_function(function);
+        cx.set(native, function.name, closure);
+    }
+    let (chunks, to_string) = (cx.get(globals, "builtIn"), cx.get(globals, "tostring"));
+    cx.set(globals, "builtIn", ());
+    cx.set_private("describeError", to_string);
+    cx.set_private("objects", Registry::Objects);
+    (1..=BUILT_IN_FILES.len()).try_for_each(|number| {
+        let chunk = cx.get(chunks, number);
+        let called = cx.call::<0>(chunk, |cx| {
+            cx.push(native);
+            cx.push(Registry::Private);
+        });
+        called.map(drop)
+    })
+}
+
+/// One Lua function for each binding, however many classes inherit it.
+struct FunctionCache {
+    table: Local,
+    positions: FxHashMap<*const Function, usize>,
+}
+
+impl FunctionCache {
+    fn push(&mut self, cx: &mut Cx, function: &'static Function) -> Option<Local> {
+        if let Some(&position) = self.positions.get(&std::ptr::from_ref(function)) {
+            return Some(cx.get(self.table, position));
+        }
+        let mut closure = cx.push_function(function);
+        if function.fast.is_some() {
+            [closure] = cx.call_private("makeFast", |cx| {
+                cx.push(closure);
+                cx.push(function.params.iter().map(|param| param.kind.width()).sum::<i32>());
+                cx.push(function.result.width());
+                cx.push_fast_parts(function);
+            })?;
+        }
+        let position = self.positions.len() + 1;
+        self.positions.insert(function, position);
+        cx.set(self.table, position, closure);
+        Some(closure)
+    }
+}
+
+/// As in Moai, each class has its own copy of all that it inherits, so changing one class leaves the others alone.
+fn install(cx: &mut Cx, class: &'static Class, functions: &mut FunctionCache) -> Option<()> {
+    let (table, interface, members) = (cx.new_table(), cx.new_table(), class.members());
+    for (name, value) in members.constants {
+        match value {
+            ConstantValue::Number(number) => cx.set(table, name, number),
+            ConstantValue::Attr(attr) => cx.set(table, name, attr.0),
+            ConstantValue::Text(text) => cx.set(table, name, text),
+        }
+    }
+    for function in members.functions {
+        cx.scope(|cx| {
+            let closure = functions.push(cx, function)?;
+            cx.set(if function.is_method { interface } else { table }, function.name, closure);
+            Some(())
+        })?;
+    }
+    if class.constructor.is_some() {
+        let constructor = cx.push_constructor(class);
+        cx.set(table, "new", constructor);
+    }
+    let [metatable] = cx.call_private("defineClass", |cx| {
+        cx.push(class.name);
+        cx.push(table);
+        cx.push((!class.is_singleton).then_some(interface));
+    })?;
+    let (metatables, globals) = (cx.push(Registry::Metatables), cx.globals());
+    cx.set(metatables, class, metatable);
+    cx.set_private(class.name, table);
+    if !class.is_hidden {
+        cx.set(globals, class.name, table);
+    }
+    Some(())
+}

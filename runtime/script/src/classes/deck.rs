@@ -1,0 +1,31 @@
+use glam::Affine3A;
+use moai_render::Texture;
+use moai_sim::geometry::Quad;
+use moai_sim::graph;
+use moai_sim::scene::Transform;
+use moai_sim::scene::deck::{Deck, Shape};
+
+use super::object::MOAILuaObject;
+use super::texture::{TextureFlags, TextureSource};
+use crate::bind::prelude::*;
+
+/// Shapes for props to show, numbered from 1. A quad's corners go upper left, upper right, lower right, lower left.
+#[class(hidden, extends(MOAILuaObject), part = Deck)]
+impl MOAIDeck {
+    /// Sets the texture, and returns it. A file or an image is loaded as by `MOAITexture:load`.
+    #[returns(texture)]
+    fn setTexture(cx: &mut Cx, this: Obj<Deck>, source: Option<TextureSource>, flags: TextureFlags) -> Fallible<Option<Obj<Texture>>> {
+        let texture = cx.texture_from(source, flags)?;
+        cx.world.set_held(this.id, texture, |deck: &mut Deck| &mut deck.texture);
+        Ok(cx.object(texture))
+    }
+}
+
+/// Updates a transform, and applies it for good to the quads that `select` picks from a shape.
+pub(super) fn bake<S: Shape>(cx: &mut Cx, deck: Obj<S>, transform: Obj<Transform>, select: impl FnOnce(&mut S) -> Vec<&mut Quad>) {
+    graph::force_update(cx, transform.id);
+    let matrix: Affine3A = cx[transform].world;
+    for quad in select(&mut cx[deck]) {
+        *quad = quad.transformed(&matrix);
+    }
+}

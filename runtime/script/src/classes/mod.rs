@@ -1,0 +1,102 @@
+//! The Lua classes, one to a file. To add one, declare it with `#[class]` and list it here.
+
+use crate::bind::prelude::*;
+
+/// Declares the modules, and lists their classes in the order of the reference.
+macro_rules! classes {
+    ($($section:literal { $($module:ident: $($class:ident),*;)* })*) => {
+        $($(pub(crate) mod $module;)*)*
+
+        pub(crate) const SECTIONS: &[(&str, &[fn() -> &'static Class])] =
+            &[$(($section, &[$($(<$module::$class as Declared>::class,)*)*])),*];
+    };
+}
+
+classes! {
+    "The runtime" {
+        object: MOAILuaObject, MOAIInstanceEventSource;
+        sim: MOAISim;
+        environment: MOAIEnvironment;
+        log_mgr: MOAILogMgr;
+    }
+    "Actions" {
+        action: MOAIAction;
+        action_mgr: MOAIActionMgr;
+        coroutine: MOAICoroutine;
+        timer: MOAITimer;
+        anim: MOAIAnim;
+        ease_driver: MOAIEaseDriver, MOAIEaseType;
+    }
+    "Nodes" {
+        node: MOAINode;
+        script_node: MOAIScriptNode;
+        anim_curve: MOAIAnimCurveBase, MOAIAnimCurve, MOAIAnimCurveVec, MOAIAnimCurveQuat;
+        transform: MOAITransformBase, MOAITransform;
+        transform_2d: MOAITransform2D;
+        color: MOAIColor;
+    }
+    "The scene" {
+        prop: MOAIProp, MOAIProp2D;
+        layer: MOAILayer, MOAILayer2D;
+        camera: MOAICamera, MOAICamera2D;
+        viewport: MOAIViewport;
+        partition: MOAIPartition;
+        scissor_rect: MOAIScissorRect;
+    }
+    "Decks" {
+        deck: MOAIDeck;
+        gfx_quad_2d: MOAIGfxQuad2D;
+        gfx_quad_deck_2d: MOAIGfxQuadDeck2D;
+        gfx_quad_list_deck_2d: MOAIGfxQuadListDeck2D;
+        tile_deck_2d: MOAITileDeck2D;
+        script_deck: MOAIScriptDeck;
+        deck_remapper: MOAIDeckRemapper;
+    }
+    "Graphics" {
+        image: MOAIImage;
+        texture: MOAITextureBase, MOAITexture;
+        frame_buffer: MOAIClearableView, MOAIFrameBuffer;
+        render_mgr: MOAIRenderMgr;
+        gfx_device: MOAIGfxDevice;
+    }
+    "Input" {
+        input: MOAIInputMgr, MOAIInputDevice;
+        sensors: MOAIKeyboardSensor, MOAIPointerSensor, MOAIButtonSensor, MOAIWheelSensor;
+    }
+}
+
+/// Further names of classes.
+pub(crate) const ALIASES: &[(&str, &str)] = &[("MOAIThread", "MOAICoroutine")];
+
+pub(crate) fn all() -> impl Iterator<Item = &'static Class> {
+    SECTIONS.iter().flat_map(|(_, classes)| *classes).map(|class| class())
+}
+
+/// Makes the objects that exist before any script runs.
+pub(crate) fn create_fixtures(cx: &mut Cx) {
+    let anchor = cx.create_bare::<object::MOAILuaObject>().id;
+    cx.set_private("anchor", anchor);
+    cx.fixtures.anchor = anchor;
+    cx.fixtures.sim = cx.create_fixture::<object::MOAILuaObject>();
+    cx.fixtures.gfx_device = cx.create_fixture::<object::MOAILuaObject>();
+    cx.fixtures.environment = cx.create_fixture::<object::MOAILuaObject>();
+    cx.fixtures.screen = cx.create_fixture::<frame_buffer::MOAIFrameBuffer>();
+    input::create_device(cx);
+    environment::describe_machine(cx);
+    coroutine::borrow_from_library(cx);
+
+    let globals = cx.globals();
+    for &(alias, name) in ALIASES {
+        let class = cx.get(globals, name);
+        cx.set(globals, alias, class);
+    }
+}
+
+impl Cx {
+    /// Makes an object that lives as long as the runtime.
+    pub(crate) fn create_fixture<C: Declared>(&mut self) -> Id {
+        let (id, anchor) = (self.create::<C>().id, self.fixtures.anchor);
+        self.world.retain(anchor, [id]);
+        id
+    }
+}

@@ -1,0 +1,129 @@
+//! The Lua threads of coroutine actions.
+
+use std::time::{Duration, Instant};
+
+use moai_sim::action::{self, Action};
+use moai_sim::{Id, World};
+use slotmap::SecondaryMap;
+
+use crate::bind::{Callback, Fallible, Warning};
+use crate::holds::Slot;
+use crate::vm::{Cx, Resumed, Thread};
+
+/// A resume that takes longer than this is reported while profiling is on.
+const SLOW_RESUME: Duration = Duration::from_millis(5);
+
+#[derive(Default)]
+pub(crate) struct Coroutines {
+    /// Each is held by its action.
+    threads: SecondaryMap<Id, Thread>,
+    /// The action whose thread is running.
+    pub(crate) current: Option<Id>,
+    pub(crate) reports_slow_resumes: bool,
+    /// Those reports say where the coroutine has got to.
+    pub(crate) reports_places: bool,
+}
+
+impl Coroutines {
+    pub(crate) fn forget(&mut self, id: Id) {
+        self.threads.remove(id);
+    }
+}
+
+fn set_finished(world: &mut World, id: Id, finished: bool) {
+    if let Some(action) = world.get_mut::<Action>(id) {
+        action.finished = finished;
+    }
+}
+
+impl Cx {
+    /// Gives a coroutine action a new body: the argument `function`, called with the arguments after it.
+    pub(crate) fn set_body(&mut self, id: Id, function: Callback) -> Fallible {
+        let (thread, value) =
+            self.new_thread(function.0).ok_or_else(|| Warning::new("there are too many arguments"))?;
+        self.drop_body(id);
+        self.hold(id, Slot::THREAD, value);
+        self.coroutines.threads.insert(id, thread);
+        set_finished(&mut self.world, id, false);
+        Ok(())
+    }
+
+    /// Lets go of a coroutine action's thread.
+    pub(crate) fn drop_body(&mut self, id: Id) {
+        if self.coroutines.threads.remove(id).is_none() {
+            return;
+        }
+        if self.coroutines.current == Some(id) {
+            self.scope(|cx| {
+                // The running thread must outlive its resume. Any later one has not started.
+                let (kept, thread) = (cx.private("abandonedThread"), cx.held(id, Slot::THREAD));
+                if cx.kind(kept) == crate::vm::Kind::Nil {
+                    cx.set_private("abandonedThread", thread);
+                }
+            });
+        }
+        self.hold(id, Slot::THREAD, ());
+        set_finished(&mut self.world, id, true);
+    }
+
+    #[inline]
+    pub(crate) fn resume_action(&mut self, id: Id, dt: f32) {
+        if self.exit_status.is_some() {
+            return;
+        }
+        let Some(&thread) = self.coroutines.threads.get(id) else { return action::stop(self, id) };
+        self.apply_holds();
+        let began = self.coroutines.reports_slow_resumes.then(Instant::now);
+        self.coroutines.current = Some(id);
+        #[allow(unsafe_code)]
+        // SAFETY: the action holds its thread, and the tree holds the action until the step ends (see
+        // `keeping_actions`). If the action lets go meanwhile, `drop_body` keeps the thread.
+        let resumed = unsafe { self.resume_thread(thread, dt) };
+        self.coroutines.current = None;
+
+        let is_abandoned = self.coroutines.threads.get(id) != Some(&thread);
+        if let Some(began) = began {
+            self.report_if_slow(id, began.elapsed());
+        }
+        if is_abandoned {
+            self.set_private("abandonedThread", ());
+        }
+        if !matches!(resumed, Resumed::Yielded) {
+            self.end_body(id, resumed, is_abandoned);
+        }
+    }
+
+    fn end_body(&mut self, id: Id, resumed: Resumed, is_abandoned: bool) {
+        if let Resumed::Failed { thread, error } = resumed {
+            let description = self.call_private("describeError", |cx| {
+                cx.push(error);
+                cx.push(thread);
+            });
+            if let Some([description]) = description {
+                let text = self.text(description).unwrap_or_default();
+                self.log.error(&text);
+            }
+            self.pop_from(error);
+        }
+        if !is_abandoned {
+            self.drop_body(id);
+            // Moai's `isDone` is true only for a coroutine that was stopped, not for one that ran to its end.
+            set_finished(&mut self.world, id, false);
+            action::stop(self, id);
+        }
+    }
+
+    #[cold]
+    fn report_if_slow(&mut self, id: Id, took: Duration) {
+        if took < SLOW_RESUME {
+            return;
+        }
+        let place = self.scope(|cx| {
+            let thread = cx.held(id, Slot::THREAD);
+            let [place] = cx.call_private("describePlace", |cx| _ = cx.push(thread))?;
+            cx.text(place).filter(|_| cx.coroutines.reports_places)
+        });
+        let place = place.map(|place| format!(", and yielded at {place}")).unwrap_or_default();
+        self.log.status(&format!("a coroutine ran for {:.1} ms{place}", took.as_secs_f64() * 1e3));
+    }
+}

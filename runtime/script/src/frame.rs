@@ -1,0 +1,93 @@
+//! Draws one frame from the render tables.
+
+use std::rc::Rc;
+
+use moai_assets::Image;
+use moai_assets::image::Format;
+use moai_render::{Backend, Bitmap, FrameBuffer};
+use moai_sim::{Event, Id};
+
+use crate::bind::Warning;
+use crate::holds::Slot;
+use crate::vm::{Cx, Kind, Local};
+
+/// Tables nested deeper than this are skipped, and so is a table within itself.
+const MAX_TABLE_DEPTH: usize = 64;
+
+impl Cx {
+    /// With no backend nothing is drawn, but the frame still counts, and grabs get a blank picture.
+    pub(crate) fn draw_frame(&mut self, backend: Option<&mut dyn Backend>) {
+        let mut buffers = self.objects_in(self.fixtures.anchor);
+        buffers.retain(|&id| id != self.fixtures.screen && self.world.get::<FrameBuffer>(id).is_some());
+        buffers.push(self.fixtures.screen);
+
+        self.graphics.begin_frame();
+        let mut grabbers = Vec::new();
+        for &buffer in &buffers {
+            if backend.is_some() {
+                let passes = self.objects_in(buffer);
+                moai_render::draw_buffer(self, buffer, &passes);
+            }
+            if self.world.get::<FrameBuffer>(buffer).is_some_and(|buffer| buffer.grab_into.get().is_some()) {
+                grabbers.push(buffer);
+            }
+        }
+        let drawn = backend.map_or(Ok(Vec::new()), |backend| backend.draw(self.graphics.painter.list()));
+        let mut pictures =
+            drawn.inspect_err(|cause| self.log.warn("", &Warning::new(cause))).unwrap_or_default().into_iter();
+        self.graphics.end_frame();
+        for buffer in grabbers {
+            let picture = pictures.next().or_else(|| Image::blank(self.graphics.canvas, Format::Rgba8888).ok());
+            self.deliver_grab(buffer, picture.unwrap_or_default());
+        }
+    }
+
+    fn deliver_grab(&mut self, buffer: Id, picture: Image) {
+        let image = self.world.get::<FrameBuffer>(buffer).and_then(|buffer| buffer.grab_into.get());
+        if let Some(bitmap) = image.and_then(|image| self.world.get_mut::<Bitmap>(image)) {
+            bitmap.0 = Rc::new(picture);
+        }
+        self.world.set_held(buffer, None, |buffer: &mut FrameBuffer| &mut buffer.grab_into);
+        self.scope(|cx| {
+            let callback = cx.held(buffer, Event::CALLBACK);
+            cx.hold(buffer, Event::CALLBACK, ());
+            if cx.kind(callback) == Kind::Function {
+                cx.call::<0>(callback, |_| {});
+            }
+        });
+    }
+
+    /// The objects in the render table that `owner` holds: from 1, into subtables, up to anything else.
+    fn objects_in(&mut self, owner: Id) -> Vec<Id> {
+        let mut objects = Vec::new();
+        self.scope(|cx| {
+            let table = cx.held(owner, Slot::RENDER_TABLE);
+            cx.flatten(&mut vec![table], &mut objects);
+        });
+        objects
+    }
+
+    fn flatten(&mut self, path: &mut Vec<Local>, objects: &mut Vec<Id>) {
+        let Some(&table) = path.last() else { return };
+        for index in 1u32.. {
+            let goes_on = self.scope(|cx| {
+                let entry = cx.get(table, index);
+                objects.extend(cx.id(entry));
+                if cx.kind(entry) != Kind::Table {
+                    return cx.kind(entry) == Kind::Userdata;
+                }
+                if path.len() < MAX_TABLE_DEPTH && !path.iter().any(|&outer| cx.are_identical(outer, entry)) {
+                    path.push(entry);
+                    cx.flatten(path, objects);
+                    path.pop();
+                } else {
+                    cx.log.warn("", &Warning::new("a render table contains itself, or is nested too deeply"));
+                }
+                true
+            });
+            if !goes_on {
+                break;
+            }
+        }
+    }
+}

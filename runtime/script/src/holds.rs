@@ -1,0 +1,115 @@
+//! Keeps what the world refers to alive, in a way that Lua's collector can see.
+//!
+//! Each reference is an entry in its owner's own table. A ring of objects and closures is then collected like
+//! any other garbage, which it would not be if the runtime held them from one table of its own.
+
+use moai_sim::action::Action;
+use moai_sim::{Event, Hold, Id};
+
+use crate::vm::{Cx, Kind, Local, Push};
+
+/// Names a Lua value that an object holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Slot(i32);
+
+impl Slot {
+    pub(crate) const RENDER_TABLE: Self = Self(-1);
+    pub(crate) const THREAD: Self = Self(-2);
+
+    /// Where the listener for one of Moai's `EVENT_` numbers is.
+    pub(crate) fn listener(number: u32) -> Self {
+        Self(number.min(i32::MAX as u32) as i32)
+    }
+}
+
+impl From<Event> for Slot {
+    fn from(Event(number): Event) -> Self {
+        if number < Event::FIRST_CALLBACK { Self::listener(number.into()) } else { Self(-i32::from(number)) }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Holds {
+    /// While a step runs, the releases of actions. They wait for its end, so that all that the walk of the tree
+    /// can still reach stays alive.
+    postponed: Option<Vec<(Id, Id)>>,
+    /// Kept for its capacity.
+    spare: Vec<Hold>,
+}
+
+impl Cx {
+    /// Pushes a value that an object holds.
+    pub(crate) fn held(&mut self, owner: Id, slot: impl Into<Slot>) -> Local {
+        let holdings = self.holdings(owner, false);
+        let value = self.get(holdings, slot.into().0);
+        self.keep_only(holdings, value)
+    }
+
+    pub(crate) fn hold(&mut self, owner: Id, slot: impl Into<Slot>, value: impl Push) {
+        self.scope(|cx| {
+            let holdings = cx.holdings(owner, true);
+            if cx.kind(holdings) == Kind::Table {
+                cx.set(holdings, slot.into().0, value);
+            }
+        });
+    }
+
+    /// Sets or clears the function that is called for an event.
+    pub(crate) fn listen(&mut self, owner: Id, event: Event, listener: Option<impl Push>) {
+        self.world.set_listens(owner, event, listener.is_some());
+        self.hold(owner, event, listener);
+    }
+
+    /// Tells the collector of the references that the world has made and dropped. It must run before any Lua does.
+    #[inline]
+    pub(crate) fn apply_holds(&mut self) {
+        if !self.world.holds.is_empty() {
+            self.apply_pending_holds();
+        }
+    }
+
+    fn apply_pending_holds(&mut self) {
+        let spare = std::mem::take(&mut self.holds.spare);
+        let mut changes = std::mem::replace(&mut self.world.holds, spare);
+        // Retains go first: making a table can start a collection, which must not find a moved object unowned.
+        for change in &changes {
+            if let Hold::Retain { owner, target } = *change {
+                self.count_hold(owner, target, 1.0);
+            }
+        }
+        for change in changes.drain(..) {
+            let Hold::Release { owner, target } = change else { continue };
+            let is_action = self.world.get::<Action>(target).is_some();
+            match &mut self.holds.postponed {
+                Some(postponed) if is_action => postponed.push((owner, target)),
+                _ => self.count_hold(owner, target, -1.0),
+            }
+        }
+        self.holds.spare = changes;
+    }
+
+    /// Runs `body` without letting go of any action.
+    pub(crate) fn keeping_actions(&mut self, body: impl FnOnce(&mut Self)) {
+        self.holds.postponed.get_or_insert_default();
+        body(self);
+        self.apply_holds();
+        for (owner, target) in self.holds.postponed.take().unwrap_or_default() {
+            self.count_hold(owner, target, -1.0);
+        }
+    }
+
+    fn count_hold(&mut self, owner: Id, target: Id, change: f64) {
+        self.scope(|cx| {
+            let target = cx.push(target);
+            if cx.kind(target) == Kind::Nil {
+                return;
+            }
+            let holdings = cx.holdings(owner, change > 0.0);
+            let old = cx.get(holdings, target);
+            let count = cx.number(old).unwrap_or(0.0) + change;
+            if count >= 0.0 && cx.kind(holdings) == Kind::Table {
+                cx.set(holdings, target, Some(count).filter(|&count| count > 0.0));
+            }
+        });
+    }
+}

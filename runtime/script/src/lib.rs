@@ -1,0 +1,23 @@
+//! The Lua state, the object model and the bindings.
+//!
+//! `vm` wraps Lua's C API and holds all the `unsafe` code, `bind` is the declarative layer on top of it, and
+//! `classes` has one file for each Lua class. Hosts see only [`Runtime`].
+
+mod bind;
+mod boot;
+mod classes;
+mod collector;
+mod coroutines;
+mod dialect;
+mod frame;
+mod holds;
+mod host;
+mod log;
+mod outside;
+pub mod reference;
+mod runtime;
+mod state;
+mod vm;
+
+pub use runtime::{Options, Runtime};
+pub use state::Window;

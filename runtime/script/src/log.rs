@@ -1,0 +1,114 @@
+//! The runtime's own messages.
+
+use std::fs::File;
+use std::io::{self, Write};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::bind::Warning;
+
+/// Generated code could have any number of call sites.
+const MAX_REMEMBERED_SITES: usize = 10_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Level {
+    None,
+    Error,
+    Warning,
+    Status,
+}
+
+pub(crate) struct Log {
+    pub(crate) level: Level,
+    /// Warnings are raised as errors.
+    pub(crate) strict: bool,
+    pub(crate) checks_types: bool,
+    /// Takes the place of standard error.
+    pub(crate) file: Option<File>,
+    /// A game's own wording and level for a message. Empty wording turns the message off.
+    pub(crate) rewordings: FxHashMap<u32, (String, Level)>,
+    has_failed: bool,
+    warned: FxHashSet<String>,
+}
+
+impl Default for Log {
+    fn default() -> Self {
+        Self {
+            level: Level::Status,
+            strict: false,
+            checks_types: true,
+            file: None,
+            rewordings: FxHashMap::default(),
+            has_failed: false,
+            warned: FxHashSet::default(),
+        }
+    }
+}
+
+impl Log {
+    /// Whether any error has gone uncaught.
+    pub(crate) fn has_failed(&self) -> bool {
+        self.has_failed
+    }
+
+    /// Reports an uncaught error, whatever the level. An empty text has been reported by the game itself.
+    pub(crate) fn error(&mut self, text: &str) {
+        self.has_failed = true;
+        if text.is_empty() {
+            return;
+        }
+        let line = format!("error: {text}\n");
+        if self.file.is_some() {
+            self.write(&line);
+        }
+        let _ = io::stderr().write_all(line.as_bytes());
+    }
+
+    /// Reports a warning, unless the same has come from `site` before.
+    pub(crate) fn warn(&mut self, site: &str, warning: &Warning) {
+        let rewording = warning.message.and_then(|message| self.rewordings.get(&(message as u32)));
+        let (text, level) = match rewording {
+            Some((format, level)) => (fill_in(format, &warning.details), *level),
+            None => (warning.text.clone(), Level::Warning),
+        };
+        if self.warned.len() >= MAX_REMEMBERED_SITES {
+            self.warned.clear();
+        }
+        if level <= self.level
+            && self.level > Level::None
+            && !text.is_empty()
+            && self.warned.insert(warning.identity(site))
+        {
+            self.write(&format!("warning: {site}{text}\n"));
+        }
+    }
+
+    pub(crate) fn status(&mut self, text: &str) {
+        if self.level >= Level::Status {
+            self.write(&format!("{text}\n"));
+        }
+    }
+
+    /// A log that cannot be written has nowhere to say so.
+    pub(crate) fn write(&mut self, text: &str) {
+        let _ = match &mut self.file {
+            Some(file) => file.write_all(text.as_bytes()),
+            None => io::stderr().write_all(text.as_bytes()),
+        };
+    }
+}
+
+/// Replaces each conversion of a `printf` format with the next detail.
+fn fill_in(format: &str, details: &[String]) -> String {
+    let (mut text, mut details, mut characters) = (String::new(), details.iter(), format.chars());
+    while let Some(character) = characters.next() {
+        if character != '%' {
+            text.push(character);
+        } else if characters.find(|c| *c == '%' || (c.is_ascii_alphabetic() && *c != 'l')) == Some('%') {
+            text.push('%');
+        } else {
+            text.push_str(details.next().map_or("?", String::as_str));
+        }
+    }
+    text
+}

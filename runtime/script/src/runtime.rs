@@ -1,0 +1,156 @@
+use moai_render::Backend;
+use moai_sim::input::InputEvent;
+
+use crate::classes::gfx_device::MOAIGfxDevice;
+use crate::classes::sim::MOAISim;
+use crate::outside::Outside;
+use crate::state::{State, Window};
+use crate::vm::{Cx, Vm};
+
+/// How much of the smoothed frame interval each new frame makes up.
+const FRAME_RATE_SMOOTHING: f64 = 0.1;
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Warnings about bad arguments and missing files are raised as errors.
+    pub strict: bool,
+    /// The clock moves with the steps, and not with real time.
+    pub virtual_time: bool,
+    /// With none, each run gets other random numbers.
+    pub seed: Option<u64>,
+    /// The global `arg`, from index 0, which is the script's name.
+    pub arguments: Vec<String>,
+}
+
+/// One running game. A host runs its scripts, calls [`start`](Self::start), and then, frame after frame, pushes
+/// input, advances and draws. Script errors are reported as they happen, and never returned.
+pub struct Runtime {
+    vm: Vm,
+}
+
+impl Runtime {
+    pub fn new(options: &Options) -> Result<Self, String> {
+        let mut state = State { outside: Outside::new(options.virtual_time, options.seed), ..State::default() };
+        state.log.strict = options.strict;
+        let mut vm = Vm::new(state).map_err(|error| error.to_string())?;
+        crate::boot::boot(&mut vm, options)?;
+        Ok(Self { vm })
+    }
+
+    pub fn run_file(&mut self, name: &str) {
+        self.vm.enter(|cx| cx.run_chunk("loadfile", name));
+    }
+
+    pub fn run_code(&mut self, code: &str) {
+        self.vm.enter(|cx| cx.run_chunk("loadCommand", code));
+    }
+
+    /// Runs Moai's first step, which takes no time. Coroutines begin in it.
+    pub fn start(&mut self) {
+        self.vm.enter(|cx| cx.step(0.0));
+    }
+
+    /// Runs one step, whatever the loop flags say, or as many as the step multiplier.
+    pub fn step(&mut self) {
+        self.vm.enter(|cx| {
+            let (dt, count) = (cx.pacer.step, cx.pacer.multiplier);
+            cx.note_frame(dt);
+            (0..count).for_each(|_| cx.step(dt));
+        });
+    }
+
+    /// Runs the steps that are due `interval` seconds after the last frame.
+    pub fn advance(&mut self, interval: f64) {
+        self.vm.enter(|cx| {
+            cx.note_frame(interval);
+            cx.pacer.begin_frame(interval);
+            let began = cx.outside.now();
+            loop {
+                let spent = cx.outside.now() - began;
+                let Some(steps) = cx.pacer.next_steps(spent) else { break };
+                (0..steps.count).for_each(|_| cx.step(steps.dt));
+            }
+        });
+    }
+
+    /// Ends a frame. With no backend nothing is drawn, but what waits for a frame still gets one.
+    pub fn draw(&mut self, backend: Option<&mut dyn Backend>) {
+        self.vm.enter(|cx| cx.draw_frame(backend));
+    }
+
+    pub fn push_input(&mut self, event: InputEvent) {
+        self.vm.enter(|cx| cx.world.input.push(event));
+    }
+
+    pub fn window(&self) -> &Window {
+        &self.vm.state().window
+    }
+
+    /// The size of the area that the game draws on, in window units.
+    pub fn canvas(&self) -> glam::UVec2 {
+        self.vm.state().graphics.canvas
+    }
+
+    /// Whether the game lays itself out again when the window changes size.
+    pub fn handles_resize(&self) -> bool {
+        let state = self.vm.state();
+        state.world.listens(state.fixtures.gfx_device, MOAIGfxDevice::EVENT_RESIZE)
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.vm.state().paused
+    }
+
+    /// Drops all that a backend has left with the game's objects. It is made again if they are drawn again.
+    pub fn release_gpu(&mut self) {
+        self.vm.enter(|cx| {
+            let State { graphics, world, .. } = &mut **cx;
+            graphics.release_gpu(world);
+        });
+    }
+
+    pub fn step_seconds(&self) -> f64 {
+        self.vm.state().pacer.step
+    }
+
+    /// Whether a script has called `os.exit`.
+    pub fn wants_exit(&self) -> bool {
+        self.vm.state().exit_status.is_some()
+    }
+
+    /// Runs the game's last listener and finalizers, closes its files, and returns the exit status.
+    pub fn finish(mut self) -> i32 {
+        let status = self.vm.enter(|cx| {
+            let requested = cx.exit_status.take();
+            cx.set_unwinding(false);
+            cx.fire(cx.fixtures.sim, MOAISim::EVENT_FINALIZE, |_| {});
+            cx.finalize_all();
+            cx.set_unwinding(false);
+            cx.exit_status.or(requested).filter(|&status| status != 0).unwrap_or(cx.log.has_failed().into())
+        });
+        status.unwrap_or(1)
+    }
+}
+
+impl Cx {
+    fn run_chunk(&mut self, loader: &str, source: &str) {
+        let Some([chunk, problem]) = self.call_private(loader, |cx| _ = cx.push(source)) else { return };
+        match self.text(problem) {
+            Some(problem) => self.log.error(&problem),
+            None => _ = self.call::<0>(chunk, |_| {}),
+        }
+    }
+
+    fn note_frame(&mut self, interval: f64) {
+        let smoothed = if self.frame_interval > 0.0 { self.frame_interval } else { interval };
+        self.frame_interval = smoothed + (interval - smoothed) * FRAME_RATE_SMOOTHING;
+        self.outside.pass_virtual_time(interval);
+    }
+
+    fn step(&mut self, dt: f64) {
+        if !self.paused && self.exit_status.is_none() {
+            self.tend_collector();
+            self.keeping_actions(|cx| moai_sim::step(cx, dt));
+        }
+    }
+}

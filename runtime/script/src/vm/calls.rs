@@ -1,0 +1,90 @@
+//! Calls from Rust into Lua.
+
+use std::ffi::{CStr, c_int};
+
+use moai_luajit::mlua::ffi;
+
+use super::{Cx, Local};
+
+/// Lua calls Rust calls Lua on the machine's stack, which cannot grow. Lua 5.1 has the same limit.
+const MAX_CALL_DEPTH: u32 = 200;
+
+impl Cx {
+    /// Calls `function` with the values that `push_arguments` pushes, and leaves its first `N` results on the
+    /// stack. An error is reported as uncaught, and gives `None`.
+    pub(crate) fn call<const N: usize>(
+        &mut self,
+        function: Local,
+        push_arguments: impl FnOnce(&mut Self),
+    ) -> Option<[Local; N]> {
+        let handler = self.private("describeError");
+        self.push(function);
+        push_arguments(self);
+        self.finish_call(handler, N).then(|| std::array::from_fn(|result| Local(handler.0 + 1 + result as c_int)))
+    }
+
+    /// Calls a function that the built-in Lua files export.
+    pub(crate) fn call_private<const N: usize>(
+        &mut self,
+        name: &str,
+        push_arguments: impl FnOnce(&mut Self),
+    ) -> Option<[Local; N]> {
+        let function = self.private(name);
+        self.call(function, push_arguments)
+    }
+
+    fn finish_call(&mut self, handler: Local, result_count: usize) -> bool {
+        if self.exit_status.is_some() {
+            return false;
+        }
+        if self.call_depth >= MAX_CALL_DEPTH || !self.has_room(result_count) {
+            let site = self.call_site();
+            self.log.error(&format!("{site}stack overflow: callbacks are nested more than {MAX_CALL_DEPTH} deep"));
+            return false;
+        }
+        self.apply_holds();
+        let argument_count = self.top() - handler.0 - 1;
+        assert!(argument_count >= 0);
+        self.call_depth += 1;
+        // SAFETY: the function and its arguments are on top, and the call is protected.
+        let status = unsafe { ffi::lua_pcall(self.lua, argument_count, result_count as c_int, handler.0) };
+        self.call_depth -= 1;
+        if status != ffi::LUA_OK && self.exit_status.is_none() {
+            let text = self.text(Local(self.top())).unwrap_or_else(|| "an error that cannot be described".into());
+            self.log.error(&text);
+        }
+        status == ffi::LUA_OK
+    }
+
+    /// `file:line: ` of the innermost script code that is running, or nothing.
+    pub(crate) fn call_site(&mut self) -> String {
+        for level in 0..20 {
+            // SAFETY: the record is plain data that Lua fills in, and `short_src` ends in a NUL.
+            unsafe {
+                let mut record: ffi::lua_Debug = std::mem::zeroed();
+                if ffi::lua_getstack(self.lua, level, &raw mut record) == 0 {
+                    break;
+                }
+                ffi::lua_getinfo(self.lua, c"Sl".as_ptr(), &raw mut record);
+                let source = CStr::from_ptr(record.short_src.as_ptr()).to_string_lossy();
+                if record.currentline > 0 && !source.starts_with(crate::boot::BUILT_IN_PREFIX) {
+                    return format!("{source}:{}: ", record.currentline);
+                }
+            }
+        }
+        String::new()
+    }
+
+    /// Makes all Lua code raise an error, again and again, so that not even `pcall` keeps it running.
+    pub(crate) fn set_unwinding(&mut self, unwinding: bool) {
+        unsafe extern "C-unwind" fn raise(lua: *mut ffi::lua_State, _: *mut ffi::lua_Debug) {
+            // SAFETY: a hook has room for a value and may raise; this frame has nothing to drop.
+            unsafe {
+                ffi::lua_pushliteral(lua, c"the program is exiting");
+                ffi::lua_error(lua);
+            }
+        }
+        // SAFETY: a hook may be set at any time. In LuaJIT it holds for all threads.
+        unsafe { ffi::lua_sethook(self.lua, unwinding.then_some(raise), ffi::LUA_MASKCOUNT, 1) };
+    }
+}

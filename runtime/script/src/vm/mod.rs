@@ -1,0 +1,150 @@
+//! Lua's C API behind a safe face. mlua sets the state up; calls go this shorter way, which is several times
+//! faster and has no limit on the values held.
+//!
+//! Three rules keep it sound:
+//!
+//! 1. Whatever may run Lua code, a finalizer included, takes `&mut Cx`. So no reference into the [`State`] is
+//!    alive when a nested call makes its own.
+//! 2. No Lua error passes through Rust: tables are only accessed raw, calls are protected, and there is room on
+//!    the stack before every push. An error is raised only by `entry`, after its last destructor.
+//! 3. A [`Local`] is only a position on the stack, and its type is checked at each use.
+#![allow(unsafe_code)]
+
+mod calls;
+mod entry;
+mod objects;
+mod stack;
+mod threads;
+
+use std::ffi::c_int;
+use std::ops::{Deref, DerefMut};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::ptr::NonNull;
+
+use moai_luajit::mlua::{self, Lua, LuaOptions, StdLib, ffi};
+
+pub(crate) use objects::slot;
+pub(crate) use stack::{Kind, Local, Push};
+pub(crate) use threads::{Resumed, Thread};
+
+use crate::bind::Function;
+use crate::state::State;
+
+/// Tables that the runtime keeps in Lua's registry.
+#[derive(Clone, Copy)]
+pub(crate) enum Registry {
+    /// Each object's userdata, by slot, held weakly.
+    Objects,
+    /// The metatable that a class's instances share, by class.
+    Metatables,
+    /// What the built-in Lua files export, and values that the runtime holds, by name.
+    Private,
+    /// Functions to call when objects have gone, by slot.
+    Finalizers,
+    /// Stays empty. It is the environment of each object that holds nothing.
+    Empty,
+}
+
+/// What a [`Cx`] points to. It has a fixed address until Lua has closed.
+struct Shared {
+    state: State,
+    registry: [c_int; Registry::Empty as usize + 1],
+    /// Where a fast method leaves its results.
+    fast_results: [f64; 4],
+}
+
+/// The runtime, as seen from one call: the [`State`], and the stack of the Lua thread that made the call.
+pub(crate) struct Cx {
+    lua: *mut ffi::lua_State,
+    shared: NonNull<Shared>,
+    /// The bound function that is running, if any.
+    function: Option<&'static Function>,
+    argument_count: c_int,
+}
+
+impl Deref for Cx {
+    type Target = State;
+
+    #[inline]
+    fn deref(&self) -> &State {
+        // SAFETY: `Shared` outlives every `Cx`, and by rule 1 only the innermost `Cx` is in use.
+        unsafe { &(*self.shared.as_ptr()).state }
+    }
+}
+
+impl DerefMut for Cx {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut State {
+        // SAFETY: as for `deref`.
+        unsafe { &mut (*self.shared.as_ptr()).state }
+    }
+}
+
+impl Cx {
+    pub(crate) fn function(&self) -> Option<&'static Function> {
+        self.function
+    }
+
+    pub(crate) fn argument_count(&self) -> i32 {
+        self.argument_count
+    }
+}
+
+/// Owns the Lua state and the [`State`].
+pub(crate) struct Vm {
+    lua: Option<Lua>,
+    main_thread: *mut ffi::lua_State,
+    shared: NonNull<Shared>,
+}
+
+impl Vm {
+    pub(crate) fn new(state: State) -> mlua::Result<Self> {
+        // SAFETY: the built-in Lua files take the FFI and native modules away before any script runs.
+        let lua = unsafe { Lua::unsafe_new_with(StdLib::ALL, LuaOptions::new()) };
+        let (mut main_thread, mut registry) = (std::ptr::null_mut(), [0; Registry::Empty as usize + 1]);
+        // SAFETY: mlua protects the call, and each table is popped by `luaL_ref`.
+        unsafe {
+            lua.exec_raw::<()>((), |thread| {
+                main_thread = thread;
+                for reference in &mut registry {
+                    ffi::lua_newtable(thread);
+                    *reference = ffi::luaL_ref(thread, ffi::LUA_REGISTRYINDEX);
+                }
+            })?;
+        }
+        let shared = NonNull::from(Box::leak(Box::new(Shared { state, registry, fast_results: [0.0; 4] })));
+        Ok(Self { lua: Some(lua), main_thread, shared })
+    }
+
+    /// mlua's own face, for setting up. It must not be used while a call is under way.
+    pub(crate) fn lua(&mut self) -> &Lua {
+        self.lua.as_ref().expect("the state is only closed on drop")
+    }
+
+    pub(crate) fn state(&self) -> &State {
+        // SAFETY: no `Cx` exists, since making one borrows the `Vm` mutably.
+        unsafe { &self.shared.as_ref().state }
+    }
+
+    /// Runs `body` on the main thread. A panic becomes an uncaught error, and gives `None`.
+    pub(crate) fn enter<R>(&mut self, body: impl FnOnce(&mut Cx) -> R) -> Option<R> {
+        let mut cx = Cx { lua: self.main_thread, shared: self.shared, function: None, argument_count: 0 };
+        let top = cx.top();
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            let result = body(&mut cx);
+            cx.apply_holds();
+            result
+        }));
+        cx.truncate(top);
+        outcome.map_err(|panic| cx.log.error(&entry::panic_text(panic.as_ref()))).ok()
+    }
+}
+
+impl Drop for Vm {
+    fn drop(&mut self) {
+        // Closing runs finalizers, which may still call into the runtime.
+        self.lua = None;
+        // SAFETY: this came from `Box::leak`, and nothing in Lua is left to point to it.
+        drop(unsafe { Box::from_raw(self.shared.as_ptr()) });
+    }
+}

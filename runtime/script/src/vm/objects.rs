@@ -1,0 +1,172 @@
+//! The userdata that stands for an object.
+
+use std::ffi::{c_int, c_void};
+
+use moai_luajit::mlua::ffi;
+use moai_sim::Id;
+use slotmap::{Key, KeyData};
+
+use super::{Cx, Local, Push, Registry};
+use crate::bind::Class;
+
+const TAG: u64 = u64::from_be_bytes(*b"MOAI\0obj");
+
+/// A userdata's payload. Fields and references live in its metatable and its environment.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(super) struct Handle {
+    tag: u64,
+    key: u64,
+    class: &'static Class,
+}
+
+impl Handle {
+    /// # Safety
+    /// `payload` is null or points to at least eight readable bytes, and to a whole handle if they are the tag.
+    #[inline]
+    pub(super) unsafe fn at<'a>(payload: *const c_void) -> Option<&'a Self> {
+        // SAFETY: as the caller promises.
+        unsafe { (!payload.is_null() && payload.cast::<u64>().read_unaligned() == TAG).then(|| &*payload.cast()) }
+    }
+
+    #[inline]
+    pub(super) fn id(&self) -> Id {
+        KeyData::from_ffi(self.key).into()
+    }
+}
+
+/// An object's place in [`Registry::Objects`], from 1.
+#[inline]
+pub(crate) fn slot(id: Id) -> c_int {
+    id.data().as_ffi() as u32 as c_int
+}
+
+/// A class as a table key: its address.
+impl Push for &'static Class {
+    fn push_onto(self, cx: &mut Cx) {
+        (std::ptr::from_ref(self).addr()).push_onto(cx);
+    }
+}
+
+impl Cx {
+    #[inline]
+    fn handle(&self, value: Local) -> Option<&Handle> {
+        // SAFETY: only reads the value, and reads the payload only if it is as long as a handle.
+        unsafe {
+            let payload = ffi::lua_touserdata(self.lua, value.0);
+            if payload.is_null() || ffi::lua_objlen(self.lua, value.0) != size_of::<Handle>() {
+                return None;
+            }
+            Handle::at(payload)
+        }
+    }
+
+    /// The object that a value stands for.
+    #[inline]
+    pub(crate) fn id(&self, value: Local) -> Option<Id> {
+        self.handle(value).map(Handle::id)
+    }
+
+    pub(crate) fn class_of(&self, value: Local) -> Option<&'static Class> {
+        self.handle(value).map(|handle| handle.class)
+    }
+
+    /// Makes an object and its userdata, and leaves that on the stack, which keeps it alive for now.
+    pub(crate) fn new_userdata(&mut self, class: &'static Class) -> (Id, Local) {
+        self.reserve();
+        // SAFETY: there is room; LuaJIT aligns payloads to eight bytes; the registry's entries are tables; and a
+        // class's metatable is a table or nil.
+        unsafe {
+            let payload = ffi::lua_newuserdata(self.lua, size_of::<Handle>());
+            // No finalizer runs from here on, so none can sweep the object before it is in the weak table.
+            let id = self.world.create();
+            payload.cast::<Handle>().write(Handle { tag: TAG, key: id.data().as_ffi(), class });
+            Registry::Empty.push_onto(self);
+            ffi::lua_setfenv(self.lua, -2);
+
+            Registry::Metatables.push_onto(self);
+            class.push_onto(self);
+            ffi::lua_rawget_(self.lua, -2);
+            ffi::lua_setmetatable(self.lua, -3);
+
+            Registry::Objects.push_onto(self);
+            ffi::lua_pushvalue(self.lua, -3);
+            ffi::lua_rawseti_(self.lua, -2, slot(id));
+            ffi::lua_pop(self.lua, 2);
+            (id, Local(self.top()))
+        }
+    }
+
+    /// Pushes nil for an object that Lua has collected.
+    #[inline]
+    pub(super) fn push_userdata(&mut self, id: Id) {
+        Registry::Objects.push_onto(self);
+        // SAFETY: the table is on top, and there is headroom.
+        unsafe {
+            ffi::lua_rawgeti_(self.lua, -1, slot(id));
+            if self.id(Local(-1)) != Some(id) {
+                ffi::lua_pop(self.lua, 1);
+                ffi::lua_pushnil(self.lua);
+            }
+            ffi::lua_replace(self.lua, -2);
+        }
+    }
+
+    /// The objects that Lua has collected, and that the world still has.
+    pub(crate) fn collected_objects(&mut self) -> Vec<Id> {
+        self.scope(|cx| {
+            let (objects, lua) = (cx.push(Registry::Objects), cx.lua);
+            // SAFETY: raw reads of a table run no Lua code, and each value is popped again.
+            let is_gone = |id: &Id| unsafe {
+                ffi::lua_rawgeti_(lua, objects.0, slot(*id));
+                let is_gone = ffi::lua_isnil(lua, -1) != 0;
+                ffi::lua_pop(lua, 1);
+                is_gone
+            };
+            cx.world.ids().filter(is_gone).collect()
+        })
+    }
+
+    /// Pushes the table in which an object holds values, where the collector sees them as the object's own. It is
+    /// shared and must not be written to, unless `for_writing`. An object that has gone gives nil.
+    #[inline]
+    pub(crate) fn holdings(&mut self, id: Id, for_writing: bool) -> Local {
+        let object = self.push(id);
+        if self.handle(object).is_none() {
+            return object;
+        }
+        // SAFETY: there is headroom, `object` is a userdata, and its environment is always a table.
+        unsafe {
+            ffi::lua_getfenv(self.lua, object.0);
+            if for_writing {
+                Registry::Empty.push_onto(self);
+                let is_shared = ffi::lua_rawequal(self.lua, -1, -2) != 0;
+                ffi::lua_pop(self.lua, 1);
+                if is_shared {
+                    ffi::lua_createtable(self.lua, 0, 1);
+                    ffi::lua_pushvalue(self.lua, -1);
+                    ffi::lua_setfenv(self.lua, object.0);
+                    ffi::lua_replace(self.lua, -2);
+                }
+            }
+            ffi::lua_replace(self.lua, object.0);
+        }
+        object
+    }
+
+    /// A userdata of no class, long enough for [`Handle::at`].
+    pub(crate) fn new_blank_userdata(&mut self) -> Local {
+        self.reserve();
+        // SAFETY: there is room, and the payload is as long as what is written.
+        unsafe { ffi::lua_newuserdata(self.lua, size_of::<u64>()).cast::<u64>().write(0) };
+        Local(self.top())
+    }
+
+    pub(crate) fn lua_bytes(&self) -> usize {
+        // SAFETY: these only read a counter.
+        unsafe {
+            ffi::lua_gc(self.lua, ffi::LUA_GCCOUNT, 0) as usize * 1024
+                + ffi::lua_gc(self.lua, ffi::LUA_GCCOUNTB, 0) as usize
+        }
+    }
+}

@@ -1,0 +1,264 @@
+//! Values on the Lua stack.
+
+use std::ffi::c_int;
+
+use moai_luajit::mlua::ffi;
+use moai_sim::Id;
+
+use super::{Cx, Registry};
+
+/// Free slots after every push, for the few that each method here uses on its way.
+const HEADROOM: c_int = 12;
+
+/// A value on the stack. It lasts until the end of the call, or of the [`Cx::scope`] in which it was pushed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Local(pub(super) c_int);
+
+impl Local {
+    /// The argument at a position, from 1.
+    pub(crate) fn argument(position: i32) -> Self {
+        Self(position.max(1))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Nil,
+    Boolean,
+    Number,
+    String,
+    Table,
+    Function,
+    Thread,
+    Userdata,
+}
+
+/// A Rust value that is one Lua value.
+pub(crate) trait Push {
+    /// Pushes exactly one value. There is room for it.
+    fn push_onto(self, cx: &mut Cx);
+}
+
+macro_rules! impl_push {
+    ($($type:ty => |$lua:ident, $value:ident| $body:expr;)*) => {$(
+        impl Push for $type {
+            #[inline]
+            fn push_onto(self, cx: &mut Cx) {
+                let ($lua, $value) = (cx.lua, self);
+                // SAFETY: there is room, and a position beyond the top reads as nil.
+                unsafe { $body };
+            }
+        }
+    )*};
+}
+
+impl_push! {
+    bool => |lua, value| ffi::lua_pushboolean(lua, value.into());
+    f64 => |lua, value| ffi::lua_pushnumber(lua, value);
+    f32 => |lua, value| ffi::lua_pushnumber(lua, value.into());
+    i32 => |lua, value| ffi::lua_pushnumber(lua, value.into());
+    u32 => |lua, value| ffi::lua_pushnumber(lua, value.into());
+    usize => |lua, value| ffi::lua_pushnumber(lua, value as f64);
+    &[u8] => |lua, value| ffi::lua_pushlstring(lua, value.as_ptr().cast(), value.len());
+    &str => |lua, value| ffi::lua_pushlstring(lua, value.as_ptr().cast(), value.len());
+    String => |lua, value| ffi::lua_pushlstring(lua, value.as_ptr().cast(), value.len());
+    Local => |lua, value| ffi::lua_pushvalue(lua, value.0);
+    () => |lua, _nothing| ffi::lua_pushnil(lua);
+}
+
+impl Push for Registry {
+    #[inline]
+    fn push_onto(self, cx: &mut Cx) {
+        // SAFETY: there is room, and the registry is a table.
+        unsafe { ffi::lua_rawgeti_(cx.lua, ffi::LUA_REGISTRYINDEX, (*cx.shared.as_ptr()).registry[self as usize]) };
+    }
+}
+
+impl Push for Id {
+    #[inline]
+    fn push_onto(self, cx: &mut Cx) {
+        cx.push_userdata(self);
+    }
+}
+
+impl<T: Push> Push for Option<T> {
+    fn push_onto(self, cx: &mut Cx) {
+        match self {
+            Some(value) => value.push_onto(cx),
+            None => ().push_onto(cx),
+        }
+    }
+}
+
+impl Cx {
+    #[inline]
+    pub(super) fn top(&self) -> c_int {
+        // SAFETY: only reads the thread.
+        unsafe { ffi::lua_gettop(self.lua) }
+    }
+
+    #[inline]
+    pub(super) fn truncate(&mut self, top: c_int) {
+        // SAFETY: callers pass a top that the stack has had in this call.
+        unsafe { ffi::lua_settop(self.lua, top) };
+    }
+
+    /// Whether `count` more values fit.
+    #[inline]
+    pub(crate) fn has_room(&mut self, count: usize) -> bool {
+        // SAFETY: it reports failure instead of raising.
+        count < 1 << 20 && unsafe { ffi::lua_checkstack(self.lua, count as c_int + HEADROOM) } != 0
+    }
+
+    #[inline]
+    pub(super) fn reserve(&mut self) {
+        assert!(self.has_room(1), "the Lua stack is full");
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, value: impl Push) -> Local {
+        self.reserve();
+        value.push_onto(self);
+        Local(self.top())
+    }
+
+    /// Pops whatever `body` has pushed.
+    #[inline]
+    pub(crate) fn scope<R>(&mut self, body: impl FnOnce(&mut Self) -> R) -> R {
+        let top = self.top();
+        let result = body(self);
+        self.truncate(top.min(self.top()));
+        result
+    }
+
+    #[inline]
+    pub(crate) fn kind(&self, value: Local) -> Kind {
+        // SAFETY: any positive position may be read.
+        match unsafe { ffi::lua_type(self.lua, value.0) } {
+            ffi::LUA_TNONE | ffi::LUA_TNIL => Kind::Nil,
+            ffi::LUA_TBOOLEAN => Kind::Boolean,
+            ffi::LUA_TNUMBER => Kind::Number,
+            ffi::LUA_TSTRING => Kind::String,
+            ffi::LUA_TTABLE => Kind::Table,
+            ffi::LUA_TFUNCTION => Kind::Function,
+            ffi::LUA_TTHREAD => Kind::Thread,
+            _ => Kind::Userdata,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn number(&self, value: Local) -> Option<f64> {
+        // SAFETY: reading a number converts nothing.
+        (self.kind(value) == Kind::Number).then(|| unsafe { ffi::lua_tonumber(self.lua, value.0) })
+    }
+
+    pub(crate) fn boolean(&self, value: Local) -> Option<bool> {
+        // SAFETY: only reads the value.
+        (self.kind(value) == Kind::Boolean).then(|| unsafe { ffi::lua_toboolean(self.lua, value.0) } != 0)
+    }
+
+    pub(crate) fn bytes(&self, value: Local) -> Option<&[u8]> {
+        (self.kind(value) == Kind::String).then(|| {
+            let mut length = 0;
+            // SAFETY: it is a string already, and it stays on the stack while `self` is borrowed.
+            unsafe { std::slice::from_raw_parts(ffi::lua_tolstring(self.lua, value.0, &raw mut length).cast(), length) }
+        })
+    }
+
+    /// A string, with any bytes that are not UTF-8 replaced.
+    pub(crate) fn text(&self, value: Local) -> Option<String> {
+        self.bytes(value).map(|bytes| String::from_utf8_lossy(bytes).into_owned())
+    }
+
+    pub(crate) fn are_identical(&self, a: Local, b: Local) -> bool {
+        // SAFETY: only reads the values.
+        unsafe { ffi::lua_rawequal(self.lua, a.0, b.0) != 0 }
+    }
+
+    pub(crate) fn new_table(&mut self) -> Local {
+        self.reserve();
+        // SAFETY: there is room.
+        unsafe { ffi::lua_newtable(self.lua) };
+        Local(self.top())
+    }
+
+    pub(crate) fn globals(&mut self) -> Local {
+        self.push(Local(ffi::LUA_GLOBALSINDEX))
+    }
+
+    /// Pushes `table[key]`, without metamethods. Anything but a table gives nil.
+    #[inline]
+    pub(crate) fn get(&mut self, table: Local, key: impl Push) -> Local {
+        if self.kind(table) != Kind::Table {
+            return self.push(());
+        }
+        let result = self.push(key);
+        // SAFETY: it is a table, and the key is on top.
+        unsafe { ffi::lua_rawget_(self.lua, table.0) };
+        result
+    }
+
+    /// Sets `table[key]`, without metamethods.
+    ///
+    /// # Panics
+    /// If it is not a table, or the key is nil or NaN.
+    #[inline]
+    pub(crate) fn set(&mut self, table: Local, key: impl Push, value: impl Push) {
+        assert_eq!(self.kind(table), Kind::Table);
+        let key = self.push(key);
+        assert!(self.kind(key) != Kind::Nil && !self.number(key).is_some_and(f64::is_nan), "an invalid table key");
+        value.push_onto(self);
+        // SAFETY: it is a table, and a valid key and a value are on top.
+        unsafe { ffi::lua_rawset(self.lua, table.0) };
+    }
+
+    /// What `#` gives for a table, without metamethods.
+    pub(crate) fn length(&self, table: Local) -> usize {
+        // SAFETY: only a number would be converted.
+        if self.kind(table) == Kind::Table { unsafe { ffi::lua_objlen(self.lua, table.0) } } else { 0 }
+    }
+
+    /// Calls `visit` with each key and value of a table. It must not add keys to that table.
+    pub(crate) fn for_each_pair(&mut self, table: Local, mut visit: impl FnMut(&mut Self, Local, Local)) {
+        if self.kind(table) != Kind::Table {
+            return;
+        }
+        let key = self.push(());
+        // SAFETY: it is a table, and the key on top is nil or the one that `lua_next` left there.
+        while unsafe { ffi::lua_next(self.lua, table.0) } != 0 {
+            visit(self, key, Local(key.0 + 1));
+            self.truncate(key.0);
+        }
+    }
+
+    /// Pushes a value that the built-in Lua files export, or that the runtime has stored.
+    pub(crate) fn private(&mut self, name: &str) -> Local {
+        let private = self.push(Registry::Private);
+        let value = self.get(private, name);
+        self.keep_only(private, value)
+    }
+
+    pub(crate) fn set_private(&mut self, name: &str, value: impl Push) {
+        self.scope(|cx| {
+            let private = cx.push(Registry::Private);
+            cx.set(private, name, value);
+        });
+    }
+
+    /// Pops everything from `first` on.
+    pub(crate) fn pop_from(&mut self, first: Local) {
+        assert!(first.0 > self.argument_count && first.0 <= self.top());
+        self.truncate(first.0 - 1);
+    }
+
+    /// Pops everything from `first` on, and leaves `kept` in its place.
+    #[inline]
+    pub(crate) fn keep_only(&mut self, first: Local, kept: Local) -> Local {
+        assert!(first.0 > self.argument_count && first.0 <= self.top());
+        self.push(kept);
+        // SAFETY: `first` is on the stack, below the copy.
+        unsafe { ffi::lua_replace(self.lua, first.0) };
+        self.truncate(first.0);
+        first
+    }
+}
