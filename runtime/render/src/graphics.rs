@@ -18,6 +18,8 @@ pub struct Graphics {
     pub frame: u64,
     pub last_draw_calls: usize,
     pub(crate) items: ItemCache,
+    /// The layers being drawn, outermost first.
+    pub(crate) open_layers: Vec<Id>,
     /// Kept for its capacity.
     pub(crate) found: Vec<Found>,
 }
@@ -26,6 +28,7 @@ impl Graphics {
     pub fn begin_frame(&mut self) {
         self.painter.restart(self.canvas);
         self.items.clear();
+        self.open_layers.clear();
     }
 
     pub fn end_frame(&mut self) {

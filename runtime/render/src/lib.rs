@@ -4,15 +4,20 @@
 pub mod draw_list;
 mod frame_buffer;
 mod graphics;
+mod item;
+mod layer;
 mod painter;
 mod plain_props;
+mod prop;
 pub mod texture;
 mod walk;
 
 pub use draw_list::DrawList;
 pub use frame_buffer::FrameBuffer;
 pub use graphics::Graphics;
+pub use item::{Item, ItemDrawer, draw_item};
 pub use painter::{Painter, Pen};
+pub use prop::Content;
 pub use texture::{Bitmap, Texture};
 pub use walk::{Stage, draw_buffer};
 

@@ -3,21 +3,22 @@
 use std::ops::Range;
 
 use glam::Vec4;
-use moai_sim::scene::deck::{self, Deck, Sprite};
+use moai_sim::scene::deck::Deck;
 use moai_sim::scene::partition::Found;
 use moai_sim::scene::to_bytes;
 use moai_sim::{Id, World};
 use rustc_hash::FxHashMap;
 
 use crate::Graphics;
+use crate::item::item_sprites;
 use crate::painter::is_flat;
 use crate::texture::BoundTexture;
 
 /// The deck items that are in the draw list already, by deck and index. A script may change a deck, so this is
 /// cleared whenever one has run.
-pub(crate) type ItemCache = FxHashMap<(Id, u32), Option<Item>>;
+pub(crate) type ItemCache = FxHashMap<(Id, u32), Option<CachedItem>>;
 
-pub(crate) struct Item {
+pub(crate) struct CachedItem {
     shapes: Range<u32>,
     texture: Option<BoundTexture>,
 }
@@ -57,7 +58,7 @@ impl Graphics {
         Some(item.shapes.clone())
     }
 
-    fn add_item(&mut self, world: &World, deck: &Deck, index: u32) -> Option<Item> {
+    fn add_item(&mut self, world: &World, deck: &Deck, index: u32) -> Option<CachedItem> {
         if !deck.shape().is_only_sprites() || deck.shader.get().is_some() {
             return None;
         }
@@ -66,16 +67,6 @@ impl Graphics {
             let shape = self.painter.add_shape(&sprite);
             shapes.get_or_insert(shape..shape).end = shape + 1;
         });
-        Some(Item { shapes: shapes.unwrap_or_default(), texture: self.bind(world, deck.texture.get()) })
-    }
-}
-
-/// Calls `sprite` for each quad that an index shows, flipped as its flags say.
-pub(crate) fn item_sprites(world: &World, deck: &Deck, index: u32, mut sprite: impl FnMut(Sprite)) {
-    if deck::is_shown(index) {
-        let flip = deck::flip_scale(index);
-        deck.shape().sprites(world, deck::item_number(index), &mut |upright| {
-            sprite(Sprite { corners: upright.corners.map(|corner| corner * flip), ..upright });
-        });
+        Some(CachedItem { shapes: shapes.unwrap_or_default(), texture: self.bind(world, deck.texture.get()) })
     }
 }

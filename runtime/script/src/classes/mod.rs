@@ -59,6 +59,22 @@ classes! {
         render_mgr: MOAIRenderMgr;
         gfx_device: MOAIGfxDevice;
     }
+    "Text" {
+    }
+    "Tile maps" {
+    }
+    "Particles" {
+    }
+    "Meshes, shaders and drawing" {
+    }
+    "Sound" {
+    }
+    "Physics" {
+    }
+    "Path finding" {
+    }
+    "Files and data" {
+    }
     "Input" {
         input: MOAIInputMgr, MOAIInputDevice;
         sensors: MOAIKeyboardSensor, MOAIPointerSensor, MOAIButtonSensor, MOAIWheelSensor;

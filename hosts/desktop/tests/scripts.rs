@@ -1,0 +1,82 @@
+//! Runs each Lua script under `tests/` as a test.
+//!
+//! - `conformance/core` and `conformance/library` have what Moai 1.5 printed beside each script.
+//! - `conformance/scenes` has what it drew.
+//! - `lua` has a file of assertions for each module; see `testing.lua`.
+
+mod support;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use libtest_mimic::{Arguments, Trial};
+use support::{Outcome, host, pictures, run, tests_folder};
+
+fn main() {
+    let suites: [(&str, fn(&Path)); 4] = [
+        ("conformance/core", prints_as_moai_did),
+        ("conformance/library", prints_as_moai_did),
+        ("conformance/scenes", draws_as_moai_did),
+        ("lua", passes_its_assertions),
+    ];
+    let mut trials = Vec::new();
+    for (folder, check) in suites {
+        for script in scripts_in(&tests_folder().join(folder)) {
+            trials.push(Trial::test(format!("{folder}/{}", script.file_stem().unwrap().display()), move || {
+                check(&script);
+                Ok(())
+            }));
+        }
+    }
+    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}
+
+fn scripts_in(folder: &Path) -> Vec<PathBuf> {
+    let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let mut scripts: Vec<_> =
+        files.filter(|file| file.extension().is_some_and(|extension| extension == "lua")).collect();
+    scripts.sort();
+    scripts
+}
+
+fn run_frames(script: &Path, frames: u32, flags: &[&str]) -> Outcome {
+    run(host().args(["--offscreen", "--frames", &frames.to_string()]).args(flags).arg(script))
+}
+
+fn prints_as_moai_did(script: &Path) {
+    let same_word = |a: &str, b: &str| match (a.parse::<f64>(), b.parse::<f64>()) {
+        (Ok(a), Ok(b)) => (a - b).abs() <= (0.001 * a.abs().max(b.abs())).max(0.002),
+        _ => a == b,
+    };
+    let (outcome, expected) = (run_frames(script, 120, &[]), fs::read_to_string(script.with_extension("out")).unwrap());
+    let actual: Vec<_> = outcome.stdout.lines().filter(|line| line.starts_with("> ")).collect();
+    for (actual, expected) in actual.iter().zip(expected.lines()) {
+        let (words, expected_words): (Vec<_>, Vec<_>) =
+            (actual.split_whitespace().collect(), expected.split_whitespace().collect());
+        let is_same =
+            words.len() == expected_words.len() && words.iter().zip(expected_words).all(|(a, b)| same_word(a, b));
+        assert!(is_same, "printed {actual:?} instead of {expected:?}\n{}", outcome.stderr);
+    }
+    assert_eq!(actual.len(), expected.lines().count(), "{}", outcome.stderr);
+    assert!(matches!(outcome.status, Some(0 | 1)), "{outcome:?}");
+}
+
+fn draws_as_moai_did(script: &Path) {
+    let folder = tempfile::tempdir().unwrap();
+    let screenshot = folder.path().join("frame.png");
+    let outcome = run_frames(script, 30, &["--screenshot", screenshot.to_str().unwrap()]);
+    assert_eq!(outcome.status, Some(0), "{}", outcome.stderr);
+
+    // Font rasterisers differ more than GPUs do.
+    let has_text = fs::read_to_string(script).unwrap().contains("MOAITextBox");
+    let (blur_radius, allowed) = if has_text { (3, 0.2) } else { (1, 0.05) };
+    let difference =
+        pictures::difference(&pictures::open(&screenshot), &pictures::open(&script.with_extension("png")), blur_radius);
+    assert!(difference <= allowed, "{:.0}% of the drawn area differs", 100.0 * difference);
+}
+
+/// The script exits by itself, long before the last frame. Any warning that it has not asked for fails it.
+fn passes_its_assertions(script: &Path) {
+    let Outcome { status, stdout, stderr } = run_frames(script, 100_000, &[]);
+    assert!(status == Some(0) && stderr.is_empty() && stdout.ends_with("all passed\n"), "{status:?}\n{stdout}{stderr}");
+}

@@ -1,0 +1,2530 @@
+---@meta
+-- Made by `scripts/docs` from the declarations in runtime/script/src/classes.
+
+---What every object can do. An object is a userdata that takes fields of its own, like a table.
+---@class MOAILuaObject
+---@field getClassName fun(): string
+---@field extend fun(name: string, extender?: function)
+---@field getClass fun(): table
+---@field getInterfaceTable fun(): table
+---@field [any] any
+local MOAILuaObject = {}
+
+---Makes `interface` the metatable of the object's members, so that its `__index` supplies the methods.
+---@param interface? table
+function MOAILuaObject:setInterface(interface) end
+
+---Makes `members` the table that holds the object's fields.
+---@param members table
+function MOAILuaObject:setMembers(members) end
+
+---Sets a function to call, or a text to print, after the object has been collected.
+---@param finalizer any
+function MOAILuaObject:setFinalizer(finalizer) end
+
+---Keeps `other` alive for as long as this object lives, or until as many calls to `unpin`.
+---@param other MOAILuaObject
+function MOAILuaObject:pin(other) end
+
+---Undoes one `pin`.
+---@param other MOAILuaObject
+function MOAILuaObject:unpin(other) end
+
+---Returns a new table of the objects that this one keeps alive, each with its number of references.
+---@return table references
+function MOAILuaObject:getRefTable() end
+
+---An object with listeners.
+---@class MOAIInstanceEventSource: MOAILuaObject
+local MOAIInstanceEventSource = {}
+
+---Sets or clears the function for one of the class's `EVENT_` constants. It gets the object first.
+---@param event integer
+---@param listener? function
+function MOAIInstanceEventSource:setListener(event, listener) end
+
+---Returns the function for an event.
+---@param event integer
+---@return function? listener
+function MOAIInstanceEventSource:getListener(event) end
+
+---The window, the clock, the main loop and the collector.
+---@class MOAISim
+---@field EVENT_FINALIZE integer
+---@field EVENT_PAUSE integer
+---@field EVENT_RESUME integer
+---@field SIM_LOOP_FORCE_STEP integer
+---@field SIM_LOOP_ALLOW_BOOST integer
+---@field SIM_LOOP_ALLOW_SPIN integer
+---@field SIM_LOOP_NO_DEFICIT integer
+---@field SIM_LOOP_NO_SURPLUS integer
+---@field SIM_LOOP_RESET_CLOCK integer
+---@field SIM_LOOP_ALLOW_SOAK integer
+---@field LOOP_FLAGS_DEFAULT integer
+---@field LOOP_FLAGS_FIXED integer
+---@field LOOP_FLAGS_MULTISTEP integer
+---@field LOOP_FLAGS_SOAK integer
+---@field DEFAULT_STEPS_PER_SECOND integer
+---@field DEFAULT_BOOST_THRESHOLD integer
+---@field DEFAULT_LONG_DELAY_THRESHOLD integer
+---@field DEFAULT_CPU_BUDGET integer
+---@field DEFAULT_STEP_MULTIPLIER integer
+---@field getClassName fun(): string
+---@field extend fun(name: string, extender?: function)
+---@field [any] any
+MOAISim = {}
+
+---Opens the window, or changes its title and size. The size is in window units, which a HiDPI screen scales.
+---@param title string
+---@param width integer
+---@param height integer
+function MOAISim.openWindow(title, width, height) end
+
+---Fills the screen with the window.
+function MOAISim.enterFullscreenMode() end
+
+---Goes back to a window with a frame.
+function MOAISim.exitFullscreenMode() end
+
+---Hides the mouse cursor while it is over the window.
+function MOAISim.hideCursor() end
+
+---Shows the mouse cursor again.
+function MOAISim.showCursor() end
+
+---Returns the seconds simulated before this step.
+---@return number seconds
+function MOAISim.getElapsedTime() end
+
+---Returns the number of frames drawn.
+---@return number frames
+function MOAISim.getElapsedFrames() end
+
+---Returns the real seconds since the start. Under `--frames` this clock moves with the steps.
+---@return number seconds
+function MOAISim.getDeviceTime() end
+
+---Returns the recent frame rate.
+---@return number framesPerSecond
+function MOAISim.getPerformance() end
+
+---Returns the length of a step.
+---@return number seconds
+function MOAISim.getStep() end
+
+---Sets the length of a step, and with it the frame rate.
+---@param seconds? number
+function MOAISim.setStep(seconds) end
+
+---Converts steps to seconds.
+---@param steps number
+---@return number seconds
+function MOAISim.framesToTime(steps) end
+
+---Converts seconds to steps.
+---@param seconds number
+---@return number steps
+function MOAISim.timeToFrames(seconds) end
+
+---Runs this many steps each time that one is due.
+---@param count? integer # 1 by default
+function MOAISim.setStepMultiplier(count) end
+
+---Returns the loop flags that are on.
+---@return integer flags
+function MOAISim.getLoopFlags() end
+
+---Turns loop flags on, and leaves the others as they are.
+---@param flags? integer # 0 by default
+function MOAISim.setLoopFlags(flags) end
+
+---Turns loop flags off: all of them, if none are given.
+---@param flags? integer
+function MOAISim.clearLoopFlags(flags) end
+
+---Sets how many steps behind the loop must be for `SIM_LOOP_ALLOW_BOOST` to act.
+---@param steps? number # 3 by default
+function MOAISim.setBoostThreshold(steps) end
+
+---Sets how many steps behind the loop may be before it skips the delay instead of catching up.
+---@param steps? number # 10 by default
+function MOAISim.setLongDelayThreshold(steps) end
+
+---Sets how many steps' worth of real time one frame may spend on catching up.
+---@param steps? number # 2 by default
+function MOAISim.setCpuBudget(steps) end
+
+---Counts a frame that is within this fraction of a whole number of steps as that number.
+---@param fraction? number # 0 by default
+function MOAISim.setTimerError(fraction) end
+
+---Stops all steps, or resumes them without catching up. Frames are still drawn.
+---@param paused? boolean # true by default
+function MOAISim.pauseTimer(paused) end
+
+---Sets or clears the function for one of the `EVENT_` constants.
+---@param event integer
+---@param listener? function
+function MOAISim.setListener(event, listener) end
+
+---Returns the function for an event.
+---@param event integer
+---@return function? listener
+function MOAISim.getListener(event) end
+
+---Sets a function that gets each uncaught error, in place of the runtime's own report.
+---@param reporter? function
+function MOAISim.setTraceback(reporter) end
+
+---Runs a full garbage collection before the next step.
+function MOAISim.forceGC() end
+
+---The same as `forceGC`.
+function MOAISim.forceGarbageCollection() end
+
+---Turns automatic garbage collection on or off.
+---@param active? boolean # false by default
+function MOAISim.setGCActive(active) end
+
+---Has the collector do extra work in each step, as if this much had been allocated.
+---@param kilobytes? integer # 0 by default
+function MOAISim.setGCStep(kilobytes) end
+
+---Returns the memory in use as the fields `lua`, `texture` and `total`, in bytes or in the unit `"K"` or `"M"`.
+---@param unit? string
+---@return table usage
+function MOAISim.getMemoryUsage(unit) end
+
+---Returns the number of objects that have not been collected.
+---@return integer count
+function MOAISim.getLuaObjectCount() end
+
+---Lets `getHistogram` and `reportHistogram` count objects.
+---@param enabled? boolean # false by default
+function MOAISim.setHistogramEnabled(enabled) end
+
+---Returns the number of live objects by class name, if the histogram is enabled.
+---@return table? counts
+function MOAISim.getHistogram() end
+
+---Logs the number of live objects of each class.
+function MOAISim.reportHistogram() end
+
+---Has the runtime remember where each new object is made, for `reportLeaks`.
+---@param enabled? boolean # false by default
+function MOAISim.setLeakTrackingEnabled(enabled) end
+
+---Collects garbage, and logs where the tracked objects that are left were made. It can then forget them.
+---@param forget? boolean # false by default
+function MOAISim.reportLeaks(forget) end
+
+---The same as `MOAIRenderMgr.pushRenderPass`.
+---@param pass any
+function MOAISim.pushRenderPass(pass) end
+
+---The same as `MOAIRenderMgr.popRenderPass`.
+function MOAISim.popRenderPass() end
+
+---The same as `MOAIRenderMgr.removeRenderPass`.
+---@param pass any
+function MOAISim.removeRenderPass(pass) end
+
+---The same as `MOAIRenderMgr.clearRenderStack`.
+function MOAISim.clearRenderStack() end
+
+---Facts about the machine, as fields of the class. A desktop sets only `osBrand`; games may add their own.
+---@class MOAIEnvironment
+---@field EVENT_VALUE_CHANGED integer
+---@field CONNECTION_TYPE_NONE integer
+---@field CONNECTION_TYPE_WIFI integer
+---@field CONNECTION_TYPE_WWAN integer
+---@field OS_BRAND_ANDROID string
+---@field OS_BRAND_IOS string
+---@field OS_BRAND_LINUX string
+---@field OS_BRAND_OSX string
+---@field OS_BRAND_WINDOWS string
+---@field OS_BRAND_UNAVAILABLE string
+---@field osBrand string
+---@field getClassName fun(): string
+---@field extend fun(name: string, extender?: function)
+---@field [any] any
+MOAIEnvironment = {}
+
+---Sets a field of the class, and tells the listener.
+---@param name string
+---@param value any
+function MOAIEnvironment.setValue(name, value) end
+
+---Sets or clears the function for `EVENT_VALUE_CHANGED`.
+---@param event integer
+---@param listener? function
+function MOAIEnvironment.setListener(event, listener) end
+
+---Returns the function for an event.
+---@param event integer
+---@return function? listener
+function MOAIEnvironment.getListener(event) end
+
+---Returns a new random UUID. It follows `--seed`, so it is no secret.
+---@return string guid
+function MOAIEnvironment.generateGUID() end
+
+---Returns the hardware address of a network adapter, or all zeros if there is none.
+---@return string address
+function MOAIEnvironment.getMACAddress() end
+
+---The runtime's messages. The constants with a note name warnings that a game can reword; the runtime never sends the other messages of Moai's.
+---@class MOAILogMgr
+---@field MOAI_BadCast_DS integer
+---@field MOAI_FileNotFound_S integer
+---@field MOAI_IndexNoReserved integer
+---@field MOAI_IndexOutOfRange_DDD integer
+---@field MOAI_ParamTypeMismatch_DSS integer
+---@field MOAINode_AttributeNotFound integer
+---@field MOAI_FunctionDeprecated_S integer
+---@field MOAI_NewIsUnsupported integer
+---@field MOAI_ParamTypeMismatch integer
+---@field MOAIAction_Profile_PSFF integer
+---@field MOAIBox2DBody_InvalidVertexCount_D integer
+---@field MOAIBox2DBody_MissingInstance integer
+---@field MOAIBox2DFixture_MissingInstance integer
+---@field MOAIBox2DJoint_MissingInstance integer
+---@field MOAIBox2DWorld_IsLocked integer
+---@field MOAIGfxDevice_OpenGLError_S integer
+---@field MOAIGfxResource_MissingDevice integer
+---@field MOAIShader_ShaderInfoLog_S integer
+---@field MOAITexture_MemoryUse_SDFS integer
+---@field MOAITexture_NoFramebuffer integer
+---@field MOAITexture_NonPowerOfTwo_SDD integer
+---@field LOG_NONE integer
+---@field LOG_ERROR integer
+---@field LOG_WARNING integer
+---@field LOG_STATUS integer
+---@field getClassName fun(): string
+---@field extend fun(name: string, extender?: function)
+---@field [any] any
+MOAILogMgr = {}
+
+---Writes text, with no line break added, to the log file if one is open, and else to standard output.
+---@param text string
+function MOAILogMgr.log(text) end
+
+---Sends the log to a file, in place of standard error. Uncaught errors go to both.
+---@param path string
+function MOAILogMgr.openFile(path) end
+
+---Closes the log file.
+function MOAILogMgr.closeFile() end
+
+---Hides the messages beyond a level. Uncaught errors are always shown.
+---@param level? integer
+function MOAILogMgr.setLogLevel(level) end
+
+---Rewords a message, with `printf` conversions for its details. With no format, the message is off.
+---@param message integer
+---@param format? string
+---@param level? integer
+function MOAILogMgr.registerLogMessage(message, format, level) end
+
+---Turns the warnings about argument types on or off. When they are off, a missing number counts as 0.
+---@param enabled? boolean # false by default
+function MOAILogMgr.setTypeCheckLuaParams(enabled) end
+
+---Returns whether the runtime was built with its own assertions on.
+---@return boolean isDebug
+function MOAILogMgr.isDebugBuild() end
+
+---Something that takes time. It runs while it hangs from the root action, and passes its time on to its children.
+---@class MOAIAction: MOAIInstanceEventSource
+---@field EVENT_STOP integer
+MOAIAction = {}
+
+---@return MOAIAction
+function MOAIAction.new() end
+
+---Makes the action a child of `parent`, or of the root, and unpauses it.
+---@param parent? MOAIAction
+---@return self
+function MOAIAction:start(parent) end
+
+---Takes the action out of the tree, and unpauses it.
+---@return self
+function MOAIAction:stop() end
+
+---Makes the action a child of `parent`. With none, it is the same as `detach`.
+---@param parent? MOAIAction
+---@return self
+function MOAIAction:attach(parent) end
+
+---Takes the action out of the tree.
+---@return self
+function MOAIAction:detach() end
+
+---Makes another action this one's last child.
+---@param child MOAIAction
+---@return self
+function MOAIAction:addChild(child) end
+
+---Detaches all the children.
+---@return self
+function MOAIAction:clear() end
+
+---Withholds time from the action and its children, or gives it again.
+---@param paused? boolean # true by default
+function MOAIAction:pause(paused) end
+
+---Scales the time that the action and its children get.
+---@param factor? number # 1 by default
+---@return self
+function MOAIAction:throttle(factor) end
+
+---Sets whether a plain action stops once it has no children, as it does at first.
+---@param stops? boolean # false by default
+function MOAIAction:setAutoStop(stops) end
+
+---Returns whether the action has a parent.
+---@return boolean active
+function MOAIAction:isActive() end
+
+---Returns whether the action has a parent and is not done.
+---@return boolean busy
+function MOAIAction:isBusy() end
+
+---Returns whether the action has nothing left to do.
+---@return boolean done
+function MOAIAction:isDone() end
+
+---The root of the action tree.
+---@class MOAIActionMgr
+---@field getClassName fun(): string
+---@field extend fun(name: string, extender?: function)
+---@field [any] any
+MOAIActionMgr = {}
+
+---Returns the root action, after making one if there is none.
+---@return MOAIAction? root
+function MOAIActionMgr.getRoot() end
+
+---Replaces the root action. All under the old one waits until that is set again, which pauses a game.
+---@param root? MOAIAction
+function MOAIActionMgr.setRoot(root) end
+
+---Logs each time that a coroutine runs for more than 5 ms.
+---@param enabled? boolean # false by default
+function MOAIActionMgr.setProfilingEnabled(enabled) end
+
+---Has those log lines say where the coroutine then yielded.
+---@param enabled? boolean # false by default
+function MOAIActionMgr.setThreadInfoEnabled(enabled) end
+
+---An action that resumes a Lua function once in each step. `coroutine.yield()` returns the step's length.
+---@class MOAICoroutine: MOAIAction
+MOAICoroutine = {}
+
+---@return MOAICoroutine
+function MOAICoroutine.new() end
+
+---Starts the action with a function and its arguments. It begins in this step, or in the next if none is running.
+---@param body function
+---@param ... any
+function MOAICoroutine:run(body, ...) end
+
+---Suspends the running coroutine until an action leaves the tree. It returns at once if that is not busy.
+---@param action? MOAIAction
+function MOAICoroutine.blockOnAction(action) end
+
+---Returns the coroutine that is running.
+---@return MOAICoroutine? coroutine
+function MOAICoroutine.currentThread() end
+
+---An action that runs through a span of time, once or again and again.
+---@class MOAITimer: MOAIAction, MOAINode
+---@field ATTR_TIME integer
+---@field EVENT_TIMER_KEYFRAME integer
+---@field EVENT_TIMER_LOOP integer
+---@field EVENT_TIMER_BEGIN_SPAN integer
+---@field EVENT_TIMER_END_SPAN integer
+---@field NORMAL integer
+---@field REVERSE integer
+---@field CONTINUE integer
+---@field CONTINUE_REVERSE integer
+---@field LOOP integer
+---@field LOOP_REVERSE integer
+---@field PING_PONG integer
+MOAITimer = {}
+
+---@return MOAITimer
+function MOAITimer.new() end
+
+---Sets the span: from 0 to `first`, or from `first` to `second`.
+---@param first number
+---@param second? number
+function MOAITimer:setSpan(first, second) end
+
+---Sets the direction, and what happens at the end of the span.
+---@param mode integer
+function MOAITimer:setMode(mode) end
+
+---Scales the timer's own time, but not its children's.
+---@param speed number
+function MOAITimer:setSpeed(speed) end
+
+---Returns the speed.
+---@return number speed
+function MOAITimer:getSpeed() end
+
+---Jumps to a time, without any events.
+---@param seconds? number # 0 by default
+function MOAITimer:setTime(seconds) end
+
+---Returns the time. In the `CONTINUE` modes it goes on beyond the span.
+---@return number seconds
+function MOAITimer:getTime() end
+
+---Returns the number of spans done since the start.
+---@return integer count
+function MOAITimer:getTimesExecuted() end
+
+---Sets the curve whose keys fire `EVENT_TIMER_KEYFRAME`.
+---@param curve? MOAIAnimCurveBase
+function MOAITimer:setCurve(curve) end
+
+---A timer that drives attributes from curves.
+---@class MOAIAnim: MOAITimer
+MOAIAnim = {}
+
+---@return MOAIAnim
+function MOAIAnim.new() end
+
+---Removes all links, and makes room for this many.
+---@param count integer
+function MOAIAnim:reserveLinks(count) end
+
+---Has a curve set an attribute, or add its changes to it. The span then ends where the longest curve does.
+---@param index integer
+---@param curve MOAIAnimCurveBase
+---@param target MOAINode
+---@param attr integer
+---@param relative? boolean # false by default
+function MOAIAnim:setLink(index, curve, target, attr, relative) end
+
+---Drives the attributes as if time had run from `from` to `to`, without moving the timer.
+---@param from? number # 0 by default
+---@param to? number # from by default
+function MOAIAnim:apply(from, to) end
+
+---Returns the length of the longest curve.
+---@return number seconds
+function MOAIAnim:getLength() end
+
+---A timer that adds to attributes as it runs, so that several can move one. The `move` and `seek` methods return one.
+---@class MOAIEaseDriver: MOAITimer
+MOAIEaseDriver = {}
+
+---@return MOAIEaseDriver
+function MOAIEaseDriver.new() end
+
+---Removes all links, and makes room for this many.
+---@param count integer
+function MOAIEaseDriver:reserveLinks(count) end
+
+---Eases an attribute. The rest is `amount [, ease]`, or `node, attr [, ease]` to chase that node's attribute.
+---@param index integer
+---@param target MOAINode
+---@param attr integer
+---@param ... any
+function MOAIEaseDriver:setLink(index, target, attr, ...) end
+
+---The shapes of an ease. `EASE_IN` starts fast and slows into its goal, `EASE_OUT` starts slowly, `SMOOTH` does both, and `FLAT` jumps at the end.
+---@class MOAIEaseType
+---@field EASE_IN integer
+---@field EASE_OUT integer
+---@field FLAT integer
+---@field LINEAR integer
+---@field SHARP_EASE_IN integer
+---@field SHARP_EASE_OUT integer
+---@field SHARP_SMOOTH integer
+---@field SMOOTH integer
+---@field SOFT_EASE_IN integer
+---@field SOFT_EASE_OUT integer
+---@field SOFT_SMOOTH integer
+---@field getClassName fun(): string
+---@field extend fun(name: string, extender?: function)
+---@field [any] any
+MOAIEaseType = {}
+
+---Something with attributes that can be linked. It is updated at the end of each step in which it, or something upstream, has changed.
+---@class MOAINode: MOAIInstanceEventSource
+---@field EVENT_UPDATE integer
+local MOAINode = {}
+
+---Returns an attribute's number; 0 for an attribute of another kind.
+---@param attr integer
+---@return number value
+function MOAINode:getAttr(attr) end
+
+---Sets an attribute, and removes any link that feeds it.
+---@param attr integer
+---@param value number
+function MOAINode:setAttr(attr, value) end
+
+---Starts an ease that adds to an attribute.
+---@param attr integer
+---@param amount number
+---@param seconds number
+---@param ease? integer # SMOOTH by default
+---@return MOAIEaseDriver action
+function MOAINode:moveAttr(attr, amount, seconds, ease) end
+
+---Starts an ease that takes an attribute to a goal.
+---@param attr integer
+---@param goal number
+---@param seconds number
+---@param ease? integer # SMOOTH by default
+---@return MOAIEaseDriver action
+function MOAINode:seekAttr(attr, goal, seconds, ease) end
+
+---Feeds an attribute from one of another node's. The link keeps that node alive.
+---@param attr integer
+---@param source MOAINode
+---@param sourceAttr? integer # attr by default
+function MOAINode:setAttrLink(attr, source, sourceAttr) end
+
+---Removes the link that feeds an attribute.
+---@param attr integer
+function MOAINode:clearAttrLink(attr) end
+
+---Returns the node and the attribute that feed an attribute.
+---@param attr integer
+---@return MOAINode? source
+---@return integer? sourceAttr
+function MOAINode:getAttrLink(attr) end
+
+---Has this node update after another whenever that one does.
+---@param source MOAINode
+function MOAINode:setNodeLink(source) end
+
+---Undoes `setNodeLink`.
+---@param source MOAINode
+function MOAINode:clearNodeLink(source) end
+
+---Marks the node, and all that is downstream, for an update.
+function MOAINode:scheduleUpdate() end
+
+---Updates the node, and what has changed upstream, now.
+function MOAINode:forceUpdate() end
+
+---A node with numbered attributes, whose update is a Lua function.
+---@class MOAIScriptNode: MOAINode
+MOAIScriptNode = {}
+
+---@return MOAIScriptNode
+function MOAIScriptNode.new() end
+
+---Makes the attributes up to `count`, all 0. They may be numbered from 0 or from 1.
+---@param count integer
+function MOAIScriptNode:reserveAttrs(count) end
+
+---Sets the function that is called with the node at each update.
+---@param callback? function
+function MOAIScriptNode:setCallback(callback) end
+
+---Keys in order of time. As a node, a curve turns `ATTR_TIME` into `ATTR_VALUE`.
+---@class MOAIAnimCurveBase: MOAINode
+---@field ATTR_TIME integer
+---@field ATTR_VALUE integer
+---@field CLAMP integer
+---@field WRAP integer
+---@field MIRROR integer
+---@field APPEND integer
+local MOAIAnimCurveBase = {}
+
+---Removes all keys, and makes room for this many.
+---@param count integer
+function MOAIAnimCurveBase:reserveKeys(count) end
+
+---Sets what the curve gives outside the span of its keys.
+---@param mode? integer
+function MOAIAnimCurveBase:setWrapMode(mode) end
+
+---Returns the time from the first key to the last.
+---@return number seconds
+function MOAIAnimCurveBase:getLength() end
+
+---A curve of numbers.
+---@class MOAIAnimCurve: MOAIAnimCurveBase
+MOAIAnimCurve = {}
+
+---@return MOAIAnimCurve
+function MOAIAnimCurve.new() end
+
+---Sets a key, and the way from it to the next: the ease at weight 1, a straight line at 0.
+---@param index integer
+---@param time number
+---@param value? number # 0 by default
+---@param ease? integer # SMOOTH by default
+---@param weight? number # 1 by default
+function MOAIAnimCurve:setKey(index, time, value, ease, weight) end
+
+---Returns the curve's value at a time.
+---@param time number
+---@return number value
+function MOAIAnimCurve:getValueAtTime(time) end
+
+---A curve of vectors, for `MOAITransform.ATTR_TRANSLATE`.
+---@class MOAIAnimCurveVec: MOAIAnimCurveBase
+MOAIAnimCurveVec = {}
+
+---@return MOAIAnimCurveVec
+function MOAIAnimCurveVec.new() end
+
+---Sets a key, and the way from it to the next.
+---@param index integer
+---@param time number
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@param z? number # 0 by default
+---@param ease? integer # SMOOTH by default
+---@param weight? number # 1 by default
+function MOAIAnimCurveVec:setKey(index, time, x, y, z, ease, weight) end
+
+---Returns the curve's value at a time.
+---@param time number
+---@return number x
+---@return number y
+---@return number z
+function MOAIAnimCurveVec:getValueAtTime(time) end
+
+---A curve of rotations, for `MOAITransform.ATTR_ROTATE_QUAT`.
+---@class MOAIAnimCurveQuat: MOAIAnimCurveBase
+MOAIAnimCurveQuat = {}
+
+---@return MOAIAnimCurveQuat
+function MOAIAnimCurveQuat.new() end
+
+---Sets a key from three angles in degrees, and the way from it to the next.
+---@param index integer
+---@param time number
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@param z? number # 0 by default
+---@param ease? integer # SMOOTH by default
+---@param weight? number # 1 by default
+function MOAIAnimCurveQuat:setKey(index, time, x, y, z, ease, weight) end
+
+---Returns the three angles at a time.
+---@param time number
+---@return number x
+---@return number y
+---@return number z
+function MOAIAnimCurveQuat:getValueAtTime(time) end
+
+---A node with a place in the world. What it reports is as of its last update.
+---@class MOAITransformBase: MOAINode
+---@field TRANSFORM_TRAIT integer
+---@field ATTR_WORLD_X_LOC integer
+---@field ATTR_WORLD_Y_LOC integer
+---@field ATTR_WORLD_Z_LOC integer
+---@field ATTR_WORLD_X_SCL integer
+---@field ATTR_WORLD_Y_SCL integer
+---@field ATTR_WORLD_Z_SCL integer
+---@field ATTR_WORLD_Z_ROT integer
+local MOAITransformBase = {}
+
+---Returns where the origin of model space is in the world.
+---@return number x
+---@return number y
+---@return number z
+function MOAITransformBase:getWorldLoc() end
+
+---Returns the angle of the x axis in the world.
+---@return number degrees
+function MOAITransformBase:getWorldRot() end
+
+---Returns the length of each axis in the world.
+---@return number x
+---@return number y
+---@return number z
+function MOAITransformBase:getWorldScl() end
+
+---Returns the direction of the x axis in the world.
+---@return number x
+---@return number y
+---@return number z
+function MOAITransformBase:getWorldDir() end
+
+---A location, a rotation in degrees, a scale and a pivot, relative to a parent. The `move` and `seek` methods start an ease, or act at once and return nothing if they are given no time.
+---@class MOAITransform: MOAITransformBase
+---@field INHERIT_TRANSFORM integer
+---@field INHERIT_LOC integer
+---@field ATTR_TRANSLATE integer
+---@field ATTR_ROTATE_QUAT integer
+---@field ATTR_X_LOC integer
+---@field ATTR_Y_LOC integer
+---@field ATTR_Z_LOC integer
+---@field ATTR_X_ROT integer
+---@field ATTR_Y_ROT integer
+---@field ATTR_Z_ROT integer
+---@field ATTR_X_SCL integer
+---@field ATTR_Y_SCL integer
+---@field ATTR_Z_SCL integer
+---@field ATTR_X_PIV integer
+---@field ATTR_Y_PIV integer
+---@field ATTR_Z_PIV integer
+MOAITransform = {}
+
+---@return MOAITransform
+function MOAITransform.new() end
+
+---Returns the location.
+---@return number x
+---@return number y
+---@return number z
+function MOAITransform:getLoc() end
+
+---Sets the location.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@param z? number # 0 by default
+function MOAITransform:setLoc(x, y, z) end
+
+---Adds to the location.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@param z? number # 0 by default
+function MOAITransform:addLoc(x, y, z) end
+
+---Changes the location over time.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@param z? number # 0 by default
+---@param seconds? number # 0 by default
+---@param ease? integer # SMOOTH by default
+---@return MOAIEaseDriver? action
+function MOAITransform:moveLoc(x, y, z, seconds, ease) end
+
+---Takes the location to a goal over time.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@param z? number # 0 by default
+---@param seconds? number # 0 by default
+---@param ease? integer # SMOOTH by default
+---@return MOAIEaseDriver? action
+function MOAITransform:seekLoc(x, y, z, seconds, ease) end
+
+---Returns the rotation. An update brings z within 0 to 360.
+---@return number x
+---@return number y
+---@return number z
+function MOAITransform:getRot() end
+
+---Sets the rotation.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@param z? number # 0 by default
+function MOAITransform:setRot(x, y, z) end
+
+---Adds to the rotation.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@param z? number # 0 by default
+function MOAITransform:addRot(x, y, z) end
+
+---Changes the rotation over time.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@param z? number # 0 by default
+---@param seconds? number # 0 by default
+---@param ease? integer # SMOOTH by default
+---@return MOAIEaseDriver? action
+function MOAITransform:moveRot(x, y, z, seconds, ease) end
+
+---Takes the rotation to a goal over time.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@param z? number # 0 by default
+---@param seconds? number # 0 by default
+---@param ease? integer # SMOOTH by default
+---@return MOAIEaseDriver? action
+function MOAITransform:seekRot(x, y, z, seconds, ease) end
+
+---Returns the scale.
+---@return number x
+---@return number y
+---@return number z
+function MOAITransform:getScl() end
+
+---Sets the scale.
+---@param x? number # 0 by default
+---@param y? number # x by default
+---@param z? number # 1 by default
+function MOAITransform:setScl(x, y, z) end
+
+---Adds to the scale.
+---@param x? number # 0 by default
+---@param y? number # x by default
+---@param z? number # 0 by default
+function MOAITransform:addScl(x, y, z) end
+
+---Changes the scale over time.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@param z? number # 0 by default
+---@param seconds? number # 0 by default
+---@param ease? integer # SMOOTH by default
+---@return MOAIEaseDriver? action
+function MOAITransform:moveScl(x, y, z, seconds, ease) end
+
+---Takes the scale to a goal over time.
+---@param x? number # 1 by default
+---@param y? number # 1 by default
+---@param z? number # 1 by default
+---@param seconds? number # 0 by default
+---@param ease? integer # SMOOTH by default
+---@return MOAIEaseDriver? action
+function MOAITransform:seekScl(x, y, z, seconds, ease) end
+
+---Returns the pivot. It is the point of model space that is put at the location.
+---@return number x
+---@return number y
+---@return number z
+function MOAITransform:getPiv() end
+
+---Sets the pivot.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@param z? number # 0 by default
+function MOAITransform:setPiv(x, y, z) end
+
+---Adds to the pivot.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@param z? number # 0 by default
+function MOAITransform:addPiv(x, y, z) end
+
+---Changes the pivot over time.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@param z? number # 0 by default
+---@param seconds? number # 0 by default
+---@param ease? integer # SMOOTH by default
+---@return MOAIEaseDriver? action
+function MOAITransform:movePiv(x, y, z, seconds, ease) end
+
+---Takes the pivot to a goal over time.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@param z? number # 0 by default
+---@param seconds? number # 0 by default
+---@param ease? integer # SMOOTH by default
+---@return MOAIEaseDriver? action
+function MOAITransform:seekPiv(x, y, z, seconds, ease) end
+
+---Changes the location, the rotation and the scale over time.
+---@param locX? number # 0 by default
+---@param locY? number # 0 by default
+---@param locZ? number # 0 by default
+---@param rotX? number # 0 by default
+---@param rotY? number # 0 by default
+---@param rotZ? number # 0 by default
+---@param sclX? number # 0 by default
+---@param sclY? number # 0 by default
+---@param sclZ? number # 0 by default
+---@param seconds? number # 0 by default
+---@param ease? integer # SMOOTH by default
+---@return MOAIEaseDriver? action
+function MOAITransform:move(locX, locY, locZ, rotX, rotY, rotZ, sclX, sclY, sclZ, seconds, ease) end
+
+---Takes the location, the rotation and the scale to goals over time.
+---@param locX? number # 0 by default
+---@param locY? number # 0 by default
+---@param locZ? number # 0 by default
+---@param rotX? number # 0 by default
+---@param rotY? number # 0 by default
+---@param rotZ? number # 0 by default
+---@param sclX? number # 1 by default
+---@param sclY? number # 1 by default
+---@param sclZ? number # 1 by default
+---@param seconds? number # 0 by default
+---@param ease? integer # SMOOTH by default
+---@return MOAIEaseDriver? action
+function MOAITransform:seek(locX, locY, locZ, rotX, rotY, rotZ, sclX, sclY, sclZ, seconds, ease) end
+
+---Shifts y and z by these amounts for each unit of x.
+---@param y? number # 0 by default
+---@param z? number # 0 by default
+function MOAITransform:setShearByX(y, z) end
+
+---Shifts x and z by these amounts for each unit of y.
+---@param x? number # 0 by default
+---@param z? number # 0 by default
+function MOAITransform:setShearByY(x, z) end
+
+---Shifts x and y by these amounts for each unit of z.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+function MOAITransform:setShearByZ(x, y) end
+
+---Links `INHERIT_TRANSFORM` to a parent, or unlinks it.
+---@param parent? MOAINode
+function MOAITransform:setParent(parent) end
+
+---Converts a point from model space to the world, as of the last update.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@param z? number # 0 by default
+---@return number x
+---@return number y
+---@return number z
+function MOAITransform:modelToWorld(x, y, z) end
+
+---Converts a point from the world to model space, as of the last update.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@param z? number # 0 by default
+---@return number x
+---@return number y
+---@return number z
+function MOAITransform:worldToModel(x, y, z) end
+
+---A transform whose methods leave out z, and turn about it.
+---@class MOAITransform2D: MOAITransform
+MOAITransform2D = {}
+
+---@return MOAITransform2D
+function MOAITransform2D.new() end
+
+---Returns the location.
+---@return number x
+---@return number y
+function MOAITransform2D:getLoc() end
+
+---Sets the location.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+function MOAITransform2D:setLoc(x, y) end
+
+---Adds to the location.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+function MOAITransform2D:addLoc(x, y) end
+
+---Changes the location over time.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@param seconds? number # 0 by default
+---@param ease? integer # SMOOTH by default
+---@return MOAIEaseDriver? action
+function MOAITransform2D:moveLoc(x, y, seconds, ease) end
+
+---Takes the location to a goal over time.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@param seconds? number # 0 by default
+---@param ease? integer # SMOOTH by default
+---@return MOAIEaseDriver? action
+function MOAITransform2D:seekLoc(x, y, seconds, ease) end
+
+---Returns the rotation. An update brings it within 0 to 360.
+---@return number degrees
+function MOAITransform2D:getRot() end
+
+---Sets the rotation.
+---@param degrees? number # 0 by default
+function MOAITransform2D:setRot(degrees) end
+
+---Adds to the rotation.
+---@param degrees? number # 0 by default
+function MOAITransform2D:addRot(degrees) end
+
+---Turns over time.
+---@param degrees? number # 0 by default
+---@param seconds? number # 0 by default
+---@param ease? integer # SMOOTH by default
+---@return MOAIEaseDriver? action
+function MOAITransform2D:moveRot(degrees, seconds, ease) end
+
+---Takes the rotation to a goal over time.
+---@param degrees? number # 0 by default
+---@param seconds? number # 0 by default
+---@param ease? integer # SMOOTH by default
+---@return MOAIEaseDriver? action
+function MOAITransform2D:seekRot(degrees, seconds, ease) end
+
+---Returns the scale.
+---@return number x
+---@return number y
+function MOAITransform2D:getScl() end
+
+---Sets the scale.
+---@param x? number # 0 by default
+---@param y? number # x by default
+function MOAITransform2D:setScl(x, y) end
+
+---Adds to the scale.
+---@param x? number # 0 by default
+---@param y? number # x by default
+function MOAITransform2D:addScl(x, y) end
+
+---Changes the scale over time.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@param seconds? number # 0 by default
+---@param ease? integer # SMOOTH by default
+---@return MOAIEaseDriver? action
+function MOAITransform2D:moveScl(x, y, seconds, ease) end
+
+---Takes the scale to a goal over time.
+---@param x? number # 1 by default
+---@param y? number # 1 by default
+---@param seconds? number # 0 by default
+---@param ease? integer # SMOOTH by default
+---@return MOAIEaseDriver? action
+function MOAITransform2D:seekScl(x, y, seconds, ease) end
+
+---Returns the pivot.
+---@return number x
+---@return number y
+function MOAITransform2D:getPiv() end
+
+---Sets the pivot.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+function MOAITransform2D:setPiv(x, y) end
+
+---Adds to the pivot.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+function MOAITransform2D:addPiv(x, y) end
+
+---Changes the pivot over time.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@param seconds? number # 0 by default
+---@param ease? integer # SMOOTH by default
+---@return MOAIEaseDriver? action
+function MOAITransform2D:movePiv(x, y, seconds, ease) end
+
+---Takes the pivot to a goal over time.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@param seconds? number # 0 by default
+---@param ease? integer # SMOOTH by default
+---@return MOAIEaseDriver? action
+function MOAITransform2D:seekPiv(x, y, seconds, ease) end
+
+---Changes the location, the rotation and the scale over time.
+---@param locX? number # 0 by default
+---@param locY? number # 0 by default
+---@param degrees? number # 0 by default
+---@param sclX? number # 0 by default
+---@param sclY? number # 0 by default
+---@param seconds? number # 0 by default
+---@param ease? integer # SMOOTH by default
+---@return MOAIEaseDriver? action
+function MOAITransform2D:move(locX, locY, degrees, sclX, sclY, seconds, ease) end
+
+---Takes the location, the rotation and the scale to goals over time.
+---@param locX? number # 0 by default
+---@param locY? number # 0 by default
+---@param degrees? number # 0 by default
+---@param sclX? number # 1 by default
+---@param sclY? number # 1 by default
+---@param seconds? number # 0 by default
+---@param ease? integer # SMOOTH by default
+---@return MOAIEaseDriver? action
+function MOAITransform2D:seek(locX, locY, degrees, sclX, sclY, seconds, ease) end
+
+---Converts a point from model space to the world, as of the last update.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@return number x
+---@return number y
+function MOAITransform2D:modelToWorld(x, y) end
+
+---Converts a point from the world to model space, as of the last update.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@return number x
+---@return number y
+function MOAITransform2D:worldToModel(x, y) end
+
+---A colour, with channels from 0 to 1. Alpha is premultiplied, so a fade scales all four.
+---@class MOAIColor: MOAINode
+---@field COLOR_TRAIT integer
+---@field INHERIT_COLOR integer
+---@field ADD_COLOR integer
+---@field ATTR_R_COL integer
+---@field ATTR_G_COL integer
+---@field ATTR_B_COL integer
+---@field ATTR_A_COL integer
+MOAIColor = {}
+
+---@return MOAIColor
+function MOAIColor.new() end
+
+---Returns the colour, without what it inherits.
+---@return number r
+---@return number g
+---@return number b
+---@return number a
+function MOAIColor:getColor() end
+
+---Sets the colour.
+---@param r number
+---@param g number
+---@param b number
+---@param a? number # 1 by default
+function MOAIColor:setColor(r, g, b, a) end
+
+---Changes the colour over time, or at once and with no result if the time is 0.
+---@param r number
+---@param g number
+---@param b number
+---@param a number
+---@param seconds number
+---@param ease? integer # SMOOTH by default
+---@return MOAIEaseDriver? action
+function MOAIColor:moveColor(r, g, b, a, seconds, ease) end
+
+---Takes the colour to a goal over time, or at once and with no result if the time is 0.
+---@param r number
+---@param g number
+---@param b number
+---@param a number
+---@param seconds number
+---@param ease? integer # SMOOTH by default
+---@return MOAIEaseDriver? action
+function MOAIColor:seekColor(r, g, b, a, seconds, ease) end
+
+---Links `INHERIT_COLOR` to a parent, or unlinks it.
+---@param parent? MOAINode
+function MOAIColor:setParent(parent) end
+
+---Something to draw: one item of a deck, with a transform and a colour.
+---@class MOAIProp: MOAIColor, MOAITransform
+---@field ATTR_INDEX integer
+---@field ATTR_PARTITION integer
+---@field ATTR_SHADER integer
+---@field ATTR_BLEND_MODE integer
+---@field ATTR_LOCAL_VISIBLE integer
+---@field ATTR_VISIBLE integer
+---@field INHERIT_VISIBLE integer
+---@field FRAME_TRAIT integer
+---@field INHERIT_FRAME integer
+---@field BLEND_NORMAL integer
+---@field BLEND_ADD integer
+---@field BLEND_MULTIPLY integer
+---@field GL_DST_ALPHA integer
+---@field GL_DST_COLOR integer
+---@field GL_ONE integer
+---@field GL_ONE_MINUS_DST_ALPHA integer
+---@field GL_ONE_MINUS_DST_COLOR integer
+---@field GL_ONE_MINUS_SRC_ALPHA integer
+---@field GL_ONE_MINUS_SRC_COLOR integer
+---@field GL_SRC_ALPHA integer
+---@field GL_SRC_ALPHA_SATURATE integer
+---@field GL_SRC_COLOR integer
+---@field GL_ZERO integer
+---@field GL_FUNC_ADD integer
+---@field GL_FUNC_REVERSE_SUBTRACT integer
+---@field GL_FUNC_SUBTRACT integer
+---@field CULL_NONE integer
+---@field CULL_ALL integer
+---@field CULL_BACK integer
+---@field CULL_FRONT integer
+---@field DEPTH_TEST_DISABLE integer
+---@field DEPTH_TEST_ALWAYS integer
+---@field DEPTH_TEST_EQUAL integer
+---@field DEPTH_TEST_LESS integer
+---@field DEPTH_TEST_LESS_EQUAL integer
+---@field DEPTH_TEST_GREATER_EQUAL integer
+---@field DEPTH_TEST_GREATER integer
+---@field DEPTH_TEST_NEVER integer
+---@field DEPTH_TEST_NOTEQUAL integer
+MOAIProp = {}
+
+---@return MOAIProp
+function MOAIProp.new() end
+
+---Sets the deck that the prop shows an item of.
+---@param deck? MOAIDeck
+function MOAIProp:setDeck(deck) end
+
+---Returns the deck.
+---@return MOAIDeck? deck
+function MOAIProp:getDeck() end
+
+---Chooses the deck's item, from 1. The index may carry tile flags.
+---@param index? integer # 1 by default
+function MOAIProp:setIndex(index) end
+
+---Returns the index.
+---@return integer index
+function MOAIProp:getIndex() end
+
+---Sends the index through a remapper.
+---@param remapper? MOAIDeckRemapper
+function MOAIProp:setRemapper(remapper) end
+
+---Uses a texture in place of the deck's, and returns it. A file or an image is loaded as by `MOAITexture:load`.
+---@param source? MOAITextureBase|MOAIImage|string
+---@param flags? integer
+---@return MOAITextureBase? texture
+function MOAIProp:setTexture(source, flags) end
+
+---Returns the prop's own texture.
+---@return MOAITextureBase? texture
+function MOAIProp:getTexture() end
+
+---Applies a transform to the texture coordinates.
+---@param transform? MOAITransform
+function MOAIProp:setUVTransform(transform) end
+
+---Takes a parent's transform, colour and visibility, as far as it has them. With none, it unlinks all three.
+---@param parent? MOAINode
+function MOAIProp:setParent(parent) end
+
+---Shows or hides the prop, and those that inherit its visibility.
+---@param visible? boolean # true by default
+function MOAIProp:setVisible(visible) end
+
+---Returns whether neither the prop nor a parent is hidden.
+---@return boolean visible
+function MOAIProp:isVisible() end
+
+---Sets the place in the default order: higher is in front. With none, the partition gives its next number.
+---@param priority? integer
+function MOAIProp:setPriority(priority) end
+
+---Returns the priority, if it has one yet.
+---@return integer? priority
+function MOAIProp:getPriority() end
+
+---Sets how the prop mixes with what is behind: by a `BLEND_` constant, or by two `GL_` factors, its own first.
+---@param ... any
+function MOAIProp:setBlendMode(...) end
+
+---Sets whether the two blended colours are added or subtracted.
+---@param equation? integer
+function MOAIProp:setBlendEquation(equation) end
+
+---Sets which faces are not drawn.
+---@param mode? integer
+function MOAIProp:setCullMode(mode) end
+
+---Sets the test against the depth buffer.
+---@param test? integer
+function MOAIProp:setDepthTest(test) end
+
+---Sets whether a prop with a depth test also writes its depth.
+---@param writes? boolean # true by default
+function MOAIProp:setDepthMask(writes) end
+
+---Sets whether the prop turns to face the camera.
+---@param billboard? boolean # false by default
+function MOAIProp:setBillboard(billboard) end
+
+---Draws the prop only within a rectangle.
+---@param scissor? MOAIScissorRect
+function MOAIProp:setScissorRect(scissor) end
+
+---Returns the scissor rectangle.
+---@return MOAIScissorRect? scissor
+function MOAIProp:getScissorRect() end
+
+---Sets the bounds in model space, for culling and picking. With no arguments, the deck's count again.
+---@param xMin? number
+---@param yMin? number
+---@param zMin? number
+---@param xMax? number
+---@param yMax? number
+---@param zMax? number
+function MOAIProp:setBounds(xMin, yMin, zMin, xMax, yMax, zMax) end
+
+---Returns the bounds in model space, if the prop has any.
+---@return number? xMin
+---@return number? yMin
+---@return number? zMin
+---@return number? xMax
+---@return number? yMax
+---@return number? zMax
+function MOAIProp:getBounds() end
+
+---Returns the size of those bounds.
+---@return number? width
+---@return number? height
+---@return number? depth
+function MOAIProp:getDims() end
+
+---Updates a prop that is in a partition, and returns its bounds in the world.
+---@return number? xMin
+---@return number? yMin
+---@return number? zMin
+---@return number? xMax
+---@return number? yMax
+---@return number? zMax
+function MOAIProp:getWorldBounds() end
+
+---Returns whether a point in the world is within the bounds, grown by `pad`.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@param z? number # 0 by default
+---@param pad? number # 0 by default
+---@return boolean inside
+function MOAIProp:inside(x, y, z, pad) end
+
+---A prop with the methods of `MOAITransform2D`.
+---@class MOAIProp2D: MOAITransform2D, MOAIProp
+MOAIProp2D = {}
+
+---@return MOAIProp2D
+function MOAIProp2D.new() end
+
+---Sets the bounds in model space. With no arguments, the deck's count again.
+---@param xMin? number
+---@param yMin? number
+---@param xMax? number
+---@param yMax? number
+function MOAIProp2D:setFrame(xMin, yMin, xMax, yMax) end
+
+---Returns the bounds in model space, if the prop has any.
+---@return number? xMin
+---@return number? yMin
+---@return number? xMax
+---@return number? yMax
+function MOAIProp2D:getRect() end
+
+---Draws a partition's props through a viewport and a camera. Its own colour tints them, and its own transform moves the viewport within the window.
+---@class MOAILayer: MOAIClearableView, MOAIProp
+---@field SORT_NONE integer
+---@field SORT_ISO integer
+---@field SORT_PRIORITY_ASCENDING integer
+---@field SORT_PRIORITY_DESCENDING integer
+---@field SORT_X_ASCENDING integer
+---@field SORT_X_DESCENDING integer
+---@field SORT_Y_ASCENDING integer
+---@field SORT_Y_DESCENDING integer
+---@field SORT_Z_ASCENDING integer
+---@field SORT_Z_DESCENDING integer
+---@field SORT_VECTOR_ASCENDING integer
+---@field SORT_VECTOR_DESCENDING integer
+MOAILayer = {}
+
+---@return MOAILayer
+function MOAILayer.new() end
+
+---Adds a prop to the layer's partition, which is made if there is none.
+---@param prop MOAIProp
+function MOAILayer:insertProp(prop) end
+
+---Takes a prop out of the layer's partition.
+---@param prop MOAIProp
+function MOAILayer:removeProp(prop) end
+
+---Takes all props out of the layer's partition.
+function MOAILayer:clear() end
+
+---Sets the partition, which other layers may share.
+---@param partition? MOAIPartition
+function MOAILayer:setPartition(partition) end
+
+---Returns the partition, if it has one yet.
+---@return MOAIPartition? partition
+function MOAILayer:getPartition() end
+
+---Sets the viewport. Without one, the layer draws nothing.
+---@param viewport MOAIViewport
+function MOAILayer:setViewport(viewport) end
+
+---Sets the camera. Without one, the layer shows z from -1 to 1.
+---@param camera? MOAICamera
+function MOAILayer:setCamera(camera) end
+
+---Sets how much of the camera's movement the layer follows on each axis.
+---@param x? number # 1 by default
+---@param y? number # 1 by default
+---@param z? number # 1 by default
+function MOAILayer:setParallax(x, y, z) end
+
+---Sets the order of drawing. Props that tie are drawn in the order in which they were inserted.
+---@param mode? integer
+function MOAILayer:setSortMode(mode) end
+
+---Returns the order of drawing.
+---@return integer mode
+function MOAILayer:getSortMode() end
+
+---Sets the weights of location and priority in the `SORT_VECTOR` modes.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@param z? number # 0 by default
+---@param priority? number # 1 by default
+function MOAILayer:setSortScale(x, y, z, priority) end
+
+---Returns the weights of x, y and priority.
+---@return number x
+---@return number y
+---@return number priority
+function MOAILayer:getSortScale() end
+
+---Culls by the box around the view, as at first, or by the view's own sides.
+---@param byBox? boolean # false by default
+function MOAILayer:setPartitionCull2D(byBox) end
+
+---Sets whether debug lines are drawn over this layer.
+---@param shown? boolean # true by default
+function MOAILayer:showDebugLines(shown) end
+
+---Returns the point of the world under a point of the window, and the direction in which the camera looks there.
+---@param x number
+---@param y number
+---@param z? number # 0 by default
+---@return number x
+---@return number y
+---@return number z
+---@return number dx
+---@return number dy
+---@return number dz
+function MOAILayer:wndToWorld(x, y, z) end
+
+---Returns where a point of the world is in the window.
+---@param x number
+---@param y number
+---@param z? number # 0 by default
+---@return number x
+---@return number y
+---@return number z
+function MOAILayer:worldToWnd(x, y, z) end
+
+---Returns the centre of a rectangle, and the window units to a world unit at which it fits the viewport.
+---@param xMin number
+---@param yMin number
+---@param xMax number
+---@param yMax number
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@return number x
+---@return number y
+---@return number zoom
+function MOAILayer:getFitting(xMin, yMin, xMax, yMax, x, y) end
+
+---A layer with the methods of `MOAITransform2D`.
+---@class MOAILayer2D: MOAITransform2D, MOAILayer
+MOAILayer2D = {}
+
+---@return MOAILayer2D
+function MOAILayer2D.new() end
+
+---Sets the weights of location and priority in the `SORT_VECTOR` modes.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@param priority? number # 1 by default
+function MOAILayer2D:setSortScale(x, y, priority) end
+
+---Returns the point of the world under a point of the window.
+---@param x number
+---@param y number
+---@return number x
+---@return number y
+function MOAILayer2D:wndToWorld(x, y) end
+
+---Returns where a point of the world is in the window.
+---@param x number
+---@param y number
+---@return number x
+---@return number y
+function MOAILayer2D:worldToWnd(x, y) end
+
+---A transform that layers look through, along its negative z axis. It begins with perspective.
+---@class MOAICamera: MOAITransform
+MOAICamera = {}
+
+---@return MOAICamera
+function MOAICamera.new() end
+
+---Sets the horizontal field of view.
+---@param degrees? number # 60 by default
+function MOAICamera:setFieldOfView(degrees) end
+
+---Returns the horizontal field of view.
+---@return number degrees
+function MOAICamera:getFieldOfView() end
+
+---Returns the distance at which `width` units fill the view.
+---@param width number
+---@return number distance
+function MOAICamera:getFocalLength(width) end
+
+---Sets the distance at which the view begins.
+---@param distance? number # 1 by default
+function MOAICamera:setNearPlane(distance) end
+
+---Returns the distance at which the view begins.
+---@return number distance
+function MOAICamera:getNearPlane() end
+
+---Sets the distance at which the view ends.
+---@param distance? number # 10000 by default
+function MOAICamera:setFarPlane(distance) end
+
+---Returns the distance at which the view ends.
+---@return number distance
+function MOAICamera:getFarPlane() end
+
+---Turns perspective off, or on again.
+---@param orthographic? boolean # true by default
+function MOAICamera:setOrtho(orthographic) end
+
+---A camera without perspective that sees z from -1 to 1, with the methods of `MOAITransform2D`.
+---@class MOAICamera2D: MOAITransform2D, MOAICamera
+MOAICamera2D = {}
+
+---@return MOAICamera2D
+function MOAICamera2D.new() end
+
+---Sets the distance at which the view ends.
+---@param distance? number # -1 by default
+function MOAICamera2D:setFarPlane(distance) end
+
+---A rectangle of the window, and how much of the world it shows.
+---@class MOAIViewport: MOAILuaObject
+MOAIViewport = {}
+
+---@return MOAIViewport
+function MOAIViewport.new() end
+
+---Sets the rectangle in window units: a width and a height, or the upper left and the lower right corner.
+---@param firstX number
+---@param firstY number
+---@param secondX? number
+---@param secondY? number
+function MOAIViewport:setSize(firstX, firstY, secondX, secondY) end
+
+---Sets how many world units show across and up. A negative flips the axis; a 0 keeps the aspect.
+---@param x number
+---@param y number
+function MOAIViewport:setScale(x, y) end
+
+---Moves the world's origin, which is in the middle at 0, 0 and in the upper left at -1, 1.
+---@param x number
+---@param y number
+function MOAIViewport:setOffset(x, y) end
+
+---Turns the view.
+---@param degrees? number # 0 by default
+function MOAIViewport:setRotation(degrees) end
+
+---A set of props that can be searched by their bounds, as of their last update. Lists come in the order of insertion, unless a query is given one of `MOAILayer`'s sort modes.
+---@class MOAIPartition: MOAILuaObject
+---@field PLANE_XY integer
+---@field PLANE_XZ integer
+---@field PLANE_YZ integer
+MOAIPartition = {}
+
+---@return MOAIPartition
+function MOAIPartition.new() end
+
+---Adds a prop, which leaves any other partition.
+---@param prop MOAIProp
+function MOAIPartition:insertProp(prop) end
+
+---Takes a prop out.
+---@param prop MOAIProp
+function MOAIPartition:removeProp(prop) end
+
+---Takes all props out.
+function MOAIPartition:clear() end
+
+---Returns all the props.
+---@param sortMode? number
+---@param xWeight? number
+---@param yWeight? number
+---@param zWeight? number
+---@param priorityWeight? number
+---@return MOAIProp ...
+function MOAIPartition:propList(sortMode, xWeight, yWeight, zWeight, priorityWeight) end
+
+---Returns the props that a point is `inside`.
+---@param x number
+---@param y number
+---@param z? number # 0 by default
+---@param sortMode? number
+---@param xWeight? number
+---@param yWeight? number
+---@param zWeight? number
+---@param priorityWeight? number
+---@return MOAIProp ...
+function MOAIPartition:propListForPoint(x, y, z, sortMode, xWeight, yWeight, zWeight, priorityWeight) end
+
+---Returns the prop at a point that sorts last: by default, the one with the highest priority.
+---@param x number
+---@param y number
+---@param z? number # 0 by default
+---@param sortMode? number
+---@param xWeight? number
+---@param yWeight? number
+---@param zWeight? number
+---@param priorityWeight? number
+---@return MOAIProp? prop
+function MOAIPartition:propForPoint(x, y, z, sortMode, xWeight, yWeight, zWeight, priorityWeight) end
+
+---Returns the props that overlap a rectangle in the plane z = 0.
+---@param xMin number
+---@param yMin number
+---@param xMax number
+---@param yMax number
+---@param sortMode? number
+---@param xWeight? number
+---@param yWeight? number
+---@param zWeight? number
+---@param priorityWeight? number
+---@return MOAIProp ...
+function MOAIPartition:propListForRect(xMin, yMin, xMax, yMax, sortMode, xWeight, yWeight, zWeight, priorityWeight) end
+
+---Returns the props on a ray, by default the nearest first. It takes what `MOAILayer:wndToWorld` returns.
+---@param originX number
+---@param originY number
+---@param originZ number
+---@param directionX number
+---@param directionY number
+---@param directionZ number
+---@param sortMode? number
+---@param xWeight? number
+---@param yWeight? number
+---@param zWeight? number
+---@param priorityWeight? number
+---@return MOAIProp ...
+function MOAIPartition:propListForRay(originX, originY, originZ, directionX, directionY, directionZ, sortMode, xWeight, yWeight, zWeight, priorityWeight) end
+
+---Returns the nearest prop on a ray.
+---@param originX number
+---@param originY number
+---@param originZ number
+---@param directionX number
+---@param directionY number
+---@param directionZ number
+---@return MOAIProp? prop
+function MOAIPartition:propForRay(originX, originY, originZ, directionX, directionY, directionZ) end
+
+---Makes room for this many cell sizes. This only affects speed, and the partition does well without.
+---@param count integer
+function MOAIPartition:reserveLevels(count) end
+
+---Sets one of the cell sizes. The grid is endless, so Moai's further two arguments are not needed.
+---@param level integer
+---@param cellSize number
+function MOAIPartition:setLevel(level, cellSize) end
+
+---Sets the plane over which most props are spread. This only affects speed.
+---@param plane? integer
+function MOAIPartition:setPlane(plane) end
+
+---A rectangle in the world that props can be confined to. If it is turned, the upright rectangle around it counts.
+---@class MOAIScissorRect: MOAITransform
+MOAIScissorRect = {}
+
+---@return MOAIScissorRect
+function MOAIScissorRect.new() end
+
+---Sets the rectangle, in model space.
+---@param xMin? number
+---@param yMin? number
+---@param xMax? number
+---@param yMax? number
+function MOAIScissorRect:setRect(xMin, yMin, xMax, yMax) end
+
+---Returns the rectangle.
+---@return number xMin
+---@return number yMin
+---@return number xMax
+---@return number yMax
+function MOAIScissorRect:getRect() end
+
+---Confines this rectangle to another.
+---@param outer? MOAIScissorRect
+function MOAIScissorRect:setScissorRect(outer) end
+
+---Shapes for props to show, numbered from 1. A quad's corners go upper left, upper right, lower right, lower left.
+---@class MOAIDeck: MOAILuaObject
+local MOAIDeck = {}
+
+---Sets the texture, and returns it. A file or an image is loaded as by `MOAITexture:load`.
+---@param source? MOAITextureBase|MOAIImage|string
+---@param flags? integer
+---@return MOAITextureBase? texture
+function MOAIDeck:setTexture(source, flags) end
+
+---A deck of one quad. It begins as a unit square with the whole texture, upright when y points up.
+---@class MOAIGfxQuad2D: MOAIDeck
+---@field FILTER_BILERP integer
+---@field FILTER_POINT integer
+MOAIGfxQuad2D = {}
+
+---@return MOAIGfxQuad2D
+function MOAIGfxQuad2D.new() end
+
+---Makes the quad a rectangle.
+---@param xMin number
+---@param yMin number
+---@param xMax number
+---@param yMax number
+function MOAIGfxQuad2D:setRect(xMin, yMin, xMax, yMax) end
+
+---Sets the corners of the quad.
+---@param x0 number
+---@param y0 number
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+---@param x3 number
+---@param y3 number
+function MOAIGfxQuad2D:setQuad(x0, y0, x1, y1, x2, y2, x3, y3) end
+
+---Sets the texture coordinates at the rectangle's first and second corner. The top of an image is at v = 0.
+---@param u0 number
+---@param v0 number
+---@param u1 number
+---@param v1 number
+function MOAIGfxQuad2D:setUVRect(u0, v0, u1, v1) end
+
+---Sets the texture coordinates at each corner.
+---@param u0 number
+---@param v0 number
+---@param u1 number
+---@param v1 number
+---@param u2 number
+---@param v2 number
+---@param u3 number
+---@param v3 number
+function MOAIGfxQuad2D:setUVQuad(u0, v0, u1, v1, u2, v2, u3, v3) end
+
+---Applies a transform to all corners, for good.
+---@param transform MOAITransform
+function MOAIGfxQuad2D:transform(transform) end
+
+---Applies a transform to all texture coordinates, for good.
+---@param transform MOAITransform
+function MOAIGfxQuad2D:transformUV(transform) end
+
+---A deck of quads on one texture.
+---@class MOAIGfxQuadDeck2D: MOAIDeck
+MOAIGfxQuadDeck2D = {}
+
+---@return MOAIGfxQuadDeck2D
+function MOAIGfxQuadDeck2D.new() end
+
+---Removes all quads, and makes this many unit squares.
+---@param count integer
+function MOAIGfxQuadDeck2D:reserve(count) end
+
+---Makes a quad a rectangle.
+---@param index integer
+---@param xMin number
+---@param yMin number
+---@param xMax number
+---@param yMax number
+function MOAIGfxQuadDeck2D:setRect(index, xMin, yMin, xMax, yMax) end
+
+---Sets the corners of a quad.
+---@param index integer
+---@param x0 number
+---@param y0 number
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+---@param x3 number
+---@param y3 number
+function MOAIGfxQuadDeck2D:setQuad(index, x0, y0, x1, y1, x2, y2, x3, y3) end
+
+---Sets a quad's texture coordinates at the rectangle's first and second corner.
+---@param index integer
+---@param u0 number
+---@param v0 number
+---@param u1 number
+---@param v1 number
+function MOAIGfxQuadDeck2D:setUVRect(index, u0, v0, u1, v1) end
+
+---Sets a quad's texture coordinates at each corner.
+---@param index integer
+---@param u0 number
+---@param v0 number
+---@param u1 number
+---@param v1 number
+---@param u2 number
+---@param v2 number
+---@param u3 number
+---@param v3 number
+function MOAIGfxQuadDeck2D:setUVQuad(index, u0, v0, u1, v1, u2, v2, u3, v3) end
+
+---Applies a transform to all corners, for good.
+---@param transform MOAITransform
+function MOAIGfxQuadDeck2D:transform(transform) end
+
+---Applies a transform to all texture coordinates, for good.
+---@param transform MOAITransform
+function MOAIGfxQuadDeck2D:transformUV(transform) end
+
+---A deck whose items are assembled from several quads. Each is a list of pairs of a quad and a UV quad.
+---@class MOAIGfxQuadListDeck2D: MOAIDeck
+MOAIGfxQuadListDeck2D = {}
+
+---@return MOAIGfxQuadListDeck2D
+function MOAIGfxQuadListDeck2D.new() end
+
+---Removes all quads, and makes room for this many.
+---@param count integer
+function MOAIGfxQuadListDeck2D:reserveQuads(count) end
+
+---Removes all UV quads, and makes room for this many.
+---@param count integer
+function MOAIGfxQuadListDeck2D:reserveUVQuads(count) end
+
+---Removes all pairs, and makes room for this many.
+---@param count integer
+function MOAIGfxQuadListDeck2D:reservePairs(count) end
+
+---Removes all lists, and makes room for this many.
+---@param count integer
+function MOAIGfxQuadListDeck2D:reserveLists(count) end
+
+---Pairs a UV quad with a quad.
+---@param index integer
+---@param uvQuad integer
+---@param quad integer
+function MOAIGfxQuadListDeck2D:setPair(index, uvQuad, quad) end
+
+---Makes an item of a run of pairs.
+---@param index integer
+---@param firstPair integer
+---@param count integer
+function MOAIGfxQuadListDeck2D:setList(index, firstPair, count) end
+
+---Makes a quad a rectangle.
+---@param index integer
+---@param xMin number
+---@param yMin number
+---@param xMax number
+---@param yMax number
+function MOAIGfxQuadListDeck2D:setRect(index, xMin, yMin, xMax, yMax) end
+
+---Sets the corners of a quad.
+---@param index integer
+---@param x0 number
+---@param y0 number
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+---@param x3 number
+---@param y3 number
+function MOAIGfxQuadListDeck2D:setQuad(index, x0, y0, x1, y1, x2, y2, x3, y3) end
+
+---Sets a UV quad's coordinates at the rectangle's first and second corner.
+---@param index integer
+---@param u0 number
+---@param v0 number
+---@param u1 number
+---@param v1 number
+function MOAIGfxQuadListDeck2D:setUVRect(index, u0, v0, u1, v1) end
+
+---Sets a UV quad's coordinates at each corner.
+---@param index integer
+---@param u0 number
+---@param v0 number
+---@param u1 number
+---@param v1 number
+---@param u2 number
+---@param v2 number
+---@param u3 number
+---@param v3 number
+function MOAIGfxQuadListDeck2D:setUVQuad(index, u0, v0, u1, v1, u2, v2, u3, v3) end
+
+---Applies a transform to all corners, for good.
+---@param transform MOAITransform
+function MOAIGfxQuadListDeck2D:transform(transform) end
+
+---Applies a transform to all texture coordinates, for good.
+---@param transform MOAITransform
+function MOAIGfxQuadListDeck2D:transformUV(transform) end
+
+---A deck of equal tiles, cut from the texture row by row from the upper left.
+---@class MOAITileDeck2D: MOAIDeck
+MOAITileDeck2D = {}
+
+---@return MOAITileDeck2D
+function MOAITileDeck2D.new() end
+
+---Cuts the texture into columns and rows. The cell, its offset and the tile within it are fractions of the texture.
+---@param columns integer
+---@param rows integer
+---@param cellX? number
+---@param cellY? number
+---@param offsetX? number # 0 by default
+---@param offsetY? number # 0 by default
+---@param tileX? number
+---@param tileY? number
+function MOAITileDeck2D:setSize(columns, rows, cellX, cellY, offsetX, offsetY, tileX, tileY) end
+
+---Makes the quad that shows a tile a rectangle.
+---@param xMin number
+---@param yMin number
+---@param xMax number
+---@param yMax number
+function MOAITileDeck2D:setRect(xMin, yMin, xMax, yMax) end
+
+---Sets the corners of the quad that shows a tile.
+---@param x0 number
+---@param y0 number
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+---@param x3 number
+---@param y3 number
+function MOAITileDeck2D:setQuad(x0, y0, x1, y1, x2, y2, x3, y3) end
+
+---Sets the place within a tile, from -0.5 to 0.5, at the rectangle's first and second corner.
+---@param u0 number
+---@param v0 number
+---@param u1 number
+---@param v1 number
+function MOAITileDeck2D:setUVRect(u0, v0, u1, v1) end
+
+---Sets the place within a tile, from -0.5 to 0.5, at each corner.
+---@param u0 number
+---@param v0 number
+---@param u1 number
+---@param v1 number
+---@param u2 number
+---@param v2 number
+---@param u3 number
+---@param v3 number
+function MOAITileDeck2D:setUVQuad(u0, v0, u1, v1, u2, v2, u3, v3) end
+
+---Applies a transform to all corners, for good.
+---@param transform MOAITransform
+function MOAITileDeck2D:transform(transform) end
+
+---Applies a transform to all texture coordinates, for good.
+---@param transform MOAITransform
+function MOAITileDeck2D:transformUV(transform) end
+
+---A deck whose items a Lua function draws.
+---@class MOAIScriptDeck: MOAIDeck
+MOAIScriptDeck = {}
+
+---@return MOAIScriptDeck
+function MOAIScriptDeck.new() end
+
+---Sets the function that draws an item in its prop's space. It gets the index, an x and y offset, and an x and y scale.
+---@param callback? function
+function MOAIScriptDeck:setDrawCallback(callback) end
+
+---Sets the bounds of every item. An item with no bounds is never drawn.
+---@param xMin number
+---@param yMin number
+---@param xMax number
+---@param yMax number
+function MOAIScriptDeck:setRect(xMin, yMin, xMax, yMax) end
+
+---Sets a function that gets an index and returns that item's bounds, in place of `setRect`.
+---@param callback? function
+function MOAIScriptDeck:setRectCallback(callback) end
+
+---Sets a function that returns the bounds around all items, and calls it. A grid needs them to find its visible tiles.
+---@param callback? function
+function MOAIScriptDeck:setTotalRectCallback(callback) end
+
+---Swaps one deck index for another. Attribute `n` is what index `n` becomes, so an animation can drive it.
+---@class MOAIDeckRemapper: MOAINode
+MOAIDeckRemapper = {}
+
+---@return MOAIDeckRemapper
+function MOAIDeckRemapper.new() end
+
+---Makes room for the indices from 1 to `count`, each mapped to itself.
+---@param count? integer
+function MOAIDeckRemapper:reserve(count) end
+
+---Maps an index to another, or with none to itself.
+---@param index integer
+---@param target? integer
+function MOAIDeckRemapper:setRemap(index, target) end
+
+---Leaves the indices up to `base` alone.
+---@param base? integer # 0 by default
+function MOAIDeckRemapper:setBase(base) end
+
+---Pixels in memory, counted from 0 at the upper left. A rectangle includes its minimum and not its maximum.
+---@class MOAIImage: MOAILuaObject
+---@field POW_TWO integer
+---@field QUANTIZE integer
+---@field TRUECOLOR integer
+---@field PREMULTIPLY_ALPHA integer
+---@field PIXEL_FMT_TRUECOLOR integer
+---@field PIXEL_FMT_INDEX_4 integer
+---@field PIXEL_FMT_INDEX_8 integer
+---@field COLOR_FMT_A_8 integer
+---@field COLOR_FMT_RGB_888 integer
+---@field COLOR_FMT_RGB_565 integer
+---@field COLOR_FMT_RGBA_5551 integer
+---@field COLOR_FMT_RGBA_4444 integer
+---@field COLOR_FMT_RGBA_8888 integer
+---@field FILTER_LINEAR integer
+---@field FILTER_NEAREST integer
+MOAIImage = {}
+
+---@return MOAIImage
+function MOAIImage.new() end
+
+---Makes the image blank, at a size.
+---@param width integer
+---@param height integer
+---@param format? integer
+function MOAIImage:init(width, height, format) end
+
+---Loads a PNG or JPEG file, whatever its name says. If that fails, the image stays as it was.
+---@param path string
+---@param flags? integer # 0 by default
+function MOAIImage:load(path, flags) end
+
+---Saves the image as a PNG file.
+---@param path string
+function MOAIImage:writePNG(path) end
+
+---Returns the size in pixels.
+---@return integer width
+---@return integer height
+function MOAIImage:getSize() end
+
+---Returns one of the `COLOR_FMT_` constants.
+---@return integer format
+function MOAIImage:getFormat() end
+
+---Returns a pixel's channels, from 0 to 1. Outside the image they are all 0.
+---@param x number
+---@param y number
+---@return number r
+---@return number g
+---@return number b
+---@return number a
+function MOAIImage:getRGBA(x, y) end
+
+---Sets a pixel's channels.
+---@param x number
+---@param y number
+---@param r number
+---@param g number
+---@param b number
+---@param a? number # 1 by default
+function MOAIImage:setRGBA(x, y, r, g, b, a) end
+
+---Returns a pixel as one number, with red in the lowest byte.
+---@param x number
+---@param y number
+---@return integer color
+function MOAIImage:getColor32(x, y) end
+
+---Sets a pixel from one number, with red in the lowest byte.
+---@param x number
+---@param y number
+---@param color integer
+function MOAIImage:setColor32(x, y, color) end
+
+---Sets all pixels of a rectangle.
+---@param xMin number
+---@param yMin number
+---@param xMax number
+---@param yMax number
+---@param r? number # 0 by default
+---@param g? number # 0 by default
+---@param b? number # 0 by default
+---@param a? number # 0 by default
+function MOAIImage:fillRect(xMin, yMin, xMax, yMax, r, g, b, a) end
+
+---Sets all pixels of a disc.
+---@param x number
+---@param y number
+---@param radius integer
+---@param r? number # 0 by default
+---@param g? number # 0 by default
+---@param b? number # 0 by default
+---@param a? number # 0 by default
+function MOAIImage:fillCircle(x, y, radius, r, g, b, a) end
+
+---Repeats a rectangle's edge pixels just outside it, so that filtering does not mix in its neighbours.
+---@param xMin number
+---@param yMin number
+---@param xMax number
+---@param yMax number
+function MOAIImage:bleedRect(xMin, yMin, xMax, yMax) end
+
+---Turns each pixel into the grey of the same brightness.
+function MOAIImage:convertToGrayScale() end
+
+---Copies a block of another image's pixels, or of this one's, without scaling.
+---@param source MOAIImage
+---@param fromX number
+---@param fromY number
+---@param toX number
+---@param toY number
+---@param width integer
+---@param height integer
+function MOAIImage:copyBits(source, fromX, fromY, toX, toY, width, height) end
+
+---Stretches a rectangle of an image over one from `to` to `toEnd`, mirrored if its corners are the other way round.
+---@param source MOAIImage
+---@param xMin number
+---@param yMin number
+---@param xMax number
+---@param yMax number
+---@param toX number
+---@param toY number
+---@param toEndX? number
+---@param toEndY? number
+---@param filter? integer
+function MOAIImage:copyRect(source, xMin, yMin, xMax, yMax, toX, toY, toEndX, toEndY, filter) end
+
+---Returns whether another image has the same size, and differs by less than half a percent on average.
+---@param other MOAIImage
+---@return boolean alike
+function MOAIImage:compare(other) end
+
+---Returns a copy.
+---@return MOAIImage image
+function MOAIImage:copy() end
+
+---Returns a copy with each pixel rounded to another format.
+---@param format integer
+---@return MOAIImage image
+function MOAIImage:convertColors(format) end
+
+---Returns a copy stretched to another size.
+---@param width integer
+---@param height integer
+---@param filter? integer
+---@return MOAIImage image
+function MOAIImage:resize(width, height, filter) end
+
+---Returns a cropped or padded copy, given a width and a height, or two corners that may lie outside the image.
+---@param firstX number
+---@param firstY number
+---@param secondX? number
+---@param secondY? number
+---@return MOAIImage image
+function MOAIImage:resizeCanvas(firstX, firstY, secondX, secondY) end
+
+---Returns a copy with each side padded to a power of two.
+---@return MOAIImage image
+function MOAIImage:padToPow2() end
+
+---A picture on the GPU.
+---@class MOAITextureBase: MOAILuaObject
+---@field GL_RGB5_A1 integer
+---@field GL_RGBA4 integer
+---@field GL_RGBA8 integer
+---@field GL_DEPTH_COMPONENT16 integer
+---@field GL_STENCIL_INDEX8 integer
+---@field GL_LINEAR integer
+---@field GL_LINEAR_MIPMAP_LINEAR integer
+---@field GL_LINEAR_MIPMAP_NEAREST integer
+---@field GL_NEAREST integer
+---@field GL_NEAREST_MIPMAP_LINEAR integer
+---@field GL_NEAREST_MIPMAP_NEAREST integer
+local MOAITextureBase = {}
+
+---Returns the size in pixels, which is 0 by 0 until something is loaded.
+---@return integer width
+---@return integer height
+function MOAITextureBase:getSize() end
+
+---Sets the filters for shrinking and for enlarging. They begin as `GL_LINEAR` and `GL_NEAREST`.
+---@param shrink integer
+---@param enlarge? integer # shrink by default
+function MOAITextureBase:setFilter(shrink, enlarge) end
+
+---Sets whether the picture repeats beyond its edges.
+---@param repeats boolean
+function MOAITextureBase:setWrap(repeats) end
+
+---Frees the pixels, which leaves the texture empty.
+function MOAITextureBase:release() end
+
+---Frees the GPU's copy until it is next drawn, if the texture has not been drawn for `age` frames.
+---@param age? number # 0 by default
+---@return boolean released
+function MOAITextureBase:softRelease(age) end
+
+---Returns the number of frames since the texture was last drawn.
+---@return number frames
+function MOAITextureBase:getAge() end
+
+---A texture that is loaded from a file or an image.
+---@class MOAITexture: MOAITextureBase
+MOAITexture = {}
+
+---@return MOAITexture
+function MOAITexture.new() end
+
+---Takes an image as it is now, or a file with `MOAIImage`'s flags: by default, `PREMULTIPLY_ALPHA`.
+---@param source MOAITextureBase|MOAIImage|string
+---@param flags? integer
+function MOAITexture:load(source, flags) end
+
+---Something that can be wiped before it is drawn on.
+---@class MOAIClearableView: MOAILuaObject
+local MOAIClearableView = {}
+
+---Sets the colour to wipe with: `r, g, b [, a]` or a `MOAIColor`. With no arguments, nothing is wiped.
+---@param ... any
+function MOAIClearableView:setClearColor(...) end
+
+---Sets whether the depth buffer is wiped.
+---@param clears? boolean # false by default
+function MOAIClearableView:setClearDepth(clears) end
+
+---Draws a render table. `MOAIGfxDevice.getFrameBuffer` gives the window's.
+---@class MOAIFrameBuffer: MOAIClearableView
+MOAIFrameBuffer = {}
+
+---@return MOAIFrameBuffer
+function MOAIFrameBuffer.new() end
+
+---Sets the table of layers to draw. It is read afresh in each frame: from 1, into subtables, up to the first nil.
+---@param passes? table
+function MOAIFrameBuffer:setRenderTable(passes) end
+
+---Returns the render table.
+---@return table? passes
+function MOAIFrameBuffer:getRenderTable() end
+
+---Copies the next frame into an image, with a pixel for each window unit, and then calls a function.
+---@param image MOAIImage
+---@param done? function
+function MOAIFrameBuffer:grabNextFrame(image, done) end
+
+---Returns the number of draw calls in the last frame.
+---@return integer count
+function MOAIFrameBuffer:getPerformanceDrawCount() end
+
+---What is drawn in each frame.
+---@class MOAIRenderMgr
+---@field getClassName fun(): string
+---@field extend fun(name: string, extender?: function)
+---@field [any] any
+MOAIRenderMgr = {}
+
+---Sets the window's table of layers. It is read afresh in each frame: from 1, into subtables, up to the first nil.
+---@param passes? table
+function MOAIRenderMgr.setRenderTable(passes) end
+
+---Returns the window's render table.
+---@return table? passes
+function MOAIRenderMgr.getRenderTable() end
+
+---Returns the window's render table, after making one if there is none.
+---@return table passes
+function MOAIRenderMgr.affirmRenderTable() end
+
+---Adds a layer to the end of the render table, which is the front.
+---@param pass any
+function MOAIRenderMgr.pushRenderPass(pass) end
+
+---Removes the render table's last entry.
+function MOAIRenderMgr.popRenderPass() end
+
+---Removes a layer from the render table.
+---@param pass any
+function MOAIRenderMgr.removeRenderPass(pass) end
+
+---Removes the render table.
+function MOAIRenderMgr.clearRenderStack() end
+
+---Sets a table of frame buffers that are drawn before the window's.
+---@param buffers? table
+function MOAIRenderMgr.setBufferTable(buffers) end
+
+---Returns the table of frame buffers.
+---@return table? buffers
+function MOAIRenderMgr.getBufferTable() end
+
+---Copies the window's next frame into an image, and then calls a function.
+---@param image MOAIImage
+---@param done? function
+function MOAIRenderMgr.grabNextFrame(image, done) end
+
+---Returns the number of draw calls in the last frame.
+---@return integer count
+function MOAIRenderMgr.getPerformanceDrawCount() end
+
+---The window's frame buffer, and the pen that script decks draw with.
+---@class MOAIGfxDevice
+---@field EVENT_RESIZE integer
+---@field getClassName fun(): string
+---@field extend fun(name: string, extender?: function)
+---@field [any] any
+MOAIGfxDevice = {}
+
+---Returns the window's frame buffer.
+---@return MOAIFrameBuffer? buffer
+function MOAIGfxDevice.getFrameBuffer() end
+
+---Returns the size of the area that the game draws on, in window units.
+---@return integer width
+---@return integer height
+function MOAIGfxDevice.getViewSize() end
+
+---The same as `setClearColor` on the window's frame buffer.
+---@param ... any
+function MOAIGfxDevice.setClearColor(...) end
+
+---Sets what is shown in place of a texture that has not been loaded, and returns it.
+---@param source? MOAITextureBase|MOAIImage|string
+---@param flags? integer
+---@return MOAITextureBase? texture
+function MOAIGfxDevice.setDefaultTexture(source, flags) end
+
+---Sets the colour of what a script deck draws next. Each callback begins with its prop's colour.
+---@param r? number # 1 by default
+---@param g? number # 1 by default
+---@param b? number # 1 by default
+---@param a? number # 1 by default
+function MOAIGfxDevice.setPenColor(r, g, b, a) end
+
+---Sets the width of lines, in window units.
+---@param width? number # 1 by default
+function MOAIGfxDevice.setPenWidth(width) end
+
+---Sets the size of points, in window units.
+---@param size? number # 1 by default
+function MOAIGfxDevice.setPointSize(size) end
+
+---Returns how many textures a shader can use at once on every supported GPU.
+---@return integer count
+function MOAIGfxDevice.getMaxTextureUnits() end
+
+---Returns true: the renderer always uses shaders.
+---@return boolean programmable
+function MOAIGfxDevice.isProgrammable() end
+
+---Sets or clears the function for `EVENT_RESIZE`.
+---@param event integer
+---@param listener? function
+function MOAIGfxDevice.setListener(event, listener) end
+
+---Returns the function for an event.
+---@param event integer
+---@return function? listener
+function MOAIGfxDevice.getListener(event) end
+
+---Its field `device` is the `MOAIInputDevice`, and `configuration` names the host.
+---@class MOAIInputMgr
+---@field device MOAIInputDevice
+---@field configuration string
+---@field getClassName fun(): string
+---@field extend fun(name: string, extender?: function)
+---@field [any] any
+MOAIInputMgr = {}
+
+---Has the sensors as its fields: `keyboard`, `pointer`, `mouseLeft`, `mouseMiddle`, `mouseRight` and `wheel`.
+---@class MOAIInputDevice: MOAILuaObject
+---@field keyboard MOAIKeyboardSensor
+---@field pointer MOAIPointerSensor
+---@field mouseLeft MOAIButtonSensor
+---@field mouseMiddle MOAIButtonSensor
+---@field mouseRight MOAIButtonSensor
+---@field wheel MOAIWheelSensor
+MOAIInputDevice = {}
+
+---Returns a name for people to read.
+---@return string name
+function MOAIInputDevice:getExtendedName() end
+
+---The keyboard. A key's code is that of its character without Shift, or else its SDL scancode plus 256: right, left, down and up are 335 to 338. A string asks about each of its characters, and gets as many results.
+---@class MOAIKeyboardSensor: MOAILuaObject
+---@field SHIFT integer
+---@field CONTROL integer
+---@field ALT integer
+MOAIKeyboardSensor = {}
+
+---Returns whether a key went down in this step.
+---@param keys integer|string
+---@return boolean ...
+function MOAIKeyboardSensor:keyDown(keys) end
+
+---Returns whether a key went up in this step.
+---@param keys integer|string
+---@return boolean ...
+function MOAIKeyboardSensor:keyUp(keys) end
+
+---Returns whether a key is held.
+---@param keys integer|string
+---@return boolean ...
+function MOAIKeyboardSensor:keyIsDown(keys) end
+
+---Returns whether a key is not held.
+---@param keys integer|string
+---@return boolean ...
+function MOAIKeyboardSensor:keyIsUp(keys) end
+
+---Sets the function that gets a key's code and whether it went down. A held key does not repeat.
+---@param callback? function
+function MOAIKeyboardSensor:setCallback(callback) end
+
+---The mouse's position, in window units from the upper left.
+---@class MOAIPointerSensor: MOAILuaObject
+MOAIPointerSensor = {}
+
+---Returns the position.
+---@return integer x
+---@return integer y
+function MOAIPointerSensor:getLoc() end
+
+---Sets the function that gets each new x and y.
+---@param callback? function
+function MOAIPointerSensor:setCallback(callback) end
+
+---A mouse button.
+---@class MOAIButtonSensor: MOAILuaObject
+MOAIButtonSensor = {}
+
+---Returns whether it went down in this step.
+---@return boolean pressed
+function MOAIButtonSensor:down() end
+
+---Returns whether it went up in this step.
+---@return boolean released
+function MOAIButtonSensor:up() end
+
+---Returns whether it is held.
+---@return boolean held
+function MOAIButtonSensor:isDown() end
+
+---Returns whether it is not held.
+---@return boolean free
+function MOAIButtonSensor:isUp() end
+
+---Sets the function that gets whether it went down.
+---@param callback? function
+function MOAIButtonSensor:setCallback(callback) end
+
+---The mouse wheel, in notches. Away from the user is positive.
+---@class MOAIWheelSensor: MOAILuaObject
+MOAIWheelSensor = {}
+
+---Returns how far it has turned in this step.
+---@return number notches
+function MOAIWheelSensor:getDelta() end
+
+---Returns how far it has turned in all.
+---@return number notches
+function MOAIWheelSensor:getValue() end
+
+---Sets the function that gets each turn.
+---@param callback? function
+function MOAIWheelSensor:setCallback(callback) end
+
+MOAIThread = MOAICoroutine

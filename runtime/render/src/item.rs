@@ -1,0 +1,73 @@
+//! Draws one item of a deck, for a prop, a tile or a particle.
+
+use glam::{Affine3A, Vec2, Vec4};
+use moai_sim::scene::deck::{self, Deck, Scripted, Sprite};
+use moai_sim::scene::{Transform, to_bytes};
+use moai_sim::{Event, Host, Id, Part, World};
+
+use crate::Stage;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Item {
+    pub prop: Id,
+    pub deck: Id,
+    /// After any remapper, with its flags.
+    pub index: u32,
+    pub model: Affine3A,
+    /// The item is scaled and then moved by these, in model space.
+    pub offset: Vec2,
+    pub scale: Vec2,
+    /// Without the layer's tint.
+    pub color: Vec4,
+}
+
+/// How to draw the items of a deck whose shape is not only sprites. It is a part of the deck.
+#[derive(Clone, Copy)]
+pub struct ItemDrawer(pub fn(&mut dyn Stage, &Item));
+
+impl Part for ItemDrawer {}
+
+/// Draws an item with the state that the painter has been prepared with.
+pub fn draw_item(stage: &mut dyn Stage, item: &Item) {
+    let (world, graphics) = stage.scene();
+    let Some((deck, prop)) = world.get::<Deck>(item.deck).zip(world.props.get(item.prop)) else { return };
+    if !deck::is_shown(item.index) {
+        return;
+    }
+    if deck.shape_as::<Scripted>().is_some() {
+        return draw_scripted(stage, item);
+    }
+    if !deck.shape().is_only_sprites()
+        && let Some(&ItemDrawer(draw)) = world.get(item.deck)
+    {
+        return draw(stage, item);
+    }
+    let color = to_bytes(graphics.painter.pass().tint * item.color);
+    let uv_transform = world.follow::<Transform>(&prop.options().uv_transform);
+    item_sprites(world, deck, item.index, |Sprite { corners, uvs }| {
+        let corners = corners.map(|corner| corner * item.scale + item.offset);
+        let uvs = uv_transform.map_or(uvs, |transform| uvs.transformed(&transform.world));
+        graphics.painter.sprite(&Sprite { corners, uvs }, &item.model, color);
+    });
+}
+
+fn draw_scripted(stage: &mut dyn Stage, item: &Item) {
+    let pen = &mut stage.scene().1.painter.pen;
+    (pen.color, pen.space) = (item.color, Some(item.model));
+    let (offset, scale) = (item.offset.as_dvec2(), (item.scale * deck::flip_scale(item.index)).as_dvec2());
+    let arguments = [deck::item_number(item.index).into(), offset.x, offset.y, scale.x, scale.y];
+    (stage as &mut dyn Host).emit(item.deck, Event::CALLBACK, &arguments);
+    let (_, graphics) = stage.scene();
+    graphics.painter.pen.space = None;
+    graphics.items.clear();
+}
+
+/// Calls `sprite` for each quad that an index shows, flipped as its flags say.
+pub fn item_sprites(world: &World, deck: &Deck, index: u32, mut sprite: impl FnMut(Sprite)) {
+    if deck::is_shown(index) {
+        let flip = deck::flip_scale(index);
+        deck.shape().sprites(world, deck::item_number(index), &mut |upright| {
+            sprite(Sprite { corners: upright.corners.map(|corner| corner * flip), ..upright });
+        });
+    }
+}

@@ -1,0 +1,43 @@
+//! Culls, sorts and draws a layer's props.
+
+use moai_sim::Id;
+use moai_sim::scene::Layer;
+
+use crate::Stage;
+use crate::painter::Pass;
+use crate::prop::draw_prop;
+
+/// A layer is a prop, so layers can contain one another, even in a ring.
+const MAX_LAYER_DEPTH: usize = 16;
+
+pub(crate) fn draw_layer(stage: &mut dyn Stage, id: Id) {
+    let (world, graphics) = stage.scene();
+    let (Some(layer), Some(view)) = (world.get::<Layer>(id), world.view(id)) else { return };
+    if graphics.open_layers.len() >= MAX_LAYER_DEPTH || graphics.open_layers.contains(&id) {
+        return;
+    }
+    graphics.clear(world, id, view.rect);
+    let Some(partition) = layer.partition.get().and_then(|partition| world.partitions.get(partition)) else { return };
+
+    let mut found = std::mem::take(&mut graphics.found);
+    found.clear();
+    partition.search(&view.bounds(), |prop, bounds| {
+        if layer.culls_by_box || view.may_show(bounds) {
+            found.push(prop);
+        }
+    });
+    layer.sort.apply(world, &mut found);
+
+    let outer_pass = graphics.painter.set_pass(Pass::new(view, world.colors[id].combined, graphics.canvas));
+    graphics.open_layers.push(id);
+    let mut remaining = found.iter();
+    loop {
+        let (world, graphics) = stage.scene();
+        let Some(prop) = graphics.draw_plain_props(world, &mut remaining) else { break };
+        draw_prop(stage, prop);
+    }
+    let (_, graphics) = stage.scene();
+    graphics.painter.set_pass(outer_pass);
+    graphics.open_layers.pop();
+    graphics.found = found;
+}

@@ -1,0 +1,68 @@
+//! Draws one prop of any kind.
+
+use glam::{Affine3A, Vec3A};
+use moai_sim::graph::attr;
+use moai_sim::scene::Layer;
+use moai_sim::scene::deck::Deck;
+use moai_sim::{Id, Part, World};
+
+use crate::draw_list::DrawState;
+use crate::layer::draw_layer;
+use crate::{Graphics, Item, Stage, draw_item};
+
+/// How to draw a prop that shows something other than one item of its deck. Such a prop also sets its
+/// `content_bounds` option.
+#[derive(Clone, Copy)]
+pub struct Content(pub fn(&mut dyn Stage, Id));
+
+impl Part for Content {}
+
+pub(crate) fn draw_prop(stage: &mut dyn Stage, id: Id) {
+    let (world, graphics) = stage.scene();
+    let Some(prop) = world.props.get(id).filter(|prop| prop.is_visible()) else { return };
+    if prop.options().content_bounds.is_some() {
+        if let Some(&Content(draw)) = world.get(id) {
+            return draw(stage, id);
+        }
+        if world.get::<Layer>(id).is_some() {
+            return draw_layer(stage, id);
+        }
+    }
+    if let Some(item) = graphics.prepare_item(world, id) {
+        draw_item(stage, &item);
+    }
+}
+
+impl Graphics {
+    /// Sets the painter up for a prop and its deck, and returns the item that its index selects.
+    pub fn prepare_item(&mut self, world: &World, id: Id) -> Option<Item> {
+        let prop = &world.props[id];
+        let texture = prop.options().texture.get().or(world.get::<Deck>(prop.deck()?)?.texture.get());
+        Some(Item {
+            prop: id,
+            deck: prop.deck()?,
+            index: world.remapped(prop, prop.index),
+            model: self.prepare(world, id, texture),
+            offset: glam::Vec2::ZERO,
+            scale: glam::Vec2::ONE,
+            color: world.colors[id].combined,
+        })
+    }
+
+    /// Sets the painter up for a prop, and returns the matrix to draw it with.
+    pub fn prepare(&mut self, world: &World, id: Id, texture: Option<Id>) -> Affine3A {
+        let (options, transform, view) = (world.props[id].options(), &world.transforms[id], self.painter.pass().view);
+        let scissor = options.scissor.get().and_then(|scissor| world.scissor_in_window(scissor, &view.world_to_window));
+        self.painter.set_state(DrawState {
+            texture: self.bind(world, texture),
+            material: options.material,
+            scissor: scissor.map_or(view.rect, |scissor| scissor.intersection(view.rect)),
+        });
+        if !options.billboard {
+            return transform.world;
+        }
+        // A billboard turns about its pivot.
+        let (pivot, basis) = (Vec3A::from(transform.get(attr::X_PIV)), view.facing * transform.world.matrix3);
+        Affine3A { matrix3: basis, translation: transform.world.transform_point3a(pivot) - basis * pivot }
+    }
+}
