@@ -1,0 +1,40 @@
+//! A token bucket that may go into debt, so that a cost need not be known before it is paid.
+
+use std::time::{Duration, Instant};
+
+pub struct Budget {
+    per_second: f64,
+    burst: Duration,
+    balance: f64,
+    refilled: Instant,
+}
+
+impl Budget {
+    /// Starts full. At most `burst` worth of income is saved up.
+    pub fn new(now: Instant, per_second: f64, burst: Duration) -> Self {
+        Self { per_second, burst, balance: per_second * burst.as_secs_f64(), refilled: now }
+    }
+
+    pub fn rate(&self) -> f64 {
+        self.per_second
+    }
+
+    pub fn set_rate(&mut self, per_second: f64) {
+        self.per_second = per_second;
+    }
+
+    pub fn spend(&mut self, now: Instant, cost: usize) {
+        let income = self.per_second * now.saturating_duration_since(self.refilled).as_secs_f64();
+        self.balance = (self.balance + income).min(self.per_second * self.burst.as_secs_f64()) - cost as f64;
+        self.refilled = now;
+    }
+
+    /// When any debt is paid off.
+    pub fn ready_at(&self) -> Instant {
+        self.refilled + Duration::from_secs_f64((-self.balance).max(0.0) / self.per_second)
+    }
+
+    pub fn is_ready(&self, now: Instant) -> bool {
+        self.ready_at() <= now
+    }
+}

@@ -1,0 +1,121 @@
+//! Reliable and unreliable messages, packed into paced datagram bodies.
+
+mod frame;
+mod ordering;
+mod pacer;
+mod reassembly;
+mod reliable;
+mod stream;
+mod unreliable;
+mod window;
+
+use std::time::{Duration, Instant};
+
+pub use frame::Frame;
+pub use pacer::{MESSAGE_COST, MIN_RATE_LIMIT};
+pub use unreliable::MAX_UNRELIABLE_PIECE;
+
+use crate::timer::earliest;
+use crate::{Delivery, ReadError};
+use pacer::Pacer;
+use reassembly::Reassembly;
+use reliable::Reliable;
+use unreliable::UnreliableQueue;
+
+pub struct Channels {
+    reliable: Reliable,
+    unreliable: UnreliableQueue,
+    reassembly: Reassembly,
+    pacer: Pacer,
+    /// The channels take turns at an empty datagram, so that neither starves the other.
+    reliable_first: bool,
+}
+
+impl Channels {
+    pub fn new(now: Instant, max_rate: u32) -> Self {
+        Self {
+            reliable: Reliable::default(),
+            unreliable: UnreliableQueue::default(),
+            reassembly: Reassembly::default(),
+            pacer: Pacer::new(now, max_rate),
+            reliable_first: true,
+        }
+    }
+
+    pub fn send(&mut self, message: Vec<u8>, delivery: Delivery) {
+        match delivery {
+            Delivery::Reliable => self.reliable.send(message),
+            Delivery::Unreliable => self.unreliable.push(message),
+        }
+    }
+
+    /// Adds the messages that the frame completes. An error means that the peer broke the protocol.
+    pub fn receive(&mut self, now: Instant, frame: Frame<'_>, messages: &mut Vec<Vec<u8>>) -> Result<(), ReadError> {
+        match frame {
+            Frame::Reliable(packet) => self.reliable.receive(now, packet, &mut self.pacer, messages)?,
+            Frame::Unreliable(message) => messages.push(message.to_vec()),
+            Frame::Fragment(fragment) => messages.extend(self.reassembly.insert(now, fragment)?),
+            _ => return Err(ReadError::Invalid("frame")),
+        }
+        Ok(())
+    }
+
+    pub fn tick(&mut self, now: Instant, resend_after: Duration) {
+        self.reassembly.expire(now);
+        self.reliable.detect_losses(now, resend_after, &mut self.pacer);
+        self.pacer.adjust(now, resend_after);
+    }
+
+    /// Appends to one datagram's body whatever is due, fits and may be sent.
+    pub fn fill(&mut self, now: Instant, body: &mut Vec<u8>) {
+        self.reliable.write_saved_acks(body);
+        if self.has_payload() && self.pacer.allows(now) {
+            let start = body.len();
+            let mut messages = 0;
+            for reliable in [self.reliable_first, !self.reliable_first] {
+                messages += if reliable { self.reliable.write(now, body) } else { self.unreliable.write(body) };
+            }
+            if body.len() > start {
+                self.reliable_first = !self.reliable_first;
+                self.pacer.spend(now, body.len(), messages);
+            }
+        }
+        self.reliable.write_ack(now, body);
+    }
+
+    pub fn next_timer(&self, now: Instant, resend_after: Duration) -> Option<Instant> {
+        earliest([
+            self.reliable.owes_ack().then_some(now),
+            self.has_payload().then(|| self.pacer.ready_at()),
+            self.reliable.next_resend(resend_after),
+            self.reassembly.next_expiry(),
+        ])
+    }
+
+    /// Whether everything queued has been sent and, if reliable, acknowledged.
+    pub fn is_flushed(&self) -> bool {
+        self.reliable.is_flushed() && self.unreliable.is_empty()
+    }
+
+    /// Since when reliable data has waited with none of it acknowledged.
+    pub fn stalled_since(&self) -> Option<Instant> {
+        self.reliable.stalled_since()
+    }
+
+    /// Whether so many packets are unacknowledged that their numbers could be confused.
+    pub fn is_ignored(&self) -> bool {
+        self.reliable.is_ignored()
+    }
+
+    pub fn queued_bytes(&self) -> usize {
+        self.reliable.queued_bytes()
+    }
+
+    pub fn send_rate(&self) -> u32 {
+        self.pacer.rate()
+    }
+
+    fn has_payload(&self) -> bool {
+        self.reliable.has_payload() || !self.unreliable.is_empty()
+    }
+}

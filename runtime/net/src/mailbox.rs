@@ -1,0 +1,101 @@
+//! What an endpoint holds for its caller: events, datagrams and counters, all bounded.
+
+use std::collections::VecDeque;
+use std::net::SocketAddr;
+use std::time::Instant;
+
+use crate::{Counters, Event, MAX_DATAGRAM, Message, PeerId, Reason, Transmit};
+
+const MAX_EVENT_BYTES: usize = 64 << 20;
+const MAX_TRANSMITS: usize = 32 * 1024;
+/// Answers to strangers must not crowd out the peers' datagrams.
+const MAX_TRANSMITS_FOR_STRANGERS: usize = 1024;
+
+/// A datagram was dropped. Nobody is told why, so there is nothing to carry.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Rejected;
+
+#[derive(Default)]
+pub struct Mailbox {
+    events: VecDeque<Event>,
+    event_bytes: usize,
+    transmits: VecDeque<Transmit>,
+    counters: Counters,
+}
+
+impl Mailbox {
+    /// Refuses a datagram that is too long, or any while the caller is behind on its events.
+    pub fn screen(&self, datagram: &[u8]) -> Result<(), Rejected> {
+        if datagram.len() <= MAX_DATAGRAM && self.event_bytes < MAX_EVENT_BYTES { Ok(()) } else { Err(Rejected) }
+    }
+
+    pub fn count(&mut self, datagram: &[u8], outcome: Result<(), Rejected>) {
+        if outcome.is_ok() {
+            self.counters.datagrams_received += 1;
+            self.counters.bytes_received += datagram.len() as u64;
+        } else {
+            self.counters.rejected += 1;
+        }
+    }
+
+    pub fn counters(&self) -> Counters {
+        self.counters
+    }
+
+    pub fn report(&mut self, event: Event) {
+        self.event_bytes += weight(&event);
+        self.events.push_back(event);
+    }
+
+    pub fn report_message(&mut self, peer: PeerId, Message { verb, sender, payload }: Message<'_>) {
+        self.report(Event::Message { peer, verb, sender, payload: payload.to_vec() });
+    }
+
+    /// A server has lost a client.
+    pub fn report_departure(&mut self, peer: PeerId, reason: Reason, detail: &str) {
+        self.report(Event::Disconnected { peer: Some(peer), reason, detail: detail.to_owned(), retrying: false });
+    }
+
+    pub fn poll_event(&mut self) -> Option<Event> {
+        self.events.pop_front().inspect(|event| self.event_bytes -= weight(event))
+    }
+
+    /// A full queue loses the datagram, as a full socket would.
+    pub fn transmit(&mut self, to: SocketAddr, bytes: Vec<u8>) {
+        if self.transmits.len() < MAX_TRANSMITS {
+            self.transmits.push_back(Transmit { to, bytes });
+        }
+    }
+
+    pub fn answer_stranger(&mut self, to: SocketAddr, bytes: Vec<u8>) -> Result<(), Rejected> {
+        if self.transmits.len() >= MAX_TRANSMITS_FOR_STRANGERS {
+            return Err(Rejected);
+        }
+        self.transmit(to, bytes);
+        Ok(())
+    }
+
+    pub fn poll_transmit(&mut self) -> Option<Transmit> {
+        let transmit = self.transmits.pop_front()?;
+        self.counters.datagrams_sent += 1;
+        self.counters.bytes_sent += transmit.bytes.len() as u64;
+        Some(transmit)
+    }
+
+    pub fn has_transmits(&self) -> bool {
+        !self.transmits.is_empty()
+    }
+
+    pub fn next_timer(&self, now: Instant) -> Option<Instant> {
+        (self.has_transmits() || !self.events.is_empty()).then_some(now)
+    }
+}
+
+fn weight(event: &Event) -> usize {
+    size_of::<Event>()
+        + match event {
+            Event::Message { payload: bytes, .. } | Event::Request { token: bytes, .. } => bytes.len(),
+            Event::Disconnected { detail, .. } => detail.len(),
+            Event::Connected { .. } | Event::Reconnect(_) => 0,
+        }
+}

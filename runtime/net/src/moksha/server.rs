@@ -1,0 +1,192 @@
+use std::collections::BTreeMap;
+use std::net::SocketAddr;
+use std::time::Instant;
+
+use super::wire::{self, ACCEPT, CONNECT, DISCONNECT, NO_ID, PING, PONG, Packet};
+use crate::mailbox::{Mailbox, Rejected};
+use crate::timer::{deadline, earliest, is_due};
+use crate::{
+    Counters, Delivery, Endpoint, Event, Message, PeerId, PeerInfo, PublicKey, Reason, Role, SendError, ServerConfig,
+    Transmit,
+};
+
+/// A server for moksha's clients. The wire has no refusal and no goodbye, so a client that is
+/// refused, kicked or left behind only stops getting answers.
+pub struct MokshaServer {
+    config: ServerConfig,
+    seats: BTreeMap<u8, Seat>,
+    last_generation: u64,
+    datagrams_this_tick: usize,
+    closed: bool,
+    mailbox: Mailbox,
+}
+
+struct Seat {
+    peer: PeerId,
+    address: SocketAddr,
+    last_heard: Instant,
+    admitted: bool,
+    admission_deadline: Option<Instant>,
+}
+
+impl MokshaServer {
+    pub fn new(config: ServerConfig) -> Self {
+        Self {
+            config,
+            seats: BTreeMap::new(),
+            last_generation: 0,
+            datagrams_this_tick: 0,
+            closed: false,
+            mailbox: Mailbox::default(),
+        }
+    }
+
+    fn handle(&mut self, now: Instant, from: SocketAddr, datagram: &[u8]) -> Result<(), Rejected> {
+        self.mailbox.screen(datagram)?;
+        self.datagrams_this_tick += 1;
+        if self.closed || self.datagrams_this_tick > self.config.max_datagrams_per_tick {
+            return Err(Rejected);
+        }
+        let Packet { verb, id, payload } = wire::parse(datagram)?;
+        if (verb, id) == (CONNECT, NO_ID) {
+            return self.handle_connect(now, from);
+        }
+        let seat = self.seats.get_mut(&id).filter(|seat| seat.admitted && seat.address == from).ok_or(Rejected)?;
+        match verb {
+            PING => self.mailbox.transmit(from, wire::signal(PONG, id)),
+            DISCONNECT => {
+                self.free(id, Reason::Disconnected, "");
+                return Ok(());
+            }
+            _ if wire::is_message(verb) => self.mailbox.report_message(seat.peer, Message::new(verb, payload)),
+            _ => return Err(Rejected),
+        }
+        seat.last_heard = now;
+        Ok(())
+    }
+
+    fn handle_connect(&mut self, now: Instant, address: SocketAddr) -> Result<(), Rejected> {
+        if let Some((&id, seat)) = self.seats.iter_mut().find(|(_, seat)| seat.address == address) {
+            seat.last_heard = now;
+            if seat.admitted {
+                self.mailbox.transmit(address, wire::signal(ACCEPT, id));
+            }
+            return Ok(());
+        }
+        let id = self.unused_id().or_else(|| self.reclaim_id(now)).ok_or(Rejected)?;
+        self.last_generation += 1;
+        let peer = PeerId { generation: self.last_generation, client_id: id.into() };
+        let admission_deadline = deadline(now, self.config.admission_timeout);
+        self.seats.insert(id, Seat { peer, address, last_heard: now, admitted: false, admission_deadline });
+        self.mailbox.report(Event::Request { peer, address, token: Vec::new() });
+        Ok(())
+    }
+
+    fn unused_id(&self) -> Option<u8> {
+        (0..NO_ID).take(self.config.max_connections).find(|id| !self.seats.contains_key(id))
+    }
+
+    fn reclaim_id(&mut self, now: Instant) -> Option<u8> {
+        let (&id, quietest) = self.seats.iter().min_by_key(|(_, seat)| seat.last_heard)?;
+        is_due(deadline(quietest.last_heard, self.config.timeout), now).then(|| {
+            self.free(id, Reason::TimedOut, "");
+            id
+        })
+    }
+
+    fn free(&mut self, id: u8, reason: Reason, detail: &str) {
+        if let Some(seat) = self.seats.remove(&id).filter(|seat| seat.admitted) {
+            self.mailbox.report_departure(seat.peer, reason, detail);
+        }
+    }
+
+    fn seat(&self, peer: PeerId) -> Option<&Seat> {
+        self.seats.get(&wire_id(peer)).filter(|seat| seat.peer == peer)
+    }
+}
+
+fn wire_id(peer: PeerId) -> u8 {
+    peer.client_id.try_into().unwrap_or(NO_ID)
+}
+
+impl Endpoint for MokshaServer {
+    fn role(&self) -> Role {
+        Role::Server
+    }
+
+    fn receive(&mut self, now: Instant, from: SocketAddr, datagram: &[u8]) {
+        let outcome = self.handle(now, from, datagram);
+        self.mailbox.count(datagram, outcome);
+    }
+
+    fn tick(&mut self, now: Instant) {
+        self.datagrams_this_tick = 0;
+        self.seats.retain(|_, seat| !is_due(seat.admission_deadline, now));
+    }
+
+    fn poll_transmit(&mut self) -> Option<Transmit> {
+        self.mailbox.poll_transmit()
+    }
+
+    fn poll_event(&mut self) -> Option<Event> {
+        self.mailbox.poll_event()
+    }
+
+    fn next_timer(&self, now: Instant) -> Option<Instant> {
+        earliest(self.seats.values().map(|seat| seat.admission_deadline).chain([self.mailbox.next_timer(now)]))
+    }
+
+    fn send(&mut self, peer: PeerId, message: Message<'_>, _: Delivery) -> Result<(), SendError> {
+        let address = self.peer_info(peer).ok_or(SendError::NotConnected)?.address;
+        let id = message.sender.map_or(wire_id(peer), |sender| sender.try_into().unwrap_or(NO_ID));
+        self.mailbox.transmit(address, wire::encode(message, id)?);
+        Ok(())
+    }
+
+    fn admit(&mut self, _: Instant, peer: PeerId) -> bool {
+        let Some(seat) = self.seats.get_mut(&wire_id(peer)).filter(|seat| seat.peer == peer && !seat.admitted) else {
+            return false;
+        };
+        seat.admitted = true;
+        seat.admission_deadline = None;
+        self.mailbox.transmit(seat.address, wire::signal(ACCEPT, wire_id(peer)));
+        self.mailbox.report(Event::Connected { peer });
+        true
+    }
+
+    fn disconnect(&mut self, _: Instant, peer: PeerId, detail: &str) {
+        if self.seat(peer).is_some() {
+            self.free(wire_id(peer), Reason::Disconnected, detail);
+        }
+    }
+
+    fn close(&mut self, _: Instant) {
+        self.closed = true;
+        for id in 0..NO_ID {
+            self.free(id, Reason::Disconnected, "the server is stopping");
+        }
+    }
+
+    fn is_closed(&self) -> bool {
+        self.closed && !self.mailbox.has_transmits()
+    }
+
+    fn peers(&self) -> Vec<PeerId> {
+        let mut peers: Vec<_> = self.seats.values().filter(|seat| seat.admitted).map(|seat| seat.peer).collect();
+        peers.sort_unstable();
+        peers
+    }
+
+    fn peer_info(&self, peer: PeerId) -> Option<PeerInfo> {
+        let seat = self.seat(peer).filter(|seat| seat.admitted)?;
+        Some(PeerInfo { address: seat.address, ping: None, queued_bytes: 0, send_rate: None })
+    }
+
+    fn counters(&self) -> Counters {
+        self.mailbox.counters()
+    }
+
+    fn server_key(&self) -> Option<PublicKey> {
+        None
+    }
+}

@@ -1,0 +1,55 @@
+//! Turns an endpoint's events into one stream for the game, in order of arrival.
+
+use std::time::Instant;
+
+use crate::rpc::{CallError, CallId, Invocation, Rpcs, Value};
+use crate::{Endpoint, Event, PeerId, verbs};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Incoming {
+    /// Anything but an RPC. Chat and data have been checked and, on a server, relayed.
+    Event(Event),
+    /// A peer asks for an RPC to be run. Its arguments have passed the definition's checks.
+    Invocation(Invocation),
+    /// The end of one of our calls. Every call has exactly one.
+    Outcome { call: CallId, result: Result<Vec<Value>, CallError> },
+    /// A peer's message was malformed or did not match our RPCs. A peer can cause these at will,
+    /// so log them at a limited rate.
+    Fault { peer: PeerId, problem: String },
+}
+
+/// Needs no endpoint until it is polled, so RPCs can be defined before listening or connecting.
+/// To move it to a new endpoint, close the old one and poll that dry first.
+#[derive(Default)]
+pub struct Router {
+    pub rpcs: Rpcs,
+}
+
+impl Router {
+    pub fn poll(&mut self, now: Instant, endpoint: &mut dyn Endpoint) -> Option<Incoming> {
+        loop {
+            if let Some(outcome) = self.rpcs.poll_abandoned() {
+                return Some(outcome);
+            }
+            // Timeouts come last, so that a reply that has arrived always wins.
+            let Some(event) = endpoint.poll_event() else { return self.rpcs.poll_timeout(now) };
+            match &event {
+                &Event::Message { peer, verb: verbs::RPC, ref payload, .. } => {
+                    match self.rpcs.receive(endpoint, peer, payload) {
+                        Ok(None) => continue,
+                        Ok(incoming) => return incoming,
+                        Err(problem) => return Some(Incoming::Fault { peer, problem }),
+                    }
+                }
+                &Event::Message { peer, verb, ref payload, .. } => {
+                    if let Err(error) = verbs::relay(endpoint, peer, verb, payload) {
+                        return Some(Incoming::Fault { peer, problem: format!("verb {verb:#04x}: {error}") });
+                    }
+                }
+                &Event::Disconnected { peer: Some(peer), reason, .. } => self.rpcs.forget(peer, reason),
+                _ => {}
+            }
+            return Some(Incoming::Event(event));
+        }
+    }
+}

@@ -1,0 +1,192 @@
+use std::net::SocketAddr;
+use std::time::Instant;
+
+use super::MAX_TOKEN;
+use super::connection::{Connection, Ending, Limits};
+use super::datagram::Datagram;
+use super::dial::Dial;
+use crate::mailbox::{Mailbox, Rejected};
+use crate::redial::Redial;
+use crate::timer::earliest;
+use crate::{
+    ClientConfig, Counters, Delivery, Endpoint, Event, Message, PeerId, PeerInfo, PublicKey, Reason, Role, SendError,
+    Transmit, address,
+};
+
+/// A client of the encrypted protocol. It starts connecting on its first tick.
+pub struct SecureClient {
+    addresses: Vec<SocketAddr>,
+    config: ClientConfig,
+    redial: Redial,
+    dial: Option<Dial>,
+    connection: Option<Connection>,
+    server_key: Option<PublicKey>,
+    mailbox: Mailbox,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a token holds at most {MAX_TOKEN} bytes")]
+pub struct TokenTooLong;
+
+impl SecureClient {
+    /// `addresses` are all that the server's name resolves to; the first to answer is used.
+    pub fn new(now: Instant, addresses: Vec<SocketAddr>, config: ClientConfig) -> Result<Self, TokenTooLong> {
+        if config.token.len() > MAX_TOKEN {
+            return Err(TokenTooLong);
+        }
+        Ok(Self {
+            addresses,
+            redial: Redial::new(now, &config),
+            config,
+            dial: Some(Dial::new(now)),
+            connection: None,
+            server_key: None,
+            mailbox: Mailbox::default(),
+        })
+    }
+
+    fn handle(&mut self, now: Instant, from: SocketAddr, datagram: &[u8]) -> Result<(), Rejected> {
+        self.mailbox.screen(datagram)?;
+        let from = *self.addresses.iter().find(|known| address::same(**known, from)).ok_or(Rejected)?;
+        match Datagram::parse(datagram)? {
+            Datagram::Challenge { hello, cookie } => {
+                self.dial.as_mut().ok_or(Rejected)?.challenged(now, from, hello, cookie)
+            }
+            Datagram::Reply(reply) => self.handle_reply(now, from, &reply),
+            Datagram::Sealed { counter } => self.handle_sealed(now, from, counter, datagram),
+            Datagram::Request { .. } => Err(Rejected),
+        }
+    }
+
+    fn handle_reply(&mut self, now: Instant, from: SocketAddr, reply: &[u8]) -> Result<(), Rejected> {
+        let (session, key) = self.dial.as_mut().ok_or(Rejected)?.replied(from, reply)?;
+        self.dial = None;
+        if let Some(pinned) = self.config.server_key.filter(|pinned| *pinned != key) {
+            self.redial.finish(Reason::Denied, &format!("the server's key is {key}, not {pinned}"), &mut self.mailbox);
+            return Err(Rejected);
+        }
+        let limits = Limits { timeout: self.config.timeout, max_queued_bytes: self.config.max_queued_bytes };
+        let connection = self.connection.insert(Connection::new(now, from, Role::Client, limits, session));
+        connection.present_token(now, &self.config.token);
+        self.server_key = Some(key);
+        Ok(())
+    }
+
+    fn handle_sealed(&mut self, now: Instant, from: SocketAddr, counter: u64, datagram: &[u8]) -> Result<(), Rejected> {
+        let connection = self.connection.as_mut().filter(|connection| connection.address == from).ok_or(Rejected)?;
+        let body = connection.decrypt(counter, datagram)?;
+        let arrivals = connection.receive(now, &body);
+        if let Some(client_id) = arrivals.accepted {
+            self.redial.connected(client_id, &mut self.mailbox);
+        }
+        if let Some(peer) = self.redial.peer() {
+            arrivals.messages().for_each(|message| self.mailbox.report_message(peer, message));
+        }
+        self.report_ending(now);
+        Ok(())
+    }
+
+    fn report_ending(&mut self, now: Instant) {
+        if let Some(Ending { reason, detail }) = self.connection.as_mut().and_then(Connection::take_ending) {
+            self.redial.lost(now, reason, &detail, &mut self.mailbox);
+        }
+    }
+
+    /// While the server is deciding on admission, its deadline applies and ours wait.
+    fn has_open_connection(&self) -> bool {
+        self.connection.as_ref().is_some_and(Connection::is_open)
+    }
+
+    fn needs_dial(&self) -> bool {
+        self.redial.is_dialing() && !self.has_open_connection()
+    }
+}
+
+impl Endpoint for SecureClient {
+    fn role(&self) -> Role {
+        Role::Client
+    }
+
+    fn receive(&mut self, now: Instant, from: SocketAddr, datagram: &[u8]) {
+        let outcome = self.handle(now, from, datagram);
+        self.mailbox.count(datagram, outcome);
+    }
+
+    fn tick(&mut self, now: Instant) {
+        if let Some(connection) = &mut self.connection {
+            connection.tick(now, &mut self.mailbox);
+        }
+        self.report_ending(now);
+        self.connection.take_if(|connection| connection.is_expired(now));
+        if !self.has_open_connection() {
+            self.redial.tick(now, &mut self.mailbox);
+        }
+        if self.needs_dial() {
+            self.dial.get_or_insert_with(|| Dial::new(now)).tick(now, &self.addresses, &mut self.mailbox);
+        } else {
+            self.dial = None;
+        }
+    }
+
+    fn poll_transmit(&mut self) -> Option<Transmit> {
+        self.mailbox.poll_transmit()
+    }
+
+    fn poll_event(&mut self) -> Option<Event> {
+        self.mailbox.poll_event()
+    }
+
+    fn next_timer(&self, now: Instant) -> Option<Instant> {
+        earliest([
+            self.mailbox.next_timer(now),
+            self.connection.as_ref().and_then(|connection| connection.next_timer(now)),
+            self.redial.next_timer().filter(|_| !self.has_open_connection()),
+            self.needs_dial().then(|| self.dial.as_ref().map_or(now, Dial::next_timer)),
+        ])
+    }
+
+    fn send(&mut self, peer: PeerId, message: Message<'_>, delivery: Delivery) -> Result<(), SendError> {
+        let connection = self.connection.as_mut().filter(|_| self.redial.peer() == Some(peer));
+        connection.ok_or(SendError::NotConnected)?.send(message, delivery)
+    }
+
+    fn admit(&mut self, _: Instant, _: PeerId) -> bool {
+        false
+    }
+
+    fn disconnect(&mut self, now: Instant, peer: PeerId, _: &str) {
+        if self.redial.peer() == Some(peer) {
+            self.close(now);
+        }
+    }
+
+    fn close(&mut self, now: Instant) {
+        if let Some(connection) = &mut self.connection {
+            connection.close(now, Reason::Disconnected, "");
+        }
+        self.dial = None;
+        self.redial.finish(Reason::Disconnected, "", &mut self.mailbox);
+    }
+
+    fn is_closed(&self) -> bool {
+        self.redial.is_finished()
+            && self.connection.as_ref().is_none_or(Connection::is_spent)
+            && !self.mailbox.has_transmits()
+    }
+
+    fn peers(&self) -> Vec<PeerId> {
+        self.redial.peer().into_iter().collect()
+    }
+
+    fn peer_info(&self, peer: PeerId) -> Option<PeerInfo> {
+        self.connection.as_ref().filter(|_| self.redial.peer() == Some(peer))?.info()
+    }
+
+    fn counters(&self) -> Counters {
+        self.mailbox.counters()
+    }
+
+    fn server_key(&self) -> Option<PublicKey> {
+        self.server_key
+    }
+}

@@ -1,0 +1,358 @@
+//! One encrypted connection, from its keys to its goodbye. Servers and clients use the same one.
+
+use std::net::SocketAddr;
+use std::time::{Duration, Instant};
+
+use super::MAX_TOKEN;
+use super::session::Session;
+use crate::budget::Budget;
+use crate::bytes::{printable, truncated};
+use crate::channel::{Channels, Frame, MESSAGE_COST, MIN_RATE_LIMIT};
+use crate::mailbox::{Mailbox, Rejected};
+use crate::rtt::{PING_INTERVAL, Rtt};
+use crate::timer::{deadline, earliest, is_due};
+use crate::{Delivery, Message, PeerInfo, ReadError, Reader, Reason, Role, SendError};
+
+const GREETING_INTERVAL: Duration = Duration::from_millis(200);
+/// The silence allowed before admission, whatever the configured timeout.
+const UNADMITTED_TIMEOUT: Duration = Duration::from_secs(5);
+const FLUSH_TIME: Duration = Duration::from_secs(1);
+/// How long a closed connection keeps its keys, to repeat its goodbye and absorb stragglers.
+const LINGER: Duration = Duration::from_secs(2);
+const GOODBYE_COPIES: u8 = 3;
+const MAX_DETAIL: usize = 255;
+/// A stalled server reads several seconds of an honest client's traffic at once.
+const FLOOD_BURST: Duration = Duration::from_secs(4);
+
+#[derive(Clone, Copy)]
+pub struct Limits {
+    pub timeout: Duration,
+    pub max_queued_bytes: usize,
+}
+
+/// What one datagram brought.
+#[derive(Default)]
+pub struct Arrivals {
+    pub token: Option<Vec<u8>>,
+    /// The client's ID, the first time that the server gives it.
+    pub accepted: Option<u32>,
+    /// Each one decodes as a [`Message`].
+    messages: Vec<Vec<u8>>,
+}
+
+impl Arrivals {
+    pub fn messages(&self) -> impl Iterator<Item = Message<'_>> {
+        self.messages.iter().filter_map(|bytes| Message::decode(bytes).ok())
+    }
+}
+
+pub struct Ending {
+    pub reason: Reason,
+    pub detail: String,
+}
+
+pub struct Connection {
+    pub address: SocketAddr,
+    role: Role,
+    limits: Limits,
+    session: Session,
+    state: State,
+    /// Present from admission until closed.
+    channels: Option<Channels>,
+    /// The token or the acceptance, which leads every datagram until the other end has it.
+    greeting: Option<Greeting>,
+    flood_allowance: Option<Budget>,
+    overflowed: bool,
+    ending: Option<Ending>,
+    rtt: Rtt,
+    started: Instant,
+    last_heard: Instant,
+    next_ping: Instant,
+    owed_pong: Option<u32>,
+}
+
+enum State {
+    Open,
+    /// Delivering what was queued before saying goodbye.
+    Flushing {
+        until: Instant,
+        goodbye: Vec<u8>,
+    },
+    /// `goodbye` is `None` if the other end said it.
+    Closed {
+        until: Instant,
+        goodbye: Option<Vec<u8>>,
+        copies_owed: u8,
+    },
+}
+
+struct Greeting {
+    frame: Vec<u8>,
+    due: Instant,
+}
+
+impl Connection {
+    pub fn new(now: Instant, address: SocketAddr, role: Role, limits: Limits, session: Session) -> Self {
+        Self {
+            address,
+            role,
+            limits,
+            session,
+            state: State::Open,
+            channels: None,
+            greeting: None,
+            flood_allowance: None,
+            overflowed: false,
+            ending: None,
+            rtt: Rtt::default(),
+            started: now,
+            last_heard: now,
+            next_ping: now,
+            owed_pong: None,
+        }
+    }
+
+    pub fn present_token(&mut self, now: Instant, token: &[u8]) {
+        self.greeting = Some(Greeting { frame: Frame::Token(token).to_bytes(), due: now });
+    }
+
+    pub fn accept(&mut self, now: Instant, client_id: u32, send_rate: u32, client_rate: u32) {
+        let max_rate = client_rate.max(MIN_RATE_LIMIT);
+        self.greeting = Some(Greeting { frame: Frame::Accept { client_id, max_rate }.to_bytes(), due: now });
+        self.channels = Some(Channels::new(now, send_rate));
+        self.flood_allowance = Some(Budget::new(now, 2.0 * f64::from(max_rate), FLOOD_BURST));
+    }
+
+    pub fn send(&mut self, message: Message<'_>, delivery: Delivery) -> Result<(), SendError> {
+        let is_usable = self.is_open() && !self.overflowed;
+        let channels = self.channels.as_mut().filter(|_| is_usable).ok_or(SendError::NotConnected)?;
+        let bytes = message.encode()?;
+        // Skipping one reliable message would break the promise made for the rest.
+        if delivery == Delivery::Reliable && channels.queued_bytes() + bytes.len() > self.limits.max_queued_bytes {
+            self.overflowed = true;
+            return Err(SendError::NotConnected);
+        }
+        channels.send(bytes, delivery);
+        Ok(())
+    }
+
+    /// Changes nothing unless the datagram is authentic and new.
+    pub fn decrypt(&mut self, counter: u64, datagram: &[u8]) -> Result<Vec<u8>, Rejected> {
+        self.session.open(counter, datagram)
+    }
+
+    /// Acts on a decrypted body. Only the peer can have written it, so a bad one ends the connection.
+    pub fn receive(&mut self, now: Instant, body: &[u8]) -> Arrivals {
+        self.last_heard = now;
+        if let State::Closed { goodbye, copies_owed, .. } = &mut self.state {
+            if goodbye.is_some() && !matches!(Frame::read(&mut Reader::new(body)), Ok(Frame::Close { .. })) {
+                *copies_owed = (*copies_owed).max(1);
+            }
+            return Arrivals::default();
+        }
+        let was_open = self.is_open();
+        match self.read_frames(now, body) {
+            Err(error) => self.abort(now, Reason::Denied, &format!("protocol violation: {error}")),
+            Ok(arrivals) if self.is_flooding(now, body, &arrivals) => self.abort(now, Reason::Denied, "sent too much"),
+            Ok(arrivals) if was_open => return arrivals,
+            Ok(_) => {}
+        }
+        Arrivals::default()
+    }
+
+    pub fn tick(&mut self, now: Instant, mailbox: &mut Mailbox) {
+        self.check_health(now);
+        if let State::Closed { goodbye, copies_owed, .. } = &mut self.state {
+            if let Some(goodbye) = goodbye {
+                for _ in 0..std::mem::take(copies_owed) {
+                    mailbox.transmit(self.address, self.session.seal(goodbye));
+                }
+            }
+            return;
+        }
+        if let Some(channels) = &mut self.channels {
+            channels.tick(now, self.rtt.resend_after());
+        }
+        while let Some(body) = self.next_body(now) {
+            mailbox.transmit(self.address, self.session.seal(&body));
+        }
+    }
+
+    pub fn next_timer(&self, now: Instant) -> Option<Instant> {
+        let deadline = match &self.state {
+            State::Closed { copies_owed: 1.., .. } => return Some(now),
+            State::Closed { until, .. } => return Some(*until),
+            State::Flushing { until, .. } => Some(if self.is_flushed() { now } else { *until }),
+            State::Open if self.overflowed => Some(now),
+            State::Open => self.timeout_at(),
+        };
+        earliest([deadline, self.next_send(now)])
+    }
+
+    /// Ends the connection in good order. The caller reports it.
+    pub fn close(&mut self, now: Instant, reason: Reason, detail: &str) {
+        if self.is_open() {
+            self.state = State::Flushing { until: now + FLUSH_TIME, goodbye: goodbye(reason, detail) };
+        }
+    }
+
+    /// Why the connection ended, once, unless `close` ended it.
+    pub fn take_ending(&mut self) -> Option<Ending> {
+        self.ending.take()
+    }
+
+    pub fn is_open(&self) -> bool {
+        matches!(self.state, State::Open)
+    }
+
+    /// Whether it has closed and has nothing more to say.
+    pub fn is_spent(&self) -> bool {
+        matches!(self.state, State::Closed { copies_owed: 0, .. })
+    }
+
+    pub fn is_expired(&self, now: Instant) -> bool {
+        matches!(self.state, State::Closed { until, .. } if until <= now)
+    }
+
+    pub fn info(&self) -> Option<PeerInfo> {
+        self.channels.as_ref().map(|channels| PeerInfo {
+            address: self.address,
+            ping: self.rtt.smoothed(),
+            queued_bytes: channels.queued_bytes(),
+            send_rate: Some(channels.send_rate()),
+        })
+    }
+
+    fn read_frames(&mut self, now: Instant, body: &[u8]) -> Result<Arrivals, ReadError> {
+        let mut arrivals = Arrivals::default();
+        let mut reader = Reader::new(body);
+        while reader.remaining() > 0 {
+            match (Frame::read(&mut reader)?, self.role) {
+                (Frame::Token(token), Role::Server) if token.len() <= MAX_TOKEN => {
+                    arrivals.token = Some(token.to_vec());
+                }
+                (Frame::Accept { client_id, max_rate }, Role::Client) => {
+                    if self.greeting.take().is_some() {
+                        self.channels = Some(Channels::new(now, max_rate));
+                        self.next_ping = now;
+                        arrivals.accepted = Some(client_id);
+                    }
+                }
+                (Frame::Close { denied, detail }, role) => {
+                    let reason = if denied && role == Role::Client { Reason::Denied } else { Reason::Disconnected };
+                    self.end(now, Ending { reason, detail: printable(detail) }, None);
+                    break;
+                }
+                (Frame::Ping(stamp), _) => self.owed_pong = Some(stamp),
+                (Frame::Pong(stamp), _) => {
+                    self.rtt.record(Duration::from_micros(self.stamp(now).wrapping_sub(stamp).into()));
+                }
+                (frame, _) => {
+                    let channels = self.channels.as_mut().ok_or(ReadError::Invalid("frame before admission"))?;
+                    channels.receive(now, frame, &mut arrivals.messages)?;
+                }
+            }
+        }
+        // A client leaves out its token once it has been accepted.
+        if self.role == Role::Server && arrivals.token.is_none() {
+            self.greeting = None;
+        }
+        arrivals.messages.iter().try_for_each(|bytes| Message::decode(bytes).map(drop))?;
+        Ok(arrivals)
+    }
+
+    fn is_flooding(&mut self, now: Instant, body: &[u8], arrivals: &Arrivals) -> bool {
+        self.flood_allowance.as_mut().is_some_and(|allowance| {
+            allowance.spend(now, body.len() + (1 + arrivals.messages.len()) * MESSAGE_COST);
+            !allowance.is_ready(now)
+        })
+    }
+
+    fn check_health(&mut self, now: Instant) {
+        let is_flushed = self.is_flushed();
+        match &mut self.state {
+            State::Flushing { until, goodbye } if is_flushed || *until <= now => {
+                let goodbye = std::mem::take(goodbye);
+                self.shut(now, Some(goodbye));
+            }
+            State::Flushing { .. } | State::Closed { .. } => {}
+            State::Open if self.overflowed => self.abort(now, Reason::Disconnected, "the send queue overflowed"),
+            State::Open => {
+                if is_due(self.timeout_at(), now) || self.channels.as_ref().is_some_and(Channels::is_ignored) {
+                    self.abort(now, Reason::TimedOut, "");
+                }
+            }
+        }
+    }
+
+    fn is_flushed(&self) -> bool {
+        self.channels.as_ref().is_none_or(Channels::is_flushed)
+    }
+
+    fn timeout_at(&self) -> Option<Instant> {
+        match &self.channels {
+            None => Some(self.last_heard + UNADMITTED_TIMEOUT),
+            Some(channels) => {
+                deadline(earliest([Some(self.last_heard), channels.stalled_since()])?, self.limits.timeout)
+            }
+        }
+    }
+
+    fn abort(&mut self, now: Instant, reason: Reason, detail: &str) {
+        self.end(now, Ending { reason, detail: detail.to_owned() }, Some(goodbye(reason, detail)));
+    }
+
+    fn end(&mut self, now: Instant, ending: Ending, goodbye: Option<Vec<u8>>) {
+        if self.is_open() {
+            self.ending = Some(ending);
+        }
+        self.shut(now, goodbye);
+    }
+
+    fn shut(&mut self, now: Instant, goodbye: Option<Vec<u8>>) {
+        let copies_owed = if goodbye.is_some() { GOODBYE_COPIES } else { 0 };
+        self.state = State::Closed { until: now + LINGER, goodbye, copies_owed };
+        self.channels = None;
+    }
+
+    fn next_send(&self, now: Instant) -> Option<Instant> {
+        earliest([
+            Some(self.next_ping),
+            self.owed_pong.map(|_| now),
+            self.greeting.as_ref().map(|greeting| greeting.due),
+            self.channels.as_ref().and_then(|channels| channels.next_timer(now, self.rtt.resend_after())),
+        ])
+    }
+
+    fn next_body(&mut self, now: Instant) -> Option<Vec<u8>> {
+        let mut body = Vec::new();
+        body.extend(self.greeting.iter().flat_map(|greeting| &greeting.frame));
+        let greeting_length = body.len();
+        if self.next_ping <= now {
+            self.next_ping = now + PING_INTERVAL;
+            Frame::Ping(self.stamp(now)).write(&mut body);
+        }
+        if let Some(stamp) = self.owed_pong.take() {
+            Frame::Pong(stamp).write(&mut body);
+        }
+        if let Some(channels) = &mut self.channels {
+            channels.fill(now, &mut body);
+        }
+        if body.len() == greeting_length && self.greeting.as_ref().is_none_or(|greeting| now < greeting.due) {
+            return None;
+        }
+        if let Some(greeting) = &mut self.greeting {
+            greeting.due = now + GREETING_INTERVAL;
+        }
+        Some(body)
+    }
+
+    /// Microseconds, wrapping. Only differences are used.
+    fn stamp(&self, now: Instant) -> u32 {
+        (now - self.started).as_micros() as u32
+    }
+}
+
+fn goodbye(reason: Reason, detail: &str) -> Vec<u8> {
+    Frame::Close { denied: reason == Reason::Denied, detail: truncated(detail, MAX_DETAIL).as_bytes() }.to_bytes()
+}

@@ -1,0 +1,79 @@
+//! The four kinds of datagram, as seen before any decryption.
+
+use super::cookie::Cookie;
+use super::sodium::{KEY_LENGTH, TAG_LENGTH};
+use crate::mailbox::Rejected;
+use crate::{ReadError, Reader};
+
+/// The magic number and the protocol version. They are the Noise prologue too.
+pub const PREFIX: &[u8; 5] = b"MOAI\x01";
+/// The prefix, the kind and the counter.
+pub const SEALED_HEADER_LENGTH: usize = PREFIX.len() + 1 + 8;
+/// The server's ephemeral key, its encrypted static key, and the tag of an empty payload.
+pub const REPLY_LENGTH: usize = 2 * (KEY_LENGTH + TAG_LENGTH);
+/// Longer than either answer to it, so that the server amplifies nothing.
+const REQUEST_LENGTH: usize = 128;
+
+const REQUEST: u8 = 1;
+const CHALLENGE: u8 = 2;
+const REPLY: u8 = 3;
+const SEALED: u8 = 4;
+
+/// The client's ephemeral public key, which is the whole of Noise's first message.
+pub type Hello = [u8; KEY_LENGTH];
+
+pub enum Datagram {
+    Request {
+        hello: Hello,
+        cookie: Option<Cookie>,
+    },
+    /// Echoes the hello, which someone off the path cannot.
+    Challenge {
+        hello: Hello,
+        cookie: Cookie,
+    },
+    Reply([u8; REPLY_LENGTH]),
+    /// The header of an encrypted body.
+    Sealed {
+        counter: u64,
+    },
+}
+
+impl From<ReadError> for Rejected {
+    fn from(_: ReadError) -> Self {
+        Self
+    }
+}
+
+impl Datagram {
+    pub fn parse(bytes: &[u8]) -> Result<Self, Rejected> {
+        let mut reader = Reader::new(bytes.strip_prefix(PREFIX).ok_or(Rejected)?);
+        let datagram = match reader.u8()? {
+            REQUEST if bytes.len() == REQUEST_LENGTH => {
+                let (hello, cookie) = (reader.array()?, Cookie::read(&mut reader)?);
+                Self::Request { hello, cookie: (cookie != Cookie::default()).then_some(cookie) }
+            }
+            CHALLENGE => Self::Challenge { hello: reader.array()?, cookie: Cookie::read(&mut reader)? },
+            REPLY => Self::Reply(reader.array()?),
+            SEALED => return Ok(Self::Sealed { counter: reader.u64()? }),
+            _ => return Err(Rejected),
+        };
+        let padding = reader.rest();
+        let is_padded = matches!(datagram, Self::Request { .. }) && padding.iter().all(|byte| *byte == 0);
+        if padding.is_empty() || is_padded { Ok(datagram) } else { Err(Rejected) }
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let assemble = |kind: u8, first: &[u8], second: &[u8]| [PREFIX, &[kind][..], first, second].concat();
+        match self {
+            Self::Request { hello, cookie } => {
+                let mut bytes = assemble(REQUEST, hello, &cookie.unwrap_or_default().to_bytes());
+                bytes.resize(REQUEST_LENGTH, 0);
+                bytes
+            }
+            Self::Challenge { hello, cookie } => assemble(CHALLENGE, hello, &cookie.to_bytes()),
+            Self::Reply(reply) => assemble(REPLY, reply, &[]),
+            Self::Sealed { counter } => assemble(SEALED, &counter.to_le_bytes(), &[]),
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Messages named by one byte. Those below 0x80 are the engine's and the rest are the game's.
+//!
+//! A client's only peer is its server, so on a client [`broadcast`] sends to the server.
+
+use crate::{Delivery, Endpoint, MAX_PAYLOAD, Message, PeerId, ReadError, Reader, Role, SendError};
+
+/// Carries [`rpc`](crate::rpc). The [`Router`](crate::Router) passes on engine verbs that it does
+/// not know, so a new kind of message needs only a number here.
+pub(crate) const RPC: u8 = 0x10;
+/// Client to server: a string of at most [`MAX_CHAT`] bytes.
+pub const CHAT: u8 = 0x60;
+/// A client's [`CHAT`], as the other clients receive it.
+pub const CHAT_RELAYED: u8 = 0x61;
+/// Client to server: three numbers in 24.8 fixed point.
+pub const DATA: u8 = 0x62;
+/// A client's [`DATA`], as the other clients receive it.
+pub const DATA_RELAYED: u8 = 0x63;
+pub const FIRST_GAME_VERB: u8 = 0x80;
+
+pub const MAX_CHAT: usize = 63;
+const DATA_LENGTH: usize = 12;
+
+/// Sends a game's verb to one peer.
+pub fn send(
+    endpoint: &mut dyn Endpoint,
+    peer: PeerId,
+    verb: u8,
+    payload: &[u8],
+    delivery: Delivery,
+) -> Result<(), SendError> {
+    endpoint.send(peer, game_message(verb, payload)?, delivery)
+}
+
+/// Sends a game's verb to every peer. Returns how many there were.
+pub fn broadcast(
+    endpoint: &mut dyn Endpoint,
+    verb: u8,
+    payload: &[u8],
+    delivery: Delivery,
+) -> Result<usize, SendError> {
+    fan_out(endpoint, None, game_message(verb, payload)?, delivery)
+}
+
+/// Sends a game's verb, marked as from `sender`, to every other peer. Returns how many there were.
+pub fn send_to_others(
+    endpoint: &mut dyn Endpoint,
+    sender: PeerId,
+    verb: u8,
+    payload: &[u8],
+    delivery: Delivery,
+) -> Result<usize, SendError> {
+    fan_out(endpoint, Some(sender), game_message(verb, payload)?, delivery)
+}
+
+/// Says something, reliably, to the other clients. From a server it goes to all, with no sender.
+pub fn chat(endpoint: &mut dyn Endpoint, text: &[u8]) -> Result<usize, SendError> {
+    SendError::check_size(text, MAX_CHAT)?;
+    let verb = if endpoint.role() == Role::Client { CHAT } else { CHAT_RELAYED };
+    fan_out(endpoint, None, Message::new(verb, &[&[text.len() as u8], text].concat()), Delivery::Reliable)
+}
+
+/// Like [`chat`], for three numbers written with [`Writer::fixed`](crate::Writer::fixed).
+pub fn data(endpoint: &mut dyn Endpoint, numbers: &[u8; DATA_LENGTH]) -> Result<usize, SendError> {
+    let verb = if endpoint.role() == Role::Client { DATA } else { DATA_RELAYED };
+    fan_out(endpoint, None, Message::new(verb, numbers), Delivery::Reliable)
+}
+
+/// Checks chat and data, and on a server passes them on to the other clients.
+pub(crate) fn relay(endpoint: &mut dyn Endpoint, from: PeerId, verb: u8, payload: &[u8]) -> Result<(), ReadError> {
+    let mut reader = Reader::new(payload);
+    let length = match (verb, endpoint.role()) {
+        (CHAT, Role::Server) | (CHAT_RELAYED, Role::Client) => match reader.string()?.len() {
+            length @ ..=MAX_CHAT => 1 + length,
+            _ => return Err(ReadError::Invalid("chat length")),
+        },
+        (DATA, Role::Server) | (DATA_RELAYED, Role::Client) => reader.bytes(DATA_LENGTH)?.len(),
+        (CHAT..=DATA_RELAYED, _) => return Err(ReadError::Invalid("verb for this direction")),
+        _ => return Ok(()),
+    };
+    if endpoint.role() == Role::Server {
+        let relayed = if verb == CHAT { CHAT_RELAYED } else { DATA_RELAYED };
+        // Both protocols carry these verbs at these sizes, so this cannot fail.
+        let _ = fan_out(endpoint, Some(from), Message::new(relayed, &payload[..length]), Delivery::Reliable);
+    }
+    Ok(())
+}
+
+fn game_message(verb: u8, payload: &[u8]) -> Result<Message<'_>, SendError> {
+    if verb < FIRST_GAME_VERB {
+        return Err(SendError::EngineVerb(verb));
+    }
+    SendError::check_size(payload, MAX_PAYLOAD)?;
+    Ok(Message::new(verb, payload))
+}
+
+fn fan_out(
+    endpoint: &mut dyn Endpoint,
+    sender: Option<PeerId>,
+    message: Message<'_>,
+    delivery: Delivery,
+) -> Result<usize, SendError> {
+    let message = Message { sender: sender.map(PeerId::client_id), ..message };
+    let others = endpoint.peers().into_iter().filter(|peer| Some(*peer) != sender);
+    count_reached(others.map(|peer| endpoint.send(peer, message, delivery)))
+}
+
+/// One peer's full queue is no concern of the others, so it stops nothing.
+pub(crate) fn count_reached(mut sends: impl Iterator<Item = Result<(), SendError>>) -> Result<usize, SendError> {
+    sends.try_fold(0, |reached, sent| match sent {
+        Ok(()) => Ok(reached + 1),
+        Err(SendError::NotConnected) => Ok(reached),
+        Err(error) => Err(error),
+    })
+}
