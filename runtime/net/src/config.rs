@@ -20,7 +20,7 @@ pub struct ServerConfig {
     pub admission_timeout: Duration,
     /// Secure: a peer with more reliable bytes than this waiting to be sent is dropped.
     pub max_queued_bytes: usize,
-    /// Secure: the most bytes a second sent to one client.
+    /// Secure: the most bytes a second sent to one client. Neither rate goes below 64 KiB.
     pub max_send_rate: u32,
     /// Secure: the bytes a second that clients are told to keep to. One that keeps up twice this
     /// is dropped.

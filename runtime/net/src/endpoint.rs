@@ -67,7 +67,7 @@ pub enum Role {
 }
 
 /// Names one connection. An endpoint never uses the same value twice, so a send to a peer that
-/// has left fails even if another has taken its client ID.
+/// has left fails even if another has taken its client ID. It means nothing to another endpoint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PeerId {
     pub(crate) generation: u64,

@@ -12,7 +12,7 @@ mod window;
 use std::time::{Duration, Instant};
 
 pub use frame::Frame;
-pub use pacer::{MESSAGE_COST, MIN_RATE_LIMIT};
+pub use pacer::{MESSAGE_COST, MIN_RATE};
 pub use unreliable::MAX_UNRELIABLE_PIECE;
 
 use crate::timer::earliest;

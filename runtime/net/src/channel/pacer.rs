@@ -6,12 +6,11 @@ use crate::budget::Budget;
 
 /// Charged for each message on top of its bytes, since tiny messages cost work all the same.
 pub const MESSAGE_COST: usize = 32;
-/// A lower limit than this is raised to it, so that the largest message still gets through.
-pub const MIN_RATE_LIMIT: u32 = 16 << 10;
+/// Neither back-off nor a setting goes below this: radio links lose packets however slowly they
+/// are sent, and a game must stay playable there.
+pub const MIN_RATE: u32 = 64 << 10;
 
 const INITIAL_RATE: f64 = 512.0 * 1024.0;
-/// Radio links lose packets however slowly they are sent, and a game must stay playable there.
-const FLOOR_RATE: f64 = 64.0 * 1024.0;
 const BURST: Duration = Duration::from_millis(50);
 const MIN_ROUND: Duration = Duration::from_millis(250);
 const HEAVY_LOSS: f64 = 0.1;
@@ -36,7 +35,7 @@ struct Round {
 
 impl Pacer {
     pub fn new(now: Instant, max_rate: u32) -> Self {
-        let max_rate = f64::from(max_rate.max(MIN_RATE_LIMIT));
+        let max_rate = f64::from(max_rate.max(MIN_RATE));
         let budget = Budget::new(now, INITIAL_RATE.min(max_rate), BURST);
         Self { budget, max_rate, round_started: now, round: Round::default() }
     }
@@ -86,6 +85,6 @@ impl Pacer {
             // With no word of what the link can take, return to the starting rate and no further.
             rate.max((rate * GROWTH).min(INITIAL_RATE))
         };
-        self.budget.set_rate(adjusted.max(FLOOR_RATE).min(self.max_rate));
+        self.budget.set_rate(adjusted.clamp(MIN_RATE.into(), self.max_rate));
     }
 }

@@ -7,7 +7,7 @@ use super::MAX_TOKEN;
 use super::session::Session;
 use crate::budget::Budget;
 use crate::bytes::{printable, truncated};
-use crate::channel::{Channels, Frame, MESSAGE_COST, MIN_RATE_LIMIT};
+use crate::channel::{Channels, Frame, MESSAGE_COST, MIN_RATE};
 use crate::mailbox::{Mailbox, Rejected};
 use crate::rtt::{PING_INTERVAL, Rtt};
 use crate::timer::{deadline, earliest, is_due};
@@ -117,7 +117,7 @@ impl Connection {
     }
 
     pub fn accept(&mut self, now: Instant, client_id: u32, send_rate: u32, client_rate: u32) {
-        let max_rate = client_rate.max(MIN_RATE_LIMIT);
+        let max_rate = client_rate.max(MIN_RATE);
         self.greeting = Some(Greeting { frame: Frame::Accept { client_id, max_rate }.to_bytes(), due: now });
         self.channels = Some(Channels::new(now, send_rate));
         self.flood_allowance = Some(Budget::new(now, 2.0 * f64::from(max_rate), FLOOD_BURST));

@@ -1,0 +1,10 @@
+//! Whole endpoints, joined in memory on a virtual clock.
+
+mod channels;
+mod formats;
+mod hostile;
+mod lifetime;
+mod messages;
+mod moksha;
+mod raw_client;
+mod world;

@@ -1,0 +1,113 @@
+use std::time::Duration;
+
+use moai_net::Delivery::{Reliable, Unreliable};
+use moai_net::rpc::{CallId, Definition, Parameter, RpcError, RpcId, Value};
+use moai_net::*;
+
+use crate::world::*;
+
+fn define<E>(node: &mut Node<E>, name: &str, runs_on: Role) -> RpcId {
+    node.router.rpcs.define(Definition::new(name, runs_on)).unwrap()
+}
+
+fn call(world: &mut World, rpc: RpcId, arguments: &[Value]) -> CallId {
+    let (peer, client) = (world.clients[0].peer(), &mut world.clients[0]);
+    let call = client.router.rpcs.call(world.now, &mut client.endpoint, peer, rpc, arguments, Duration::from_secs(5));
+    world.run(1.0);
+    call.unwrap()
+}
+
+fn invocation<E>(node: &mut Node<E>) -> rpc::Invocation {
+    let Some(Incoming::Invocation(invocation)) = node.inbox.pop() else { panic!("no invocation") };
+    invocation
+}
+
+#[test]
+fn verbs_reach_the_others_with_the_senders_id() {
+    let mut world = World::with_clients(2);
+    let (first, server) = (world.server.peer(), &mut world.server.endpoint);
+    assert_eq!(verbs::send(server, first, 0x7f, b"", Reliable), Err(SendError::EngineVerb(0x7f)));
+    assert!(matches!(verbs::broadcast(server, VERB, &[0; MAX_PAYLOAD + 1], Reliable), Err(SendError::TooLarge { .. })));
+    assert_eq!(verbs::send_to_others(server, first, VERB, b"x", Reliable), Ok(1));
+    let (peer, client) = (world.clients[0].peer(), &mut world.clients[0].endpoint);
+    verbs::data(client, &[7; 12]).unwrap();
+    client.send(peer, Message::new(verbs::CHAT, &[64; 65]), Reliable).unwrap();
+    world.run(0.1);
+    let sender = Some(first.client_id());
+    assert_eq!(
+        world.clients[1].messages(),
+        [(VERB, sender, b"x".to_vec()), (verbs::DATA_RELAYED, sender, vec![7; 12])]
+    );
+    assert_eq!([world.clients[0].story(), world.server.story()], ["", "message, verb 0x60: invalid chat length"]);
+}
+
+#[test]
+fn calls_return_whatever_the_order_of_definition() {
+    let mut world = World::with_clients(1);
+    define(&mut world.server, "other", Role::Server);
+    let [there, here] =
+        [define(&mut world.server, "echo", Role::Server), define(&mut world.clients[0], "echo", Role::Server)];
+    for arguments in [vec![Value::Nil, 1.5.into()], vec![Value::String(vec![7; MAX_PAYLOAD])]] {
+        let call = call(&mut world, here, &arguments);
+        let run = invocation(&mut world.server);
+        assert_eq!(run.rpc, there);
+        run.reply_to.unwrap().reply(&mut world.server.endpoint, &run.arguments).unwrap();
+        world.run(1.0);
+        assert_eq!(std::mem::take(&mut world.clients[0].inbox), [Incoming::Outcome { call, result: Ok(arguments) }]);
+    }
+}
+
+#[test]
+fn a_call_ends_once_on_error_timeout_or_disconnect() {
+    let mut world = World::with_clients(1);
+    define(&mut world.server, "slow", Role::Server);
+    let slow = define(&mut world.clients[0], "slow", Role::Server);
+    for wait in [0.0, 5.0] {
+        call(&mut world, slow, &[]);
+        world.run(wait);
+        invocation(&mut world.server).reply_to.unwrap().fail(&mut world.server.endpoint, "oops");
+    }
+    call(&mut world, slow, &[]);
+    world.server.endpoint.disconnect(world.now, world.server.peer(), "");
+    world.run(10.0);
+    assert_eq!(world.clients[0].story(), r#"Err(Failed("oops")), Err(TimedOut), Denied(), Err(Disconnected(Denied))"#);
+}
+
+#[test]
+fn a_mismatch_names_the_rpc_and_runs_no_handler() {
+    let mut world = World::with_clients(1);
+    let parameters = ["integer", "string?"].into_iter().map(Parameter::parse).collect();
+    world.server.router.rpcs.define(Definition { parameters, ..Definition::new("typed", Role::Server) }).unwrap();
+    define(&mut world.server, "backwards", Role::Client);
+    for (name, problem) in [
+        ("missing", r#"RPC "missing" is not defined on the receiving side"#),
+        ("backwards", r#"RPC "backwards" is defined to run on the side that invoked it"#),
+        ("typed", r#"RPC "typed": argument 1 must be an integer, not number"#),
+    ] {
+        let rpc = define(&mut world.clients[0], name, Role::Server);
+        call(&mut world, rpc, &[0.5.into()]);
+        assert_eq!(world.server.story(), problem);
+        assert!(world.clients[0].story().ends_with(&format!("Err(Failed({problem:?}))")));
+    }
+    let typed = define(&mut world.clients[0], "typed", Role::Server);
+    call(&mut world, typed, &[1.0.into()]);
+    let (own, server) = (invocation(&mut world.server).rpc, &mut world.server);
+    assert_eq!(server.router.rpcs.broadcast(&mut server.endpoint, own, &[]), Err(RpcError::WrongSide("typed".into())));
+}
+
+#[test]
+fn an_unreliable_rpc_carries_its_name_only_until_it_is_confirmed() {
+    let (mut world, name) = (World::with_clients(1), "a_rather_long_name");
+    define(&mut world.clients[0], name, Role::Client);
+    let definition = Definition { delivery: Unreliable, ..Definition::new(name, Role::Client) };
+    let rpc = world.server.router.rpcs.define(definition).unwrap();
+    let [lost, first, second] = ["loss=1", "loss=0", "loss=0"].map(|link| {
+        world.set_link(link);
+        world.tap = Some(Vec::new());
+        assert_eq!(world.server.router.rpcs.broadcast(&mut world.server.endpoint, rpc, &[]), Ok(1));
+        world.run(0.1);
+        world.tapped(client_address(0))[0].len()
+    });
+    assert_eq!([lost, first], [second + 1 + name.len(); 2]);
+    assert_eq!(world.clients[0].story(), "invocation, invocation");
+}
