@@ -33,20 +33,20 @@ impl Router {
             }
             // Timeouts come last, so that a reply that has arrived always wins.
             let Some(event) = endpoint.poll_event() else { return self.rpcs.poll_timeout(now) };
-            match &event {
-                &Event::Message { peer, verb: verbs::RPC, ref payload, .. } => {
+            match event {
+                Event::Message { peer, verb: verbs::RPC, ref payload, .. } => {
                     match self.rpcs.receive(endpoint, peer, payload) {
                         Ok(None) => continue,
                         Ok(incoming) => return incoming,
                         Err(problem) => return Some(Incoming::Fault { peer, problem }),
                     }
                 }
-                &Event::Message { peer, verb, ref payload, .. } => {
+                Event::Message { peer, verb, ref payload, .. } => {
                     if let Err(error) = verbs::relay(endpoint, peer, verb, payload) {
                         return Some(Incoming::Fault { peer, problem: format!("verb {verb:#04x}: {error}") });
                     }
                 }
-                &Event::Disconnected { peer: Some(peer), reason, .. } => self.rpcs.forget(peer, reason),
+                Event::Disconnected { peer: Some(peer), reason, .. } => self.rpcs.forget(peer, reason),
                 _ => {}
             }
             return Some(Incoming::Event(event));

@@ -19,7 +19,7 @@ const MAX_UNACKNOWLEDGED_PACKETS: u16 = 4096;
 
 #[derive(Default)]
 pub struct Reliable {
-    /// Takes 1.8 MB, so it is made only when first needed.
+    /// Takes 1.9 MB, so it is made only when first needed.
     ordering: Option<Ordering>,
     writer: StreamWriter,
     reader: StreamReader,
