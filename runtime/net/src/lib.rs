@@ -48,6 +48,7 @@ mod mailbox;
 mod message;
 mod moksha;
 mod redial;
+mod relay;
 mod router;
 pub mod rpc;
 mod rtt;

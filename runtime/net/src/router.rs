@@ -2,8 +2,9 @@
 
 use std::time::Instant;
 
+use crate::relay::Relay;
 use crate::rpc::{CallError, CallId, Invocation, Rpcs, Value};
-use crate::{Endpoint, Event, PeerId, verbs};
+use crate::{Endpoint, Event, Message, PeerId, verbs};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Incoming {
@@ -13,8 +14,8 @@ pub enum Incoming {
     Invocation(Invocation),
     /// The end of one of our calls. Every call has exactly one.
     Outcome { call: CallId, result: Result<Vec<Value>, CallError> },
-    /// A peer's message was malformed or did not match our RPCs. A peer can cause these at will,
-    /// so log them at a limited rate.
+    /// A peer's message was dropped as malformed or excessive, or our RPCs and its differ.
+    /// A peer can cause these at will, so log them at a limited rate.
     Fault { peer: PeerId, problem: String },
 }
 
@@ -23,9 +24,11 @@ pub enum Incoming {
 #[derive(Default)]
 pub struct Router {
     pub rpcs: Rpcs,
+    relay: Relay,
 }
 
 impl Router {
+    /// Call it until it returns `None`, each step, in place of [`Endpoint::poll_event`].
     pub fn poll(&mut self, now: Instant, endpoint: &mut dyn Endpoint) -> Option<Incoming> {
         loop {
             if let Some(outcome) = self.rpcs.poll_abandoned() {
@@ -42,11 +45,14 @@ impl Router {
                     }
                 }
                 Event::Message { peer, verb, ref payload, .. } => {
-                    if let Err(error) = verbs::relay(endpoint, peer, verb, payload) {
+                    if let Err(error) = self.relay.handle(now, endpoint, peer, Message::new(verb, payload)) {
                         return Some(Incoming::Fault { peer, problem: format!("verb {verb:#04x}: {error}") });
                     }
                 }
-                Event::Disconnected { peer: Some(peer), reason, .. } => self.rpcs.forget(peer, reason),
+                Event::Disconnected { peer: Some(peer), reason, .. } => {
+                    self.rpcs.forget(peer, reason);
+                    self.relay.forget(peer);
+                }
                 _ => {}
             }
             return Some(Incoming::Event(event));

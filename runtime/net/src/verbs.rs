@@ -2,7 +2,7 @@
 //!
 //! A client's only peer is its server, so on a client [`broadcast`] sends to the server.
 
-use crate::{Delivery, Endpoint, MAX_PAYLOAD, Message, PeerId, ReadError, Reader, Role, SendError};
+use crate::{Delivery, Endpoint, MAX_PAYLOAD, Message, PeerId, Role, SendError};
 
 /// Carries [`rpc`](crate::rpc). The [`Router`](crate::Router) passes on engine verbs that it does
 /// not know, so a new kind of message needs only a number here.
@@ -18,7 +18,7 @@ pub const DATA_RELAYED: u8 = 0x63;
 pub const FIRST_GAME_VERB: u8 = 0x80;
 
 pub const MAX_CHAT: usize = 63;
-const DATA_LENGTH: usize = 12;
+pub(crate) const DATA_LENGTH: usize = 12;
 
 /// Sends a game's verb to one peer.
 pub fn send(
@@ -65,26 +65,6 @@ pub fn data(endpoint: &mut dyn Endpoint, numbers: &[u8; DATA_LENGTH]) -> Result<
     fan_out(endpoint, None, Message::new(verb, numbers), Delivery::Reliable)
 }
 
-/// Checks chat and data, and on a server passes them on to the other clients.
-pub(crate) fn relay(endpoint: &mut dyn Endpoint, from: PeerId, verb: u8, payload: &[u8]) -> Result<(), ReadError> {
-    let mut reader = Reader::new(payload);
-    let length = match (verb, endpoint.role()) {
-        (CHAT, Role::Server) | (CHAT_RELAYED, Role::Client) => match reader.string()?.len() {
-            length @ ..=MAX_CHAT => 1 + length,
-            _ => return Err(ReadError::Invalid("chat length")),
-        },
-        (DATA, Role::Server) | (DATA_RELAYED, Role::Client) => reader.bytes(DATA_LENGTH)?.len(),
-        (CHAT..=DATA_RELAYED, _) => return Err(ReadError::Invalid("verb for this direction")),
-        _ => return Ok(()),
-    };
-    if endpoint.role() == Role::Server {
-        let relayed = if verb == CHAT { CHAT_RELAYED } else { DATA_RELAYED };
-        // Both protocols carry these verbs at these sizes, so this cannot fail.
-        let _ = fan_out(endpoint, Some(from), Message::new(relayed, &payload[..length]), Delivery::Reliable);
-    }
-    Ok(())
-}
-
 fn game_message(verb: u8, payload: &[u8]) -> Result<Message<'_>, SendError> {
     if verb < FIRST_GAME_VERB {
         return Err(SendError::EngineVerb(verb));
@@ -93,7 +73,7 @@ fn game_message(verb: u8, payload: &[u8]) -> Result<Message<'_>, SendError> {
     Ok(Message::new(verb, payload))
 }
 
-fn fan_out(
+pub(crate) fn fan_out(
     endpoint: &mut dyn Endpoint,
     sender: Option<PeerId>,
     message: Message<'_>,

@@ -111,3 +111,12 @@ fn an_unreliable_rpc_carries_its_name_only_until_it_is_confirmed() {
     assert_eq!([lost, first], [second + 1 + name.len(); 2]);
     assert_eq!(world.clients[0].story(), "invocation, invocation");
 }
+
+#[test]
+fn a_chat_flood_is_not_passed_on() {
+    let mut world = World::with_clients(2);
+    (0..10_000).for_each(|_| assert_eq!(verbs::chat(&mut world.clients[0].endpoint, b"spam"), Ok(1)));
+    world.run(2.0);
+    assert!((1000..1500).contains(&world.clients[1].messages().len()));
+    assert!(world.server.story().contains("verb 0x60: sent too often to be relayed"));
+}
