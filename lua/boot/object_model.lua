@@ -6,7 +6,8 @@
 local _, private = ...
 
 local rawGetmetatable, rawSetmetatable, plainGetmetatable = debug.getmetatable, debug.setmetatable, getmetatable
-local globals, error, format, pairs, rawget, setmetatable, type = _G, error, string.format, pairs, rawget, setmetatable, type
+local globals, format = _G, string.format
+local error, pairs, rawget, setmetatable, type = error, pairs, rawget, setmetatable, type
 
 ---@alias moai.Extender fun(interface: table, class: table, superInterface: table, superClass: table)
 

@@ -16,7 +16,9 @@ end
 local function show(value)
   if type(value) ~= "table" then return type(value) == "string" and ("%q"):format(value) or tostring(value) end
   local parts = {}
-  for key, item in pairs(value) do parts[#parts + 1] = (type(key) == "number" and "" or tostring(key) .. " = ") .. show(item) end
+  for key, item in pairs(value) do
+    parts[#parts + 1] = (type(key) == "number" and "" or tostring(key) .. " = ") .. show(item)
+  end
   return "{ " .. table.concat(parts, ", ") .. " }"
 end
 

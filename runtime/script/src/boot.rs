@@ -75,6 +75,8 @@ pub(crate) fn boot(vm: &mut Vm, options: &Options) -> Result<(), String> {
             cx.scope(|cx| install(cx, class, &mut functions))?;
         }
         classes::create_fixtures(cx);
+        // As in Moai, what the scripts drop while they load is gone before the first step.
+        cx.collector.is_requested = true;
         Some(())
     });
     booted.flatten().ok_or_else(|| "the built-in Lua code has failed".into())

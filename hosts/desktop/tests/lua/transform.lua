@@ -49,8 +49,9 @@ t.test("a fast method refuses a userdata that is not its object", function()
   local setLoc = MOAITransform.getInterfaceTable().setLoc
   local closed = io.tmpfile()
   closed:close()
-  for _, impostor in ipairs { newproxy(), newproxy(true), io.stdout, closed, MOAIColor.new() } do
-    t.warns("self should be a MOAITransform", loadstring(("local f, x = ... return function() f(x, 1, 2) end -- %p"):format(impostor),
-      ("=%s"):format(tostring(impostor)))(setLoc, impostor))
+  for i, impostor in ipairs { newproxy(), newproxy(true), io.stdout, closed, MOAIColor.new() } do
+    -- Each is called from a chunk of its own, since a line warns only once.
+    local call = assert(loadstring("local setLoc, impostor = ... setLoc(impostor, 1, 2)", "=case " .. i))
+    t.warns("self should be a MOAITransform", function() call(setLoc, impostor) end)
   end
 end)

@@ -22,10 +22,15 @@ impl Image {
         let extent = |area: Area| area.to.as_dvec2() - area.from.as_dvec2();
         let scale = extent(from) / extent(to);
         let is_exact = filter == Filter::Nearest || scale.abs() == DVec2::ONE;
+        // Moai enlarges smoothly with the first pixels of the two areas lined up, and not their edges.
+        let lead = (0.5 - 0.5 * scale.abs()).max(DVec2::ZERO) * scale.signum();
         for point in self.clip(to).points() {
             let origin = from.from.as_dvec2() + (point.as_dvec2() + 0.5 - to.from.as_dvec2()) * scale;
             if let Some(offset) = source.offset(origin.floor().as_ivec2()) {
-                self.set(point, if is_exact { source.pixels[offset] } else { source.interpolate(origin, readable) });
+                self.set(
+                    point,
+                    if is_exact { source.pixels[offset] } else { source.interpolate(origin + lead, readable) },
+                );
             }
         }
     }
