@@ -127,8 +127,8 @@ impl Renderer {
                     streams.quad_indices.slice(0..run.len() * QUAD_INDICES.len()).ok_or("too many sprites")?;
                 let uniforms = uniform! {
                     picture: picture,
-                    sprites: &streams.sprites,
-                    shapes: &streams.shapes,
+                    sprites: streams.sprites(),
+                    shapes: streams.shapes(),
                     first_sprite: run.start as i32,
                     world_to_clip: world_to_clip.to_cols_array_2d(),
                 };

@@ -4,16 +4,16 @@ use std::rc::Rc;
 
 use bytemuck::{Pod, Zeroable};
 use glium::backend::Context;
-use glium::buffer::Buffer;
 use glium::index::PrimitiveType::TrianglesList;
 use glium::texture::buffer_texture::{BufferTexture, BufferTextureType::Unsigned};
-use glium::{IndexBuffer, VertexBuffer};
+use glium::{IndexBuffer, SyncFence, VertexBuffer};
 use moai_render::DrawList;
 use moai_render::draw_list::QUAD_INDICES;
 
 use crate::Error;
 
 const MIN_CAPACITY: usize = 1024;
+const FRAMES_IN_FLIGHT: usize = 3;
 
 /// `moai_render`'s vertex, with names for glium.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -26,9 +26,17 @@ pub(crate) struct Vertex {
 
 glium::implement_vertex!(Vertex, position normalize(false), uv normalize(false), color normalize(true));
 
+/// Texels that the CPU writes in place. glium does not track their use, so `fence` does.
+struct SpriteTexels {
+    sprites: BufferTexture<[u32; 4]>,
+    shapes: BufferTexture<[u32; 4]>,
+    /// Is passed when the GPU has finished the frame that used them.
+    fence: Option<SyncFence>,
+}
+
 pub(crate) struct Streams {
-    pub(crate) sprites: BufferTexture<[u32; 4]>,
-    pub(crate) shapes: BufferTexture<[u32; 4]>,
+    /// The newest is last.
+    texels: [SpriteTexels; FRAMES_IN_FLIGHT],
     /// Two triangles for every four vertices, enough for all the sprites.
     pub(crate) quad_indices: IndexBuffer<u32>,
     pub(crate) vertices: VertexBuffer<Vertex>,
@@ -37,44 +45,59 @@ pub(crate) struct Streams {
 
 impl Streams {
     pub(crate) fn new(context: &Rc<Context>) -> Result<Self, Error> {
+        let texels = || -> Result<_, Error> {
+            Ok(SpriteTexels {
+                sprites: texel_buffer(context, MIN_CAPACITY)?,
+                shapes: texel_buffer(context, MIN_CAPACITY)?,
+                fence: None,
+            })
+        };
         Ok(Self {
-            sprites: BufferTexture::empty_dynamic(context, MIN_CAPACITY, Unsigned)?,
-            shapes: BufferTexture::empty_dynamic(context, MIN_CAPACITY, Unsigned)?,
+            texels: [texels()?, texels()?, texels()?],
             quad_indices: quad_indices(context, MIN_CAPACITY)?,
-            vertices: VertexBuffer::empty_dynamic(context, MIN_CAPACITY)?,
-            indices: IndexBuffer::empty_dynamic(context, TrianglesList, MIN_CAPACITY)?,
+            vertices: VertexBuffer::empty(context, 1)?,
+            indices: IndexBuffer::empty(context, TrianglesList, 1)?,
         })
     }
 
+    pub(crate) fn sprites(&self) -> &BufferTexture<[u32; 4]> {
+        &self.texels[FRAMES_IN_FLIGHT - 1].sprites
+    }
+
+    pub(crate) fn shapes(&self) -> &BufferTexture<[u32; 4]> {
+        &self.texels[FRAMES_IN_FLIGHT - 1].shapes
+    }
+
+    /// Nothing here writes to a buffer that the GPU may be reading, which would stall it. That also crashes
+    /// Mesa 22's no-op driver, which the benchmarks use.
     pub(crate) fn upload(&mut self, context: &Rc<Context>, list: &DrawList) -> Result<(), Error> {
-        let texels = |capacity| Ok(BufferTexture::empty_dynamic(context, capacity, Unsigned)?);
-        refill(&mut self.sprites, bytemuck::cast_slice(&list.sprites), texels)?;
-        refill(&mut self.shapes, bytemuck::cast_slice(&list.shapes), texels)?;
-        refill(&mut self.vertices, bytemuck::cast_slice(&list.vertices), |capacity| {
-            Ok(VertexBuffer::empty_dynamic(context, capacity)?)
-        })?;
-        refill(&mut self.indices, &list.indices, |capacity| {
-            Ok(IndexBuffer::empty_dynamic(context, TrianglesList, capacity)?)
-        })?;
+        self.texels[FRAMES_IN_FLIGHT - 1].fence = SyncFence::new(context).ok();
+        self.texels.rotate_left(1);
+        let texels = &mut self.texels[FRAMES_IN_FLIGHT - 1];
+        texels.fence.take().into_iter().for_each(SyncFence::wait);
+        refill(context, &mut texels.sprites, bytemuck::cast_slice(&list.sprites))?;
+        refill(context, &mut texels.shapes, bytemuck::cast_slice(&list.shapes))?;
         if self.quad_indices.len() < list.sprites.len() * QUAD_INDICES.len() {
             self.quad_indices = quad_indices(context, list.sprites.len().next_power_of_two())?;
+        }
+        if !list.indices.is_empty() {
+            self.vertices = VertexBuffer::new(context, bytemuck::cast_slice(&list.vertices))?;
+            self.indices = IndexBuffer::new(context, TrianglesList, &list.indices)?;
         }
         Ok(())
     }
 }
 
-fn refill<T: Copy, B: std::ops::Deref<Target = Buffer<[T]>>>(
-    buffer: &mut B,
-    items: &[T],
-    allocate: impl Fn(usize) -> Result<B, Error>,
-) -> Result<(), Error> {
-    if buffer.len() < items.len() {
-        *buffer = allocate(items.len() + items.len() / 2)?;
+fn texel_buffer(context: &Rc<Context>, capacity: usize) -> Result<BufferTexture<[u32; 4]>, Error> {
+    Ok(BufferTexture::empty_persistent(context, capacity, Unsigned)?)
+}
+
+fn refill(context: &Rc<Context>, buffer: &mut BufferTexture<[u32; 4]>, texels: &[[u32; 4]]) -> Result<(), Error> {
+    if buffer.len() < texels.len() {
+        *buffer = texel_buffer(context, texels.len() + texels.len() / 2)?;
     }
-    if let Some(front) = buffer.slice(0..items.len()).filter(|_| !items.is_empty()) {
-        // Lets the driver hand out fresh memory instead of waiting for the last frame.
-        buffer.invalidate();
-        front.write(items);
+    if let Some(front) = buffer.slice(0..texels.len()).filter(|_| !texels.is_empty()) {
+        front.write(texels);
     }
     Ok(())
 }
