@@ -2420,6 +2420,127 @@ function MOAIGfxDevice.setListener(event, listener) end
 ---@return function? listener
 function MOAIGfxDevice.getListener(event) end
 
+---Draws within a script deck's callback, in its prop's space and with `MOAIGfxDevice`'s pen.
+---@class MOAIDraw
+---@field getClassName fun(): string
+---@field extend fun(name: string, extender?: function)
+---@field [any] any
+MOAIDraw = {}
+
+---Joins points in turn. They are given as `x, y, x, y, ...`, or as one table of those.
+---@param ... number|number[]
+function MOAIDraw.drawLine(...) end
+
+---Draws a square of the pen's point size at each point. They are given as to `drawLine`.
+---@param ... number|number[]
+function MOAIDraw.drawPoints(...) end
+
+---Draws a line through a point, across the whole view in both directions.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@param dx? number # 0 by default
+---@param dy? number # 0 by default
+function MOAIDraw.drawRay(x, y, dx, dy) end
+
+---Outlines a rectangle.
+---@param xMin? number
+---@param yMin? number
+---@param xMax? number
+---@param yMax? number
+function MOAIDraw.drawRect(xMin, yMin, xMax, yMax) end
+
+---Draws the edges of the box between two corners.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@param z? number # 0 by default
+---@param x1? number
+---@param y1? number
+---@param z1? number
+function MOAIDraw.drawBoxOutline(x, y, z, x1, y1, z1) end
+
+---Outlines a circle with `steps` straight lines.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@param radius? number # 0 by default
+---@param steps? integer # 64 by default
+function MOAIDraw.drawCircle(x, y, radius, steps) end
+
+---Outlines an ellipse with `steps` straight lines.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@param xRadius? number # 0 by default
+---@param yRadius? number # 0 by default
+---@param steps? integer # 64 by default
+function MOAIDraw.drawEllipse(x, y, xRadius, yRadius, steps) end
+
+---Plots a curve with `steps` straight lines: its time along x, and its value along y.
+---@param curve MOAIAnimCurveBase
+---@param steps? integer # 1 by default
+function MOAIDraw.drawAnimCurve(curve, steps) end
+
+---Fills a rectangle.
+---@param xMin? number
+---@param yMin? number
+---@param xMax? number
+---@param yMax? number
+function MOAIDraw.fillRect(xMin, yMin, xMax, yMax) end
+
+---Fills a circle of `steps` sides.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@param radius? number # 0 by default
+---@param steps? integer # 64 by default
+function MOAIDraw.fillCircle(x, y, radius, steps) end
+
+---Fills an ellipse of `steps` sides.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@param xRadius? number # 0 by default
+---@param yRadius? number # 0 by default
+---@param steps? integer # 64 by default
+function MOAIDraw.fillEllipse(x, y, xRadius, yRadius, steps) end
+
+---Fills the triangles from the first point to each later pair. The points are given as to `drawLine`.
+---@param ... number|number[]
+function MOAIDraw.fillFan(...) end
+
+---Copies a texture into a rectangle, with its first row at `yMin`. It is neither tinted by the pen nor blended.
+---@param xMin? number
+---@param yMin? number
+---@param xMax? number
+---@param yMax? number
+---@param source MOAITextureBase|MOAIImage|string
+---@param flags? integer
+function MOAIDraw.drawTexture(xMin, yMin, xMax, yMax, source, flags) end
+
+---Outlines that layers draw over their props. All kinds begin hidden.
+---@class MOAIDebugLines
+---@field PARTITION_CELLS integer
+---@field PARTITION_PADDED_CELLS integer
+---@field PROP_MODEL_BOUNDS integer
+---@field PROP_WORLD_BOUNDS integer
+---@field TEXT_BOX integer
+---@field TEXT_BOX_BASELINES integer
+---@field TEXT_BOX_LAYOUT integer
+---@field getClassName fun(): string
+---@field extend fun(name: string, extender?: function)
+---@field [any] any
+MOAIDebugLines = {}
+
+---Shows one kind of outline, with a width in window units and a colour.
+---@param style integer
+---@param width? number # 1 by default
+---@param r? number # 1 by default
+---@param g? number # 1 by default
+---@param b? number # 1 by default
+---@param a? number # 1 by default
+function MOAIDebugLines.setStyle(style, width, r, g, b, a) end
+
+---Shows or hides one kind of outline.
+---@param style integer
+---@param shown? boolean # true by default
+function MOAIDebugLines.showStyle(style, shown) end
+
 ---Its field `device` is the `MOAIInputDevice`, and `configuration` names the host.
 ---@class MOAIInputMgr
 ---@field device MOAIInputDevice

@@ -115,7 +115,7 @@ impl Renderer {
         geometry: &Geometry,
     ) -> Result<(), Error> {
         let Some(parameters) = draw_parameters(&state.material, canvas.to_pixels(state.scissor)) else { return Ok(()) };
-        let (texture, sampler) = match &state.texture {
+        let (texture, sampler) = match state.texture.as_ref().filter(|_| !matches!(geometry, Geometry::Shapes(_))) {
             Some(bound) => (textures::resident(&self.context, &bound.upload)?, bound.sampler),
             None => (None, Default::default()),
         };
@@ -135,7 +135,7 @@ impl Renderer {
                 let vertices = EmptyVertexAttributes { len: 4 * run.len() };
                 surface.draw(vertices, indices, &self.sprite_program, &uniforms, &parameters)?;
             }
-            Geometry::Triangles(run) => {
+            Geometry::Triangles(run) | Geometry::Shapes(run) => {
                 let indices =
                     streams.indices.slice(run.start as usize..run.end as usize).ok_or("too many triangles")?;
                 let uniforms = uniform! { picture: picture };

@@ -52,6 +52,8 @@ pub enum Geometry {
     Sprites { run: Range<u32>, world_to_clip: Mat4 },
     /// A run of [`DrawList::indices`].
     Triangles(Range<u32>),
+    /// The same, for vertices that have no texture coordinates.
+    Shapes(Range<u32>),
 }
 
 #[derive(Clone, Debug)]

@@ -4,12 +4,13 @@ use moai_sim::{Id, World};
 
 use crate::plain_props::ItemCache;
 use crate::texture::BoundTexture;
-use crate::{Painter, Texture};
+use crate::{DebugLines, Painter, Texture};
 
 /// What the renderer keeps between frames.
 #[derive(Default)]
 pub struct Graphics {
     pub painter: Painter,
+    pub debug_lines: DebugLines,
     /// The size of the area that the game draws on, in window units.
     pub canvas: UVec2,
     /// Shown in place of a texture that has no pixels.

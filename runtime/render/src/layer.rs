@@ -1,7 +1,7 @@
 //! Culls, sorts and draws a layer's props.
 
 use moai_sim::Id;
-use moai_sim::scene::Layer;
+use moai_sim::scene::{Layer, Partition};
 
 use crate::Stage;
 use crate::painter::Pass;
@@ -17,26 +17,29 @@ pub(crate) fn draw_layer(stage: &mut dyn Stage, id: Id) {
         return;
     }
     graphics.clear(world, id, view.rect);
-    let Some(partition) = layer.partition.get().and_then(|partition| world.partitions.get(partition)) else { return };
 
     let mut found = std::mem::take(&mut graphics.found);
     found.clear();
-    partition.search(&view.bounds(), |prop, bounds| {
-        if layer.culls_by_box || view.may_show(bounds) {
-            found.push(prop);
-        }
-    });
+    if let Some(partition) = world.follow::<Partition>(&layer.partition) {
+        partition.search(&view.bounds(), |prop, bounds| {
+            if layer.culls_by_box || view.may_show(bounds) {
+                found.push(prop);
+            }
+        });
+    }
     layer.sort.apply(world, &mut found);
 
     let outer_pass = graphics.painter.set_pass(Pass::new(view, world.colors[id].combined, graphics.canvas));
     graphics.open_layers.push(id);
+    graphics.draw_debug_backdrop(world, id);
     let mut remaining = found.iter();
     loop {
         let (world, graphics) = stage.scene();
         let Some(prop) = graphics.draw_plain_props(world, &mut remaining) else { break };
         draw_prop(stage, prop);
     }
-    let (_, graphics) = stage.scene();
+    let (world, graphics) = stage.scene();
+    graphics.draw_debug_lines(world, id, &found);
     graphics.painter.set_pass(outer_pass);
     graphics.open_layers.pop();
     graphics.found = found;

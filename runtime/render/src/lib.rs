@@ -1,6 +1,7 @@
 //! Turns the world into a [`DrawList`]: culled, sorted and batched plain data, which a [`Backend`] draws.
 //! Nothing here changes the simulation, or knows of GL.
 
+mod debug_lines;
 pub mod draw_list;
 mod frame_buffer;
 mod graphics;
@@ -9,15 +10,18 @@ mod layer;
 mod painter;
 mod plain_props;
 mod prop;
+mod sketch;
 pub mod texture;
 mod walk;
 
+pub use debug_lines::{DebugBackdrop, DebugDrawer, DebugLines, DebugStyle};
 pub use draw_list::DrawList;
 pub use frame_buffer::FrameBuffer;
 pub use graphics::Graphics;
 pub use item::{Item, ItemDrawer, draw_item};
 pub use painter::{Painter, Pen};
 pub use prop::Content;
+pub use sketch::{Ink, Point, Sketch, ellipse};
 pub use texture::{Bitmap, Texture};
 pub use walk::{Stage, draw_buffer};
 

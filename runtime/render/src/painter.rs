@@ -10,6 +10,9 @@ use crate::DrawList;
 use crate::draw_list::{Command, DrawState, Geometry, QUAD_INDICES, SpriteInstance, Vertex};
 use crate::texture::BoundTexture;
 
+/// Shapes beyond this many vertices in a frame are dropped, so that a runaway script cannot use up the memory.
+const MAX_VERTICES: usize = 1 << 23;
+
 /// What a script draws with.
 #[derive(Clone, Copy, Debug)]
 pub struct Pen {
@@ -59,6 +62,7 @@ impl Pass {
 enum Batch {
     Sprites,
     Triangles,
+    Shapes,
 }
 
 pub struct Painter {
@@ -101,6 +105,11 @@ impl Painter {
         &self.list
     }
 
+    /// The size of what is being drawn on, in window units.
+    pub(crate) fn target_size(&self) -> UVec2 {
+        self.list.canvas.max(UVec2::ONE)
+    }
+
     pub fn pass(&self) -> &Pass {
         &self.pass
     }
@@ -108,6 +117,7 @@ impl Painter {
     /// Returns the pass that was under way.
     pub(crate) fn set_pass(&mut self, pass: Pass) -> Pass {
         self.end_batch();
+        (self.pen.width, self.pen.point_size) = (1.0, 1.0);
         std::mem::replace(&mut self.pass, pass)
     }
 
@@ -123,7 +133,7 @@ impl Painter {
     }
 
     /// The state of a prop with no options.
-    pub(crate) fn plain_state(&self, texture: Option<BoundTexture>) -> DrawState {
+    pub fn plain_state(&self, texture: Option<BoundTexture>) -> DrawState {
         DrawState { texture, material: Material::DEFAULT, scissor: self.pass.view.rect }
     }
 
@@ -155,6 +165,21 @@ impl Painter {
         self.list.indices.extend(indices.into_iter().map(|index| first + index));
     }
 
+    /// Like [`triangles`](Self::triangles), but with no texture. `indices` is told the number of vertices.
+    pub(crate) fn shape<I: IntoIterator<Item = u32>>(
+        &mut self,
+        vertices: impl IntoIterator<Item = Vertex>,
+        indices: impl FnOnce(u32) -> I,
+    ) {
+        let first = self.list.vertices.len();
+        if first < MAX_VERTICES {
+            self.join_batch(Batch::Shapes);
+            self.list.vertices.extend(vertices);
+            let indices = indices((self.list.vertices.len() - first) as u32);
+            self.list.indices.extend(indices.into_iter().map(|index| first as u32 + index));
+        }
+    }
+
     /// Registers a quad for [`instance`](Self::instance), until the end of the frame.
     pub fn add_shape(&mut self, sprite: &Sprite) -> u32 {
         self.list
@@ -182,16 +207,20 @@ impl Painter {
     fn end_of(&self, batch: Batch) -> u32 {
         match batch {
             Batch::Sprites => self.list.sprites.len() as u32,
-            Batch::Triangles => self.list.indices.len() as u32,
+            Batch::Triangles | Batch::Shapes => self.list.indices.len() as u32,
         }
     }
 
     fn end_batch(&mut self) {
         let Some((batch, start)) = self.open.take() else { return };
         let run = start..self.end_of(batch);
+        if run.is_empty() {
+            return;
+        }
         let geometry = match batch {
             Batch::Sprites => Geometry::Sprites { run, world_to_clip: self.pass.world_to_canvas_clip },
             Batch::Triangles => Geometry::Triangles(run),
+            Batch::Shapes => Geometry::Shapes(run),
         };
         self.list.commands.push(Command::Draw(self.state.clone(), geometry));
     }

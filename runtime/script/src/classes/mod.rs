@@ -66,6 +66,8 @@ classes! {
     "Particles" {
     }
     "Meshes, shaders and drawing" {
+        draw: MOAIDraw;
+        debug_lines: MOAIDebugLines;
     }
     "Sound" {
     }

@@ -76,6 +76,11 @@ impl Prop {
         self.partition
     }
 
+    /// In model space, as of the last update.
+    pub fn bounds(&self) -> Bounds {
+        self.bounds
+    }
+
     pub fn priority(&self) -> Option<i32> {
         self.priority
     }
