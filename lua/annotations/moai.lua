@@ -2541,6 +2541,151 @@ function MOAIDebugLines.setStyle(style, width, r, g, b, a) end
 ---@param shown? boolean # true by default
 function MOAIDebugLines.showStyle(style, shown) end
 
+---The mixer. With no audio device, sounds are silent and otherwise behave the same.
+---@class MOAIUntzSystem
+---@field RECORDABLE integer
+---@field getClassName fun(): string
+---@field extend fun(name: string, extender?: function)
+---@field [any] any
+MOAIUntzSystem = {}
+
+---Has the audio device opened, as loading a sound also does. Moai's buffer size and options may follow; the device's own are used.
+---@param rate? integer
+function MOAIUntzSystem.initialize(rate) end
+
+---Returns the sample rate that the game has asked for.
+---@return integer rate
+function MOAIUntzSystem.getSampleRate() end
+
+---Sets what `getSampleRate` returns. Each sound is converted from its own rate straight to the device's.
+---@param rate? integer
+function MOAIUntzSystem.setSampleRate(rate) end
+
+---Returns the volume that scales every sound.
+---@return number volume
+function MOAIUntzSystem.getVolume() end
+
+---Sets the volume that scales every sound, from 0 to 1.
+---@param volume? number # 1 by default
+function MOAIUntzSystem.setVolume(volume) end
+
+---A sound or a piece of music. Its position and its end follow the simulation's time. Its getters return nothing until it is loaded. If it is collected while it plays, it goes on to its end, unless it loops.
+---@class MOAIUntzSound: MOAINode
+---@field ATTR_VOLUME integer
+MOAIUntzSound = {}
+
+---@return MOAIUntzSound
+function MOAIUntzSound.new() end
+
+---Takes a buffer, or a WAV, Ogg Vorbis, MP3, AIFF or FLAC file, and is then stopped, at full volume and not looping. A file is decoded as it plays if it is long or `preload` is false.
+---@param source string|MOAIUntzSampleBuffer
+---@param preload? boolean # true by default
+function MOAIUntzSound:load(source, preload) end
+
+---Plays from the position, or from the start if it is playing already.
+function MOAIUntzSound:play() end
+
+---Stops, and keeps the position.
+function MOAIUntzSound:pause() end
+
+---Stops, and goes back to the start.
+function MOAIUntzSound:stop() end
+
+---Returns whether it is playing, which a paused sound is not.
+---@return boolean? playing
+function MOAIUntzSound:isPlaying() end
+
+---Returns whether it is paused.
+---@return boolean? paused
+function MOAIUntzSound:isPaused() end
+
+---Returns the length.
+---@return number? seconds
+function MOAIUntzSound:getLength() end
+
+---Returns how far into the sound it is.
+---@return number? seconds
+function MOAIUntzSound:getPosition() end
+
+---Goes to a point in the sound.
+---@param seconds? number # 0 by default
+function MOAIUntzSound:setPosition(seconds) end
+
+---Returns whether it repeats.
+---@return boolean? looping
+function MOAIUntzSound:isLooping() end
+
+---Sets whether it repeats, with no gap.
+---@param looping? boolean # false by default
+function MOAIUntzSound:setLooping(looping) end
+
+---Sets the part that repeats while it loops, in seconds. Equal points mean the whole sound.
+---@param start? number # 0 by default
+---@param finish? number # 0 by default
+function MOAIUntzSound:setLoopPoints(start, finish) end
+
+---Returns the volume.
+---@return number? volume
+function MOAIUntzSound:getVolume() end
+
+---Sets the volume, from 0 to 1.
+---@param volume? number # 0 by default
+function MOAIUntzSound:setVolume(volume) end
+
+---Changes the volume over time, or at once and with no result if the time is 0.
+---@param change number
+---@param seconds number
+---@param ease? integer # SMOOTH by default
+---@return MOAIEaseDriver? action
+function MOAIUntzSound:moveVolume(change, seconds, ease) end
+
+---Takes the volume to a goal over time, or at once and with no result if the time is 0.
+---@param goal number
+---@param seconds number
+---@param ease? integer # SMOOTH by default
+---@return MOAIEaseDriver? action
+function MOAIUntzSound:seekVolume(goal, seconds, ease) end
+
+---Samples from -1 to 1, with the channels interleaved. Sounds that have loaded a buffer play what is written to it afterwards too, until its next `load` or `prepareBuffer`.
+---@class MOAIUntzSampleBuffer: MOAINode
+MOAIUntzSampleBuffer = {}
+
+---@return MOAIUntzSampleBuffer
+function MOAIUntzSampleBuffer.new() end
+
+---Decodes the whole of a sound file.
+---@param path string
+function MOAIUntzSampleBuffer:load(path) end
+
+---Fills the buffer with silence. A frame is one sample for each channel, and the rate is in frames a second.
+---@param channels integer
+---@param frames integer
+---@param rate integer
+function MOAIUntzSampleBuffer:prepareBuffer(channels, frames, rate) end
+
+---Describes the samples, with zeros if there are none.
+---@return integer bits
+---@return integer channels
+---@return integer frames
+---@return integer rate
+---@return number seconds
+function MOAIUntzSampleBuffer:getInfo() end
+
+---Returns all the samples in a new table.
+---@return table samples
+function MOAIUntzSampleBuffer:getData() end
+
+---Copies a list of samples in, from position `start` on, as far as they fit.
+---@param data table
+---@param start integer
+function MOAIUntzSampleBuffer:setData(data, start) end
+
+---Like `setData`, from the first `length` bytes of a string of signed, little-endian, 16-bit samples.
+---@param data string
+---@param length integer
+---@param start integer
+function MOAIUntzSampleBuffer:setRawData(data, length, start) end
+
 ---Its field `device` is the `MOAIInputDevice`, and `configuration` names the host.
 ---@class MOAIInputMgr
 ---@field device MOAIInputDevice

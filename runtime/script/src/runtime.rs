@@ -78,6 +78,11 @@ impl Runtime {
         self.vm.enter(|cx| cx.draw_frame(backend));
     }
 
+    /// Lends out the game's sounds, for a host with an audio device to play.
+    pub fn with_sounds(&mut self, play: impl FnOnce(&mut moai_audio::System)) {
+        self.vm.enter(|cx| play(&mut cx.audio));
+    }
+
     pub fn push_input(&mut self, event: InputEvent) {
         self.vm.enter(|cx| cx.world.input.push(event));
     }
@@ -151,6 +156,7 @@ impl Cx {
         if !self.paused && self.exit_status.is_none() {
             self.tend_collector();
             self.keeping_actions(|cx| moai_sim::step(cx, dt));
+            self.audio.advance(dt);
         }
     }
 }

@@ -37,6 +37,7 @@ pub(crate) struct Fixtures {
 pub(crate) struct State {
     pub(crate) world: World,
     pub(crate) graphics: Graphics,
+    pub(crate) audio: moai_audio::System,
     pub(crate) outside: Outside,
     pub(crate) log: Log,
     pub(crate) window: Window,

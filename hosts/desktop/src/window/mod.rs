@@ -4,6 +4,7 @@ mod input;
 mod keys;
 mod layout;
 mod screen;
+mod speaker;
 
 use std::time::Instant;
 

@@ -14,6 +14,7 @@ use winit::window::{Fullscreen, Window};
 
 use super::input::Translator;
 use super::layout::Layout;
+use super::speaker::Speaker;
 use crate::context;
 use crate::game::Game;
 
@@ -26,6 +27,7 @@ pub(super) struct Screen {
     size: UVec2,
     is_hidden: bool,
     input: Translator,
+    speaker: Speaker,
 }
 
 fn logical(size: UVec2) -> LogicalSize<u32> {
@@ -43,6 +45,7 @@ impl Screen {
             applied: moai_script::Window { title, size, ..Default::default() },
             is_hidden: false,
             input: Translator::default(),
+            speaker: Speaker::default(),
             renderer,
             context,
             window,
@@ -70,6 +73,10 @@ impl Screen {
         }
         if !game.advance() {
             return Ok(());
+        }
+        // A device cannot keep up with virtual time.
+        if !game.runs_flat_out() {
+            game.runtime.with_sounds(|sounds| self.speaker.play(sounds));
         }
         self.apply(game.runtime.window());
         self.renderer.resolution = Some(Layout { canvas: game.runtime.canvas(), window: self.size }.resolution());

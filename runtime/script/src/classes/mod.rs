@@ -70,6 +70,9 @@ classes! {
         debug_lines: MOAIDebugLines;
     }
     "Sound" {
+        untz_system: MOAIUntzSystem;
+        untz_sound: MOAIUntzSound;
+        untz_sample_buffer: MOAIUntzSampleBuffer;
     }
     "Physics" {
     }

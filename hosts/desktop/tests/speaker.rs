@@ -1,0 +1,132 @@
+//! Sound with and without an audio device. ALSA is given a configuration of its own, so no real device is touched.
+#![cfg(target_os = "linux")]
+
+mod support;
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::Path;
+use std::process::Command;
+
+use support::{Process, eventually, folder_with, host};
+use tempfile::TempDir;
+
+/// Loops 441 Hz, and prints what it sees of a sound of 0.1 s. It exits when the file `done` appears.
+const GAME: &str = r#"
+MOAISim.openWindow("sound", 64, 64)
+local function tone(frames)
+  local buffer, sound, data = MOAIUntzSampleBuffer.new(), MOAIUntzSound.new(), {}
+  for frame = 1, frames do data[frame] = 0.5 * math.sin(2 * math.pi * frame / 100) end
+  buffer:prepareBuffer(1, frames, 44100)
+  buffer:setData(data, 1)
+  sound:load(buffer)
+  return sound
+end
+hum, blip = tone(1000), tone(4410)
+hum:setLooping(true)
+hum:play()
+blip:setVolume(0)
+MOAICoroutine.new():run(function()
+  coroutine.yield()
+  blip:play()
+  local steps = 0
+  while blip:isPlaying() do
+    steps = steps + 1
+    coroutine.yield()
+  end
+  print(("%d steps, at %.4f"):format(steps, hum:getPosition()))
+  while not io.open "done" do coroutine.yield() end
+  os.exit()
+end)
+"#;
+
+const PRINTED: &str = "6 steps, at 0.0093\n";
+
+/// Writes 16-bit stereo at 48 kHz to `heard`, as fast as that takes it.
+const RECORDER: &str = r#"pcm.!default {
+  type plug
+  slave { pcm { type file; file "heard"; format "raw"; slave.pcm { type null } } format S16_LE; rate 48000; channels 2 }
+}"#;
+
+/// The game's process, in a folder and on a display of its own.
+struct Session {
+    game: Process,
+    folder: TempDir,
+    _display: Process,
+}
+
+impl Session {
+    fn start(script: &str, alsa: &str, flags: &[&str], prepare: impl FnOnce(&Path)) -> Self {
+        let mut display = Process::start(Command::new("Xvfb").args(["-displayfd", "1", "-nolisten", "tcp"]));
+        display.expect("\n");
+        let folder = folder_with(&[("main.lua", script.as_bytes()), ("alsa.conf", alsa.as_bytes())]);
+        prepare(folder.path());
+        let mut command = host();
+        command.current_dir(&folder).args(flags).env("DISPLAY", format!(":{}", display.stdout().trim()));
+        let game = Process::start(command.env("ALSA_CONFIG_PATH", folder.path().join("alsa.conf")));
+        Self { game, folder, _display: display }
+    }
+
+    /// Returns what went to standard error.
+    fn finish(self) -> String {
+        end(self.folder.path());
+        let outcome = self.game.finish();
+        assert_eq!((outcome.status, outcome.stdout.as_str()), (Some(0), PRINTED), "{}", outcome.stderr);
+        outcome.stderr
+    }
+}
+
+fn end(folder: &Path) {
+    fs::write(folder.join("done"), "").unwrap();
+}
+
+#[test]
+fn the_device_plays_a_loop_at_its_pitch_with_no_gap() {
+    let make_pipe =
+        |folder: &Path| assert!(Command::new("mkfifo").arg(folder.join("heard")).status().unwrap().success());
+    let session = Session::start(GAME, RECORDER, &[], make_pipe);
+    let pipe = session.folder.path().join("heard");
+    let listener = std::thread::spawn(move || {
+        let (mut pipe, mut second) = (File::open(pipe).unwrap(), vec![0; 4 * 48_000]);
+        while second.iter().all(|&byte| byte == 0) {
+            pipe.read_exact(&mut second).unwrap();
+        }
+        pipe.read_exact(&mut second).unwrap();
+        (pipe, second)
+    });
+    eventually("a sound", || listener.is_finished().then_some(()));
+    // The pipe stays open and unread from here on, like a device that has stalled. That must not hold the game up.
+    let (_pipe, second) = listener.join().unwrap();
+    assert_eq!(session.finish(), "");
+
+    let left: Vec<_> =
+        second.chunks(4).map(|frame| f32::from(i16::from_le_bytes([frame[0], frame[1]])) / 32768.0).collect();
+    let rises = left.windows(2).filter(|pair| pair[0] < 0.0 && pair[1] >= 0.0).count();
+    let largest_jump = left.windows(2).map(|pair| (pair[1] - pair[0]).abs()).fold(0.0, f32::max);
+    assert!(rises.abs_diff(441) <= 1, "{rises} Hz");
+    assert!((0.028..0.03).contains(&largest_jump), "{largest_jump}");
+}
+
+#[test]
+fn with_no_device_one_line_says_so_and_scripts_see_the_same() {
+    let session = Session::start(GAME, "", &[], |_| {});
+    eventually("the warning", || session.game.stderr().contains("there is no sound").then_some(()));
+    let stderr = session.finish();
+    assert_eq!(stderr.lines().count(), 1, "{stderr}");
+}
+
+#[test]
+fn the_device_is_left_alone_with_no_window_or_in_virtual_time() {
+    for flags in [&["--headless"][..], &["--offscreen"], &["--frames", "100"]] {
+        assert_eq!(Session::start(GAME, "", flags, end).finish(), "", "{flags:?}");
+    }
+}
+
+#[test]
+fn the_device_is_left_alone_by_a_game_with_no_sound() {
+    let script = format!(
+        "MOAISim.openWindow('quiet', 64, 64)
+        MOAICoroutine.new():run(function() for _ = 1, 30 do coroutine.yield() end io.write({PRINTED:?}) os.exit() end)"
+    );
+    assert_eq!(Session::start(&script, "", &[], |_| {}).finish(), "");
+}

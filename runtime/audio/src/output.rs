@@ -1,0 +1,71 @@
+//! The mixer's two ends.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use rodio::mixer::{Mixer, MixerSource};
+use rodio::{ChannelCount, SampleRate, Source};
+
+use crate::Clip;
+use crate::voice::{Orders, Remote, Voice};
+
+pub(crate) const STEREO: ChannelCount = ChannelCount::new(2).unwrap();
+
+/// Bounds the audio thread's work, whatever a script does.
+const MAX_VOICES: usize = 128;
+
+/// The game's end: where voices are started.
+pub struct Output {
+    mixer: Mixer,
+    rate: SampleRate,
+    seats: Arc<()>,
+}
+
+/// The device's end: the sum of all voices, as endless stereo samples from -1 to 1.
+pub struct Mix(MixerSource);
+
+impl Output {
+    pub fn new(rate: SampleRate) -> (Self, Mix) {
+        let (mixer, source) = rodio::mixer::mixer(STEREO, rate);
+        (Self { mixer, rate, seats: Arc::default() }, Mix(source))
+    }
+
+    /// Gives nothing while there are too many voices.
+    pub(crate) fn start(&self, clip: &Clip, frame: u32, orders: &Orders) -> Option<Remote> {
+        if Arc::strong_count(&self.seats) > MAX_VOICES {
+            return None;
+        }
+        // rodio multiplies the two rates, in lowest terms, in 32 bits. Every device's rate is a multiple of 25.
+        let rate = clip.format().rate;
+        let rate = if rate.checked_mul(self.rate.get()).is_some() { rate } else { rate.next_multiple_of(25) };
+        let (voice, remote) = Voice::new(clip, SampleRate::new(rate)?, frame, orders, Arc::clone(&self.seats)).ok()?;
+        self.mixer.add(voice);
+        Some(remote)
+    }
+}
+
+impl Iterator for Mix {
+    type Item = f32;
+
+    fn next(&mut self) -> Option<f32> {
+        Some(self.0.next().unwrap_or(0.0).clamp(-1.0, 1.0))
+    }
+}
+
+impl Source for Mix {
+    fn current_span_len(&self) -> Option<usize> {
+        None
+    }
+
+    fn channels(&self) -> ChannelCount {
+        STEREO
+    }
+
+    fn sample_rate(&self) -> SampleRate {
+        self.0.sample_rate()
+    }
+
+    fn total_duration(&self) -> Option<Duration> {
+        None
+    }
+}

@@ -1,0 +1,88 @@
+//! Decoded audio.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
+
+use crate::encoded::{Encoded, Stream};
+use crate::{Error, Format, System};
+
+/// 256 MiB, or 12 minutes of CD sound.
+const MAX_SAMPLES: usize = 1 << 26;
+
+/// Far beyond full scale, and small enough that no sum of samples is infinite.
+const MAX_LEVEL: f32 = 1e6;
+
+/// Interleaved samples, nominally from -1 to 1. A script may write them while they play.
+pub struct Samples {
+    format: Format,
+    bits: Box<[AtomicU32]>,
+}
+
+/// One NaN would silence the whole mix.
+pub(crate) fn finite(sample: f32) -> f32 {
+    if sample.is_nan() { 0.0 } else { sample.clamp(-MAX_LEVEL, MAX_LEVEL) }
+}
+
+impl Default for Samples {
+    fn default() -> Self {
+        Self { format: Format { channels: 1, rate: System::DEFAULT_RATE }, bits: Box::default() }
+    }
+}
+
+impl Samples {
+    pub fn silence(format: Format, frames: usize) -> Result<Self, Error> {
+        let count = frames.saturating_mul(format.channels);
+        if count > MAX_SAMPLES {
+            return Err(Error::TooLong(MAX_SAMPLES));
+        }
+        Ok(Self { format, bits: (0..count).map(|_| AtomicU32::new(0)).collect() })
+    }
+
+    /// Decodes a whole file. Also returns what is wrong with one of which only a part can be played.
+    pub fn decode(file: Vec<u8>) -> Result<(Self, Option<Error>), Error> {
+        let (encoded, damage) = Encoded::parse(file)?;
+        let (samples, more_damage) = Self::from_encoded(encoded)?;
+        Ok((samples, damage.or(more_damage)))
+    }
+
+    pub(crate) fn from_encoded(encoded: Encoded) -> Result<(Self, Option<Error>), Error> {
+        let samples = Self::silence(encoded.format, encoded.frames as usize)?;
+        let mut stream = Stream::new(Arc::new(encoded))?;
+        for index in 0..samples.frames() {
+            samples.write(index as usize * samples.format.channels, stream.frame(index).iter().copied());
+        }
+        Ok((samples, stream.damage))
+    }
+
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    pub fn frames(&self) -> u32 {
+        (self.bits.len() / self.format.channels) as u32
+    }
+
+    pub fn seconds(&self) -> f64 {
+        f64::from(self.frames()) / f64::from(self.format.rate)
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.bits)
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = f32> {
+        (0..self.bits.len()).map(|index| self.get(index))
+    }
+
+    pub(crate) fn get(&self, index: usize) -> f32 {
+        f32::from_bits(self.bits[index].load(Relaxed))
+    }
+
+    /// Overwrites samples from `start` on. Those that do not fit are left out.
+    pub fn write(&self, start: usize, samples: impl IntoIterator<Item = f32>) {
+        for (slot, sample) in self.bits.get(start..).unwrap_or_default().iter().zip(samples) {
+            slot.store(finite(sample).to_bits(), Relaxed);
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! A clip, and how it is being played.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use crate::playhead::Playhead;
+use crate::voice::{Orders, Remote};
+use crate::{Clip, Output, System, legal_volume};
+
+/// A sound that cannot be heard for this many steps, say while the device opens, joins in at its playhead.
+const CUE_STEPS: u32 = 30;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Status {
+    Stopped,
+    Playing,
+    Paused,
+}
+
+/// Where a new voice is to start. The playhead moves on before the frame ends, and a short sound may even be over.
+#[derive(Clone, Copy)]
+struct Cue {
+    frame: u32,
+    steps_left: u32,
+}
+
+/// When it is dropped, a sound that is playing goes on to its end, unless it loops.
+pub struct Sound(Rc<RefCell<Player>>);
+
+/// What a sound shares with the [`System`].
+pub(crate) struct Player {
+    clip: Rc<Clip>,
+    playhead: Playhead,
+    status: Status,
+    volume: f32,
+    cue: Option<Cue>,
+    /// It is kept after the playhead has reached the end, since the device is a little behind.
+    voice: Option<Remote>,
+    /// Whether the playhead's pass through the clip has had a voice.
+    was_voiced: bool,
+    /// Whether the system has it in its list.
+    is_listed: bool,
+}
+
+impl Sound {
+    pub fn new(clip: Rc<Clip>) -> Self {
+        let playhead = Playhead::new(clip.format().rate, clip.frames());
+        let (status, volume) = (Status::Stopped, 1.0);
+        let player =
+            Player { clip, playhead, status, volume, cue: None, voice: None, was_voiced: false, is_listed: false };
+        Self(Rc::new(RefCell::new(player)))
+    }
+
+    /// Starts or resumes it, or starts it again if it is playing.
+    pub fn play(&self, system: &mut System) {
+        let mut player = self.0.borrow_mut();
+        match std::mem::replace(&mut player.status, Status::Playing) {
+            Status::Playing => player.jump(0.0),
+            Status::Paused if player.voice.is_some() || player.cue.is_some() => {}
+            Status::Paused | Status::Stopped => player.recue(),
+        }
+        if !std::mem::replace(&mut player.is_listed, true) {
+            system.players.push(Rc::clone(&self.0));
+        }
+    }
+
+    pub fn pause(&self) {
+        let mut player = self.0.borrow_mut();
+        if player.status == Status::Playing {
+            player.status = Status::Paused;
+        }
+    }
+
+    /// Stops it, and goes back to the start.
+    pub fn stop(&self) {
+        let mut player = self.0.borrow_mut();
+        player.status = Status::Stopped;
+        player.jump(0.0);
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.0.borrow().status == Status::Playing
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.0.borrow().status == Status::Paused
+    }
+
+    /// In seconds.
+    pub fn length(&self) -> f64 {
+        self.0.borrow().playhead.length_in_seconds()
+    }
+
+    /// In seconds.
+    pub fn position(&self) -> f64 {
+        self.0.borrow().playhead.seconds()
+    }
+
+    pub fn set_position(&self, seconds: f64) {
+        self.0.borrow_mut().jump(seconds);
+    }
+
+    pub fn is_looping(&self) -> bool {
+        self.0.borrow().playhead.is_looping
+    }
+
+    pub fn set_looping(&self, is_looping: bool) {
+        self.0.borrow_mut().playhead.is_looping = is_looping;
+    }
+
+    /// In seconds; equal points mean the whole sound. Returns false, and changes nothing, if the end comes first.
+    pub fn set_loop_points(&self, start: f64, end: f64) -> bool {
+        self.0.borrow_mut().playhead.set_loop_points(start, end)
+    }
+
+    pub fn volume(&self) -> f32 {
+        self.0.borrow().volume
+    }
+
+    pub fn set_volume(&self, volume: f32) {
+        self.0.borrow_mut().volume = legal_volume(volume);
+    }
+}
+
+impl Drop for Sound {
+    fn drop(&mut self) {
+        // Nothing could ever end these.
+        if self.is_looping() || self.is_paused() {
+            self.stop();
+        }
+    }
+}
+
+impl Player {
+    fn jump(&mut self, seconds: f64) {
+        self.playhead.seek(seconds);
+        self.recue();
+    }
+
+    /// Gives up the voice, and asks for a new one at the playhead if the sound is playing.
+    fn recue(&mut self) {
+        if let Some(voice) = self.voice.take() {
+            voice.stop();
+        }
+        self.was_voiced = false;
+        self.cue =
+            (self.status == Status::Playing).then(|| Cue { frame: self.playhead.frame(), steps_left: CUE_STEPS });
+    }
+
+    /// Returns whether the system must go on tending it.
+    pub(crate) fn advance(&mut self, seconds: f64) -> bool {
+        if self.status == Status::Playing && !self.playhead.advance(seconds) {
+            self.status = Status::Stopped;
+            self.playhead.seek(0.0);
+        }
+        self.cue = self.cue.and_then(|cue| Some(Cue { steps_left: cue.steps_left.checked_sub(1)?, ..cue }));
+        self.voice.take_if(|voice| voice.has_ended());
+        self.is_listed = self.status == Status::Playing || self.cue.is_some() || self.voice.is_some();
+        self.is_listed
+    }
+
+    pub(crate) fn send(&mut self, output: &Output, master_volume: f32) {
+        // A voice that is only finishing must not be caught by a loop that is meant for the next play.
+        let cycle = if self.status == Status::Stopped { 0..0 } else { self.playhead.cycle() };
+        let orders = Orders { gain: self.volume * master_volume, is_paused: self.status == Status::Paused, cycle };
+        if let Some(voice) = &self.voice {
+            return voice.steer(&orders);
+        }
+        // A voice can end ahead of a slow game. It is only brought back for a loop.
+        let is_missing = self.status == Status::Playing && !(self.was_voiced && orders.cycle.is_empty());
+        let start = self.cue.map(|cue| cue.frame).or(is_missing.then(|| self.playhead.frame()));
+        self.voice = start.filter(|_| !orders.is_paused).and_then(|start| output.start(&self.clip, start, &orders));
+        if self.voice.is_some() {
+            (self.cue, self.was_voiced) = (None, true);
+        }
+    }
+}

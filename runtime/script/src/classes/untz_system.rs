@@ -1,0 +1,38 @@
+use moai_audio::System;
+
+use crate::bind::prelude::*;
+
+/// The mixer. With no audio device, sounds are silent and otherwise behave the same.
+#[class(singleton)]
+impl MOAIUntzSystem {
+    /// An option of `initialize`, for phones. It has no effect on a desktop.
+    const RECORDABLE: u32 = 256;
+
+    /// Has the audio device opened, as loading a sound also does. Moai's buffer size and options may follow; the
+    /// device's own are used.
+    fn initialize(cx: &mut Cx, #[or(System::DEFAULT_RATE)] rate: u32) -> Fallible {
+        if std::mem::replace(&mut cx.audio.is_in_use, true) { Ok(()) } else { Self::setSampleRate(cx, rate) }
+    }
+
+    /// Returns the sample rate that the game has asked for.
+    #[returns(rate)]
+    fn getSampleRate(cx: &mut Cx) -> u32 {
+        cx.audio.nominal_rate()
+    }
+
+    /// Sets what `getSampleRate` returns. Each sound is converted from its own rate straight to the device's.
+    fn setSampleRate(cx: &mut Cx, #[or(System::DEFAULT_RATE)] rate: u32) -> Fallible {
+        Ok(cx.audio.set_nominal_rate(rate).map_err(Warning::new)?)
+    }
+
+    /// Returns the volume that scales every sound.
+    #[returns(volume)]
+    fn getVolume(cx: &mut Cx) -> f32 {
+        cx.audio.volume()
+    }
+
+    /// Sets the volume that scales every sound, from 0 to 1.
+    fn setVolume(cx: &mut Cx, #[or(1.0)] volume: f32) {
+        cx.audio.set_volume(volume);
+    }
+}
