@@ -2420,6 +2420,338 @@ function MOAIGfxDevice.setListener(event, listener) end
 ---@return function? listener
 function MOAIGfxDevice.getListener(event) end
 
+---A prop that shows UTF-8 text within a rectangle, and an action that spools it out. In the text, `<name>` starts a named style, `<c:rgb>` a colour of one to eight hexadecimal digits, `</>` ends either, and `<<` is a `<`.
+---@class MOAITextBox: MOAIAction, MOAIProp
+---@field LEFT_JUSTIFY integer
+---@field CENTER_JUSTIFY integer
+---@field RIGHT_JUSTIFY integer
+---@field WORD_BREAK_NONE integer
+---@field WORD_BREAK_CHAR integer
+MOAITextBox = {}
+
+---@return MOAITextBox
+function MOAITextBox.new() end
+
+---Sets the text, shows all of its first page, and clears the highlights.
+---@param text string
+function MOAITextBox:setString(text) end
+
+---Returns the text, with its escapes.
+---@return string text
+function MOAITextBox:getString() end
+
+---Sets the rectangle that the text fills. Lines run from `yMin` towards `yMax`; what does not fit is a further page.
+---@param xMin number
+---@param yMin number
+---@param xMax number
+---@param yMax number
+function MOAITextBox:setRect(xMin, yMin, xMax, yMax) end
+
+---Returns the rectangle.
+---@return number xMin
+---@return number yMin
+---@return number xMax
+---@return number yMax
+function MOAITextBox:getRect() end
+
+---Mirrors the box within its rectangle, which makes it upright in a viewport whose y points up.
+---@param flips boolean
+function MOAITextBox:setYFlip(flips) end
+
+---Sets the default style, or with a name first, the style for that escape. With no style, it is removed.
+---@param ... any
+function MOAITextBox:setStyle(...) end
+
+---Returns the style of this name, or else the default one.
+---@param name? string
+---@return MOAITextStyle? style
+function MOAITextBox:getStyle(name) end
+
+---Returns the default style, which is made if there is none.
+---@return MOAITextStyle? style
+function MOAITextBox:affirmStyle() end
+
+---Sets the default style's font. With none, the built-in one is used, at 16 pixels unless a size is set.
+---@param font? MOAIFont
+function MOAITextBox:setFont(font) end
+
+---Sets the default style's size.
+---@param points number
+---@param dpi? number # 72 by default
+function MOAITextBox:setTextSize(points, dpi) end
+
+---Sets where the lines lie in the rectangle. Vertically, `LEFT_JUSTIFY` is the top and `RIGHT_JUSTIFY` the bottom.
+---@param horizontal integer
+---@param vertical? integer
+function MOAITextBox:setAlignment(horizontal, vertical) end
+
+---Returns the alignment.
+---@return integer horizontal
+---@return integer vertical
+function MOAITextBox:getAlignment() end
+
+---Sets whether lines break anywhere, or only at spaces, in which case a word wider than the box is cut short.
+---@param rule? integer
+function MOAITextBox:setWordBreak(rule) end
+
+---Sets the gap between lines, which is at least 0.
+---@param gap? number # 0 by default
+function MOAITextBox:setLineSpacing(gap) end
+
+---Returns the gap between lines.
+---@return number gap
+function MOAITextBox:getLineSpacing() end
+
+---Stretches the glyphs of every style.
+---@param scale? number # 1 by default
+function MOAITextBox:setGlyphScale(scale) end
+
+---Returns the glyph scale.
+---@return number scale
+function MOAITextBox:getGlyphScale() end
+
+---Sets whether lines begin at whole units, as they do at first. That keeps text sharp where a unit is a pixel.
+---@param snaps boolean
+function MOAITextBox:setSnapToViewportScale(snaps) end
+
+---Returns the rectangle around `count` bytes of the text from `index` on, if any are on the page. Each character counts from its baseline to a line's height below, before any flip.
+---@param index number
+---@param count number
+---@return number? xMin
+---@return number? yMin
+---@return number? xMax
+---@return number? yMax
+function MOAITextBox:getStringBounds(index, count) end
+
+---Colours `count` bytes of the text from `index` on. With no colour, their styles' count again.
+---@param index number
+---@param count number
+---@param r? number
+---@param g? number # 1 by default
+---@param b? number # 1 by default
+---@param a? number # 1 by default
+function MOAITextBox:setHighlight(index, count, r, g, b, a) end
+
+---Removes all highlights.
+function MOAITextBox:clearHighlights() end
+
+---Makes room for curves, in place of any before. The lines take them in turn.
+---@param count integer
+function MOAITextBox:reserveCurves(count) end
+
+---Sets a curve that shifts a line's glyphs in y; its time runs from 0 to 1 across the box. With no arguments, all curves are removed.
+---@param index? integer
+---@param curve? MOAIAnimCurveBase
+function MOAITextBox:setCurve(index, curve) end
+
+---Returns whether there is a further page, as of the last update. New text counts as one until then.
+---@return boolean more
+function MOAITextBox:more() end
+
+---Turns to the next page, or from the last to the first, and shows all of it or none.
+---@param reveal? boolean # true by default
+function MOAITextBox:nextPage(reveal) end
+
+---Shows only the page's first glyphs. Spaces do not count.
+---@param count integer
+function MOAITextBox:setReveal(count) end
+
+---Shows the whole page, which ends any spooling.
+function MOAITextBox:revealAll() end
+
+---Sets how many glyphs a second are spooled out. It begins as 24.
+---@param speed number
+function MOAITextBox:setSpeed(speed) end
+
+---Starts the box as an action that reveals the page glyph by glyph, with `shown` of them there at once.
+---@param shown? integer # 0 by default
+---@return self
+function MOAITextBox:spool(shown) end
+
+---A font, a size and a colour for text. Text boxes follow any change to their styles.
+---@class MOAITextStyle: MOAINode
+MOAITextStyle = {}
+
+---@return MOAITextStyle
+function MOAITextStyle.new() end
+
+---Sets the font. With none, the built-in one is used.
+---@param font? MOAIFont
+function MOAITextStyle:setFont(font) end
+
+---Returns the font.
+---@return MOAIFont? font
+function MOAITextStyle:getFont() end
+
+---Sets the size, which is `points * dpi / 72` pixels. 0 stands for the font's default.
+---@param points number
+---@param dpi? number # 72 by default
+function MOAITextStyle:setSize(points, dpi) end
+
+---Returns the size in pixels.
+---@return number pixels
+function MOAITextStyle:getSize() end
+
+---Stretches the glyphs, without drawing them again at another size.
+---@param scale? number # 1 by default
+function MOAITextStyle:setScale(scale) end
+
+---Returns the scale.
+---@return number scale
+function MOAITextStyle:getScale() end
+
+---Sets the colour, which the text box's own multiplies.
+---@param r number
+---@param g number
+---@param b number
+---@param a? number # 1 by default
+function MOAITextStyle:setColor(r, g, b, a) end
+
+---Returns the colour.
+---@return number r
+---@return number g
+---@return number b
+---@return number a
+function MOAITextStyle:getColor() end
+
+---A typeface, from a TrueType, OpenType or BMFont file or from images. A size is `points * dpi / 72` pixels.
+---@class MOAIFont: MOAILuaObject
+---@field FONT_AUTOLOAD_KERNING integer
+---@field DEFAULT_FLAGS integer
+MOAIFont = {}
+
+---@return MOAIFont
+function MOAIFont.new() end
+
+---Loads a TrueType or OpenType file, or the first font of a collection. Glyphs are drawn as text needs them.
+---@param path string
+function MOAIFont:load(path) end
+
+---Does `load`, and then `preloadGlyphs` if it is given a size.
+---@param path string
+---@param characters? string
+---@param points? number
+---@param dpi? number # 72 by default
+function MOAIFont:loadFromTTF(path, characters, points, dpi) end
+
+---Loads a BMFont file in the text format, with its pages' images or else with the textures listed.
+---@param path string
+---@param textures? table
+function MOAIFont:loadFromBMFont(path, textures) end
+
+---Returns the full path of the file that `load` has read, or an empty string.
+---@return string path
+function MOAIFont:getFilename() end
+
+---Draws glyphs of one size now, before any text needs them.
+---@param characters string
+---@param points number
+---@param dpi? number # 72 by default
+function MOAIFont:preloadGlyphs(characters, points, dpi) end
+
+---Sets the size for styles that have none. Until then it is the first size used.
+---@param points? number # 0 by default
+---@param dpi? number # 72 by default
+function MOAIFont:setDefaultSize(points, dpi) end
+
+---Returns the default size in pixels.
+---@return number pixels
+function MOAIFont:getDefaultSize() end
+
+---Sets the flags. With 0, new glyphs are not kerned until `rebuildKerningTables`.
+---@param flags? integer # 1 by default
+function MOAIFont:setFlags(flags) end
+
+---Returns the flags.
+---@return integer flags
+function MOAIFont:getFlags() end
+
+---Kerns the glyphs loaded so far, of one size or of all.
+---@param points? number
+---@param dpi? number # 72 by default
+function MOAIFont:rebuildKerningTables(points, dpi) end
+
+---Sets where new glyphs come from. With none, the font keeps to those that it has, and scales the nearest size.
+---@param reader? MOAIFontReader
+function MOAIFont:setReader(reader) end
+
+---Sets where the glyphs are kept. Several fonts may share a `MOAIGlyphCache`.
+---@param cache? MOAIGlyphCacheBase
+function MOAIFont:setCache(cache) end
+
+---Returns the pages of a `MOAIGlyphCache`, one below the other, if it has any.
+---@return MOAIImage? image
+function MOAIFont:getImage() end
+
+---Draws the font's glyphs from an image like that of `getImage`. The cache becomes a static one if it is not.
+---@param image MOAIImage
+function MOAIFont:setImage(image) end
+
+---Where a font gets its glyphs from.
+---@class MOAIFontReader: MOAILuaObject
+local MOAIFontReader = {}
+
+---Draws glyphs from the font's TrueType or OpenType file. Every new font has one.
+---@class MOAIFreeTypeFontReader: MOAIFontReader
+MOAIFreeTypeFontReader = {}
+
+---@return MOAIFreeTypeFontReader
+function MOAIFreeTypeFontReader.new() end
+
+---Cuts glyphs out of images in which guide lines box them in.
+---@class MOAIBitmapFontReader: MOAIFontReader
+MOAIBitmapFontReader = {}
+
+---@return MOAIBitmapFontReader
+function MOAIBitmapFontReader.new() end
+
+---Loads the image for one size. `characters` names its boxes in reading order. A dot in the image's first column marks the baseline of a row, and gives the colour of that row's guide lines.
+---@param path string
+---@param characters string
+---@param points number
+---@param dpi? number # 72 by default
+function MOAIBitmapFontReader:loadPage(path, characters, points, dpi) end
+
+---The textures that a font's glyphs are kept on.
+---@class MOAIGlyphCacheBase: MOAILuaObject
+local MOAIGlyphCacheBase = {}
+
+---Sets one of `MOAIImage`'s formats for the pages still to be made. The first, `COLOR_FMT_A_8`, keeps no colours.
+---@param format integer
+function MOAIGlyphCacheBase:setColorFormat(format) end
+
+---A cache that takes glyphs as text needs them, on up to 32 pages of 1,024 pixels square. Every new font has one.
+---@class MOAIGlyphCache: MOAIGlyphCacheBase
+MOAIGlyphCache = {}
+
+---@return MOAIGlyphCache
+function MOAIGlyphCache.new() end
+
+---A cache whose pages come ready made, from `MOAIFont:setImage` or a BMFont file.
+---@class MOAIStaticGlyphCache: MOAIGlyphCacheBase
+MOAIStaticGlyphCache = {}
+
+---@return MOAIStaticGlyphCache
+function MOAIStaticGlyphCache.new() end
+
+---Translations from a gettext `.mo` file.
+---@class MOAITextBundle: MOAILuaObject
+MOAITextBundle = {}
+
+---@return MOAITextBundle
+function MOAITextBundle.new() end
+
+---Takes the translations of a file in place of any before. If that fails, the bundle is left empty.
+---@param path string
+---@return boolean loaded
+function MOAITextBundle:load(path) end
+
+---Returns the translation, or the key itself if there is none.
+---@param key string
+---@return string text
+---@return boolean found
+function MOAITextBundle:lookup(key) end
+
 ---Draws within a script deck's callback, in its prop's space and with `MOAIGfxDevice`'s pen.
 ---@class MOAIDraw
 ---@field getClassName fun(): string
@@ -2512,6 +2844,17 @@ function MOAIDraw.fillFan(...) end
 ---@param source MOAITextureBase|MOAIImage|string
 ---@param flags? integer
 function MOAIDraw.drawTexture(xMin, yMin, xMax, yMax, source, flags) end
+
+---Draws a string from its upper left corner, with y pointing down, and a black shadow if that has an offset.
+---@param font MOAIFont
+---@param size? number # 0 by default
+---@param text string
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@param scale? number # 1 by default
+---@param shadowX? number # 0 by default
+---@param shadowY? number # 0 by default
+function MOAIDraw.drawText(font, size, text, x, y, scale, shadowX, shadowY) end
 
 ---Outlines that layers draw over their props. All kinds begin hidden.
 ---@class MOAIDebugLines

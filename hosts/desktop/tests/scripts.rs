@@ -3,32 +3,54 @@
 //! - `conformance/core` and `conformance/library` have what Moai 1.5 printed beside each script.
 //! - `conformance/scenes` has what it drew.
 //! - `lua` has a file of assertions for each module; see `testing.lua`.
+//!
+//! They run from a scratch copy, whose `conformance/assets` also has the fonts that come from a crate.
 
 mod support;
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
 use libtest_mimic::{Arguments, Trial};
-use support::{Outcome, host, pictures, run, tests_folder};
+use support::{Outcome, folder_with, host, pictures, run, tests_folder};
+use tempfile::TempDir;
 
-fn main() {
+fn main() -> ExitCode {
     let suites: [(&str, fn(&Path)); 4] = [
         ("conformance/core", prints_as_moai_did),
         ("conformance/library", prints_as_moai_did),
         ("conformance/scenes", draws_as_moai_did),
         ("lua", passes_its_assertions),
     ];
+    let scratch = scratch_copy();
     let mut trials = Vec::new();
     for (folder, check) in suites {
-        for script in scripts_in(&tests_folder().join(folder)) {
+        for script in scripts_in(&scratch.path().join(folder)) {
             trials.push(Trial::test(format!("{folder}/{}", script.file_stem().unwrap().display()), move || {
                 check(&script);
                 Ok(())
             }));
         }
     }
-    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
+
+fn scratch_copy() -> TempDir {
+    let scratch = folder_with(&[
+        ("conformance/assets/DejaVuSans.ttf", dejavu::sans::regular()),
+        ("conformance/assets/DejaVuSansMono.ttf", dejavu::sans_mono::regular()),
+    ]);
+    copy_folder(&tests_folder(), scratch.path());
+    scratch
+}
+
+fn copy_folder(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        let (from, to) = (entry.path(), to.join(entry.file_name()));
+        if from.is_dir() { copy_folder(&from, &to) } else { fs::write(to, fs::read(from).unwrap()).unwrap() }
+    }
 }
 
 fn scripts_in(folder: &Path) -> Vec<PathBuf> {

@@ -19,7 +19,7 @@ pub use draw_list::DrawList;
 pub use frame_buffer::FrameBuffer;
 pub use graphics::Graphics;
 pub use item::{Item, ItemDrawer, draw_item};
-pub use painter::{Painter, Pen};
+pub use painter::{Painter, Pen, is_flat};
 pub use prop::Content;
 pub use sketch::{Ink, Point, Sketch, ellipse};
 pub use texture::{Bitmap, Texture};

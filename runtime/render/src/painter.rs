@@ -88,7 +88,7 @@ impl Default for Painter {
 
 /// Whether a transform keeps the plane z = 0 where it is.
 #[inline]
-pub(crate) fn is_flat(model: &Affine3A) -> bool {
+pub fn is_flat(model: &Affine3A) -> bool {
     model.x_axis.z == 0.0 && model.y_axis.z == 0.0 && model.translation.z == 0.0
 }
 

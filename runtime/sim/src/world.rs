@@ -19,6 +19,7 @@ pub(crate) struct Object {
     pub(crate) node: NodeState,
     /// A bit for each [`Event`] that has a listener.
     pub(crate) listeners: u16,
+    is_internal: bool,
 }
 
 /// A reference that keeps its target alive for as long as its owner lives. Set it with [`World::set_held`].
@@ -73,6 +74,11 @@ impl World {
         self.objects.insert(Object::default())
     }
 
+    /// Makes an object that scripts never see. Their collector leaves it alone, so its maker must destroy it.
+    pub fn create_internal(&mut self) -> Id {
+        self.objects.insert(Object { is_internal: true, ..Object::default() })
+    }
+
     /// Removes an object and every trace of it, without calling any listener.
     pub fn destroy(&mut self, id: Id) {
         if !self.contains(id) {
@@ -100,6 +106,11 @@ impl World {
     /// Every object, in an order that scripts must not be able to see.
     pub fn ids(&self) -> impl ExactSizeIterator<Item = Id> {
         self.objects.keys()
+    }
+
+    /// Like [`ids`](Self::ids), without the internal objects.
+    pub fn script_ids(&self) -> impl Iterator<Item = Id> {
+        self.objects.iter().filter(|(_, object)| !object.is_internal).map(|(id, _)| id)
     }
 
     /// Gives an object a part, in place of any of the same type.

@@ -4,6 +4,7 @@ use moai_sim::curve::Curve;
 use moai_sim::geometry::{Bounds, Quad, Rect};
 use moai_sim::scene::deck::Sprite;
 use moai_sim::scene::material::{Blend, Factor};
+use moai_text::{Caption, Font};
 
 use super::texture::{TextureFlags, TextureSource};
 use crate::bind::prelude::*;
@@ -135,6 +136,13 @@ impl MOAIDraw {
         painter.set_state(state);
         painter.sprite(&sprite, &space, moai_sim::scene::to_bytes(painter.pass().tint));
         painter.set_state(outer);
+        Ok(())
+    }
+
+    /// Draws a string from its upper left corner, with y pointing down, and a black shadow if that has an offset.
+    fn drawText(cx: &mut Cx, font: Obj<Font>, #[or(0.0)] size: f32, text: Bytes, #[or(Vec2::ZERO)] corner: Vec2, #[or(1.0)] scale: f32, #[or(0.0)] shadow_x: f32, #[or(0.0)] shadow_y: f32) -> Fallible {
+        let space = cx.pen_space()?;
+        Caption { text: &text.0, font: font.id, size, scale, corner, shadow: vec2(shadow_x, shadow_y) }.draw(cx, &space);
         Ok(())
     }
 }

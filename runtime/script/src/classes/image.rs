@@ -38,7 +38,7 @@ pub(crate) fn load_options(flags: u32) -> LoadOptions {
     }
 }
 
-pub(crate) fn cannot_load(name: &str, cause: &ImageError) -> Fault {
+pub(crate) fn cannot_load(name: &str, cause: &impl std::fmt::Display) -> Fault {
     Warning::new(format!("cannot load '{name}': {cause}")).known_as(Message::FileUnreadable, [name]).into()
 }
 
@@ -48,7 +48,7 @@ fn store(cx: &mut Cx, id: Id, image: Image) {
     cx.note_allocation(bytes);
 }
 
-fn new_image(cx: &mut Cx, image: Result<Image, ImageError>) -> Fallible<New<MOAIImage>> {
+pub(crate) fn new_image(cx: &mut Cx, image: Result<Image, ImageError>) -> Fallible<New<MOAIImage>> {
     let (image, object) = (image?, cx.create_bare());
     store(cx, object.id, image);
     Ok(object)

@@ -60,6 +60,12 @@ classes! {
         gfx_device: MOAIGfxDevice;
     }
     "Text" {
+        text_box: MOAITextBox;
+        text_style: MOAITextStyle;
+        font: MOAIFont;
+        font_reader: MOAIFontReader, MOAIFreeTypeFontReader, MOAIBitmapFontReader;
+        glyph_cache: MOAIGlyphCacheBase, MOAIGlyphCache, MOAIStaticGlyphCache;
+        text_bundle: MOAITextBundle;
     }
     "Tile maps" {
     }

@@ -245,7 +245,7 @@ impl MOAISim {
     #[returns(count)]
     fn getLuaObjectCount(cx: &mut Cx) -> usize {
         cx.sweep();
-        cx.world.ids().len()
+        cx.world.script_ids().count()
     }
 
     /// Lets `getHistogram` and `reportHistogram` count objects.

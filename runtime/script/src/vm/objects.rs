@@ -123,7 +123,7 @@ impl Cx {
                 ffi::lua_pop(lua, 1);
                 is_gone
             };
-            cx.world.ids().filter(is_gone).collect()
+            cx.world.script_ids().filter(is_gone).collect()
         })
     }
 

@@ -1,0 +1,85 @@
+//! AngelCode's BMFont text format: lines of a tag and `key=value` pairs.
+//!
+//! Exporters add keys of their own, leave quotes unescaped and write fractions, which the crates for this format
+//! reject. So this takes the keys that it needs and passes over the rest.
+
+use glam::{Vec2, vec2};
+
+use crate::{Error, Glyph, GlyphTable, Place};
+
+#[derive(Debug, Default)]
+pub struct BmFont {
+    pub table: GlyphTable,
+    /// The names of the pages' images, relative to the file.
+    pub pages: Vec<String>,
+}
+
+impl BmFont {
+    pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
+        let (text, mut font) = (String::from_utf8_lossy(bytes), Self::default());
+        for (number, line) in text.trim_start_matches('\u{feff}').lines().enumerate() {
+            font.read(Line(line)).map_err(|key| Error::BmFont(format!("line {} has no valid '{key}'", number + 1)))?;
+        }
+        let GlyphTable { size, line_height, glyphs, .. } = &font.table;
+        let needs = [("size", *size > 0.0), ("lineHeight", *line_height > 0.0), ("page", !font.pages.is_empty())];
+        match needs.into_iter().chain([("char", !glyphs.is_empty())]).find(|(_, is_there)| !is_there) {
+            Some((missing, _)) => Err(Error::BmFont(format!("it has no '{missing}'"))),
+            None => Ok(font),
+        }
+    }
+
+    /// Fails with the key that is missing or wrong.
+    fn read(&mut self, line: Line) -> Result<(), &'static str> {
+        let table = &mut self.table;
+        match line.0.split_whitespace().next() {
+            // A negative size means that the exporter matched the height of the characters instead of the cell.
+            Some("info") => table.size = line.number("size")?.abs(),
+            Some("common") => (table.line_height, table.ascent) = (line.number("lineHeight")?, line.number("base")?),
+            Some("page") if line.number("id")? != self.pages.len() as f32 => return Err("id"),
+            Some("page") => self.pages.push(line.value("file").ok_or("file")?.into()),
+            Some("char") => {
+                let page = line.number("page").unwrap_or(0.0) as usize;
+                let place = Place { page, corner: line.pair("x", "y")?.as_uvec2() };
+                let offset = line.pair("xoffset", "yoffset")? - Vec2::Y * table.ascent;
+                let glyph = Glyph::new(line.number("xadvance")?, offset, line.pair("width", "height")?, Some(place));
+                table.glyphs.extend(line.character("id")?.map(|character| (character, glyph)));
+            }
+            Some("kerning") => {
+                let (pair, amount) = (line.character("first")?.zip(line.character("second")?), line.number("amount")?);
+                table.kerning.extend(pair.map(|pair| (pair, amount)));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Line<'a>(&'a str);
+
+impl<'a> Line<'a> {
+    fn value(self, key: &str) -> Option<&'a str> {
+        let names_key = |&(equals, _): &(usize, &str)| {
+            self.0[..equals].rsplit(char::is_whitespace).next().is_some_and(|name| name.eq_ignore_ascii_case(key))
+        };
+        // No line has this many keys, and a damaged one must not take quadratic time.
+        let rest = &self.0[self.0.match_indices('=').take(64).find(names_key)?.0 + 1..];
+        match rest.strip_prefix('"') {
+            Some(quoted) => quoted.split('"').next(),
+            None => rest.split_whitespace().next(),
+        }
+    }
+
+    fn number(self, key: &'static str) -> Result<f32, &'static str> {
+        self.value(key).and_then(|value| value.parse().ok()).filter(|number: &f32| number.is_finite()).ok_or(key)
+    }
+
+    fn pair(self, x: &'static str, y: &'static str) -> Result<Vec2, &'static str> {
+        Ok(vec2(self.number(x)?, self.number(y)?))
+    }
+
+    /// `None` for a number that is no character, such as the -1 of the sign for missing ones.
+    fn character(self, key: &'static str) -> Result<Option<char>, &'static str> {
+        Ok(char::from_u32(self.number(key)? as i32 as u32))
+    }
+}

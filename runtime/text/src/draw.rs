@@ -1,0 +1,110 @@
+//! Turns a layout into sprites.
+
+use glam::{Affine3A, Mat3A, Vec2, Vec4, vec2};
+use moai_render::{DebugStyle, Graphics, Stage, Texture, is_flat};
+use moai_sim::geometry::{Quad, Rect};
+use moai_sim::scene::deck::Sprite;
+use moai_sim::scene::{Transform, to_bytes};
+use moai_sim::{Id, World};
+
+use crate::cache::Page;
+use crate::glyph::Shape;
+use crate::layout::{Layout, Line, Placed};
+use crate::{Font, Glyph, GlyphCache, Place, Style, TextBox};
+
+pub(crate) fn draw_text_box(stage: &mut dyn Stage, id: Id) {
+    let (world, graphics) = stage.scene();
+    let Some(TextBox { layout, reveal, highlights, .. }) = world.get(id) else { return };
+    let tint = graphics.painter.pass().tint * world.colors[id].combined;
+    let uv_transform = world.follow::<Transform>(&world.props[id].options().uv_transform);
+
+    for stretch in stretches(world, layout, *reveal) {
+        let model = graphics.prepare(world, id, Some(stretch.page.texture));
+        let plain_color = to_bytes(tint * stretch.color);
+        let color = |placed: &Placed| highlights.at(placed.byte).map_or(plain_color, |color| to_bytes(tint * color));
+        stretch.draw(graphics, &model, uv_transform, color);
+    }
+}
+
+pub(crate) fn outline_text_box(world: &World, graphics: &mut Graphics, id: Id) {
+    let Some(TextBox { layout, format, .. }) = world.get(id) else { return };
+    let model = &world.transforms[id].world;
+    if let Some(mut sketch) = graphics.debug_sketch(DebugStyle::TextBox, model) {
+        sketch.rect(format.frame);
+    }
+    if let Some(mut sketch) = graphics.debug_sketch(DebugStyle::TextBoxBaselines, model) {
+        for Line { rect: Rect { min, max }, ascent, .. } in &layout.lines {
+            sketch.line(vec2(min.x, min.y + ascent), vec2(max.x, min.y + ascent));
+        }
+    }
+    if let Some(mut sketch) = graphics.debug_sketch(DebugStyle::TextBoxLayout, model) {
+        layout.lines.iter().for_each(|line| sketch.rect(line.rect));
+    }
+}
+
+/// Neighbouring glyphs of one style, with their pictures on one page.
+pub(crate) struct Stretch<'a> {
+    pub(crate) page: &'a Page,
+    page_size: Vec2,
+    scale: f32,
+    color: Vec4,
+    glyphs: &'a [Placed],
+}
+
+/// The stretches of a layout's first `count` glyphs.
+pub(crate) fn stretches<'a>(world: &'a World, layout: &'a Layout, count: usize) -> impl Iterator<Item = Stretch<'a>> {
+    let page_of = |placed: &Placed| placed.glyph.place.map(|place| place.page);
+    let shown = &layout.glyphs[..count.min(layout.glyphs.len())];
+    shown.chunk_by(move |a, b| a.run == b.run && page_of(a) == page_of(b)).filter_map(move |glyphs| {
+        let run = &layout.runs[glyphs[0].run];
+        let cache = world.get::<GlyphCache>(world.get::<Font>(run.typeface.font)?.cache()?)?;
+        let page = cache.page(page_of(&glyphs[0])?)?;
+        let page_size = Some(world.get::<Texture>(page.texture)?.size().as_vec2()).filter(|size| size.x > 0.0)?;
+        let color = run.color.or_else(|| Some(world.get::<Style>(run.typeface.style?)?.color)).unwrap_or(Vec4::ONE);
+        Some(Stretch { page, page_size, scale: run.scale, color, glyphs })
+    })
+}
+
+impl Stretch<'_> {
+    /// The painter must have been set up with the page's texture.
+    pub(crate) fn draw(
+        &self,
+        graphics: &mut Graphics,
+        model: &Affine3A,
+        uv_transform: Option<&Transform>,
+        color: impl Fn(&Placed) -> [u8; 4],
+    ) {
+        let shares_shapes = uv_transform.is_none() && is_flat(model);
+        let matrix3 = Mat3A::from_cols(model.x_axis * self.scale, model.y_axis * self.scale, model.z_axis);
+        for placed in self.glyphs {
+            let translation = model.translation + model.x_axis * placed.pen.x + model.y_axis * placed.pen.y;
+            let model = Affine3A { matrix3, translation };
+            if shares_shapes {
+                let shape = self.shape(graphics, &placed.glyph);
+                graphics.painter.instance(shape, &model, color(placed));
+            } else {
+                let Sprite { corners, uvs } = self.sprite(&placed.glyph);
+                let uvs = uv_transform.map_or(uvs, |transform| uvs.transformed(&transform.world));
+                graphics.painter.sprite(&Sprite { corners, uvs }, &model, color(placed));
+            }
+        }
+    }
+
+    /// Adds a glyph's quad to the draw list, unless it is there already.
+    #[inline]
+    fn shape(&self, graphics: &mut Graphics, glyph: &Glyph) -> u32 {
+        let (frame, page_size) = (graphics.frame, self.page_size);
+        if let Some(shape) = glyph.shape.get().filter(|shape| shape.frame == frame && shape.page_size == page_size) {
+            return shape.number;
+        }
+        let number = graphics.painter.add_shape(&self.sprite(glyph));
+        glyph.shape.set(Some(Shape { frame, page_size, number }));
+        number
+    }
+
+    fn sprite(&self, glyph: &Glyph) -> Sprite {
+        let quad = |min: Vec2| Quad::from(Rect { min, max: min + glyph.size });
+        let corner = glyph.place.map_or(Vec2::ZERO, |Place { corner, .. }| corner.as_vec2());
+        Sprite { corners: quad(glyph.offset), uvs: quad(corner).map(|texel| texel / self.page_size) }
+    }
+}

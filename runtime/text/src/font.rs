@@ -1,0 +1,193 @@
+//! A typeface in all the sizes that a game uses.
+
+use std::rc::Rc;
+
+use moai_sim::{Held, Id, Part, World};
+
+use crate::glyph_set::{GlyphSet, Master};
+use crate::{Face, GlyphCache, GlyphTable, Sheet};
+
+/// For text that has no size, in a font that has no default.
+const FALLBACK_SIZE: f32 = 16.0;
+/// Outlines are drawn at sizes within this range, and scaled to any other.
+const MIN_DRAWN_SIZE: f32 = 1.0;
+const MAX_DRAWN_SIZE: f32 = 512.0;
+/// A game that animates a size asks for ever more. After this many, the nearest is scaled.
+const MAX_SIZES: usize = 256;
+
+/// Where a font gets new glyphs from.
+pub enum Reader {
+    /// The font's own file.
+    Outlines,
+    Sheets(Vec<Rc<Sheet>>),
+}
+
+impl Part for Reader {}
+
+impl Reader {
+    /// Replaces any sheet of the same size.
+    pub fn add_sheet(&mut self, sheet: Sheet) {
+        if let Self::Sheets(sheets) = self {
+            sheets.retain(|old| old.size != sheet.size);
+            sheets.push(Rc::new(sheet));
+        }
+    }
+}
+
+pub struct Font {
+    pub filename: String,
+    pub flags: u32,
+    /// For styles that have no size. It is 0 until it is set or a size is first used.
+    pub default_size: f32,
+    face: Option<Rc<Face>>,
+    reader: Held,
+    cache: Held,
+    sets: Vec<Rc<GlyphSet>>,
+    /// Counts the changes after which text must be laid out again.
+    revision: u32,
+}
+
+impl Part for Font {}
+
+impl Default for Font {
+    fn default() -> Self {
+        Self {
+            filename: String::new(),
+            flags: Self::AUTOLOAD_KERNING,
+            default_size: 0.0,
+            face: None,
+            reader: Held::NONE,
+            cache: Held::NONE,
+            sets: Vec::new(),
+            revision: 0,
+        }
+    }
+}
+
+/// Leads to the built-in font, which is its own reader and cache.
+struct BuiltIn(Id);
+
+impl Part for BuiltIn {}
+
+impl Font {
+    pub const AUTOLOAD_KERNING: u32 = 1;
+
+    /// The font for text that has none. It is made on first use, and remembered on `anchor`.
+    pub fn built_in(world: &mut World, anchor: Id) -> Id {
+        if let Some(&BuiltIn(id)) = world.get(anchor) {
+            return id;
+        }
+        let id = world.create_internal();
+        let face = Face::parse(dejavu::sans::regular()).ok().map(Rc::new);
+        world.add(id, Self { face, default_size: FALLBACK_SIZE, ..Self::default() });
+        world.add(id, Reader::Outlines);
+        world.add(id, GlyphCache::dynamic());
+        Self::set_reader(world, id, Some(id));
+        Self::set_cache(world, id, Some(id));
+        world.add(anchor, BuiltIn(id));
+        id
+    }
+
+    pub fn reader(&self) -> Option<Id> {
+        self.reader.get()
+    }
+
+    pub fn cache(&self) -> Option<Id> {
+        self.cache.get()
+    }
+
+    pub(crate) fn revision(&self) -> u32 {
+        self.revision
+    }
+
+    /// Changes a font, and has the text that uses it laid out again.
+    pub fn edit(world: &mut World, id: Id, change: impl FnOnce(&mut Self)) {
+        if let Some(font) = world.get_mut::<Self>(id) {
+            change(font);
+            font.revision = font.revision.wrapping_add(1);
+            world.mark(id);
+        }
+    }
+
+    pub fn set_reader(world: &mut World, id: Id, reader: Option<Id>) {
+        world.set_held(id, reader, |font: &mut Self| &mut font.reader);
+        Self::edit(world, id, |_| {});
+    }
+
+    pub fn set_cache(world: &mut World, id: Id, cache: Option<Id>) {
+        world.set_held(id, cache, |font: &mut Self| &mut font.cache);
+        Self::edit(world, id, |_| {});
+    }
+
+    pub fn set_face(&mut self, face: Face) {
+        // Games load one file again and again to add sizes, which must not cost them the glyphs that they have.
+        if self.face.as_ref().is_none_or(|old| old.bytes() != face.bytes()) {
+            self.face = Some(Rc::new(face));
+            self.sets.retain(|set| set.cache.is_none());
+        }
+    }
+
+    /// Replaces all glyphs with ones whose pictures are in a static cache.
+    pub fn set_tables(&mut self, tables: impl IntoIterator<Item = GlyphTable>) {
+        self.sets = tables.into_iter().filter(|table| table.size > 0.0).map(|table| Rc::new(table.into())).collect();
+        if self.default_size <= 0.0 {
+            self.default_size = self.sets.first().map_or(0.0, |set| set.size);
+        }
+    }
+
+    pub fn tables(&self) -> impl Iterator<Item = GlyphTable> {
+        self.sets.iter().map(|set| set.table())
+    }
+
+    /// Applies kerning to the glyphs so far, of one size or of all.
+    pub fn kern(&self, size: Option<f32>) {
+        self.sets.iter().filter(|set| size.is_none_or(|size| size == set.size)).for_each(|set| set.kern_all());
+    }
+
+    pub fn preload(world: &mut World, id: Id, characters: &str, size: f32) {
+        if let Some((set, _)) = Self::glyph_set(world, id, size) {
+            for character in characters.chars() {
+                set.glyph(world, id, character);
+            }
+        }
+    }
+
+    /// The glyphs for text of a size, and what to scale them by.
+    pub(crate) fn glyph_set(world: &mut World, id: Id, size: f32) -> Option<(Rc<GlyphSet>, f32)> {
+        let font = world.get_mut::<Self>(id)?;
+        let is_usable = |size: &f32| *size > 0.0 && size.is_finite();
+        if !is_usable(&font.default_size) && is_usable(&size) {
+            font.default_size = size;
+        }
+        let size = [size, font.default_size].into_iter().find(is_usable).unwrap_or(FALLBACK_SIZE);
+        Self::add_set(world, id, size);
+        let set = nearest(&world.get::<Self>(id)?.sets, size, |set| set.size)?;
+        Some((Rc::clone(set), size / set.size))
+    }
+
+    /// Starts a set for a size, unless the font has one or cannot make one.
+    fn add_set(world: &mut World, id: Id, size: f32) -> Option<()> {
+        let font = world.get::<Self>(id)?;
+        let is_crowded = world.follow::<GlyphCache>(&font.cache).filter(|cache| cache.is_dynamic())?.is_crowded();
+        let (master, size) = match world.follow(&font.reader)? {
+            Reader::Outlines => (Master::Face(font.face.clone()?), size.clamp(MIN_DRAWN_SIZE, MAX_DRAWN_SIZE)),
+            Reader::Sheets(sheets) => {
+                nearest(sheets, size, |sheet| sheet.size).map(|sheet| (Master::Sheet(Rc::clone(sheet)), sheet.size))?
+            }
+        };
+        let font = world.get_mut::<Self>(id)?;
+        let (cache, sets) = (font.cache.get()?, &mut font.sets);
+        sets.retain(|set| set.cache == Some(cache) && (set.size != size || set.is_from(&master)));
+        let has_room = sets.is_empty() || (sets.len() < MAX_SIZES && !is_crowded);
+        if has_room && sets.iter().all(|set| set.size != size) {
+            sets.push(Rc::new(GlyphSet::new(master, size, cache)));
+        }
+        Some(())
+    }
+}
+
+/// Of two that are equally near, the smaller.
+fn nearest<T>(items: &[T], size: f32, size_of: impl Fn(&T) -> f32) -> Option<&T> {
+    let distance = |item: &T| (f64::from(size_of(item)) - f64::from(size)).abs();
+    items.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)).then(size_of(a).total_cmp(&size_of(b))))
+}

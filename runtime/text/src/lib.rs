@@ -1,0 +1,50 @@
+//! Text, from a font file to quads in the draw list.
+//!
+//! A [`Font`] gets pictures of characters from its [`Reader`] as they are first needed, and keeps them on the pages
+//! of its [`GlyphCache`]. A [`TextBox`] splits its string into styled spans, lays one page of them out when
+//! something has changed, and draws that layout every frame. In a layout y points down.
+
+mod bmfont;
+mod bundle;
+mod cache;
+mod caption;
+mod draw;
+mod face;
+mod font;
+mod glyph;
+mod glyph_set;
+mod highlights;
+mod layout;
+mod markup;
+mod sheet;
+mod style;
+mod text_box;
+
+pub use bmfont::BmFont;
+pub use bundle::Bundle;
+pub use cache::GlyphCache;
+pub use caption::Caption;
+pub use face::Face;
+pub use font::{Font, Reader};
+pub use glyph::{Glyph, GlyphTable, Place};
+pub use layout::{Align, Format, WordBreak};
+pub use sheet::Sheet;
+pub use style::Style;
+pub use text_box::TextBox;
+
+/// Why a file is of no use.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("it is not a whole TrueType or OpenType font: {0}")]
+    Face(#[from] skrifa::raw::ReadError),
+    #[error("the font has no outlines, or they are cut short")]
+    NoOutlines,
+    #[error("it is not a BMFont file in the text format: {0}")]
+    BmFont(String),
+    #[error("it has no glyphs between guide lines")]
+    NoGuides,
+    #[error("it is not a gettext .mo file")]
+    NotABundle,
+    #[error("the .mo file is damaged or cut short")]
+    DamagedBundle,
+}

@@ -1,0 +1,79 @@
+//! Fonts drawn by hand in an image.
+//!
+//! Each row of glyphs has a guide colour, and a dot of that colour in the image's first column marks its baseline.
+//! Lines of the guide colour box each glyph in. The pixel in the upper left corner is the background.
+
+use glam::{IVec2, Vec2, ivec2};
+use moai_assets::Image;
+use moai_assets::image::Area;
+use rustc_hash::FxHashMap;
+
+use crate::Error;
+use crate::glyph::{Drawing, Glyph};
+
+pub struct Sheet {
+    pub(crate) size: f32,
+    pub(crate) ascent: f32,
+    pub(crate) line_height: f32,
+    image: Image,
+    cells: FxHashMap<char, Cell>,
+}
+
+struct Cell {
+    baseline: i32,
+    /// Of the inside of its box.
+    width: i32,
+    /// What is not transparent.
+    ink: Option<Area>,
+}
+
+impl Sheet {
+    /// `characters` names the boxes in reading order.
+    pub fn new(image: Image, characters: &str, size: f32) -> Result<Self, Error> {
+        let baselines = (0..image.area().to.y).filter(|&y| rgb(&image, 0, y) != rgb(&image, 0, 0));
+        let cells = baselines.flat_map(|baseline| cells_on(&image, baseline));
+        let cells: FxHashMap<_, _> = characters.chars().zip(cells).collect();
+        if cells.is_empty() {
+            return Err(Error::NoGuides);
+        }
+        let greatest = |measure: fn(i32, Area) -> i32| {
+            cells.values().filter_map(|cell| Some(measure(cell.baseline, cell.ink?))).max().unwrap_or(0) as f32
+        };
+        let (ascent, line_height) = (greatest(|baseline, ink| baseline - ink.from.y), greatest(|_, ink| ink.size().y));
+        Ok(Self { size, ascent, line_height, image, cells })
+    }
+
+    pub(crate) fn draw(&self, character: char) -> Option<Drawing> {
+        let cell = self.cells.get(&character)?;
+        let Some(ink) = cell.ink else {
+            return Some(Drawing { glyph: Glyph { advance: cell.width as f32, ..Glyph::default() }, picture: None });
+        };
+        let (offset, size) = (Vec2::Y * (ink.from.y - cell.baseline) as f32, ink.size().as_vec2());
+        Some(Drawing { glyph: Glyph::new(size.x, offset, size, None), picture: self.image.reframed(ink).ok() })
+    }
+}
+
+fn rgb(image: &Image, x: i32, y: i32) -> [u8; 3] {
+    let [r, g, b, _] = image.get(ivec2(x, y));
+    [r, g, b]
+}
+
+fn cells_on(image: &Image, baseline: i32) -> Vec<Cell> {
+    let (guide, end) = (rgb(image, 0, baseline), image.area().to);
+    let walls: Vec<_> = (1..end.x).filter(|&x| rgb(image, x, baseline) == guide).collect();
+    let cell = |left: i32, right: i32| {
+        let is_guide = |&y: &i32| rgb(image, left, y) == guide;
+        let (ceiling, floor) = ((1..=baseline).rfind(is_guide)?, (baseline..end.y).find(is_guide)?);
+        let inside = Area { from: ivec2(left, ceiling + 1), to: ivec2(right, floor) };
+        (left < right).then(|| Cell { baseline, width: right - left, ink: ink_within(image, inside) })
+    };
+    walls.windows(2).filter_map(|pair| cell(pair[0] + 1, pair[1])).collect()
+}
+
+fn ink_within(image: &Image, Area { from, to }: Area) -> Option<Area> {
+    (from.y..to.y)
+        .flat_map(|y| (from.x..to.x).map(move |x| ivec2(x, y)))
+        .filter(|&point| image.get(point)[3] != 0)
+        .map(|point| Area { from: point, to: point + IVec2::ONE })
+        .reduce(|a, b| Area { from: a.from.min(b.from), to: a.to.max(b.to) })
+}

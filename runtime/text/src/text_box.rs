@@ -1,0 +1,237 @@
+//! A prop that shows text, and an action that spools it out.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use glam::{Affine3A, Vec3, vec3};
+use moai_render::{Content, DebugDrawer};
+use moai_sim::action::{Action, Behavior, Kind};
+use moai_sim::geometry::{Bounds, Rect};
+use moai_sim::graph::NodePart;
+use moai_sim::scene::material::Factor;
+use moai_sim::{Host, Id, Part, World};
+
+use crate::highlights::Highlights;
+use crate::layout::{Layout, Typeface};
+use crate::{Font, Format, Style, draw, markup};
+
+const REVEAL_ALL: usize = usize::MAX;
+
+static SPOOLING: Behavior = Behavior { advance: TextBox::advance_spool, is_done: TextBox::has_spooled };
+
+pub struct TextBox {
+    pub format: Format,
+    pub highlights: Highlights,
+    /// Mirrors the box within its frame, for a viewport whose y points up.
+    pub flips_y: bool,
+    /// Glyphs a second.
+    pub speed: f32,
+    text: Vec<u8>,
+    /// The default style's name is empty.
+    styles: BTreeMap<Vec<u8>, Id>,
+    curves: Vec<Option<Id>>,
+    built_in_font: Id,
+    /// Where in the text the page begins.
+    page: usize,
+    /// Where the next one does, as of the last layout. Games turn pages by that, not by what is still to be laid out.
+    next_page: Option<usize>,
+    /// How many glyphs are shown.
+    pub(crate) reveal: usize,
+    spooled: f64,
+    pub(crate) layout: Layout,
+    /// What the layout was made with; `None` once the text, the page or a curve has changed.
+    basis: Option<(Format, Vec<Typeface>)>,
+}
+
+impl Part for TextBox {}
+
+impl NodePart for TextBox {
+    fn update(host: &mut dyn Host, id: Id) {
+        let world = host.world();
+        Self::refresh(world, id);
+        if let Some(Rect { min, max }) = world.get::<Self>(id).filter(|this| this.flips_y).map(|this| this.format.frame)
+        {
+            let mirror =
+                Affine3A::from_translation(Vec3::Y * (min.y + max.y)) * Affine3A::from_scale(vec3(1.0, -1.0, 1.0));
+            world.transforms[id].world *= mirror;
+        }
+    }
+}
+
+impl TextBox {
+    /// Makes `id` a text box.
+    pub fn add_to(world: &mut World, id: Id, built_in_font: Id) {
+        let text_box = Self {
+            format: Format::default(),
+            highlights: Highlights::default(),
+            flips_y: false,
+            speed: 24.0,
+            text: Vec::new(),
+            styles: BTreeMap::new(),
+            curves: Vec::new(),
+            built_in_font,
+            page: 0,
+            next_page: None,
+            reveal: REVEAL_ALL,
+            spooled: 0.0,
+            layout: Layout::default(),
+            basis: None,
+        };
+        world.add_prop(id);
+        world.add_node_part(id, text_box);
+        world.add(id, Action::new(Kind::Custom(&SPOOLING)));
+        world.add(id, Content(draw::draw_text_box));
+        world.add(id, DebugDrawer(draw::outline_text_box));
+        let options = world.props[id].options_mut();
+        // Glyphs are not premultiplied, so alpha alone fades a text box.
+        options.material.blend.source = Factor::SourceAlpha;
+        options.content_bounds =
+            Some(|world, id| world.get::<Self>(id).map_or(Bounds::EMPTY, |this| this.format.frame.into()));
+    }
+
+    pub fn text(&self) -> &[u8] {
+        &self.text
+    }
+
+    /// Shows all of the first page, with no highlights.
+    pub fn set_text(&mut self, text: Vec<u8>) {
+        if text != self.text {
+            (self.text, self.basis) = (text, None);
+        }
+        self.show_page(0, true);
+        self.next_page = (!self.text.is_empty()).then_some(0);
+        self.highlights.clear();
+    }
+
+    pub fn has_next_page(&self) -> bool {
+        self.next_page.is_some()
+    }
+
+    /// After the last page comes the first.
+    pub fn turn_page(&mut self, reveal: bool) {
+        self.show_page(self.next_page.unwrap_or(0), reveal);
+    }
+
+    fn show_page(&mut self, page: usize, reveal: bool) {
+        if page != self.page {
+            (self.page, self.basis) = (page, None);
+        }
+        (self.reveal, self.spooled) = (if reveal { REVEAL_ALL } else { 0 }, 0.0);
+    }
+
+    /// Shows this many glyphs, and has a spool go on from there.
+    pub fn set_reveal(&mut self, count: usize) {
+        (self.reveal, self.spooled) = (count, count as f64);
+    }
+
+    pub fn reveal_all(&mut self) {
+        self.set_reveal(REVEAL_ALL);
+    }
+
+    /// The style of this name, or else the default one.
+    pub fn style(&self, name: &[u8]) -> Option<Id> {
+        self.styles.get(name).or_else(|| self.styles.get(b"".as_slice())).copied()
+    }
+
+    pub fn set_style(world: &mut World, id: Id, name: Vec<u8>, style: Option<Id>) {
+        let Some(this) = world.get_mut::<Self>(id) else { return };
+        let old = match style {
+            Some(style) => this.styles.insert(name, style),
+            None => this.styles.remove(&name),
+        };
+        if old == style {
+            return;
+        }
+        this.basis = None;
+        if let Some(unused) = old.filter(|old| !this.styles.values().any(|style| style == old)) {
+            world.unlink_node(id, unused);
+        }
+        if let Some(style) = style {
+            world.link_node(id, style);
+        }
+        world.retain(id, style);
+        world.release(id, old);
+        world.mark(id);
+    }
+
+    pub fn curve_count(&self) -> usize {
+        self.curves.len()
+    }
+
+    /// Drops the curves, and makes room for `count`.
+    pub fn reserve_curves(world: &mut World, id: Id, count: usize) {
+        let Some(this) = world.get_mut::<Self>(id) else { return };
+        let old = std::mem::replace(&mut this.curves, vec![None; count]);
+        this.basis = None;
+        world.release(id, old.into_iter().flatten());
+        world.mark(id);
+    }
+
+    pub fn set_curve(world: &mut World, id: Id, position: usize, curve: Id) {
+        let Some(this) = world.get_mut::<Self>(id) else { return };
+        let old = this.curves[position].replace(curve);
+        this.basis = None;
+        world.retain(id, [curve]);
+        world.release(id, old);
+        world.mark(id);
+    }
+
+    /// The rectangle around the part of the page that comes from a range of the text's bytes.
+    pub fn bounds_of(world: &mut World, id: Id, bytes: &Range<usize>) -> Option<Rect> {
+        Self::refresh(world, id);
+        world.get::<Self>(id)?.layout.bounds(bytes)
+    }
+
+    fn typeface(&self, world: &World, id: Option<Id>) -> Typeface {
+        let style = id.and_then(|id| world.get(id)).unwrap_or(&Style::DEFAULT);
+        let font = style.font().unwrap_or(self.built_in_font);
+        let font_revision = world.get(font).map_or(0, Font::revision);
+        Typeface { style: id, font, font_revision, size: style.size, scale: style.scale }
+    }
+
+    fn typefaces(&self, world: &World) -> impl Iterator<Item = Typeface> {
+        self.styles.values().map(move |&style| self.typeface(world, Some(style)))
+    }
+
+    fn is_laid_out(&self, world: &World) -> bool {
+        (self.basis.as_ref()).is_some_and(|(format, typefaces)| {
+            *format == self.format && self.typefaces(world).eq(typefaces.iter().copied())
+        })
+    }
+
+    /// Lays the page out, if anything that decides its layout has changed.
+    fn refresh(world: &mut World, id: Id) -> Option<()> {
+        let this = world.get::<Self>(id)?;
+        if !this.is_laid_out(world) {
+            let spans = markup::spans(&this.text, |name| this.typeface(world, this.style(name)));
+            let (format, page, typefaces) = (this.format, this.page, this.typefaces(world).collect());
+
+            // Drawing new glyphs changes the world, so the box lends out what the layout needs.
+            let this = world.get_mut::<Self>(id)?;
+            let (text, mut layout) = (std::mem::take(&mut this.text), std::mem::take(&mut this.layout));
+            layout.fill(world, &text, &spans, page, &format);
+            layout.bend(world, &world.get::<Self>(id)?.curves, format.frame);
+            let this = world.get_mut::<Self>(id)?;
+            (this.text, this.layout, this.basis) = (text, layout, Some((format, typefaces)));
+        }
+        let this = world.get_mut::<Self>(id)?;
+        this.next_page = this.layout.next_page;
+        Some(())
+    }
+
+    fn advance_spool(host: &mut dyn Host, id: Id, dt: f32) {
+        let world = host.world();
+        Self::refresh(world, id);
+        if let Some(this) = world.get_mut::<Self>(id) {
+            this.spooled += f64::from(this.speed * dt);
+            this.reveal = this.spooled as usize;
+        }
+    }
+
+    fn has_spooled(world: &World, id: Id) -> bool {
+        let is_active = world.get(id).is_some_and(Action::is_active);
+        world.get::<Self>(id).filter(|_| is_active).is_none_or(|this| {
+            this.reveal == REVEAL_ALL || (this.reveal >= this.layout.glyphs.len() && this.is_laid_out(world))
+        })
+    }
+}
