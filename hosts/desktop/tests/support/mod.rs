@@ -1,6 +1,7 @@
 //! Runs the built program, as a user would.
 #![allow(dead_code, reason = "each test program uses a part of this")]
 
+pub mod display;
 pub mod pictures;
 
 use std::fs::{self, File};

@@ -1,0 +1,150 @@
+local t = dofile "../testing.lua"
+local BLACK, WHITE = { 0, 0, 0 }, { 1, 1, 1 }
+
+local function centre() return t.rgb(t.frame(), 8, 8) end
+
+t.test("ten thousand sprites on one texture take one draw call", function()
+  local layer, deck = t.stage(16, 16), MOAITileDeck2D.new()
+  deck:setTexture "../conformance/assets/tiles.png"
+  deck:setSize(2, 2)
+  for i = 1, 10000 do
+    local prop = t.box(1, 1, layer)
+    prop:setDeck(deck)
+    prop:setIndex(i % 4 + 1)
+    prop:setRot(0, 0, i)
+    if i % 100 == 0 then prop:setBlendMode(MOAIProp.BLEND_NORMAL) end
+  end
+  t.frame()
+  t.equal({ MOAIRenderMgr.getPerformanceDrawCount(), MOAIGfxDevice.getFrameBuffer():getPerformanceDrawCount() }, { 1, 1 })
+end)
+
+t.test("a blend equation takes effect", function()
+  local layer = t.stage(16, 16)
+  t.box(16, 16, layer)
+  local shade = t.box(16, 16, layer)
+  shade:setColor(1, 0.25, 0, 1)
+  shade:setBlendMode(MOAIProp.GL_ONE, MOAIProp.GL_ONE)
+  shade:setBlendEquation(MOAIProp.GL_FUNC_REVERSE_SUBTRACT)
+  t.equal(centre(), { 0, 0.75, 1 }, 0.01)
+end)
+
+t.test("a layer tints its props, clears its viewport, and may lie partly outside the window", function()
+  local layer = t.stage(16, 16)
+  t.box(4, 4, layer):setColor(1, 0.5, 1, 1)
+  layer:setColor(0.5, 1, 0, 1)
+  layer:setClearColor(0, 0, 1)
+  layer:setLoc(-8, -8)
+  local frame = t.frame()
+  t.equal({ t.rgb(frame, 0, 0), t.rgb(frame, 5, 5), t.rgb(frame, 9, 9) }, { { 0.5, 0.5, 0 }, { 0, 0, 1 }, BLACK }, 0.01)
+end)
+
+t.test("a prop whose deck grows into view is drawn", function()
+  local prop, deck = t.box(2, 2, t.stage(16, 16))
+  prop:setLoc(100, 0)
+  t.equal(centre(), BLACK)
+  deck:setRect(-200, -8, 0, 8)
+  t.equal(centre(), WHITE)
+end)
+
+t.test("rings of tables and of layers are drawn once", function()
+  local layer, viewport = t.stage(16, 16)
+  local inner, passes = MOAILayer.new(), { layer }
+  inner:setViewport(viewport)
+  layer:insertProp(inner)
+  inner:insertProp(layer)
+  t.box(16, 16, inner):setColor(0.25, 0.25, 0.25, 0)
+  passes[2] = passes
+  t.warns("a render table contains itself", function()
+    MOAIRenderMgr.setRenderTable(passes)
+    t.equal(centre(), { 0.25, 0.25, 0.25 }, 0.01)
+    MOAIRenderMgr.clearRenderStack()
+  end)
+end)
+
+t.test("a draw callback may empty the layer and collect it", function()
+  local layer, deck, calls = t.stage(16, 16), MOAIScriptDeck.new(), {}
+  deck:setRectCallback(function(index) return -index, -1, index, 1 end)
+  deck:setDrawCallback(function(...)
+    calls[#calls + 1] = { ... }
+    layer:clear()
+    collectgarbage()
+    MOAIProp.new()
+  end)
+  for _ = 1, 3 do
+    local prop = t.box(1, 1, layer)
+    prop:setDeck(deck)
+    prop:setIndex(5 + 0x20000000)
+    t.equal({ prop:getDims() }, { 10, 2, 0 })
+  end
+  t.frame()
+  t.equal(calls[1], { 5, 0, 0, -1, 1 })
+end)
+
+t.test("render passes are pushed, removed and popped", function()
+  local a, b, c = MOAILayer.new(), MOAILayer.new(), MOAILayer.new()
+  MOAISim.clearRenderStack()
+  for _, layer in ipairs { a, b, c, b } do MOAISim.pushRenderPass(layer) end
+  MOAISim.removeRenderPass(b)
+  t.equal(MOAIRenderMgr.affirmRenderTable(), { a, c, b })
+  MOAIRenderMgr.popRenderPass()
+  t.equal(MOAIGfxDevice.getFrameBuffer():getRenderTable(), { a, c })
+end)
+
+t.test("a texture ages, comes back after a soft release, and gives way to the default one when empty", function()
+  local prop, red = t.box(16, 16, t.stage(16, 16)), MOAIImage.new()
+  red:init(1, 1)
+  red:setRGBA(0, 0, 1, 0, 0)
+  MOAIGfxDevice.setDefaultTexture(red)
+  local texture = prop:setTexture "../conformance/assets/panel.png"
+  local color = centre()
+  prop:setVisible(false)
+  t.wait(5)
+  t.equal({ texture:getAge(), texture:softRelease(100), texture:softRelease(3) }, { 6, false, true })
+  prop:setVisible(true)
+  t.equal(centre(), color)
+  texture:release()
+  t.equal(centre(), { 1, 0, 0 })
+  MOAIGfxDevice.setDefaultTexture(nil)
+end)
+
+t.test("depth, culling and a tight frustum", function()
+  local layer, camera = t.stage(16, 16), MOAICamera.new()
+  MOAIGfxDevice.getFrameBuffer():setClearDepth(true)
+  camera:setLoc(0, 0, 50)
+  layer:setCamera(camera)
+  layer:setPartitionCull2D(false)
+  local near, far = t.box(16, 16, layer), t.box(16, 16, layer)
+  near:setLoc(0, 0, 5)
+  far:setColor(0, 1, 0)
+  near:setDepthTest(MOAIProp.DEPTH_TEST_LESS)
+  far:setDepthTest(MOAIProp.DEPTH_TEST_LESS)
+  near:setCullMode(MOAIProp.CULL_BACK)
+  t.equal(centre(), WHITE)
+  near:setRot(0, 180, 0)
+  t.equal(centre(), { 0, 1, 0 })
+end)
+
+t.test("a ray finds the nearer of two props, whichever came first", function()
+  local partition, near, far = MOAIPartition.new(), t.box(2, 2), t.box(2, 2)
+  near:setLoc(0, 0, 5)
+  partition:reserveLevels(1)
+  partition:setLevel(1, 64, 4, 4)
+  partition:setPlane(MOAIPartition.PLANE_XZ)
+  partition:insertProp(far)
+  partition:insertProp(near)
+  t.wait()
+  t.equal({ partition:propForRay(0, 0, 10, 0, 0, -1), partition:propForRay(0, 0, -10, 0, 0, 1) }, { near, far })
+  t.equal({ partition:propList(MOAILayer.SORT_Z_DESCENDING) }, { near, far })
+end)
+
+t.test("sixteen-bit formats hold the nearest colour", function()
+  local image = MOAIImage.new()
+  image:init(1, 1)
+  image:setRGBA(0, 0, 1, 0.5, 0.2, 1)
+  for format, step in pairs { RGB_565 = 1 / 31, RGBA_4444 = 1 / 15 } do
+    local back = image:convertColors(MOAIImage["COLOR_FMT_" .. format]):convertColors(MOAIImage.COLOR_FMT_RGBA_8888)
+    t.equal({ back:getRGBA(0, 0) }, { 1, 0.5, 0.2, 1 }, step / 2 + 0.003)
+  end
+  t.warns("too large", function() image:init(1e5, 1e5) end)
+  t.equal({ image:getSize() }, { 1, 1 })
+end)
