@@ -5,6 +5,7 @@ use moai_sim::geometry::{Bounds, Rect};
 use moai_sim::scene::Layer;
 use moai_sim::scene::partition::Found;
 use moai_sim::{Id, Part, World};
+use rustc_hash::FxHashSet;
 
 use crate::{Graphics, Ink, Sketch};
 
@@ -74,7 +75,9 @@ impl Graphics {
             return;
         }
         self.painter.set_state(self.painter.plain_state(None));
-        for &Found { prop, .. } in props {
+        // A map that is sorted by tile is in the list many times.
+        let mut outlined = FxHashSet::default();
+        for &Found { prop, .. } in props.iter().filter(|found| outlined.insert(found.prop)) {
             match world.get(prop) {
                 Some(&DebugDrawer(draw)) => draw(world, self, prop),
                 None => _ = self.outline_prop(world, prop),

@@ -4,6 +4,7 @@ use moai_sim::{Id, World};
 
 use crate::plain_props::ItemCache;
 use crate::texture::BoundTexture;
+use crate::tile_map::TileBudget;
 use crate::{DebugLines, Painter, Texture};
 
 /// What the renderer keeps between frames.
@@ -19,6 +20,7 @@ pub struct Graphics {
     pub frame: u64,
     pub last_draw_calls: usize,
     pub(crate) items: ItemCache,
+    pub(crate) tile_budget: TileBudget,
     /// The layers being drawn, outermost first.
     pub(crate) open_layers: Vec<Id>,
     /// Kept for its capacity.
@@ -29,6 +31,7 @@ impl Graphics {
     pub fn begin_frame(&mut self) {
         self.painter.restart(self.canvas);
         self.items.clear();
+        self.tile_budget = TileBudget::default();
         self.open_layers.clear();
     }
 

@@ -1,11 +1,11 @@
 //! Draws one item of a deck, for a prop, a tile or a particle.
 
-use glam::{Affine3A, Vec2, Vec4};
-use moai_sim::scene::deck::{self, Deck, Scripted, Sprite};
+use glam::{Affine3A, Vec2, Vec4, vec2};
+use moai_sim::scene::deck::{self, Deck, Scripted, Sprite, StretchPatch};
 use moai_sim::scene::{Transform, to_bytes};
 use moai_sim::{Event, Host, Id, Part, World};
 
-use crate::Stage;
+use crate::{Graphics, Stage};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Item {
@@ -30,7 +30,7 @@ impl Part for ItemDrawer {}
 /// Draws an item with the state that the painter has been prepared with.
 pub fn draw_item(stage: &mut dyn Stage, item: &Item) {
     let (world, graphics) = stage.scene();
-    let Some((deck, prop)) = world.get::<Deck>(item.deck).zip(world.props.get(item.prop)) else { return };
+    let Some(deck) = world.get::<Deck>(item.deck).filter(|_| world.props.get(item.prop).is_some()) else { return };
     if !deck::is_shown(item.index) {
         return;
     }
@@ -42,12 +42,28 @@ pub fn draw_item(stage: &mut dyn Stage, item: &Item) {
     {
         return draw(stage, item);
     }
+    item_sprites(world, deck, item.index, sprite_painter(world, graphics, item));
+}
+
+/// Returns a function that draws the sprites of an item.
+fn sprite_painter(world: &World, graphics: &mut Graphics, item: &Item) -> impl FnMut(Sprite) {
     let color = to_bytes(graphics.painter.pass().tint * item.color);
-    let uv_transform = world.follow::<Transform>(&prop.options().uv_transform);
-    item_sprites(world, deck, item.index, |Sprite { corners, uvs }| {
+    let uv_transform = world.follow::<Transform>(&world.props[item.prop].options().uv_transform);
+    move |Sprite { corners, uvs }| {
         let corners = corners.map(|corner| corner * item.scale + item.offset);
         let uvs = uv_transform.map_or(uvs, |transform| uvs.transformed(&transform.world));
         graphics.painter.sprite(&Sprite { corners, uvs }, &item.model, color);
+    }
+}
+
+impl ItemDrawer {
+    /// For a [`StretchPatch`], whose pieces depend on how much it is scaled.
+    pub const STRETCH_PATCH: Self = Self(|stage, item| {
+        let (world, graphics) = stage.scene();
+        let Some(patch) = world.get::<StretchPatch>(item.deck) else { return };
+        let stretch = vec2(item.model.x_axis.length(), item.model.y_axis.length()) * item.scale.abs();
+        let flipped = Item { scale: item.scale * deck::flip_scale(item.index), ..*item };
+        patch.pieces(deck::item_number(item.index), stretch, sprite_painter(world, graphics, &flipped));
     });
 }
 

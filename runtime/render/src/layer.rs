@@ -6,6 +6,7 @@ use moai_sim::scene::{Layer, Partition};
 use crate::Stage;
 use crate::painter::Pass;
 use crate::prop::draw_prop;
+use crate::tile_map::draw_map;
 
 /// A layer is a prop, so layers can contain one another, even in a ring.
 const MAX_LAYER_DEPTH: usize = 16;
@@ -27,16 +28,19 @@ pub(crate) fn draw_layer(stage: &mut dyn Stage, id: Id) {
             }
         });
     }
-    layer.sort.apply(world, &mut found);
 
     let outer_pass = graphics.painter.set_pass(Pass::new(view, world.colors[id].combined, graphics.canvas));
+    let cells = graphics.sort_with_tiles(world, &layer.sort, &mut found);
     graphics.open_layers.push(id);
     graphics.draw_debug_backdrop(world, id);
     let mut remaining = found.iter();
     loop {
         let (world, graphics) = stage.scene();
         let Some(prop) = graphics.draw_plain_props(world, &mut remaining) else { break };
-        draw_prop(stage, prop);
+        match cells.get(found.len() - remaining.len() - 1) {
+            Some(&Some(cell)) => draw_map(stage, prop, Some(cell)),
+            _ => draw_prop(stage, prop),
+        }
     }
     let (world, graphics) = stage.scene();
     graphics.draw_debug_lines(world, id, &found);

@@ -12,6 +12,8 @@ mod plain_props;
 mod prop;
 mod sketch;
 pub mod texture;
+mod tile_map;
+mod tile_order;
 mod walk;
 
 pub use debug_lines::{DebugBackdrop, DebugDrawer, DebugLines, DebugStyle};

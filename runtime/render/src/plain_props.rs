@@ -49,13 +49,19 @@ impl Graphics {
 
     /// Sets the painter up for a deck's item and returns its shapes, unless the deck is of a kind with other needs.
     fn select_item(&mut self, world: &World, deck: Id, index: u32) -> Option<Range<u32>> {
-        if !self.items.contains_key(&(deck, index)) {
-            let item = world.get::<Deck>(deck).and_then(|deck| self.add_item(world, deck, index));
-            self.items.insert((deck, index), item);
-        }
+        let shapes = self.shared_shapes(world, deck, index)?;
         let item = self.items[&(deck, index)].as_ref()?;
         self.painter.set_state(self.painter.plain_state(item.texture.clone()));
-        Some(item.shapes.clone())
+        Some(shapes)
+    }
+
+    /// The shapes of a deck's item, which are added to the draw list if they are not in it yet.
+    pub(crate) fn shared_shapes(&mut self, world: &World, deck: Id, index: u32) -> Option<Range<u32>> {
+        if let Some(item) = self.items.get(&(deck, index)) {
+            return item.as_ref().map(|item| item.shapes.clone());
+        }
+        let item = world.get::<Deck>(deck).and_then(|deck| self.add_item(world, deck, index));
+        self.items.entry((deck, index)).or_insert(item).as_ref().map(|item| item.shapes.clone())
     }
 
     fn add_item(&mut self, world: &World, deck: &Deck, index: u32) -> Option<CachedItem> {

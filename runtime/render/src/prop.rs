@@ -4,10 +4,12 @@ use glam::{Affine3A, Vec3A};
 use moai_sim::graph::attr;
 use moai_sim::scene::Layer;
 use moai_sim::scene::deck::Deck;
+use moai_sim::scene::grid::TileMap;
 use moai_sim::{Id, Part, World};
 
 use crate::draw_list::DrawState;
 use crate::layer::draw_layer;
+use crate::tile_map::draw_map;
 use crate::{Graphics, Item, Stage, draw_item};
 
 /// How to draw a prop that shows something other than one item of its deck. Such a prop also sets its
@@ -27,6 +29,9 @@ pub(crate) fn draw_prop(stage: &mut dyn Stage, id: Id) {
         if world.get::<Layer>(id).is_some() {
             return draw_layer(stage, id);
         }
+        if world.get::<TileMap>(id).is_some() {
+            return draw_map(stage, id, None);
+        }
     }
     if let Some(item) = graphics.prepare_item(world, id) {
         draw_item(stage, &item);
@@ -37,7 +42,8 @@ impl Graphics {
     /// Sets the painter up for a prop and its deck, and returns the item that its index selects.
     pub fn prepare_item(&mut self, world: &World, id: Id) -> Option<Item> {
         let prop = &world.props[id];
-        let texture = prop.options().texture.get().or(world.get::<Deck>(prop.deck()?)?.texture.get());
+        let texture =
+            prop.options().texture.get().or(world.get::<Deck>(prop.deck()?)?.inherited(world, |deck| &deck.texture));
         Some(Item {
             prop: id,
             deck: prop.deck()?,

@@ -129,7 +129,7 @@ impl LoosePart {
 }
 
 impl LooseParts {
-    fn get<T: Part>(&self, id: Id) -> Option<&T> {
+    pub(crate) fn get<T: Part>(&self, id: Id) -> Option<&T> {
         self.0.get(&id)?.iter().find(|part| part.kind == TypeId::of::<T>())?.value.downcast_ref()
     }
 

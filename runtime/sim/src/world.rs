@@ -62,6 +62,7 @@ pub struct World {
     pub(crate) graph: Graph,
     /// Decks whose shape has changed since their props were last told.
     pub(crate) changed_decks: Vec<Id>,
+    pub(crate) maps_sorted_by_tile: usize,
     /// Seconds simulated, not counting the step under way.
     pub elapsed: f64,
     /// Changes that the collector has yet to learn of, oldest first.

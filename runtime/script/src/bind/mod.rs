@@ -8,6 +8,7 @@ mod fault;
 mod numeric;
 mod object;
 mod results;
+mod row;
 mod types;
 mod values;
 
@@ -19,6 +20,7 @@ pub(crate) use moai_macros::class;
 pub(crate) use numeric::{Numeric, Rgba, UvQuad, UvRect};
 pub(crate) use object::{AnyObject, Named, New, Obj};
 pub(crate) use results::{Many, OrNil, Outcome, Receiver, Results};
+pub(crate) use row::Row;
 pub(crate) use types::{Described, Type};
 pub(crate) use values::{Bytes, Callback, Count, Ordinal, Rest, Table};
 

@@ -3,7 +3,7 @@ use moai_render::Texture;
 use moai_sim::geometry::Quad;
 use moai_sim::graph;
 use moai_sim::scene::Transform;
-use moai_sim::scene::deck::{Deck, Shape};
+use moai_sim::scene::deck::{Boxes, Deck, Shape};
 
 use super::object::MOAILuaObject;
 use super::texture::{TextureFlags, TextureSource};
@@ -12,6 +12,11 @@ use crate::bind::prelude::*;
 /// Shapes for props to show, numbered from 1. A quad's corners go upper left, upper right, lower right, lower left.
 #[class(hidden, extends(MOAILuaObject), part = Deck)]
 impl MOAIDeck {
+    /// Takes the bounds of the items, for culling, picking and sorting, from a bounds deck.
+    fn setBoundsDeck(world: &mut World, this: Obj<Deck>, deck: Option<Obj<Boxes>>) {
+        world.set_bounds_deck(this.id, deck.map(Id::from));
+    }
+
     /// Sets the texture, and returns it. A file or an image is loaded as by `MOAITexture:load`.
     #[returns(texture)]
     fn setTexture(cx: &mut Cx, this: Obj<Deck>, source: Option<TextureSource>, flags: TextureFlags) -> Fallible<Option<Obj<Texture>>> {

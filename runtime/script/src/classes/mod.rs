@@ -49,7 +49,9 @@ classes! {
         gfx_quad_deck_2d: MOAIGfxQuadDeck2D;
         gfx_quad_list_deck_2d: MOAIGfxQuadListDeck2D;
         tile_deck_2d: MOAITileDeck2D;
+        stretch_patch_2d: MOAIStretchPatch2D;
         script_deck: MOAIScriptDeck;
+        bounds_deck: MOAIBoundsDeck;
         deck_remapper: MOAIDeckRemapper;
     }
     "Graphics" {
@@ -68,6 +70,10 @@ classes! {
         text_bundle: MOAITextBundle;
     }
     "Tile maps" {
+        grid_space: MOAIGridSpace;
+        grid: MOAIGrid;
+        grid_fancy: MOAIGridFancy;
+        grid_deck_2d: MOAIGridDeck2D;
     }
     "Particles" {
     }

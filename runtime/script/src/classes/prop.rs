@@ -1,8 +1,9 @@
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use moai_render::Texture;
 use moai_sim::geometry::{Bounds, Rect};
 use moai_sim::graph::{self, Attr, Node, attr};
 use moai_sim::scene::deck::{Deck, Remapper};
+use moai_sim::scene::grid::{Grid, TileMap};
 use moai_sim::scene::material::{Blend, Cull, DepthTest, Equation, Factor};
 use moai_sim::scene::prop::{self, Options};
 use moai_sim::scene::{Prop, Scissor, Transform};
@@ -107,6 +108,27 @@ impl MOAIProp {
     #[returns(index)]
     fn getIndex(world: &mut World, this: Obj<Prop>) -> u32 {
         world[this].index
+    }
+
+    /// Makes the prop a tile map, which shows an item of its deck in each cell, scaled by the grid's tile size.
+    fn setGrid(world: &mut World, this: Obj<Prop>, grid: Option<Obj<Grid>>) {
+        world.set_grid(this.id, grid.map(Id::from));
+    }
+
+    /// Returns the grid.
+    #[returns(grid)]
+    fn getGrid(cx: &mut Cx, this: Obj<Prop>) -> Option<Obj<Grid>> {
+        cx.object(cx.world.get::<TileMap>(this.id)?.grid())
+    }
+
+    /// Scales each tile of the grid about its centre.
+    fn setGridScale(world: &mut World, this: Obj<Prop>, #[or(Vec2::ONE)] scale: Vec2) {
+        world.get_or_add::<TileMap>(this.id).scale = scale;
+    }
+
+    /// Sets whether the layer sorts each tile of the grid by itself, so that other props can stand between tiles.
+    fn setExpandForSort(world: &mut World, this: Obj<Prop>, #[or(false)] expand: bool) {
+        world.set_sorts_by_tile(this.id, expand);
     }
 
     /// Sends the index through a remapper.

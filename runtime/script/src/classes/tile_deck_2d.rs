@@ -1,23 +1,25 @@
-use glam::Vec2;
+use glam::{Vec2, vec2};
 use moai_sim::geometry::{Quad, Rect};
 use moai_sim::scene::Transform;
 use moai_sim::scene::deck::Tiles;
+use moai_sim::scene::grid::GridSpace;
 
 use super::deck::{MOAIDeck, bake};
+use super::grid_space::MOAIGridSpace;
 use crate::bind::prelude::*;
 
 /// A deck of equal tiles, cut from the texture row by row from the upper left.
-#[class(extends(MOAIDeck), part = Tiles)]
+#[class(extends(MOAIDeck, MOAIGridSpace), part = Tiles)]
 impl MOAITileDeck2D {
     fn new(world: &mut World, id: Id) {
         world.add(id, Tiles::default());
     }
 
     /// Cuts the texture into columns and rows. The cell, its offset and the tile within it are fractions of the texture.
-    fn setSize(world: &mut World, this: Obj<Tiles>, columns: u32, rows: u32, cell: Option<Vec2>, #[or(Vec2::ZERO)] offset: Vec2, tile: Option<Vec2>) {
-        let cell = cell.unwrap_or(1.0 / glam::uvec2(columns, rows).as_vec2());
-        let tile = tile.unwrap_or(cell);
-        world[this] = Tiles { columns, cell_size: cell, offset, tile_size: tile, sprite: world[this].sprite };
+    fn setSize(world: &mut World, this: Obj<GridSpace>, columns: u32, rows: u32, cell_x: Option<f32>, cell_y: Option<f32>, #[or(Vec2::ZERO)] offset: Vec2, tile_x: Option<f32>, tile_y: Option<f32>) -> Fallible {
+        let cell = vec2(cell_x.unwrap_or(1.0 / columns as f32), cell_y.unwrap_or(1.0 / rows as f32));
+        let tile = vec2(tile_x.unwrap_or(cell.x), tile_y.unwrap_or(cell.y));
+        MOAIGridSpace::setSize(world, this, columns, rows, cell, offset, tile)
     }
 
     /// Makes the quad that shows a tile a rectangle.

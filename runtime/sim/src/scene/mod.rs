@@ -3,6 +3,7 @@
 mod camera;
 mod color;
 pub mod deck;
+pub mod grid;
 mod layer;
 pub mod material;
 pub mod partition;
@@ -10,6 +11,7 @@ pub mod prop;
 mod scissor;
 mod transform;
 mod viewport;
+mod watchers;
 
 pub use camera::Camera;
 pub use color::{Color, to_bytes};

@@ -1,5 +1,8 @@
 //! Decks hold the shapes that props show. Many props share one.
 
+mod boxes;
+mod brushes;
+mod patch;
 mod quad_lists;
 mod quads;
 mod remapper;
@@ -7,9 +10,13 @@ mod scripted;
 mod tiles;
 
 use std::any::Any;
+use std::cell::OnceCell;
 
-use glam::{Vec2, vec2};
+use glam::{Vec2, Vec3, vec2};
 
+pub use boxes::Boxes;
+pub use brushes::{Brush, Brushes};
+pub use patch::{Band, StretchPatch};
 pub use quad_lists::QuadLists;
 pub use quads::{Quads, Single};
 pub use remapper::Remapper;
@@ -85,6 +92,21 @@ pub trait Shape: Any {
         true
     }
 
+    /// How many items it takes to have seen all of their bounds.
+    fn item_count(&self) -> usize {
+        1
+    }
+
+    /// The deck that its items are assembled from.
+    fn inner_deck(&self) -> Option<Id> {
+        None
+    }
+
+    /// The bounds around all items.
+    fn total_bounds(&self, world: &World) -> Bounds {
+        (1..=self.item_count() as u32).map(|number| self.bounds(world, number)).fold(Bounds::EMPTY, Bounds::union)
+    }
+
     fn bounds(&self, world: &World, number: u32) -> Bounds {
         let mut bounds = Bounds::EMPTY;
         self.sprites(world, number, &mut |sprite| bounds = bounds.union(sprite.corners.into()));
@@ -103,8 +125,16 @@ impl<S: Shape> Part for S {
     }
 
     fn add(self, world: &mut World, id: Id) {
-        let shape = Box::new(self);
-        world.add(id, Deck { shape, texture: Held::NONE, shader: Held::NONE, users: Vec::new(), changed: false });
+        let deck = Deck {
+            shape: Box::new(self),
+            texture: Held::NONE,
+            shader: Held::NONE,
+            bounds_deck: Held::NONE,
+            reach: OnceCell::new(),
+            users: Vec::new(),
+            changed: false,
+        };
+        world.add(id, deck);
     }
 }
 
@@ -112,6 +142,8 @@ pub struct Deck {
     shape: Box<dyn Shape>,
     pub texture: Held,
     pub shader: Held,
+    bounds_deck: Held,
+    reach: OnceCell<Vec3>,
     /// The props that show this deck.
     users: Vec<Id>,
     changed: bool,
@@ -120,6 +152,9 @@ pub struct Deck {
 packed_part!(Deck, decks);
 
 impl Deck {
+    /// Decks can be made of one another, even in a ring.
+    pub const MAX_NESTING: usize = 8;
+
     pub fn shape(&self) -> &dyn Shape {
         self.shape.as_ref()
     }
@@ -129,7 +164,26 @@ impl Deck {
     }
 
     pub fn bounds(&self, world: &World, index: u32) -> Bounds {
-        flipped(self.shape.bounds(world, item_number(index)), index)
+        let source = world.follow::<Self>(&self.bounds_deck).unwrap_or(self);
+        flipped(source.shape.bounds(world, item_number(index)), index)
+    }
+
+    pub fn bounds_deck(&self) -> Option<Id> {
+        self.bounds_deck.get()
+    }
+
+    /// How far from its origin any item goes on each axis, however it is flipped. It is at least a tile's half.
+    pub fn reach(&self, world: &World) -> Vec3 {
+        *self.reach.get_or_init(|| {
+            let bounds = self.shape.total_bounds(world);
+            Vec3::new(0.5, 0.5, 0.0).max(bounds.max).max(-bounds.min)
+        })
+    }
+
+    /// The texture or the shader of this deck, or else of the one that it is made of.
+    pub fn inherited(&self, world: &World, field: fn(&Self) -> &Held) -> Option<Id> {
+        let decks = std::iter::successors(Some(self), |deck| world.get(deck.shape.inner_deck()?));
+        decks.take(Self::MAX_NESTING).find_map(|deck| field(deck).get())
     }
 }
 
@@ -160,9 +214,16 @@ impl World {
         }
     }
 
+    pub fn set_bounds_deck(&mut self, id: Id, boxes: Option<Id>) {
+        self.set_watched(id, boxes, |deck: &mut Deck| &mut deck.bounds_deck);
+        self.mark_deck_changed(id);
+    }
+
     /// Has a deck's props take their bounds again before they are next used.
     pub fn mark_deck_changed(&mut self, id: Id) {
-        if let Some(deck) = self.decks.get_mut(id).filter(|deck| !deck.changed && !deck.users.is_empty()) {
+        let Some(deck) = self.decks.get_mut(id) else { return };
+        deck.reach.take();
+        if !deck.changed && (!deck.users.is_empty() || deck.shape_as::<Boxes>().is_some()) {
             deck.changed = true;
             self.changed_decks.push(id);
         }
@@ -172,9 +233,16 @@ impl World {
         while let Some(id) = self.changed_decks.pop() {
             let Some(deck) = self.decks.get_mut(id) else { continue };
             deck.changed = false;
-            for user in deck.users.clone() {
-                self.mark(user);
-            }
+            self.mark_deck_users(id);
+            self.mark_watchers(id);
+        }
+    }
+
+    pub(super) fn mark_deck_users(&mut self, id: Id) {
+        let Some(deck) = self.decks.get_mut(id) else { return };
+        deck.reach.take();
+        for user in deck.users.clone() {
+            self.mark(user);
         }
     }
 }

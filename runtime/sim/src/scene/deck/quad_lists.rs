@@ -2,7 +2,7 @@ use std::ops::Range;
 
 use super::{Shape, Sprite, select};
 use crate::World;
-use crate::geometry::Quad;
+use crate::geometry::{Bounds, Quad};
 
 /// A deck whose items are assembled from several sprites.
 #[derive(Debug, Default)]
@@ -22,5 +22,9 @@ impl Shape for QuadLists {
         pairs
             .filter_map(|(uvs, quad)| Some(Sprite { corners: *self.quads.get(quad)?, uvs: *self.uv_quads.get(uvs)? }))
             .for_each(sprite);
+    }
+
+    fn total_bounds(&self, _: &World) -> Bounds {
+        self.quads.iter().map(|&quad| quad.into()).fold(Bounds::EMPTY, Bounds::union)
     }
 }

@@ -19,4 +19,8 @@ impl Shape for Quads {
     fn sprites(&self, _: &World, number: u32, sprite: &mut dyn FnMut(Sprite)) {
         select(&self.0, number).copied().into_iter().for_each(sprite);
     }
+
+    fn item_count(&self) -> usize {
+        self.0.len()
+    }
 }

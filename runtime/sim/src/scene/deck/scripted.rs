@@ -18,6 +18,10 @@ impl Shape for Scripted {
         false
     }
 
+    fn total_bounds(&self, _: &World) -> Bounds {
+        self.total_rect.unwrap_or(self.rect).into()
+    }
+
     fn bounds(&self, _: &World, _: u32) -> Bounds {
         self.rect.into()
     }

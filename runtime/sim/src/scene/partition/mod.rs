@@ -4,6 +4,7 @@
 //! that has been still for a while settles into a grid, where only searches near it find it.
 
 mod grid;
+mod isometric;
 mod sort;
 
 use fixedbitset::FixedBitSet;

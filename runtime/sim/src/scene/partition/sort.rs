@@ -3,6 +3,7 @@
 use glam::{Vec3, Vec4};
 
 use super::Found;
+use super::isometric::back_to_front;
 use crate::World;
 use crate::geometry::Bounds;
 
@@ -81,32 +82,8 @@ fn ordinal(value: f32) -> i32 {
     if value < 0.0 { -magnitude } else { magnitude }
 }
 
-/// Whether `a` lies wholly before `b` on some axis, and after it on none.
-fn is_behind(a: &Bounds, b: &Bounds) -> bool {
-    a.max.cmplt(b.min).any() && !b.max.cmplt(a.min).any()
-}
-
-/// A topological sort: each item is put out after all that lie behind it. It takes quadratic time.
 fn sort_isometric<T: Sortable>(world: &World, items: &mut [T]) {
     let bounds: Vec<Bounds> = items.iter().map(|item| item.bounds(world)).collect();
-    let mut is_taken = vec![false; items.len()];
-    let (mut sorted, mut stack) = (Vec::with_capacity(items.len()), Vec::new());
-    for first in 0..items.len() {
-        if !std::mem::replace(&mut is_taken[first], true) {
-            stack.push((first, first + 1..items.len()));
-        }
-        while let Some((item, unchecked)) = stack.last_mut() {
-            match unchecked.find(|&other| !is_taken[other] && is_behind(&bounds[other], &bounds[*item])) {
-                Some(behind) => {
-                    is_taken[behind] = true;
-                    stack.push((behind, first + 1..items.len()));
-                }
-                None => {
-                    sorted.push(items[*item]);
-                    stack.pop();
-                }
-            }
-        }
-    }
+    let sorted: Vec<T> = back_to_front(&bounds).into_iter().map(|position| items[position]).collect();
     items.copy_from_slice(&sorted);
 }

@@ -1,0 +1,200 @@
+//! Draws the tiles of a grid: those of a prop that are in view, or those of a brush.
+
+use glam::{Affine3A, IVec2, Mat4, Vec2, Vec4, ivec2};
+use moai_sim::scene::deck::{self, Brushes, Deck, Remapper};
+use moai_sim::scene::grid::{Grid, MAX_VISIBLE_CELLS, Run, TileMap, TileStyles};
+use moai_sim::scene::{View, to_bytes};
+use moai_sim::{Id, World};
+
+use crate::painter::{Pass, is_flat};
+use crate::{Graphics, Item, ItemDrawer, Stage, draw_item};
+
+/// From this many tiles on, a map gets a draw call of its own, in which the GPU applies the prop's transform.
+/// Neighbouring tiles then share their corners exactly, so that no seam opens between them.
+const MIN_TILES_FOR_OWN_CALL: usize = 64;
+
+/// Bounds the work for one prop, whose tiles may be brushes of further tiles, even in a ring.
+#[derive(Default)]
+pub(crate) struct TileBudget {
+    depth: usize,
+    spent: usize,
+}
+
+impl TileBudget {
+    fn spend(&mut self, cost: usize) -> bool {
+        self.spent += cost;
+        self.spent <= MAX_VISIBLE_CELLS
+    }
+}
+
+/// A grid, and how to show it.
+#[derive(Clone, Copy)]
+pub(crate) struct Tiling {
+    /// Its offset and scale are those of the whole grid.
+    pub(crate) item: Item,
+    grid: Id,
+    remapper: Option<Id>,
+    /// Applies to each tile, about its centre.
+    tile_scale: Vec2,
+}
+
+/// A [`Tiling`] with its parts looked up, which lasts until a script runs.
+pub(crate) struct TileSource<'a> {
+    tiling: &'a Tiling,
+    grid: &'a Grid,
+    styles: Option<&'a TileStyles>,
+    remapper: Option<&'a Remapper>,
+}
+
+impl Tiling {
+    /// For a prop that has a grid, of which `item` is the own item.
+    pub(crate) fn of_map(world: &World, item: Item) -> Option<Self> {
+        let (map, options) = (world.get::<TileMap>(item.prop)?, world.props[item.prop].options());
+        Some(Self { item, grid: map.grid()?, remapper: options.remapper.get(), tile_scale: map.scale })
+    }
+
+    pub(crate) fn source<'a>(&'a self, world: &'a World) -> Option<TileSource<'a>> {
+        let remapper = self.remapper.and_then(|remapper| world.get(remapper));
+        Some(TileSource { tiling: self, grid: world.get(self.grid)?, styles: world.get(self.grid), remapper })
+    }
+
+    pub(crate) fn visible_runs(&self, world: &World, view: &View) -> Vec<Run> {
+        let Some((source, deck)) = self.source(world).zip(world.get::<Deck>(self.item.deck)) else { return Vec::new() };
+        let space = source.grid.space();
+        let scale = (space.tile_size * self.tile_scale).abs() * source.styles.map_or(1.0, TileStyles::largest_scale);
+        let model_to_clip = view.world_to_clip.as_dmat4() * Mat4::from(self.item.model).as_dmat4();
+        space.visible_runs(&model_to_clip, deck.reach(world) * scale.extend(1.0))
+    }
+}
+
+impl TileSource<'_> {
+    /// What a cell shows, if anything.
+    #[inline]
+    pub(crate) fn tile(&self, cell: IVec2) -> Option<Item> {
+        let (Tiling { item, tile_scale, .. }, space) = (self.tiling, self.grid.space());
+        let address = space.wrapped_address(cell)?;
+        let stored = self.grid.tiles()[address];
+        let index = self.remapper.map_or(stored, |remapper| remapper.map(stored));
+        if !deck::is_shown(index) || deck::item_number(index) == 0 {
+            return None;
+        }
+        let (tint, scale) = self.styles.map_or((Vec4::ONE, 1.0), |styles| {
+            let style = styles.get(address);
+            (styles.tint(style), style.scale)
+        });
+        Some(Item {
+            index,
+            offset: item.offset + item.scale * space.tile_center(cell),
+            scale: item.scale * space.tile_size * *tile_scale * scale,
+            color: item.color * tint,
+            ..*item
+        })
+    }
+}
+
+pub(crate) fn cells_of(runs: &[Run]) -> impl Iterator<Item = IVec2> {
+    runs.iter().flat_map(|run| run.columns.clone().map(|column| ivec2(column, run.row)))
+}
+
+/// Draws one cell of a prop's grid, or all that are in view.
+pub(crate) fn draw_map(stage: &mut dyn Stage, id: Id, only: Option<IVec2>) {
+    let (world, graphics) = stage.scene();
+    let Some(tiling) = graphics.prepare_item(world, id).and_then(|item| Tiling::of_map(world, item)) else { return };
+    match only {
+        Some(cell) => draw_runs(stage, &tiling, &[Run { row: cell.y, columns: cell.x..cell.x + 1 }]),
+        None => {
+            let runs = tiling.visible_runs(world, &graphics.painter.pass().view);
+            draw_runs(stage, &tiling, &runs);
+        }
+    }
+}
+
+impl ItemDrawer {
+    /// For a deck of [`Brushes`].
+    pub const BRUSH: Self = Self(|stage, item| {
+        if let Some((tiling, runs)) = brush_tiles(stage.scene().0, item) {
+            let is_nested = stage.scene().1.tile_budget.depth > 0;
+            if !is_nested || stage.scene().1.tile_budget.spend(runs.len()) {
+                draw_runs(stage, &tiling, &runs);
+            }
+        }
+    });
+}
+
+fn brush_tiles(world: &World, item: &Item) -> Option<(Tiling, Vec<Run>)> {
+    let brushes = world.get::<Brushes>(item.deck)?;
+    let brush = deck::select(&brushes.brushes, deck::item_number(item.index))?;
+    let scale = item.scale * deck::flip_scale(item.index);
+    let offset = item.offset + scale * brush.shift(world.follow::<Grid>(&brushes.grid)?.space());
+    let tiling = Tiling {
+        item: Item { deck: brushes.deck.get()?, offset, scale, ..*item },
+        grid: brushes.grid.get()?,
+        remapper: brushes.remapper.get(),
+        tile_scale: Vec2::ONE,
+    };
+    let end = brush.first.saturating_add_unsigned(brush.size);
+    Some((tiling, (brush.first.y..end.y).map(|row| Run { row, columns: brush.first.x..end.x }).collect()))
+}
+
+fn draw_runs(stage: &mut dyn Stage, tiling: &Tiling, runs: &[Run]) {
+    let (world, graphics) = stage.scene();
+    match graphics.tile_budget.depth {
+        0 => graphics.tile_budget.spent = 0,
+        Deck::MAX_NESTING.. => return,
+        _ => {}
+    }
+    if graphics.instance_tiles(world, tiling, runs).is_some() {
+        return;
+    }
+    graphics.tile_budget.depth += 1;
+    for cell in cells_of(runs) {
+        let (world, graphics) = stage.scene();
+        if !graphics.tile_budget.spend(1) {
+            break;
+        }
+        if let Some(tile) = tiling.source(world).and_then(|source| source.tile(cell)) {
+            draw_item(stage, &tile);
+        }
+    }
+    stage.scene().1.tile_budget.depth -= 1;
+}
+
+impl Graphics {
+    /// Draws tiles as instances of shapes that they share, unless the prop or the deck has other needs.
+    fn instance_tiles(&mut self, world: &World, tiling: &Tiling, runs: &[Run]) -> Option<()> {
+        let (item, source, pass) = (&tiling.item, tiling.source(world)?, *self.painter.pass());
+        let options = world.props.get(item.prop)?.options();
+        let has_own_call = runs.iter().map(|run| run.columns.len()).sum::<usize>() >= MIN_TILES_FOR_OWN_CALL;
+        let shader = options.shader.get().or(world.get::<Deck>(world.props[item.prop].deck()?)?.shader.get());
+        if shader.is_some() || options.uv_transform.get().is_some() || !(has_own_call || is_flat(&item.model)) {
+            return None;
+        }
+        let mut current = (0, self.shared_shapes(world, item.deck, 0)?);
+
+        let model = if has_own_call { Affine3A::IDENTITY } else { item.model };
+        if has_own_call {
+            self.painter.set_pass(Pass { world_to_canvas_clip: pass.world_to_canvas_clip * item.model, ..pass });
+        }
+        for tile in cells_of(runs).map(|cell| source.tile(cell)) {
+            if let Some(tile) = tile.as_ref().filter(|tile| tile.index != current.0) {
+                current = (tile.index, self.shared_shapes(world, item.deck, tile.index).unwrap_or_default());
+            }
+            if !self.tile_budget.spend(if tile.is_some() { current.1.len().max(1) } else { 1 }) {
+                break;
+            }
+            let Some(tile) = tile else { continue };
+            let mut placed = model;
+            placed.translation += model.x_axis * tile.offset.x + model.y_axis * tile.offset.y;
+            placed.x_axis *= tile.scale.x;
+            placed.y_axis *= tile.scale.y;
+            let color = to_bytes(pass.tint * tile.color);
+            for shape in current.1.clone() {
+                self.painter.instance(shape, &placed, color);
+            }
+        }
+        if has_own_call {
+            self.painter.set_pass(pass);
+        }
+        Some(())
+    }
+}

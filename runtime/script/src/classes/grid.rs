@@ -1,0 +1,61 @@
+use glam::{IVec2, ivec2};
+use moai_sim::scene::grid::Grid;
+
+use super::grid_space::{MOAIGridSpace, from_zero};
+use crate::bind::prelude::*;
+
+/// A deck index for each cell, for a prop to show as a tile map. An index of 0 shows nothing, and the `TILE_` flags
+/// may be added to one. Outside the grid, tiles read as 0 and changes are ignored.
+#[class(extends(MOAIGridSpace), part = Grid)]
+impl MOAIGrid {
+    fn new(world: &mut World, id: Id) {
+        world.add(id, Grid::default());
+    }
+
+    /// Sets a tile, with its flags.
+    #[fast]
+    fn setTile(world: &mut World, this: Obj<Grid>, cell: IVec2, tile: u32) {
+        world[this].change_tile(from_zero(cell), |_| tile);
+    }
+
+    /// Returns a tile, with its flags.
+    #[fast]
+    #[returns(tile)]
+    fn getTile(world: &mut World, this: Obj<Grid>, cell: IVec2) -> u32 {
+        world[this].tile(from_zero(cell))
+    }
+
+    /// Sets the tiles of a row, from its first column on.
+    fn setRow(world: &mut World, this: Obj<Grid>, row: i32, tiles: Row<u32>) {
+        let grid = &mut world[this];
+        for (column, tile) in (1..).zip(tiles.0) {
+            grid.change_tile(from_zero(ivec2(column, row)), |_| tile);
+        }
+    }
+
+    /// Sets every tile.
+    fn fill(world: &mut World, this: Obj<Grid>, tile: u32) {
+        world[this].tiles_mut().fill(tile);
+    }
+
+    /// Returns those bits of a tile that are in the mask.
+    #[returns(flags)]
+    fn getTileFlags(world: &mut World, this: Obj<Grid>, cell: IVec2, mask: u32) -> u32 {
+        world[this].tile(from_zero(cell)) & mask
+    }
+
+    /// Turns bits of a tile on.
+    fn setTileFlags(world: &mut World, this: Obj<Grid>, cell: IVec2, mask: u32) {
+        world[this].change_tile(from_zero(cell), |tile| tile | mask);
+    }
+
+    /// Turns bits of a tile off.
+    fn clearTileFlags(world: &mut World, this: Obj<Grid>, cell: IVec2, mask: u32) {
+        world[this].change_tile(from_zero(cell), |tile| tile & !mask);
+    }
+
+    /// Inverts bits of a tile.
+    fn toggleTileFlags(world: &mut World, this: Obj<Grid>, cell: IVec2, mask: u32) {
+        world[this].change_tile(from_zero(cell), |tile| tile ^ mask);
+    }
+}

@@ -1,0 +1,78 @@
+//! Tile maps.
+
+mod map;
+mod space;
+mod styles;
+mod visible;
+
+use glam::IVec2;
+
+pub use map::TileMap;
+pub use space::{CellShape, GridSpace};
+pub use styles::{TileStyle, TileStyles};
+pub use visible::{MAX_VISIBLE_CELLS, Run};
+
+use super::deck::Tiles;
+use crate::{Id, Part, World};
+
+/// A deck index for each cell of a space.
+#[derive(Debug, Default)]
+pub struct Grid {
+    space: GridSpace,
+    tiles: Vec<u32>,
+}
+
+impl Part for Grid {}
+
+impl Grid {
+    pub fn space(&self) -> &GridSpace {
+        &self.space
+    }
+
+    /// By address.
+    pub fn tiles(&self) -> &[u32] {
+        &self.tiles
+    }
+
+    pub fn tiles_mut(&mut self) -> &mut [u32] {
+        &mut self.tiles
+    }
+
+    /// Outside the grid it is 0.
+    pub fn tile(&self, cell: IVec2) -> u32 {
+        self.space.address(cell).map_or(0, |address| self.tiles[address])
+    }
+
+    /// Does nothing outside the grid.
+    pub fn change_tile(&mut self, cell: IVec2, change: impl FnOnce(u32) -> u32) {
+        if let Some(address) = self.space.address(cell) {
+            self.tiles[address] = change(self.tiles[address]);
+        }
+    }
+}
+
+impl World {
+    /// Changes the layout of a grid, a tile deck or a bare space. A grid whose size changes is emptied.
+    pub fn set_grid_space(&mut self, id: Id, space: GridSpace) {
+        if let Some(grid) = self.get_mut::<Grid>(id) {
+            if std::mem::replace(&mut grid.space, space).size != space.size {
+                self.clear_grid(id);
+            }
+            self.mark_watchers(id);
+        } else if let Some(deck) = self.get_mut::<Tiles>(id) {
+            deck.space = space;
+        } else {
+            self.add(id, space);
+        }
+    }
+
+    /// Empties an object's tiles and resets their styles, as far as it has them.
+    pub fn clear_grid(&mut self, id: Id) {
+        let Some(grid) = self.get_mut::<Grid>(id) else { return };
+        let count = grid.space.cell_count();
+        grid.tiles = vec![0; count];
+        if let Some(styles) = self.get_mut::<TileStyles>(id) {
+            *styles = TileStyles::new(count);
+        }
+    }
+}
