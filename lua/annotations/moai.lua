@@ -1263,6 +1263,23 @@ function MOAIProp:setIndex(index) end
 ---@return integer index
 function MOAIProp:getIndex() end
 
+---Makes the prop a tile map, which shows an item of its deck in each cell, scaled by the grid's tile size.
+---@param grid? MOAIGrid
+function MOAIProp:setGrid(grid) end
+
+---Returns the grid.
+---@return MOAIGrid? grid
+function MOAIProp:getGrid() end
+
+---Scales each tile of the grid about its centre.
+---@param x? number # 1 by default
+---@param y? number # 1 by default
+function MOAIProp:setGridScale(x, y) end
+
+---Sets whether the layer sorts each tile of the grid by itself, so that other props can stand between tiles.
+---@param expand? boolean # false by default
+function MOAIProp:setExpandForSort(expand) end
+
 ---Sends the index through a remapper.
 ---@param remapper? MOAIDeckRemapper
 function MOAIProp:setRemapper(remapper) end
@@ -1587,6 +1604,134 @@ function MOAICamera2D.new() end
 ---@param distance? number # -1 by default
 function MOAICamera2D:setFarPlane(distance) end
 
+---An action that moves and scales a 2D camera. The fit is what shows all the anchors, and the target is the fit kept within the bounds.
+---@class MOAICameraFitter2D: MOAIAction, MOAINode
+---@field FITTING_MODE_SEEK_LOC integer
+---@field FITTING_MODE_SEEK_SCALE integer
+---@field FITTING_MODE_APPLY_ANCHORS integer
+---@field FITTING_MODE_APPLY_BOUNDS integer
+---@field FITTING_MODE_DEFAULT integer
+---@field FITTING_MODE_MASK integer
+MOAICameraFitter2D = {}
+
+---@return MOAICameraFitter2D
+function MOAICameraFitter2D.new() end
+
+---Sets the transform that is moved.
+---@param camera? MOAITransform
+function MOAICameraFitter2D:setCamera(camera) end
+
+---Sets the viewport to fit to. Without one, the target does not change.
+---@param viewport? MOAIViewport
+function MOAICameraFitter2D:setViewport(viewport) end
+
+---Adds an anchor.
+---@param anchor MOAICameraAnchor2D
+function MOAICameraFitter2D:insertAnchor(anchor) end
+
+---Removes an anchor.
+---@param anchor MOAICameraAnchor2D
+function MOAICameraFitter2D:removeAnchor(anchor) end
+
+---Removes all anchors.
+function MOAICameraFitter2D:clearAnchors() end
+
+---Keeps the view within a rectangle of the world. With no arguments, it may go anywhere.
+---@param xMin? number
+---@param yMin? number
+---@param xMax? number
+---@param yMax? number
+function MOAICameraFitter2D:setBounds(xMin, yMin, xMax, yMax) end
+
+---Sets the least width and height to show around the anchors.
+---@param size? number # 0 by default
+function MOAICameraFitter2D:setMin(size) end
+
+---Sets the share of the way to the target, from 0 to 1, that the camera still has to go after each step.
+---@param share? number # 0 by default
+function MOAICameraFitter2D:setDamper(share) end
+
+---Turns on bits of the mode.
+---@param bits? integer
+function MOAICameraFitter2D:setFitMode(bits) end
+
+---Turns off bits of the mode.
+---@param bits? integer
+function MOAICameraFitter2D:clearFitMode(bits) end
+
+---Returns the mode.
+---@return integer bits
+function MOAICameraFitter2D:getFitMode() end
+
+---Sets the fit's location, and stops applying the anchors. `snap` takes the camera there at once.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@param snap? boolean # false by default
+function MOAICameraFitter2D:setFitLoc(x, y, snap) end
+
+---Sets the fit's scale, and stops applying the anchors. `snap` gives it to the camera at once.
+---@param scale? number # 1 by default
+---@param snap? boolean # false by default
+function MOAICameraFitter2D:setFitScale(scale, snap) end
+
+---Returns the fit's location.
+---@return number x
+---@return number y
+function MOAICameraFitter2D:getFitLoc() end
+
+---Returns the fit's scale.
+---@return number scale
+function MOAICameraFitter2D:getFitScale() end
+
+---Returns the target's location.
+---@return number x
+---@return number y
+function MOAICameraFitter2D:getTargetLoc() end
+
+---Returns the target's scale.
+---@return number scale
+function MOAICameraFitter2D:getTargetScale() end
+
+---Returns how far the camera is from the target, with the scale as a third coordinate.
+---@return number distance
+function MOAICameraFitter2D:getFitDistance() end
+
+---Takes a transform, or the camera, straight to the target.
+---@param transform? MOAITransform
+function MOAICameraFitter2D:snapToTarget(transform) end
+
+---A rectangle that a camera fitter keeps in view.
+---@class MOAICameraAnchor2D: MOAINode
+---@field INHERIT_LOC integer
+MOAICameraAnchor2D = {}
+
+---@return MOAICameraAnchor2D
+function MOAICameraAnchor2D.new() end
+
+---Has the anchor follow a transform's location in the world.
+---@param parent? MOAINode
+function MOAICameraAnchor2D:setParent(parent) end
+
+---Sets the rectangle, around that location.
+---@param xMin number
+---@param yMin number
+---@param xMax number
+---@param yMax number
+function MOAICameraAnchor2D:setRect(xMin, yMin, xMax, yMax) end
+
+---A transform that lies, in one layer, over a transform of another. Use it to pin a label to something in the world.
+---@class MOAILayerBridge: MOAITransform
+MOAILayerBridge = {}
+
+---@return MOAILayerBridge
+function MOAILayerBridge.new() end
+
+---Follows `source`, the layers and their cameras. After changing a viewport, call `scheduleUpdate`.
+---@param source MOAITransform
+---@param sourceLayer MOAILayer
+---@param destLayer MOAILayer
+function MOAILayerBridge:init(source, sourceLayer, destLayer) end
+
 ---A rectangle of the window, and how much of the world it shows.
 ---@class MOAIViewport: MOAILuaObject
 MOAIViewport = {}
@@ -1748,6 +1893,10 @@ function MOAIScissorRect:setScissorRect(outer) end
 ---Shapes for props to show, numbered from 1. A quad's corners go upper left, upper right, lower right, lower left.
 ---@class MOAIDeck: MOAILuaObject
 local MOAIDeck = {}
+
+---Takes the bounds of the items, for culling, picking and sorting, from a bounds deck.
+---@param deck? MOAIBoundsDeck
+function MOAIDeck:setBoundsDeck(deck) end
 
 ---Sets the texture, and returns it. A file or an image is loaded as by `MOAITexture:load`.
 ---@param source? MOAITextureBase|MOAIImage|string
@@ -1951,7 +2100,7 @@ function MOAIGfxQuadListDeck2D:transform(transform) end
 function MOAIGfxQuadListDeck2D:transformUV(transform) end
 
 ---A deck of equal tiles, cut from the texture row by row from the upper left.
----@class MOAITileDeck2D: MOAIDeck
+---@class MOAITileDeck2D: MOAIGridSpace, MOAIDeck
 MOAITileDeck2D = {}
 
 ---@return MOAITileDeck2D
@@ -1962,11 +2111,11 @@ function MOAITileDeck2D.new() end
 ---@param rows integer
 ---@param cellX? number
 ---@param cellY? number
----@param offsetX? number # 0 by default
----@param offsetY? number # 0 by default
+---@param x? number # 0 by default
+---@param y? number # 0 by default
 ---@param tileX? number
 ---@param tileY? number
-function MOAITileDeck2D:setSize(columns, rows, cellX, cellY, offsetX, offsetY, tileX, tileY) end
+function MOAITileDeck2D:setSize(columns, rows, cellX, cellY, x, y, tileX, tileY) end
 
 ---Makes the quad that shows a tile a rectangle.
 ---@param xMin number
@@ -2012,6 +2161,52 @@ function MOAITileDeck2D:transform(transform) end
 ---@param transform MOAITransform
 function MOAITileDeck2D:transformUV(transform) end
 
+---A panel cut into rows and columns. When its prop is scaled up, only those that stretch grow, so that corners and borders keep their size.
+---@class MOAIStretchPatch2D: MOAIDeck
+MOAIStretchPatch2D = {}
+
+---@return MOAIStretchPatch2D
+function MOAIStretchPatch2D.new() end
+
+---Sets the rectangle at a scale of 1.
+---@param xMin number
+---@param yMin number
+---@param xMax number
+---@param yMax number
+function MOAIStretchPatch2D:setRect(xMin, yMin, xMax, yMax) end
+
+---Removes all rows, and makes this many.
+---@param count integer
+function MOAIStretchPatch2D:reserveRows(count) end
+
+---Removes all columns, and makes this many.
+---@param count integer
+function MOAIStretchPatch2D:reserveColumns(count) end
+
+---Sets a row's share of the height, from 0 to 1, and whether it stretches.
+---@param row integer
+---@param share number
+---@param stretches? boolean # false by default
+function MOAIStretchPatch2D:setRow(row, share, stretches) end
+
+---Sets a column's share of the width, from 0 to 1, and whether it stretches.
+---@param column integer
+---@param share number
+---@param stretches? boolean # false by default
+function MOAIStretchPatch2D:setColumn(column, share, stretches) end
+
+---Removes all items, and makes this many that show the whole texture.
+---@param count integer
+function MOAIStretchPatch2D:reserveUVRects(count) end
+
+---Sets an item's texture coordinates at the rectangle's first and second corner.
+---@param index integer
+---@param u0 number
+---@param v0 number
+---@param u1 number
+---@param v1 number
+function MOAIStretchPatch2D:setUVRect(index, u0, v0, u1, v1) end
+
 ---A deck whose items a Lua function draws.
 ---@class MOAIScriptDeck: MOAIDeck
 MOAIScriptDeck = {}
@@ -2037,6 +2232,36 @@ function MOAIScriptDeck:setRectCallback(callback) end
 ---Sets a function that returns the bounds around all items, and calls it. A grid needs them to find its visible tiles.
 ---@param callback? function
 function MOAIScriptDeck:setTotalRectCallback(callback) end
+
+---Boxes to stand in for the bounds of another deck's items, such as the solid shapes of flat isometric sprites.
+---@class MOAIBoundsDeck: MOAIDeck
+MOAIBoundsDeck = {}
+
+---@return MOAIBoundsDeck
+function MOAIBoundsDeck.new() end
+
+---Removes all boxes, and makes this many unit cubes.
+---@param count integer
+function MOAIBoundsDeck:reserveBounds(count) end
+
+---Sets a box.
+---@param number integer
+---@param xMin? number # 0 by default
+---@param yMin? number # 0 by default
+---@param zMin? number # 0 by default
+---@param xMax? number # 0 by default
+---@param yMax? number # 0 by default
+---@param zMax? number # 0 by default
+function MOAIBoundsDeck:setBounds(number, xMin, yMin, zMin, xMax, yMax, zMax) end
+
+---Makes room for this many items, each with the box of its own number.
+---@param count integer
+function MOAIBoundsDeck:reserveIndices(count) end
+
+---Gives an item one of the boxes.
+---@param index integer
+---@param number? integer # 1 by default
+function MOAIBoundsDeck:setIndex(index, number) end
 
 ---Swaps one deck index for another. Attribute `n` is what index `n` becomes, so an animation can drive it.
 ---@class MOAIDeckRemapper: MOAINode
@@ -2752,6 +2977,768 @@ function MOAITextBundle:load(path) end
 ---@return boolean found
 function MOAITextBundle:lookup(key) end
 
+---The layout of a grid: cells in columns and rows, both from 1, and a tile within each cell. An address counts the cells row by row, from 1. A gutter is the gap between two tiles.
+---@class MOAIGridSpace: MOAILuaObject
+---@field TILE_X_FLIP integer
+---@field TILE_Y_FLIP integer
+---@field TILE_XY_FLIP integer
+---@field TILE_HIDE integer
+---@field RECT_SHAPE integer
+---@field DIAMOND_SHAPE integer
+---@field OBLIQUE_SHAPE integer
+---@field HEX_SHAPE integer
+---@field AXIAL_HEX_SHAPE integer
+---@field TILE_LEFT_TOP integer
+---@field TILE_RIGHT_TOP integer
+---@field TILE_LEFT_BOTTOM integer
+---@field TILE_RIGHT_BOTTOM integer
+---@field TILE_LEFT_CENTER integer
+---@field TILE_RIGHT_CENTER integer
+---@field TILE_TOP_CENTER integer
+---@field TILE_BOTTOM_CENTER integer
+---@field TILE_CENTER integer
+MOAIGridSpace = {}
+
+---@return MOAIGridSpace
+function MOAIGridSpace.new() end
+
+---Sets the columns and rows, the size of a cell, and the place and size of the tile within it. It empties a grid.
+---@param columns integer
+---@param rows integer
+---@param cellX? number # 1 by default
+---@param cellY? number # 1 by default
+---@param offsetX? number # 0 by default
+---@param offsetY? number # 0 by default
+---@param tileX? number
+---@param tileY? number
+function MOAIGridSpace:setSize(columns, rows, cellX, cellY, offsetX, offsetY, tileX, tileY) end
+
+---Starts afresh with rectangles.
+---@param columns integer
+---@param rows integer
+---@param tileX? number # 1 by default
+---@param tileY? number # 1 by default
+---@param gutterX? number # 0 by default
+---@param gutterY? number # 0 by default
+function MOAIGridSpace:initRectGrid(columns, rows, tileX, tileY, gutterX, gutterY) end
+
+---Starts afresh with diamonds, in interlocking rows of which every second is half a tile to the right.
+---@param columns integer
+---@param rows integer
+---@param tileX? number # 1 by default
+---@param tileY? number # 1 by default
+---@param gutterX? number # 0 by default
+---@param gutterY? number # 0 by default
+function MOAIGridSpace:initDiamondGrid(columns, rows, tileX, tileY, gutterX, gutterY) end
+
+---Starts afresh with parallelograms that lean one cell to the right, so that a tile is two cells wide.
+---@param columns integer
+---@param rows integer
+---@param cellX? number # 1 by default
+---@param cellY? number # 1 by default
+---@param gutterX? number # 0 by default
+---@param gutterY? number # 0 by default
+function MOAIGridSpace:initObliqueGrid(columns, rows, cellX, cellY, gutterX, gutterY) end
+
+---Starts afresh with regular, flat-topped hexagons, staggered like diamonds.
+---@param columns integer
+---@param rows integer
+---@param radius? number # 1 by default
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+function MOAIGridSpace:initHexGrid(columns, rows, radius, x, y) end
+
+---Starts afresh with pointed hexagons, each row half a tile to the left of the one before.
+---@param columns integer
+---@param rows integer
+---@param tileX? number # 1 by default
+---@param tileY? number # 1 by default
+---@param gutterX? number # 0 by default
+---@param gutterY? number # 0 by default
+function MOAIGridSpace:initAxialHexGrid(columns, rows, tileX, tileY, gutterX, gutterY) end
+
+---Sets the shape of the cells, and leaves their sizes and tiles alone.
+---@param shape? integer
+function MOAIGridSpace:setShape(shape) end
+
+---Sets whether a prop shows the grid over and over along each axis.
+---@param x? boolean # true by default
+---@param y? boolean # x by default
+function MOAIGridSpace:setRepeat(x, y) end
+
+---Returns the number of columns and rows.
+---@return number columns
+---@return number rows
+function MOAIGridSpace:getSize() end
+
+---Returns the size of a cell.
+---@return number width
+---@return number height
+function MOAIGridSpace:getCellSize() end
+
+---Returns the size of a tile.
+---@return number width
+---@return number height
+function MOAIGridSpace:getTileSize() end
+
+---Returns where a tile begins within its cell.
+---@return number x
+---@return number y
+function MOAIGridSpace:getOffset() end
+
+---Returns a point of a cell's tile. The top is the side with the lowest y.
+---@param x number
+---@param y number
+---@param point? integer
+---@return number x
+---@return number y
+function MOAIGridSpace:getTileLoc(x, y, point) end
+
+---Returns the cell at a point, which may be outside the grid.
+---@param x number
+---@param y number
+---@return number column
+---@return number row
+function MOAIGridSpace:locToCoord(x, y) end
+
+---Returns the address of the cell at a point, wrapped into the grid.
+---@param x number
+---@param y number
+---@return integer address
+function MOAIGridSpace:locToCellAddr(x, y) end
+
+---Returns the address of a cell, wrapped into the grid.
+---@param x number
+---@param y number
+---@return integer address
+function MOAIGridSpace:getCellAddr(x, y) end
+
+---Returns the cell with an address.
+---@param address integer
+---@return number column
+---@return number row
+function MOAIGridSpace:cellAddrToCoord(address) end
+
+---Returns the cell within the grid of which this one is a repeat.
+---@param x number
+---@param y number
+---@return number column
+---@return number row
+function MOAIGridSpace:wrapCoord(x, y) end
+
+---A deck index for each cell, for a prop to show as a tile map. An index of 0 shows nothing, and the `TILE_` flags may be added to one. Outside the grid, tiles read as 0 and changes are ignored.
+---@class MOAIGrid: MOAIGridSpace
+MOAIGrid = {}
+
+---@return MOAIGrid
+function MOAIGrid.new() end
+
+---Sets a tile, with its flags.
+---@param x number
+---@param y number
+---@param tile integer
+function MOAIGrid:setTile(x, y, tile) end
+
+---Returns a tile, with its flags.
+---@param x number
+---@param y number
+---@return integer tile
+function MOAIGrid:getTile(x, y) end
+
+---Sets the tiles of a row, from its first column on.
+---@param row integer
+---@param ... integer
+function MOAIGrid:setRow(row, ...) end
+
+---Sets every tile.
+---@param tile integer
+function MOAIGrid:fill(tile) end
+
+---Returns those bits of a tile that are in the mask.
+---@param x number
+---@param y number
+---@param mask integer
+---@return integer flags
+function MOAIGrid:getTileFlags(x, y, mask) end
+
+---Turns bits of a tile on.
+---@param x number
+---@param y number
+---@param mask integer
+function MOAIGrid:setTileFlags(x, y, mask) end
+
+---Turns bits of a tile off.
+---@param x number
+---@param y number
+---@param mask integer
+function MOAIGrid:clearTileFlags(x, y, mask) end
+
+---Inverts bits of a tile.
+---@param x number
+---@param y number
+---@param mask integer
+function MOAIGrid:toggleTileFlags(x, y, mask) end
+
+---A grid whose tiles each have a colour from a palette, an alpha and a scale. Colour 0 leaves a tile as it is.
+---@class MOAIGridFancy: MOAIGrid
+MOAIGridFancy = {}
+
+---@return MOAIGridFancy
+function MOAIGridFancy.new() end
+
+---Sets a colour of the palette, which starts afresh whenever the grid does.
+---@param entry integer
+---@param r number
+---@param g number
+---@param b number
+---@param a? number # 1 by default
+function MOAIGridFancy:setPalette(entry, r, g, b, a) end
+
+---Returns a colour of the palette. One that has not been set is white.
+---@param entry integer
+---@return number r
+---@return number g
+---@return number b
+---@return number a
+function MOAIGridFancy:getPalette(entry) end
+
+---Gives a tile a colour of the palette.
+---@param x number
+---@param y number
+---@param entry integer
+function MOAIGridFancy:setColor(x, y, entry) end
+
+---Sets what the alpha of a tile's colour is multiplied by.
+---@param x number
+---@param y number
+---@param alpha number
+function MOAIGridFancy:setAlpha(x, y, alpha) end
+
+---Scales a tile about its centre.
+---@param x number
+---@param y number
+---@param scale number
+function MOAIGridFancy:setScale(x, y, scale) end
+
+---Returns a tile's place in the palette.
+---@param x number
+---@param y number
+---@return integer entry
+function MOAIGridFancy:getColor(x, y) end
+
+---Returns a tile's alpha.
+---@param x number
+---@param y number
+---@return number alpha
+function MOAIGridFancy:getAlpha(x, y) end
+
+---Returns a tile's scale.
+---@param x number
+---@param y number
+---@return number scale
+function MOAIGridFancy:getScale(x, y) end
+
+---Sets the colours of a row, from its first column on.
+---@param row integer
+---@param ... integer
+function MOAIGridFancy:setRowColor(row, ...) end
+
+---Sets the alphas of a row, from its first column on.
+---@param row integer
+---@param ... number
+function MOAIGridFancy:setRowAlpha(row, ...) end
+
+---Sets the scales of a row, from its first column on.
+---@param row integer
+---@param ... number
+function MOAIGridFancy:setRowScale(row, ...) end
+
+---Sets the colour of every tile.
+---@param entry integer
+function MOAIGridFancy:fillColor(entry) end
+
+---Sets the alpha of every tile.
+---@param alpha number
+function MOAIGridFancy:fillAlpha(alpha) end
+
+---Sets the scale of every tile.
+---@param scale number
+function MOAIGridFancy:fillScale(scale) end
+
+---A deck whose items, called brushes, are blocks of a grid's tiles.
+---@class MOAIGridDeck2D: MOAIDeck
+MOAIGridDeck2D = {}
+
+---@return MOAIGridDeck2D
+function MOAIGridDeck2D.new() end
+
+---Removes all brushes, and makes this many that show the grid's first cell.
+---@param count integer
+function MOAIGridDeck2D:reserveBrushes(count) end
+
+---Sets a brush's first cell, its columns and rows, and where it begins in model space.
+---@param index integer
+---@param cellX number
+---@param cellY number
+---@param columns integer
+---@param rows integer
+---@param offsetX? number # 0 by default
+---@param offsetY? number # 0 by default
+function MOAIGridDeck2D:setBrush(index, cellX, cellY, columns, rows, offsetX, offsetY) end
+
+---Sets the grid that the brushes are cut from.
+---@param grid? MOAIGrid
+function MOAIGridDeck2D:setGrid(grid) end
+
+---Sets the deck that the tiles come from. Its texture and shader count unless this deck has its own.
+---@param deck? MOAIDeck
+function MOAIGridDeck2D:setDeck(deck) end
+
+---Sends the tiles through a remapper.
+---@param remapper? MOAIDeckRemapper
+function MOAIGridDeck2D:setRemapper(remapper) end
+
+---A prop that shows sprites from its deck, and an action that makes them afresh from its particles in each step. A sprite's index is added to the prop's, which begins as 0.
+---@class MOAIParticleSystem: MOAIAction, MOAIProp
+MOAIParticleSystem = {}
+
+---@return MOAIParticleSystem
+function MOAIParticleSystem.new() end
+
+---Ends all particles, and makes room for `count`, each with up to 252 registers of its own.
+---@param count integer
+---@param registers? integer
+function MOAIParticleSystem:reserveParticles(count, registers) end
+
+---Removes all sprites, and makes room for `count`.
+---@param count integer
+function MOAIParticleSystem:reserveSprites(count) end
+
+---Empties the list of states, and makes room for `count`.
+---@param count integer
+function MOAIParticleSystem:reserveStates(count) end
+
+---Puts a state in the list. New particles begin in the first.
+---@param index integer
+---@param state MOAIParticleState
+function MOAIParticleSystem:setState(index, state) end
+
+---Returns a state from the list, if there is one at that index.
+---@param index integer
+---@return MOAIParticleState? state
+function MOAIParticleSystem:getState(index) end
+
+---Sets whether a full system refuses new particles. At first they replace the oldest.
+---@param capped? boolean # true by default
+function MOAIParticleSystem:capParticles(capped) end
+
+---Sets whether a full system refuses new sprites. At first they replace the oldest.
+---@param capped? boolean # true by default
+function MOAIParticleSystem:capSprites(capped) end
+
+---Adds a particle with a location and a velocity, and returns whether there was room and a first state.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@param dx? number # 0 by default
+---@param dy? number # 0 by default
+---@return boolean added
+function MOAIParticleSystem:pushParticle(x, y, dx, dy) end
+
+---Adds many particles with the same location and velocity.
+---@param count? number # 1 by default
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@param dx? number # 0 by default
+---@param dy? number # 0 by default
+function MOAIParticleSystem:surge(count, x, y, dx, dy) end
+
+---Returns whether there are no particles.
+---@return boolean idle
+function MOAIParticleSystem:isIdle() end
+
+---Adds a white sprite of index 1, which lasts until the system next runs. Returns whether there was room and a deck.
+---@param x number
+---@param y number
+---@param degrees? number # 0 by default
+---@param xScale? number # 1 by default
+---@param yScale? number # 1 by default
+---@return boolean added
+function MOAIParticleSystem:pushSprite(x, y, degrees, xScale, yScale) end
+
+---Sets the colour of the newest sprite.
+---@param r? number # 1 by default
+---@param g? number # 1 by default
+---@param b? number # 1 by default
+---@param a? number # 1 by default
+function MOAIParticleSystem:setSpriteColor(r, g, b, a) end
+
+---Sets the index of the newest sprite.
+---@param index integer
+function MOAIParticleSystem:setSpriteDeckIdx(index) end
+
+---Removes all sprites.
+function MOAIParticleSystem:clearSprites() end
+
+---Sets whether the system has bounds around its sprites. At first it has none, and is never culled.
+---@param computes? boolean # false by default
+function MOAIParticleSystem:setComputeBounds(computes) end
+
+---A stage in the life of a particle: how long it lasts, what pushes the particle, and how the particle looks.
+---@class MOAIParticleState: MOAILuaObject
+MOAIParticleState = {}
+
+---@return MOAIParticleState
+function MOAIParticleState.new() end
+
+---Sets the range of seconds that a particle stays for. At first it stays for 1.
+---@param min number
+---@param max? number # min by default
+function MOAIParticleState:setTerm(min, max) end
+
+---Sets the range of masses that particles get on entering. At first they get 1.
+---@param min number
+---@param max? number # min by default
+function MOAIParticleState:setMass(min, max) end
+
+---Sets the rate, per second, at which particles lose their velocity.
+---@param damping number
+function MOAIParticleState:setDamping(damping) end
+
+---Sets the state that particles go on to. With none, they end.
+---@param next? MOAIParticleState
+function MOAIParticleState:setNext(next) end
+
+---Sets the script that runs once for each particle that enters.
+---@param script? MOAIParticleScript
+function MOAIParticleState:setInitScript(script) end
+
+---Sets the script that runs for each particle in each step, and makes its sprites.
+---@param script? MOAIParticleScript
+function MOAIParticleState:setRenderScript(script) end
+
+---Sets an effect that moves and shows the particles, after any scripts have run.
+---@param plugin? MOAIParticlePexPlugin
+function MOAIParticleState:setPlugin(plugin) end
+
+---Adds a force.
+---@param force MOAIParticleForce
+function MOAIParticleState:pushForce(force) end
+
+---Removes all forces.
+function MOAIParticleState:clearForces() end
+
+---A list of instructions that runs for each particle. An instruction writes to registers, and reads registers or packed constants.
+---@class MOAIParticleScript: MOAILuaObject
+---@field PARTICLE_X integer
+---@field PARTICLE_Y integer
+---@field PARTICLE_DX integer
+---@field PARTICLE_DY integer
+---@field SPRITE_X_LOC integer
+---@field SPRITE_Y_LOC integer
+---@field SPRITE_ROT integer
+---@field SPRITE_X_SCL integer
+---@field SPRITE_Y_SCL integer
+---@field SPRITE_RED integer
+---@field SPRITE_GREEN integer
+---@field SPRITE_BLUE integer
+---@field SPRITE_OPACITY integer
+---@field SPRITE_GLOW integer
+---@field SPRITE_IDX integer
+MOAIParticleScript = {}
+
+---@return MOAIParticleScript
+function MOAIParticleScript.new() end
+
+---Returns the operand for a number.
+---@param value? number # 0 by default
+---@return number operand
+function MOAIParticleScript.packConst(value) end
+
+---Returns one of a particle's own registers, from 1 to 252. One that is not reserved lasts for one run of a script.
+---@param index integer
+---@return number register
+function MOAIParticleScript.packReg(index) end
+
+---Returns one of a script's 16 live registers, which all particles share.
+---@param index integer
+---@return number register
+function MOAIParticleScript.packLiveReg(index) end
+
+---Sets a live register now.
+---@param register number
+---@param value number
+function MOAIParticleScript:setReg(register, value) end
+
+---Begins a sprite at the particle's location, in the system's colour. The `SPRITE_` registers then change it.
+function MOAIParticleScript:sprite() end
+
+---Copies a value.
+---@param out integer
+---@param value integer
+function MOAIParticleScript:set(out, value) end
+
+---Gives `a + b`.
+---@param out integer
+---@param a integer
+---@param b integer
+function MOAIParticleScript:add(out, a, b) end
+
+---Gives `a - b`.
+---@param out integer
+---@param a integer
+---@param b integer
+function MOAIParticleScript:sub(out, a, b) end
+
+---Gives `a * b`.
+---@param out integer
+---@param a integer
+---@param b integer
+function MOAIParticleScript:mul(out, a, b) end
+
+---Gives `a / b`.
+---@param out integer
+---@param a integer
+---@param b integer
+function MOAIParticleScript:div(out, a, b) end
+
+---Gives the sine.
+---@param out integer
+---@param radians integer
+function MOAIParticleScript:sin(out, radians) end
+
+---Gives the cosine.
+---@param out integer
+---@param radians integer
+function MOAIParticleScript:cos(out, radians) end
+
+---Gives the tangent.
+---@param out integer
+---@param radians integer
+function MOAIParticleScript:tan(out, radians) end
+
+---Gives the vector of length 1 at an angle.
+---@param outX integer
+---@param outY integer
+---@param degrees integer
+function MOAIParticleScript:angleVec(outX, outY, degrees) end
+
+---Gives the angle of a vector, in degrees.
+---@param out integer
+---@param y integer
+---@param x integer
+function MOAIParticleScript:vecAngle(out, y, x) end
+
+---Scales a vector to length 1, unless it has no length.
+---@param outX integer
+---@param outY integer
+---@param x integer
+---@param y integer
+function MOAIParticleScript:norm(outX, outY, x, y) end
+
+---Brings a value into a range, by starting again at `min` each time that it reaches `max`.
+---@param out integer
+---@param value integer
+---@param min integer
+---@param max integer
+function MOAIParticleScript:wrap(out, value, min, max) end
+
+---Brings a value into a range, by turning back at each end.
+---@param out integer
+---@param value integer
+---@param min integer
+---@param max integer
+function MOAIParticleScript:cycle(out, value, min, max) end
+
+---Gives a random number.
+---@param out integer
+---@param min integer
+---@param max integer
+function MOAIParticleScript:rand(out, min, max) end
+
+---Gives a vector that points in a random direction.
+---@param outX integer
+---@param outY integer
+---@param minLength integer
+---@param maxLength integer
+function MOAIParticleScript:randVec(outX, outY, minLength, maxLength) end
+
+---Gives the share of its term that the particle has lived, from 0 to 1.
+---@param out integer
+function MOAIParticleScript:time(out) end
+
+---Gives a value that eases from one number to another over the particle's term.
+---@param out integer
+---@param from integer
+---@param to integer
+---@param ease? integer
+function MOAIParticleScript:ease(out, from, to, ease) end
+
+---Adds to a register the change that such an ease makes in this step.
+---@param out integer
+---@param from integer
+---@param to integer
+---@param ease? integer
+function MOAIParticleScript:easeDelta(out, from, to, ease) end
+
+---Gives the system's own colour.
+---@param outR integer
+---@param outG integer
+---@param outB integer
+---@param outA? integer
+function MOAIParticleScript:color(outR, outG, outB, outA) end
+
+---Pushes the particles of the states that have it. Its place in the world counts as a place in their system's space.
+---@class MOAIParticleForce: MOAITransform
+---@field FORCE integer
+---@field GRAVITY integer
+---@field OFFSET integer
+MOAIParticleForce = {}
+
+---@return MOAIParticleForce
+function MOAIParticleForce.new() end
+
+---Pushes the same way everywhere. The push turns and scales with the force.
+---@param x number
+---@param y? number # 0 by default
+function MOAIParticleForce:initLinear(x, y) end
+
+---Pulls towards the force, as strongly at any distance.
+---@param pull number
+function MOAIParticleForce:initRadial(pull) end
+
+---Pulls towards the force: by `pull` close to it, and not at all from `radius` on.
+---@param radius number
+---@param pull number
+function MOAIParticleForce:initAttractor(radius, pull) end
+
+---Pulls towards the force: by `pull` at `radius`, and growing with the square of the distance.
+---@param radius number
+---@param pull number
+function MOAIParticleForce:initBasin(radius, pull) end
+
+---Makes the push an acceleration (`GRAVITY`, as at first), one divided by the mass (`FORCE`), or a drift (`OFFSET`).
+---@param kind integer
+function MOAIParticleForce:setType(kind) end
+
+---Adds bursts of particles to a system. Its place in the world counts as a place in the system's space.
+---@class MOAIParticleEmitter: MOAIAction, MOAITransform
+local MOAIParticleEmitter = {}
+
+---Sets the system that gets the particles.
+---@param system? MOAIParticleSystem
+function MOAIParticleEmitter:setSystem(system) end
+
+---Sets the number of particles in a burst: `min`, or from `min` to just below `max`. At first it is 1.
+---@param min number
+---@param max? number # min by default
+function MOAIParticleEmitter:setEmission(min, max) end
+
+---Sets the range of directions in which particles set off, in degrees. At first it is all of them.
+---@param min number
+---@param max number
+function MOAIParticleEmitter:setAngle(min, max) end
+
+---Sets the range of speeds at which particles set off. At first it is from 0 to 1.
+---@param min number
+---@param max? number # min by default
+function MOAIParticleEmitter:setMagnitude(min, max) end
+
+---Has particles begin within a circle of radius `first`, or a ring from `first` to `second`.
+---@param first number
+---@param second? number
+function MOAIParticleEmitter:setRadius(first, second) end
+
+---Has particles begin within a rectangle.
+---@param xMin number
+---@param yMin number
+---@param xMax number
+---@param yMax number
+function MOAIParticleEmitter:setRect(xMin, yMin, xMax, yMax) end
+
+---Adds `count` particles, or one burst, at the emitter's next update. It need not be running.
+---@param count? number
+function MOAIParticleEmitter:surge(count) end
+
+---An emitter that bursts at intervals of time while it runs.
+---@class MOAIParticleTimedEmitter: MOAIParticleEmitter
+MOAIParticleTimedEmitter = {}
+
+---@return MOAIParticleTimedEmitter
+function MOAIParticleTimedEmitter.new() end
+
+---Sets the range of seconds between bursts, at first 1. There is at most one burst a step.
+---@param min number
+---@param max? number # min by default
+function MOAIParticleTimedEmitter:setFrequency(min, max) end
+
+---An emitter that bursts at intervals along its path. The y axis of a burst points the way that it is going.
+---@class MOAIParticleDistanceEmitter: MOAIParticleEmitter
+MOAIParticleDistanceEmitter = {}
+
+---@return MOAIParticleDistanceEmitter
+function MOAIParticleDistanceEmitter.new() end
+
+---Sets the range of distances between bursts.
+---@param min number
+---@param max? number # min by default
+function MOAIParticleDistanceEmitter:setDistance(min, max) end
+
+---Begins the path afresh at the next update, so that a leap leaves no particles.
+function MOAIParticleDistanceEmitter:reset() end
+
+---An effect from Particle Designer, for `MOAIParticleState:setPlugin`. Its sizes suit a deck that is 1 by 1.
+---@class MOAIParticlePexPlugin: MOAILuaObject
+MOAIParticlePexPlugin = {}
+
+---@return MOAIParticlePexPlugin
+function MOAIParticlePexPlugin.new() end
+
+---Reads a PEX file. A setting that makes no sense warns, and counts as left out.
+---@param path string
+---@return MOAIParticlePexPlugin plugin
+function MOAIParticlePexPlugin.load(path) end
+
+---Returns the number of registers that it uses in each particle, from the first on.
+---@return integer registers
+function MOAIParticlePexPlugin:getSize() end
+
+---Returns the path of the texture, which lies beside the PEX file.
+---@return string path
+function MOAIParticlePexPlugin:getTextureName() end
+
+---Returns the two factors for `MOAIProp:setBlendMode`.
+---@return integer source
+---@return integer dest
+function MOAIParticlePexPlugin:getBlendMode() end
+
+---Returns how long the effect should emit for, which is negative if it has no end.
+---@return number seconds
+function MOAIParticlePexPlugin:getDuration() end
+
+---Returns the number of particles to reserve.
+---@return integer count
+function MOAIParticlePexPlugin:getMaxParticles() end
+
+---Returns the range for `MOAIParticleState:setTerm`.
+---@return number min
+---@return number max
+function MOAIParticlePexPlugin:getLifespan() end
+
+---Returns the number for an emitter's `setEmission`.
+---@return integer count
+function MOAIParticlePexPlugin:getEmission() end
+
+---Returns the interval for an emitter's `setFrequency`.
+---@return number seconds
+function MOAIParticlePexPlugin:getFrequency() end
+
+---Returns the rectangle over which it scatters new particles.
+---@return number xMin
+---@return number yMin
+---@return number xMax
+---@return number yMax
+function MOAIParticlePexPlugin:getRect() end
+
 ---Draws within a script deck's callback, in its prop's space and with `MOAIGfxDevice`'s pen.
 ---@class MOAIDraw
 ---@field getClassName fun(): string
@@ -3137,3 +4124,5 @@ function MOAIWheelSensor:getValue() end
 function MOAIWheelSensor:setCallback(callback) end
 
 MOAIThread = MOAICoroutine
+
+MOAILayerBridge2D = MOAILayerBridge

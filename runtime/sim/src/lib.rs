@@ -13,6 +13,7 @@ mod host;
 pub mod input;
 pub mod pacing;
 mod part;
+pub mod particles;
 pub mod scene;
 mod world;
 

@@ -92,11 +92,13 @@ impl MOAILayer {
     /// Sets the camera. Without one, the layer shows z from -1 to 1.
     fn setCamera(world: &mut World, this: Obj<Layer>, camera: Option<Obj<Camera>>) {
         world.set_held(this.id, camera.map(Id::from), |layer: &mut Layer| &mut layer.camera);
+        world.mark(this.id);
     }
 
     /// Sets how much of the camera's movement the layer follows on each axis.
     fn setParallax(world: &mut World, this: Obj<Layer>, #[or(Vec3::ONE)] share: Vec3) {
         world[this].parallax = share;
+        world.mark(this.id);
     }
 
     /// Sets the order of drawing. Props that tie are drawn in the order in which they were inserted.

@@ -39,6 +39,8 @@ classes! {
         prop: MOAIProp, MOAIProp2D;
         layer: MOAILayer, MOAILayer2D;
         camera: MOAICamera, MOAICamera2D;
+        camera_fitter: MOAICameraFitter2D, MOAICameraAnchor2D;
+        layer_bridge: MOAILayerBridge;
         viewport: MOAIViewport;
         partition: MOAIPartition;
         scissor_rect: MOAIScissorRect;
@@ -76,6 +78,12 @@ classes! {
         grid_deck_2d: MOAIGridDeck2D;
     }
     "Particles" {
+        particle_system: MOAIParticleSystem;
+        particle_state: MOAIParticleState;
+        particle_script: MOAIParticleScript;
+        particle_force: MOAIParticleForce;
+        particle_emitter: MOAIParticleEmitter, MOAIParticleTimedEmitter, MOAIParticleDistanceEmitter;
+        particle_pex_plugin: MOAIParticlePexPlugin;
     }
     "Meshes, shaders and drawing" {
         draw: MOAIDraw;
@@ -99,7 +107,8 @@ classes! {
 }
 
 /// Further names of classes.
-pub(crate) const ALIASES: &[(&str, &str)] = &[("MOAIThread", "MOAICoroutine")];
+pub(crate) const ALIASES: &[(&str, &str)] =
+    &[("MOAIThread", "MOAICoroutine"), ("MOAILayerBridge2D", "MOAILayerBridge")];
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Class> {
     SECTIONS.iter().flat_map(|(_, classes)| *classes).map(|class| class())

@@ -1,8 +1,10 @@
 //! The things that games are made of.
 
+mod bridge;
 mod camera;
 mod color;
 pub mod deck;
+pub mod fitter;
 pub mod grid;
 mod layer;
 pub mod material;
@@ -13,6 +15,7 @@ mod transform;
 mod viewport;
 mod watchers;
 
+pub use bridge::Bridge;
 pub use camera::Camera;
 pub use color::{Color, to_bytes};
 pub use layer::{Clear, Layer, View};
