@@ -29,6 +29,8 @@ pub struct Face {
     bytes: Cow<'static, [u8]>,
     ascent: f32,
     line_height: f32,
+    /// Moai's FreeType gives every glyph of a monospaced TrueType font the advance of the widest.
+    fixed_advance: Option<f32>,
     /// By the numbers of two glyphs.
     kerning: FxHashMap<(u32, u32), f32>,
 }
@@ -47,8 +49,10 @@ impl Face {
             let metrics = font.metrics(Size::unscaled(), LocationRef::default());
             line = [metrics.ascent, metrics.descent, metrics.leading];
         }
+        let is_monospaced = font.glyf().is_ok() && font.post().is_ok_and(|post| post.is_fixed_pitch() != 0);
+        let fixed_advance = is_monospaced.then(|| f32::from(header.advance_width_max().to_u16()) / em);
         let ([ascent, descent, gap], kerning) = (line, kerning_pairs(&font, em));
-        Ok(Self { bytes, ascent: ascent / em, line_height: (ascent - descent + gap) / em, kerning })
+        Ok(Self { bytes, ascent: ascent / em, line_height: (ascent - descent + gap) / em, fixed_advance, kerning })
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -130,7 +134,8 @@ impl Scaler {
         };
         let mut path = Path::default();
         let drawn = font.outline_glyphs().get(index).and_then(|outline| outline.draw(settings, &mut path).ok());
-        let advance = (drawn.and_then(|metrics| metrics.advance_width))
+        let advance = (self.face.fixed_advance.map(|ems| ems * self.size))
+            .or_else(|| drawn?.advance_width)
             .or_else(|| font.glyph_metrics(size, location).advance_width(index));
 
         let mut glyph =
@@ -140,7 +145,8 @@ impl Scaler {
         if drawn.is_none() || !(size.min_element() >= 1.0 && size.max_element() <= MAX_GLYPH_SIDE as f32) {
             return Drawing { glyph, picture: None };
         }
-        (glyph.offset, glyph.size) = (corner, size);
+        // Moai draws outlines a pixel below the baseline, and games have placed their text to suit.
+        (glyph.offset, glyph.size) = (corner + Vec2::Y, size);
         let size = size.as_uvec2();
         let shift = zeno::Transform::translation(-corner.x, -corner.y);
         let (coverage, _) = Mask::new(&path.commands).transform(Some(shift)).size(size.x, size.y).render();

@@ -37,7 +37,7 @@ pub struct TextBox {
     next_page: Option<usize>,
     /// How many glyphs are shown.
     pub(crate) reveal: usize,
-    spooled: f64,
+    spooled: f32,
     pub(crate) layout: Layout,
     /// What the layout was made with; `None` once the text, the page or a curve has changed.
     basis: Option<(Format, Vec<Typeface>)>,
@@ -121,7 +121,7 @@ impl TextBox {
 
     /// Shows this many glyphs, and has a spool go on from there.
     pub fn set_reveal(&mut self, count: usize) {
-        (self.reveal, self.spooled) = (count, count as f64);
+        (self.reveal, self.spooled) = (count, count as f32);
     }
 
     pub fn reveal_all(&mut self) {
@@ -223,7 +223,7 @@ impl TextBox {
         let world = host.world();
         Self::refresh(world, id);
         if let Some(this) = world.get_mut::<Self>(id) {
-            this.spooled += f64::from(this.speed * dt);
+            this.spooled += this.speed * dt;
             this.reveal = this.spooled as usize;
         }
     }
