@@ -7,6 +7,9 @@ use glam::{Vec2, vec2};
 
 use crate::{Error, Glyph, GlyphTable, Place};
 
+/// The format numbers its pages with a byte.
+const MAX_PAGES: usize = 256;
+
 #[derive(Debug, Default)]
 pub struct BmFont {
     pub table: GlyphTable,
@@ -35,7 +38,9 @@ impl BmFont {
             // A negative size means that the exporter matched the height of the characters instead of the cell.
             Some("info") => table.size = line.number("size")?.abs(),
             Some("common") => (table.line_height, table.ascent) = (line.number("lineHeight")?, line.number("base")?),
-            Some("page") if line.number("id")? != self.pages.len() as f32 => return Err("id"),
+            Some("page") if line.number("id")? != self.pages.len() as f32 || self.pages.len() == MAX_PAGES => {
+                return Err("id");
+            }
             Some("page") => self.pages.push(line.value("file").ok_or("file")?.into()),
             Some("char") => {
                 let page = line.number("page").unwrap_or(0.0) as usize;

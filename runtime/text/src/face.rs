@@ -11,8 +11,9 @@ use rustc_hash::FxHashMap;
 use skrifa::instance::{LocationRef, Size};
 use skrifa::outline::{DrawSettings, Engine, HintingInstance, HintingOptions, OutlinePen, Target};
 use skrifa::raw::TableProvider;
+use skrifa::raw::tables::head::Flags;
 use skrifa::raw::tables::kern::SubtableKind;
-use skrifa::{FontRef, MetadataProvider};
+use skrifa::{FontRef, MetadataProvider, OutlineGlyphCollection};
 use zeno::{Command, Mask, PathBuilder};
 
 use crate::Error;
@@ -94,7 +95,9 @@ fn round_half_up(pixels: f32) -> f32 {
 pub(crate) struct Scaler {
     pub(crate) face: Rc<Face>,
     size: f32,
-    /// `None` if the font's own hinting program fails.
+    /// The size of the outlines, which most TrueType fonts ask to be a whole number.
+    outline_size: f32,
+    /// `None` if the font has no hinting program, or it fails.
     hinting: Option<HintingInstance>,
 }
 
@@ -102,9 +105,15 @@ impl Scaler {
     pub(crate) fn new(face: Rc<Face>, size: f32) -> Self {
         // This target fits outlines to the grid in both directions, as FreeType did before ClearType.
         let options = HintingOptions { engine: Engine::Interpreter, target: Target::Mono };
-        let outlines = face.font().outline_glyphs();
-        let hinting = HintingInstance::new(&outlines, Size::new(size), LocationRef::default(), options).ok();
-        Self { face, size, hinting }
+        let font = face.font();
+        let is_whole =
+            font.glyf().is_ok() && font.head().is_ok_and(|head| head.flags().contains(Flags::FORCE_INTEGER_PPEM));
+        let outline_size = if is_whole { size.round() } else { size };
+        let hinting =
+            Some(font.outline_glyphs()).filter(OutlineGlyphCollection::prefer_interpreter).and_then(|outlines| {
+                HintingInstance::new(&outlines, Size::new(outline_size), LocationRef::default(), options).ok()
+            });
+        Self { face, size, outline_size, hinting }
     }
 
     pub(crate) fn ascent(&self) -> f32 {
@@ -126,7 +135,7 @@ impl Scaler {
 
     /// A character that the font lacks gets the font's own sign for that.
     pub(crate) fn draw(&self, character: char) -> Drawing {
-        let (font, size, location) = (self.face.font(), Size::new(self.size), LocationRef::default());
+        let (font, size, location) = (self.face.font(), Size::new(self.outline_size), LocationRef::default());
         let index = font.charmap().map(character).unwrap_or_default();
         let settings = match &self.hinting {
             Some(hinting) => DrawSettings::hinted(hinting, false),
@@ -134,7 +143,7 @@ impl Scaler {
         };
         let mut path = Path::default();
         let drawn = font.outline_glyphs().get(index).and_then(|outline| outline.draw(settings, &mut path).ok());
-        let advance = (self.face.fixed_advance.map(|ems| ems * self.size))
+        let advance = (self.face.fixed_advance.map(|ems| ems * self.outline_size))
             .or_else(|| drawn?.advance_width)
             .or_else(|| font.glyph_metrics(size, location).advance_width(index));
 

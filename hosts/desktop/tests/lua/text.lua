@@ -92,6 +92,17 @@ t.test("pairs are kerned, at once or when the tables are rebuilt", function()
   t.equal(width(loose), width(tight))
 end)
 
+t.test("a collection gives its first font", function()
+  -- The header overwrites the start of the font's table directory, which moves to the end.
+  local whole = t.readFile(ASSETS .. "DejaVuSansMono.ttf")
+  local offset = string.char(0, math.floor(#whole / 65536), math.floor(#whole / 256) % 256, #whole % 256)
+  withFile("ttcf\0\1\0\0\0\0\0\1" .. offset .. whole:sub(17) .. whole:sub(1, 1024), function(path)
+    local font = MOAIFont.new()
+    font:load(path)
+    t.equal(pen(box("ab", font), 2), { 12, 19 })
+  end)
+end)
+
 t.test("a word wider than the box is cut short, unless lines may break anywhere", function()
   local narrow = box("abcdefgh ij", mono, 50)
   t.equal({ pen(narrow, 4), pen(narrow, 5), pen(narrow, 10) }, { { 36, 19 }, {}, { 0, 42 } })
