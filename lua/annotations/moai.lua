@@ -4016,6 +4016,159 @@ function MOAIUntzSampleBuffer:setData(data, start) end
 ---@param start integer
 function MOAIUntzSampleBuffer:setRawData(data, length, start) end
 
+---Finds a cheap path between two nodes with A*, a little at a time if need be. A grid's nodes are its cell addresses.
+---@class MOAIPathFinder: MOAILuaObject
+MOAIPathFinder = {}
+
+---@return MOAIPathFinder
+function MOAIPathFinder.new() end
+
+---Sets what to search. A grid is put into a new `MOAIGridPathGraph`.
+---@param graph? MOAIGrid|MOAIGridPathGraph|MOAIVecPathGraph
+function MOAIPathFinder:setGraph(graph) end
+
+---Returns the graph.
+---@return MOAIGrid|MOAIGridPathGraph|MOAIVecPathGraph? graph
+function MOAIPathFinder:getGraph() end
+
+---Forgets the last path, and begins a search from one node to another.
+---@param start integer
+---@param goal integer
+function MOAIPathFinder:init(start, goal) end
+
+---Looks at up to `limit` more nodes, or with 0 at all that it takes. Returns whether the search has yet to end.
+---@param limit? integer # 0 by default
+---@return boolean unfinished
+function MOAIPathFinder:findPath(limit) end
+
+---Returns the number of nodes on the path, both ends included, or 0 if none has been found.
+---@return integer size
+function MOAIPathFinder:getPathSize() end
+
+---Returns a node of the path, if it is that long.
+---@param index integer
+---@return integer? node
+function MOAIPathFinder:getPathEntry(index) end
+
+---Sets the flags for a grid: `MOAIGridPathGraph.NO_DIAGONALS`, or none.
+---@param flags? integer # 0 by default
+function MOAIPathFinder:setFlags(flags) end
+
+---Sets how the distance left on a grid is guessed. A guess that is too high finds a worse path sooner.
+---@param heuristic? integer
+function MOAIPathFinder:setHeuristic(heuristic) end
+
+---Sets the weights of the cost so far and of the guess. With 0 for the guess, the search spreads evenly.
+---@param cost? number # 1 by default
+---@param estimate? number # 1 by default
+function MOAIPathFinder:setWeight(cost, estimate) end
+
+---Sets what describes the terrain of a grid's tiles.
+---@param deck? MOAIPathTerrainDeck
+function MOAIPathFinder:setTerrainDeck(deck) end
+
+---Keeps the path to tiles whose terrain mask shares a bit with this one.
+---@param mask? integer
+function MOAIPathFinder:setTerrainMask(mask) end
+
+---Makes room for the weights of this many numbers of the terrain, all 0.
+---@param count integer
+function MOAIPathFinder:reserveTerrainWeights(count) end
+
+---Sets what a number of the terrain adds to each unit of a move: its rise times `delta`, and its mean times `penalty`.
+---@param index integer
+---@param delta number
+---@param penalty? number # 0 by default
+function MOAIPathFinder:setTerrainWeight(index, delta, penalty) end
+
+---A grid for a path finder to search. Empty and hidden tiles are walls, and paths do not wrap around the edges.
+---@class MOAIGridPathGraph: MOAILuaObject
+---@field NO_DIAGONALS integer
+---@field MANHATTAN_DISTANCE integer
+---@field DIAGONAL_DISTANCE integer
+---@field EUCLIDEAN_DISTANCE integer
+MOAIGridPathGraph = {}
+
+---@return MOAIGridPathGraph
+function MOAIGridPathGraph.new() end
+
+---Sets the grid.
+---@param grid? MOAIGrid
+function MOAIGridPathGraph:setGrid(grid) end
+
+---Points for a path finder to search. A move between two neighbours costs their distance.
+---@class MOAIVecPathGraph: MOAILuaObject
+MOAIVecPathGraph = {}
+
+---@return MOAIVecPathGraph
+function MOAIVecPathGraph.new() end
+
+---Removes all nodes, and makes this many at the origin, with no neighbours.
+---@param count integer
+function MOAIVecPathGraph:reserveNodes(count) end
+
+---Returns the number of nodes.
+---@return integer count
+function MOAIVecPathGraph:getNodeCount() end
+
+---Moves a node.
+---@param node integer
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@param z? number # 0 by default
+function MOAIVecPathGraph:setNode(node, x, y, z) end
+
+---Returns where a node is.
+---@param node integer
+---@return number x
+---@return number y
+---@return number z
+function MOAIVecPathGraph:getNode(node) end
+
+---Joins two nodes both ways, or parts them.
+---@param a integer
+---@param b integer
+---@param joined? boolean # true by default
+function MOAIVecPathGraph:setNeighbors(a, b, joined) end
+
+---Returns whether two nodes are joined.
+---@param a integer
+---@param b integer
+---@return boolean joined
+function MOAIVecPathGraph:areNeighbors(a, b) end
+
+---For each tile index, a mask that says who may enter and some numbers, such as height, that make moves dearer.
+---@class MOAIPathTerrainDeck: MOAILuaObject
+MOAIPathTerrainDeck = {}
+
+---@return MOAIPathTerrainDeck
+function MOAIPathTerrainDeck.new() end
+
+---Starts afresh with this many terrains, each open to all and with `size` numbers that are 0.
+---@param count integer
+---@param size? integer
+function MOAIPathTerrainDeck:reserve(count, size) end
+
+---Sets a terrain's mask.
+---@param index integer
+---@param mask integer
+function MOAIPathTerrainDeck:setMask(index, mask) end
+
+---Returns a terrain's mask.
+---@param index integer
+---@return integer mask
+function MOAIPathTerrainDeck:getMask(index) end
+
+---Sets a terrain's numbers, from the first on.
+---@param index integer
+---@param ... number
+function MOAIPathTerrainDeck:setTerrainVec(index, ...) end
+
+---Returns a terrain's numbers.
+---@param index integer
+---@return number ...
+function MOAIPathTerrainDeck:getTerrainVec(index) end
+
 ---Its field `device` is the `MOAIInputDevice`, and `configuration` names the host.
 ---@class MOAIInputMgr
 ---@field device MOAIInputDevice

@@ -2,6 +2,12 @@
 
 use glam::{Affine3A, Mat4, Vec2, Vec3, Vec3A, vec2};
 
+/// An integer that sorts as the float does.
+pub(crate) fn ordinal(value: f32) -> i32 {
+    let magnitude = value.abs().to_bits() as i32;
+    if value < 0.0 { -magnitude } else { magnitude }
+}
+
 /// A rectangle from one corner to the opposite one. The order of the corners is kept, because it flips a sprite.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Rect {

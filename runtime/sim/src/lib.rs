@@ -14,6 +14,7 @@ pub mod input;
 pub mod pacing;
 mod part;
 pub mod particles;
+pub mod path;
 pub mod scene;
 mod world;
 

@@ -97,6 +97,9 @@ classes! {
     "Physics" {
     }
     "Path finding" {
+        path_finder: MOAIPathFinder;
+        path_graph: MOAIGridPathGraph, MOAIVecPathGraph;
+        path_terrain_deck: MOAIPathTerrainDeck;
     }
     "Files and data" {
     }

@@ -5,7 +5,7 @@ use glam::{Vec3, Vec4};
 use super::Found;
 use super::isometric::back_to_front;
 use crate::World;
-use crate::geometry::Bounds;
+use crate::geometry::{Bounds, ordinal};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SortKey {
@@ -74,12 +74,6 @@ impl Sort {
             ordinal(item.location(world).extend(item.priority() as f32).dot(weights)) ^ flip
         });
     }
-}
-
-/// An integer that sorts as the float does.
-fn ordinal(value: f32) -> i32 {
-    let magnitude = value.abs().to_bits() as i32;
-    if value < 0.0 { -magnitude } else { magnitude }
 }
 
 fn sort_isometric<T: Sortable>(world: &World, items: &mut [T]) {
