@@ -1,8 +1,8 @@
 std = "luajit"
 max_line_length = 120
 unused_args = true
-exclude_files = { "target", "lua/annotations" }
-read_globals = { "newproxy" }
+exclude_files = { "target", "lua/annotations", "hosts/desktop/tests/fixtures" }
+read_globals = { "newproxy", "socket" }
 
 -- Scripts may add fields to the classes, which the annotations list.
 globals = {}

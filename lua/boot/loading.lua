@@ -1,9 +1,9 @@
--- Sends every way of loading code through the Lua 5.1 rewrite, and every file name through the game's file system.
+-- Sends every way of loading code through the Lua 5.1 rewrite and the game's file system.
 local native, private = ...
 
 local error, pcall, rawLoad, type = error, pcall, load, type
 local concat, format, gmatch, gsub, find = table.concat, string.format, string.gmatch, string.gsub, string.find
-local package, rawOpen, rawLines = package, io.open, io.lines
+local package = package
 
 ---@param source string
 ---@param name string
@@ -80,16 +80,10 @@ local function findModule(module)
   return concat(tried)
 end
 
----@param name any
----@return any
-local function trueName(name) return type(name) == "string" and native.locate(name) or name end
-
 rawset(_G, "load", loadChunk)
 rawset(_G, "loadstring", loadChunk)
 rawset(_G, "loadfile", loadFile)
 rawset(_G, "dofile", runFile)
-rawset(io, "open", function(name, ...) return rawOpen(trueName(name), ...) end)
-rawset(io, "lines", function(...) return (...) == nil and rawLines() or rawLines(trueName((...)), select(2, ...)) end)
 
 -- A game runs the same on every machine, so it sees neither the system's Lua modules nor native ones.
 package.path, package.cpath = "./?.lua;./?/init.lua", ""

@@ -16,10 +16,14 @@ local isShared = setmetatable({}, { __mode = "k" })
 
 ---@param object any
 ---@return string
-local function describe(object)
+local function classNameOf(object)
   local getClassName = object.getClassName
-  return format("%p <%s>", object, type(getClassName) == "function" and getClassName(object) or "MOAILuaObject")
+  return type(getClassName) == "function" and getClassName(object) or "MOAILuaObject"
 end
+
+---@param object any
+---@return string
+local function describe(object) return format("%p <%s>", object, classNameOf(object)) end
 
 ---@param object userdata
 ---@param members table
@@ -123,4 +127,4 @@ local function defineClass(name, class, interface)
   return shared
 end
 
-private.defineClass = defineClass
+private.defineClass, private.classNameOf, private.membersOf = defineClass, classNameOf, membersOf

@@ -35,6 +35,7 @@ impl Game {
             strict: cli.strict,
             virtual_time: cli.frames.is_some(),
             seed: cli.seed.or(cli.frames.map(|_| 0)),
+            workers: None,
             arguments: [scripts.last().cloned().unwrap_or_default()].into_iter().chain(cli.arguments.clone()).collect(),
         };
         let mut runtime = Runtime::new(&options).map_err(Failure::System)?;

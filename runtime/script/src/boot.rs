@@ -19,8 +19,16 @@ macro_rules! built_in {
 }
 
 /// Each is called with the `Native` functions and the private table, which it adds its exports to.
-const BUILT_IN_FILES: [(&str, &str); 6] =
-    built_in!("fast_paths.lua", "errors.lua", "dialect.lua", "loading.lua", "lifetime.lua", "object_model.lua");
+const BUILT_IN_FILES: [(&str, &str); 8] = built_in!(
+    "fast_paths.lua",
+    "errors.lua",
+    "dialect.lua",
+    "loading.lua",
+    "files.lua",
+    "socket.lua",
+    "lifetime.lua",
+    "object_model.lua"
+);
 
 /// What the built-in Lua files need from Rust.
 #[class(hidden, singleton)]
@@ -35,6 +43,26 @@ impl Native {
     /// The true name of a file or folder, if there is one.
     fn locate(cx: &mut Cx, name: String) -> Fallible<Option<String>> {
         Ok(cx.locate(&name)?.map(|located| located.path.to_string_lossy().into_owned()))
+    }
+
+    /// The path to use for a name, which is corrected if it exists or is to be made, and whether it is on the disk.
+    fn resolve(cx: &mut Cx, name: Bytes, creates: bool) -> Fallible<(Bytes, bool)> {
+        let Ok(text) = str::from_utf8(&name.0) else { return Ok((name, true)) };
+        let path =
+            if creates { cx.destination(text)? } else { cx.locate(text)?.map_or(text.into(), |found| found.path) };
+        let on_disk = cx.outside.vfs.on_disk(&path).ok();
+        let is_on_disk = on_disk.is_some();
+        Ok((Bytes(on_disk.unwrap_or(path).into_os_string().into_encoded_bytes()), is_on_disk))
+    }
+
+    /// Seconds since 1970.
+    fn unixTime(cx: &mut Cx) -> f64 {
+        cx.outside.unix_time()
+    }
+
+    /// Waits, unless the time is negative or not finite.
+    fn sleep(cx: &mut Cx, seconds: f64) {
+        cx.outside.sleep(std::time::Duration::try_from_secs_f64(seconds).unwrap_or_default());
     }
 
     /// A file's contents, or nil and the reason.

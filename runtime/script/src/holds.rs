@@ -13,6 +13,7 @@ use crate::vm::{Cx, Kind, Local, Push};
 pub(crate) struct Slot(i32);
 
 impl Slot {
+    pub(crate) const SERIALIZED: Self = Self(-7);
     pub(crate) const RENDER_TABLE: Self = Self(-1);
     pub(crate) const THREAD: Self = Self(-2);
 

@@ -12,10 +12,12 @@ mod dialect;
 mod frame;
 mod holds;
 mod host;
+mod jobs;
 mod log;
 mod outside;
 pub mod reference;
 mod runtime;
+mod saving;
 mod state;
 mod vm;
 

@@ -1,18 +1,25 @@
 //! All that scripts read from the world outside other than through the input queue: clocks, chance and files.
 
-use std::time::Instant;
+use std::fmt::Display;
+use std::path::PathBuf;
+use std::time::{Duration, Instant, SystemTime};
 
-use moai_assets::Vfs;
+use moai_assets::{Located, Vfs};
+use moai_data::Sfmt;
 
 use crate::bind::{Cx, Fallible, Message, Warning};
 
 /// Each reading moves a virtual clock on by this much, so that a script that polls it for a deadline gets there.
 const VIRTUAL_READING_SECONDS: f64 = 1e-6;
+/// The date at which a virtual clock begins, in seconds since 1970.
+const VIRTUAL_UNIX_TIME: f64 = 1e9;
 
 #[derive(Default)]
 pub(crate) struct Outside {
     pub(crate) vfs: Vfs,
     pub(crate) random: fastrand::Rng,
+    /// `MOAIMath`'s generator, once it has a seed.
+    pub(crate) twister: Option<Sfmt>,
     /// When the real clock began; `None` makes the clock virtual.
     epoch: Option<Instant>,
     virtual_seconds: f64,
@@ -30,6 +37,21 @@ impl Outside {
         self.epoch.map_or(self.virtual_seconds, |epoch| epoch.elapsed().as_secs_f64())
     }
 
+    pub(crate) fn is_virtual(&self) -> bool {
+        self.epoch.is_none()
+    }
+
+    pub(crate) fn unix_time(&mut self) -> f64 {
+        if self.is_virtual() {
+            return VIRTUAL_UNIX_TIME + self.now();
+        }
+        SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64()
+    }
+
+    pub(crate) fn sleep(&mut self, duration: Duration) {
+        if self.is_virtual() { self.pass_virtual_time(duration.as_secs_f64()) } else { std::thread::sleep(duration) }
+    }
+
     pub(crate) fn hardware_address(&self) -> String {
         mac_address::get_mac_address().ok().flatten().unwrap_or_default().to_string()
     }
@@ -41,17 +63,45 @@ impl Outside {
 
 impl Cx {
     /// Finds one of the game's files, with a warning if its name is not quite right.
-    pub(crate) fn locate(&mut self, name: &str) -> Fallible<Option<moai_assets::Located>> {
+    pub(crate) fn locate(&mut self, name: &str) -> Fallible<Option<Located>> {
         let located = self.outside.vfs.locate(name);
-        if let Some(located) = located.as_ref().filter(|located| located.was_misspelt) {
-            self.warn(Warning::new(format!("'{name}' is really called '{}'", located.path.display())))?;
-        }
+        located.as_ref().and_then(|located| misspelling(name, located)).map_or(Ok(()), |warning| self.warn(warning))?;
         Ok(located)
     }
 
-    pub(crate) fn read_file(&mut self, name: &str) -> Fallible<Vec<u8>> {
-        let missing = || Warning::new(format!("cannot find '{name}'")).known_as(Message::FileNotFound, [name]);
-        let located = self.locate(name)?.ok_or_else(missing)?;
-        Ok(self.outside.vfs.read(&located).map_err(|cause| Warning::new(format!("cannot read '{name}': {cause}")))?)
+    /// Like [`locate`](Self::locate), for a file or folder that need not exist yet.
+    pub(crate) fn destination(&mut self, name: &str) -> Fallible<PathBuf> {
+        let located = self.outside.vfs.spell(name);
+        misspelling(name, &located).map_or(Ok(()), |warning| self.warn(warning))?;
+        Ok(located.path)
     }
+
+    pub(crate) fn read_file(&mut self, name: &str) -> Fallible<Vec<u8>> {
+        let located = self.locate(name)?.ok_or_else(|| missing(name))?;
+        Ok(self.outside.vfs.read(&located).map_err(cannot("read", name))?)
+    }
+
+    /// Replaces a file in one go, and makes the folders that lead to it.
+    pub(crate) fn save_file(&mut self, name: &str, bytes: &[u8]) -> Fallible {
+        let path = self.destination(name)?;
+        Ok(self.outside.vfs.save(&path, bytes).map_err(cannot("write", name))?)
+    }
+
+    /// Whether something went well, for a function that says so after any warning.
+    pub(crate) fn succeeded(&mut self, result: Fallible) -> Fallible<bool> {
+        Ok(self.tolerate(result)?.is_some())
+    }
+}
+
+pub(crate) fn misspelling(name: &str, located: &Located) -> Option<Warning> {
+    located.was_misspelt.then(|| Warning::new(format!("'{name}' is really called '{}'", located.path.display())))
+}
+
+pub(crate) fn missing(name: &str) -> Warning {
+    Warning::new(format!("cannot find '{name}'")).known_as(Message::FileNotFound, [name])
+}
+
+/// Words the failure to do something to a file.
+pub(crate) fn cannot<E: Display>(verb: &str, name: &str) -> impl FnOnce(E) -> Warning {
+    move |cause| Warning::new(format!("cannot {verb} '{name}': {cause}"))
 }

@@ -1,8 +1,11 @@
+use std::num::NonZeroUsize;
+
 use moai_render::Backend;
 use moai_sim::input::InputEvent;
 
 use crate::classes::gfx_device::MOAIGfxDevice;
 use crate::classes::sim::MOAISim;
+use crate::jobs::Jobs;
 use crate::outside::Outside;
 use crate::state::{State, Window};
 use crate::vm::{Cx, Vm};
@@ -18,6 +21,8 @@ pub struct Options {
     pub virtual_time: bool,
     /// With none, each run gets other random numbers.
     pub seed: Option<u64>,
+    /// How many threads may load and save in the background. With none given, two.
+    pub workers: Option<NonZeroUsize>,
     /// The global `arg`, from index 0, which is the script's name.
     pub arguments: Vec<String>,
 }
@@ -32,6 +37,7 @@ impl Runtime {
     pub fn new(options: &Options) -> Result<Self, String> {
         let mut state = State { outside: Outside::new(options.virtual_time, options.seed), ..State::default() };
         state.log.strict = options.strict;
+        state.jobs = Jobs::new(options.workers);
         let mut vm = Vm::new(state).map_err(|error| error.to_string())?;
         crate::boot::boot(&mut vm, options)?;
         Ok(Self { vm })
@@ -155,6 +161,7 @@ impl Cx {
     fn step(&mut self, dt: f64) {
         if !self.paused && self.exit_status.is_none() {
             self.tend_collector();
+            self.poll_jobs();
             self.keeping_actions(|cx| moai_sim::step(cx, dt));
             self.audio.advance(dt);
         }

@@ -7,6 +7,7 @@ use crate::classes::input::Sensors;
 use crate::collector::Collector;
 use crate::coroutines::Coroutines;
 use crate::holds::Holds;
+use crate::jobs::Jobs;
 use crate::log::Log;
 use crate::outside::Outside;
 
@@ -39,6 +40,7 @@ pub(crate) struct State {
     pub(crate) graphics: Graphics,
     pub(crate) audio: moai_audio::System,
     pub(crate) outside: Outside,
+    pub(crate) jobs: Jobs,
     pub(crate) log: Log,
     pub(crate) window: Window,
     pub(crate) fixtures: Fixtures,

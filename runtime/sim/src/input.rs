@@ -1,8 +1,9 @@
-//! The input queue, and the state of the keyboard and the mouse.
+//! The input queue, and the state of the input devices.
 
 use rustc_hash::FxHashMap;
 
 use crate::Host;
+use crate::touch::{TouchPhase, Touches};
 
 /// Key codes are those of Moai's SDL host: a character's code, or else the SDL scancode plus 256.
 pub mod key {
@@ -48,6 +49,20 @@ pub enum InputEvent {
     Wheel {
         delta: f32,
     },
+    /// In window units. `finger` is any number that stays the same while it is down.
+    Touch {
+        finger: u64,
+        phase: TouchPhase,
+        x: f32,
+        y: f32,
+    },
+    /// From -1 to 1 along each axis.
+    Joystick {
+        x: f32,
+        y: f32,
+    },
+    /// The oldest of the jobs on worker threads has finished.
+    JobDone,
     /// The area that the game draws on has a new size, in window units.
     Resize {
         width: u32,
@@ -55,7 +70,7 @@ pub enum InputEvent {
     },
 }
 
-/// A key or a mouse button.
+/// A key, a mouse button or a finger.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Switch {
     pub held: bool,
@@ -66,7 +81,7 @@ pub struct Switch {
 }
 
 impl Switch {
-    fn set(&mut self, down: bool) {
+    pub(crate) fn set(&mut self, down: bool) {
         self.held = down;
         self.pressed |= down;
         self.released |= !down;
@@ -83,6 +98,8 @@ pub struct Input {
     pub wheel: f32,
     /// The wheel's turns in this step.
     pub wheel_delta: f32,
+    pub touches: Touches,
+    pub joystick: (f32, f32),
 }
 
 impl Input {
@@ -105,10 +122,11 @@ impl Input {
         }
         self.keys.retain(|_, switch| switch.held);
         self.wheel_delta = 0.0;
+        self.touches.begin_step();
         std::mem::take(&mut self.queue)
     }
 
-    fn take_in(&mut self, event: &InputEvent) {
+    fn take_in(&mut self, event: &InputEvent, time: f64) {
         match *event {
             InputEvent::Key { code, down } => {
                 self.keys.entry(code).or_default().set(down);
@@ -125,7 +143,9 @@ impl Input {
                 self.wheel += delta;
                 self.wheel_delta += delta;
             }
-            InputEvent::Resize { .. } => {}
+            InputEvent::Touch { finger, phase, x, y } => self.touches.take_in(finger, phase, glam::vec2(x, y), time),
+            InputEvent::Joystick { x, y } => self.joystick = (x, y),
+            InputEvent::JobDone | InputEvent::Resize { .. } => {}
         }
     }
 }
@@ -133,7 +153,8 @@ impl Input {
 /// Delivers the events that were queued before this step, in order.
 pub(crate) fn deliver(host: &mut dyn Host) {
     for event in host.world().input.begin_step() {
-        host.world().input.take_in(&event);
+        let world = host.world();
+        world.input.take_in(&event, world.elapsed);
         host.input(&event);
     }
 }

@@ -16,6 +16,7 @@ mod part;
 pub mod particles;
 pub mod path;
 pub mod scene;
+pub mod touch;
 mod world;
 
 pub use host::{Event, Host};

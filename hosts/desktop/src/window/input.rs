@@ -2,6 +2,7 @@
 
 use glam::DVec2;
 use moai_sim::input::{InputEvent, MouseButton};
+use moai_sim::touch::TouchPhase;
 use winit::event::{self, MouseScrollDelta, WindowEvent};
 use winit::keyboard::PhysicalKey;
 
@@ -49,6 +50,16 @@ impl Translator {
                     _ => return,
                 };
                 push(InputEvent::Button { button, down: state.is_pressed() });
+            }
+            WindowEvent::Touch(event::Touch { id, phase, location, .. }) => {
+                let point = layout.to_canvas(DVec2::new(location.x, location.y)).as_vec2();
+                let phase = match phase {
+                    event::TouchPhase::Started => TouchPhase::Down,
+                    event::TouchPhase::Moved => TouchPhase::Move,
+                    event::TouchPhase::Ended => TouchPhase::Up,
+                    event::TouchPhase::Cancelled => TouchPhase::Cancel,
+                };
+                push(InputEvent::Touch { finger: id, phase, x: point.x, y: point.y });
             }
             WindowEvent::MouseWheel { delta, .. } => {
                 let delta = match delta {

@@ -88,7 +88,10 @@ impl<T: Results> Results for OrNil<T> {
     fn push(self, cx: &mut Cx) -> Fallible<Outcome> {
         match self.0 {
             Some(value) => value.push(cx),
-            None => cx.push(()).push(cx),
+            None => {
+                cx.push(());
+                Ok(Outcome::Return(1))
+            }
         }
     }
 }

@@ -50,7 +50,7 @@ impl MOAIFont {
     /// Loads a TrueType or OpenType file, or the first font of a collection. Glyphs are drawn as text needs them.
     fn load(cx: &mut Cx, this: Obj<Font>, path: String) -> Fallible {
         let face = Face::parse(cx.read_file(&path)?).map_err(|cause| cannot_load(&path, &cause))?;
-        let found = cx.outside.vfs.locate(&path).and_then(|located| std::path::absolute(located.path).ok());
+        let found = cx.outside.vfs.locate(&path).map(|located| cx.outside.vfs.absolute(&located.path));
         let length = face.bytes().len();
         Font::edit(&mut cx.world, this.id, |font| {
             font.filename = found.map_or(path, |found| found.display().to_string());

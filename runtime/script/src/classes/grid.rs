@@ -2,6 +2,7 @@ use glam::{IVec2, ivec2};
 use moai_sim::scene::grid::Grid;
 
 use super::grid_space::{MOAIGridSpace, from_zero};
+use super::stream::{OpenStream, write_bytes};
 use crate::bind::prelude::*;
 
 /// A deck index for each cell, for a prop to show as a tile map. An index of 0 shows nothing, and the `TILE_` flags
@@ -36,6 +37,22 @@ impl MOAIGrid {
     /// Sets every tile.
     fn fill(world: &mut World, this: Obj<Grid>, tile: u32) {
         world[this].tiles_mut().fill(tile);
+    }
+
+    /// Reads the tiles, row by row, as unsigned 32-bit integers. Returns the number of bytes read.
+    #[returns(size)]
+    fn streamTilesIn(world: &mut World, this: Obj<Grid>, stream: Obj<OpenStream>) -> Fallible<usize> {
+        let size = size_of_val(world[this].tiles());
+        let bytes = moai_data::read_up_to(&mut world[stream].0, size as u64)?;
+        world[this].set_tile_bytes(&bytes);
+        Ok(bytes.len())
+    }
+
+    /// Writes the tiles as `streamTilesIn` reads them. Returns the number of bytes written.
+    #[returns(size)]
+    fn streamTilesOut(cx: &mut Cx, this: Obj<Grid>, stream: Obj<OpenStream>) -> Fallible<usize> {
+        let bytes = cx[this].tile_bytes();
+        write_bytes(cx, stream, &bytes)
     }
 
     /// Returns those bits of a tile that are in the mask.

@@ -49,7 +49,7 @@ fn no_cells() -> Fault {
 }
 
 /// Gives a space a new size and layout, and empties any tiles that it has.
-fn resize(world: &mut World, this: Obj<GridSpace>, columns: u32, rows: u32, lay_out: impl FnOnce(&mut GridSpace)) -> Fallible {
+pub(crate) fn resize(world: &mut World, this: Obj<GridSpace>, columns: u32, rows: u32, lay_out: impl FnOnce(&mut GridSpace)) -> Fallible {
     if columns.max(1).saturating_mul(rows.max(1)) > GridSpace::MAX_CELLS {
         return Err(Warning::new(format!("a grid has from 0 to {} cells", GridSpace::MAX_CELLS)).into());
     }

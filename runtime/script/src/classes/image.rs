@@ -1,4 +1,3 @@
-use std::path::Path;
 use std::rc::Rc;
 
 use glam::{IVec2, UVec2, Vec4};
@@ -7,6 +6,7 @@ use moai_assets::image::{Area, Filter, Format, ImageError, LoadOptions};
 use moai_render::Bitmap;
 use moai_sim::scene::to_bytes;
 
+use super::data_buffer::DataBuffer;
 use super::object::MOAILuaObject;
 use crate::bind::prelude::*;
 
@@ -86,10 +86,17 @@ impl MOAIImage {
         Ok(())
     }
 
+    /// Loads the bytes of a PNG or JPEG file. If that fails, the image stays as it was.
+    fn loadFromBuffer(cx: &mut Cx, this: Obj<Bitmap>, buffer: Obj<DataBuffer>, #[or(0)] flags: u32) -> Fallible {
+        let image = Image::decode(&cx[buffer].0.bytes(), load_options(flags))?;
+        store(cx, this.id, image);
+        Ok(())
+    }
+
     /// Saves the image as a PNG file.
     fn writePNG(cx: &mut Cx, this: Obj<Bitmap>, path: String) -> Fallible {
-        let written = cx.outside.vfs.write(Path::new(&path), &cx[this].0.encode_png()?);
-        Ok(written.map_err(|cause| Warning::new(format!("cannot write '{path}': {cause}")))?)
+        let png = cx[this].0.encode_png()?;
+        cx.save_file(&path, &png)
     }
 
     /// Returns the size in pixels.

@@ -4,11 +4,12 @@ use moai_sim::input::{InputEvent, MouseButton};
 
 use super::gfx_device::MOAIGfxDevice;
 use super::object::MOAILuaObject;
-use super::sensors::{Button, MOAIButtonSensor, MOAIKeyboardSensor, MOAIPointerSensor, MOAIWheelSensor};
+use super::sensors::{Button, Joystick, MOAIButtonSensor, MOAIKeyboardSensor, MOAIPointerSensor, MOAIWheelSensor};
 use crate::bind::prelude::*;
 
 #[derive(Default)]
 pub(crate) struct Sensors {
+    device: Id,
     keyboard: Id,
     pointer: Id,
     wheel: Id,
@@ -24,6 +25,7 @@ pub(crate) struct Device;
 impl Part for Device {}
 
 /// Has the sensors as its fields: `keyboard`, `pointer`, `mouseLeft`, `mouseMiddle`, `mouseRight` and `wheel`.
+/// A game may add `touch` and `joystick`.
 #[class(extends(MOAILuaObject), part = Device, fields(
     keyboard = "MOAIKeyboardSensor",
     pointer = "MOAIPointerSensor",
@@ -31,6 +33,8 @@ impl Part for Device {}
     mouseMiddle = "MOAIButtonSensor",
     mouseRight = "MOAIButtonSensor",
     wheel = "MOAIWheelSensor",
+    touch = "MOAITouchSensor?",
+    joystick = "MOAIJoystickSensor?",
 ))]
 impl MOAIInputDevice {
     /// Returns a name for people to read.
@@ -44,6 +48,7 @@ pub(super) fn create_device(cx: &mut Cx) {
     let (device, fields) = (cx.create_fixture::<MOAIInputDevice>(), cx.new_table());
     cx.world.add(device, Device);
     let sensors = Sensors {
+        device,
         keyboard: add_sensor::<MOAIKeyboardSensor>(cx, fields, "keyboard", super::sensors::Keyboard),
         pointer: add_sensor::<MOAIPointerSensor>(cx, fields, "pointer", super::sensors::Pointer),
         wheel: add_sensor::<MOAIWheelSensor>(cx, fields, "wheel", super::sensors::Wheel),
@@ -66,14 +71,33 @@ fn add_sensor<C: Declared>(cx: &mut Cx, fields: Local, name: &str, part: impl Pa
     sensor
 }
 
+/// The sensor that a game has put in a field of the device.
+fn added_sensor<P: Part>(cx: &mut Cx, name: &str) -> Option<Obj<P>> {
+    let device = cx.fixtures.sensors.device;
+    let [members] = cx.call_private("membersOf", |cx| _ = cx.push(device))?;
+    let sensor = cx.get(members, name);
+    cx.object(cx.id(sensor))
+}
+
 /// Calls whichever callback an event is for.
 pub(crate) fn report(cx: &mut Cx, event: &InputEvent) {
-    let Sensors { keyboard, pointer, wheel, buttons } = cx.fixtures.sensors;
+    let Sensors { keyboard, pointer, wheel, buttons, .. } = cx.fixtures.sensors;
     match *event {
         InputEvent::Key { code, down } => cx.fire(keyboard, Event::CALLBACK, |cx| _ = (cx.push(code), cx.push(down))),
         InputEvent::Button { button, down } => cx.fire(buttons[button as usize], Event::CALLBACK, |cx| _ = cx.push(down)),
         InputEvent::Pointer { x, y } => cx.fire(pointer, Event::CALLBACK, |cx| _ = (cx.push(x), cx.push(y))),
         InputEvent::Wheel { delta } => cx.fire(wheel, Event::CALLBACK, |cx| _ = cx.push(delta)),
+        InputEvent::Touch { phase, .. } => cx.scope(|cx| {
+            if let Some(sensor) = added_sensor(cx, "touch") {
+                super::touch_sensor::report(cx, sensor, phase);
+            }
+        }),
+        InputEvent::Joystick { x, y } => cx.scope(|cx| {
+            if let Some(sensor) = added_sensor::<Joystick>(cx, "joystick") {
+                cx.fire(sensor.id, Event::CALLBACK, |cx| _ = (cx.push(x), cx.push(y)));
+            }
+        }),
+        InputEvent::JobDone => cx.complete_job(),
         InputEvent::Resize { width, height } => {
             cx.graphics.canvas = UVec2::new(width, height);
             cx.fire(cx.fixtures.gfx_device, MOAIGfxDevice::EVENT_RESIZE, |cx| _ = (cx.push(width), cx.push(height)));

@@ -53,7 +53,8 @@ impl MOAILogMgr {
 
     /// Sends the log to a file, in place of standard error. Uncaught errors go to both.
     fn openFile(cx: &mut Cx, path: String) -> Fallible {
-        cx.log.file = Some(File::create(&path).map_err(|cause| Warning::new(format!("cannot write '{path}': {cause}")))?);
+        let file = cx.destination(&path)?;
+        cx.log.file = Some(cx.outside.vfs.on_disk(&file).and_then(File::create).map_err(crate::outside::cannot("write", &path))?);
         Ok(())
     }
 

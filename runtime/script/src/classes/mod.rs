@@ -102,10 +102,23 @@ classes! {
         path_terrain_deck: MOAIPathTerrainDeck;
     }
     "Files and data" {
+        file_system: MOAIFileSystem;
+        data_buffer: MOAIDataBuffer;
+        task: MOAITaskQueue, MOAITaskThread, MOAIDataIOTask;
+        stream: MOAIStream;
+        memory_streams: MOAIMemStream, MOAIDataBufferStream;
+        file_stream: MOAIFileStream;
+        stream_filters: MOAIStreamReader, MOAIStreamWriter;
+        hash_writer: MOAIHashWriter;
+        json_parser: MOAIJsonParser;
+        xml_parser: MOAIXmlParser;
+        serializer: MOAISerializer, MOAIDeserializer;
+        math: MOAIMath;
     }
     "Input" {
         input: MOAIInputMgr, MOAIInputDevice;
-        sensors: MOAIKeyboardSensor, MOAIPointerSensor, MOAIButtonSensor, MOAIWheelSensor;
+        sensors: MOAIKeyboardSensor, MOAIPointerSensor, MOAIButtonSensor, MOAIWheelSensor, MOAIJoystickSensor;
+        touch_sensor: MOAITouchSensor;
     }
 }
 
@@ -127,6 +140,8 @@ pub(crate) fn create_fixtures(cx: &mut Cx) {
     cx.fixtures.environment = cx.create_fixture::<object::MOAILuaObject>();
     cx.fixtures.screen = cx.create_fixture::<frame_buffer::MOAIFrameBuffer>();
     input::create_device(cx);
+    data_buffer::share_conversions(cx);
+    json_parser::create_null(cx);
     environment::describe_machine(cx);
     coroutine::borrow_from_library(cx);
 

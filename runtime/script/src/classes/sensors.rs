@@ -140,3 +140,26 @@ impl MOAIWheelSensor {
         cx.listen(this.id, Event::CALLBACK, callback);
     }
 }
+
+pub(crate) struct Joystick;
+
+impl Part for Joystick {}
+
+/// A stick. The device has none until a game sets `MOAIInputMgr.device.joystick = MOAIJoystickSensor.new()`.
+#[class(extends(MOAILuaObject), part = Joystick)]
+impl MOAIJoystickSensor {
+    fn new(world: &mut World, id: Id) {
+        world.add(id, Joystick);
+    }
+
+    /// Returns how far it leans along each axis, from -1 to 1.
+    #[returns(x, y)]
+    fn getVector(world: &mut World, _this: Obj<Joystick>) -> (f32, f32) {
+        world.input.joystick
+    }
+
+    /// Sets the function that gets each new x and y.
+    fn setCallback(cx: &mut Cx, this: Obj<Joystick>, callback: Option<Callback>) {
+        cx.listen(this.id, Event::CALLBACK, callback);
+    }
+}

@@ -4,8 +4,10 @@ use moai_assets::image::LoadOptions;
 use moai_render::texture::Filter::{self, Linear, Nearest};
 use moai_render::{Bitmap, Texture};
 
+use super::data_buffer::DataBuffer;
 use super::image::{MOAIImage, cannot_load, load_options};
 use super::object::MOAILuaObject;
+use super::stream::OpenStream;
 use crate::bind::prelude::*;
 
 /// A filter, and the one between mipmap levels if it uses them.
@@ -26,10 +28,18 @@ pub(crate) enum TextureSource {
     Texture(Id),
     Image(Obj<Bitmap>),
     File(String),
+    /// A stream that holds the bytes of a file, from its cursor on.
+    Stream(moai_data::Stream),
 }
 
+/// The absolute path of the file that a texture was last loaded from, for saving.
+#[derive(Default)]
+pub(crate) struct TextureFile(pub(crate) Option<std::path::PathBuf>);
+
+impl moai_sim::Part for TextureFile {}
+
 impl Described for TextureSource {
-    const TYPE: Type = Type::Value("MOAITextureBase|MOAIImage|string");
+    const TYPE: Type = Type::Value("MOAITextureBase|MOAIImage|MOAIDataBuffer|MOAIStream|string");
 }
 
 impl Arg for TextureSource {
@@ -37,12 +47,14 @@ impl Arg for TextureSource {
         (Obj::<Texture>::read(cx, position).map(|texture| Self::Texture(texture.id)))
             .or_else(|_| Obj::read(cx, position).map(Self::Image))
             .or_else(|_| String::read(cx, position).map(Self::File))
-            .map_err(|_| Mismatch::new(position, "a texture, an image or a file name"))
+            .or_else(|_| Obj::<DataBuffer>::read(cx, position).map(|buffer| Self::Stream(cx[buffer].0.stream())))
+            .or_else(|_| Obj::<OpenStream>::read(cx, position).map(|stream| Self::Stream(cx[stream].0.clone())))
+            .map_err(|_| Mismatch::new(position, "a texture, an image, a buffer, a stream or a file name"))
     }
 }
 
 /// `MOAIImage`'s flags for loading. Games also pass a name for debugging in this place, which is of no use here.
-pub(crate) struct TextureFlags(LoadOptions);
+pub(crate) struct TextureFlags(pub(crate) LoadOptions);
 
 impl Described for TextureFlags {
     const TYPE: Type = Option::<u32>::TYPE;
@@ -121,14 +133,20 @@ impl MOAITexture {
         world.add(id, Texture::default());
     }
 
-    /// Takes an image as it is now, or a file with `MOAIImage`'s flags: by default, `PREMULTIPLY_ALPHA`.
-    fn load(cx: &mut Cx, this: Obj<Texture>, source: TextureSource, flags: TextureFlags) -> Fallible {
+    /// Takes an image as it is now, or a file, a buffer or a stream with `MOAIImage`'s flags: by default, `PREMULTIPLY_ALPHA`.
+    pub(crate) fn load(cx: &mut Cx, this: Obj<Texture>, source: TextureSource, flags: TextureFlags) -> Fallible {
+        let mut file = None;
         let image = match source {
             TextureSource::Image(image) => Some(image),
             TextureSource::Texture(id) => Some(cx.object::<Bitmap>(Some(id)).ok_or_else(|| Warning::new("a texture cannot be loaded from another"))?),
             TextureSource::File(path) => {
                 let bytes = cx.read_file(&path)?;
                 cx[this].load_file(bytes, flags.0).map_err(|cause| cannot_load(&path, &cause))?;
+                file = Some(cx.outside.vfs.absolute(path.as_ref()));
+                None
+            }
+            TextureSource::Stream(stream) => {
+                cx[this].load_file(moai_data::read_up_to(stream, u64::MAX)?, flags.0)?;
                 None
             }
         };
@@ -136,6 +154,7 @@ impl MOAITexture {
             let pixels = Rc::clone(&cx[image].0);
             cx[this].load_image(pixels);
         }
+        cx.world.add(this.id, TextureFile(file));
         cx.note_allocation(4 * cx[this].size().element_product() as usize);
         Ok(())
     }

@@ -9,7 +9,7 @@ use super::node::MOAINode;
 use crate::bind::prelude::*;
 
 #[inline]
-pub(super) fn set(world: &mut World, transform: Obj<Transform>, first: Attr, value: Vec3) {
+pub(crate) fn set(world: &mut World, transform: Obj<Transform>, first: Attr, value: Vec3) {
     world[transform].set(first, value);
     world.mark_moved(transform.id);
 }

@@ -182,6 +182,22 @@ impl Cx {
         Local(self.top())
     }
 
+    /// Pushes a new table. `push_item` pushes the value for each key.
+    pub(crate) fn table_of<T>(
+        &mut self,
+        items: impl IntoIterator<Item = (impl Push, T)>,
+        mut push_item: impl FnMut(&mut Self, T) -> Local,
+    ) -> Local {
+        let table = self.new_table();
+        for (key, item) in items {
+            self.scope(|cx| {
+                let value = push_item(cx, item);
+                cx.set(table, key, value);
+            });
+        }
+        table
+    }
+
     pub(crate) fn globals(&mut self) -> Local {
         self.push(Local(ffi::LUA_GLOBALSINDEX))
     }

@@ -38,6 +38,16 @@ impl Grid {
         &mut self.tiles
     }
 
+    /// Four bytes for each tile, the lowest first.
+    pub fn tile_bytes(&self) -> Vec<u8> {
+        self.tiles.iter().flat_map(|tile| tile.to_le_bytes()).collect()
+    }
+
+    /// Sets as many tiles as there are bytes for.
+    pub fn set_tile_bytes(&mut self, bytes: &[u8]) {
+        self.tiles.iter_mut().zip(bytes.as_chunks().0).for_each(|(tile, &bytes)| *tile = u32::from_le_bytes(bytes));
+    }
+
     /// Outside the grid it is 0.
     pub fn tile(&self, cell: IVec2) -> u32 {
         self.space.address(cell).map_or(0, |address| self.tiles[address])

@@ -1,0 +1,72 @@
+local t = dofile "../testing.lua"
+local J, X = MOAIJsonParser, MOAIXmlParser
+
+-- The ways in which editors save a text whose only accent is "é".
+local function savedForms(text)
+  local narrow = text:gsub("é", "\233")
+  return {
+    text, "\239\187\191" .. text, (text:gsub("\n", "\r\n")),
+    "\255\254" .. narrow:gsub(".", "%0\0"), "\254\255" .. narrow:gsub(".", "\0%0"), (narrow:gsub(".", "%0\0")),
+  }
+end
+
+t.test("JSON and XML read the same however they were saved", function()
+  for _, text in ipairs(savedForms '{\n"a": "café"\n}\n') do t.equal(J.decode(text), { a = "café" }) end
+  for _, text in ipairs(savedForms '<?xml version="1.0"?>\n<a b="é">\n<![CDATA[x\n y]]></a>\n') do
+    t.equal(X.parseString(text), { type = "a", attributes = { b = "é" }, value = "x\n y" })
+  end
+  t.equal(X.parseString '<?xml version="1.0" encoding="ISO-8859-1"?><a>\233</a>'.value, "é")
+  t.warns("line 2 is not UTF-8", function() J.decode '[\n"\233"]' end)
+end)
+
+t.test("scripts read the same however they were saved, or name the encoding", function()
+  for number, text in ipairs(savedForms "-- a\nreturn [[\ncafé\n]]\n") do
+    local chunk, problem = loadstring(text)
+    if number <= 3 then t.equal(chunk(), "café\n") else t.contains(problem, "UTF-16") end
+  end
+end)
+
+t.test("the flags lay JSON out", function()
+  local value = { b = { 1, { 2 }, {} }, a = "é😀" }
+  t.equal(J.encode(value), '{"a": "é😀", "b": [1, [2], {}]}')
+  t.equal(J.encode(value, J.JSON_COMPACT + J.JSON_ENSURE_ASCII), '{"a":"\\u00e9\\ud83d\\ude00","b":[1,[2],{}]}')
+  t.equal(J.encode({ a = { 1, {} } }, 1), '{\n "a": [\n  1,\n  {}\n ]\n}')
+  t.equal(J.encode("x", J.JSON_ENCODE_ANY), '"x"')
+  t.warns("should be a table", function() J.encode "x" end)
+end)
+
+t.test("nulls and numbers come back", function()
+  local value = { 0.1 + 0.2, J.JSON_NULL, 2 ^ 53, -1e300, "a\0b" }
+  t.equal(J.decode(J.encode(value)), value, 0)
+  t.equal(J.encode { 0 / 0, { f = print, [2] = 1 } }, "[null, {}]")
+  t.warns("not UTF-8", function() t.equal(J.decode(J.encode { "a\255", 1 })[2], 1) end)
+end)
+
+t.test("bad JSON warns", function()
+  t.warns("line 2", function() t.equal(J.decode "[1,\n]", nil) end)
+  t.warns("recursion", function() J.decode(("["):rep(1e5)) end)
+  local ring, wide = {}, { ("x"):rep(1e6) }
+  ring.self = ring
+  t.warns("contains itself", function() J.encode(ring) end)
+  for _ = 1, 60 do wide = { wide, wide } end
+  t.warns("too large", function() J.encode(wide) end)
+end)
+
+t.test("XML keeps prefixes, and condenses text", function()
+  local root = X.parseString [[
+    <?xml version="1.0"?><!DOCTYPE map SYSTEM "map.dtd">
+    <s:map xmlns:s="urn:s" s:id="1">  one
+      two <s:tile/> three</s:map>]]
+  t.equal(root, {
+    type = "s:map", attributes = { ["xmlns:s"] = "urn:s", ["s:id"] = "1" }, value = "one two",
+    children = { ["s:tile"] = { { type = "s:tile" } } },
+  })
+  t.equal(X.parseString "<a>one&#10;two</a>".value, "one\ntwo")
+end)
+
+t.test("bad XML warns", function()
+  t.warns("2:1", function() t.equal(X.parseString "<a>\n</b>", nil) end)
+  t.warns("nested", function() X.parseString(("<a>"):rep(1e5) .. ("</a>"):rep(1e5)) end)
+  t.warns("entities", function() X.parseString '<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>' end)
+  t.warns("cannot parse 'formats.lua'", function() X.parseFile "formats.lua" end)
+end)

@@ -1,0 +1,96 @@
+-- Sends the file names that `io` and `os` are given through the game's file system.
+local native = ...
+
+local error, find, format, select, type = error, string.find, string.format, select, type
+local rawOpen, rawLines, rawInput, rawOutput, temporaryFile = io.open, io.lines, io.input, io.output, io.tmpfile
+local rawRemove, rawRename, lower, unpack = os.remove, os.rename, string.lower, unpack
+
+local READ_ONLY, NO_SUCH_FILE = 30, 2
+
+---@param name string
+---@return nil, string, integer
+local function refuse(name) return nil, format("%s: a mounted archive cannot be changed", name), READ_ONLY end
+
+-- An archive's entry is copied out, so that the script gets a real file with all of its methods.
+---@param name string
+---@return file*?, string?, integer?
+local function openEntry(name)
+  local bytes, problem = native.read(name)
+  if not bytes then return nil, format("%s: %s", name, problem), NO_SUCH_FILE end
+  local file, cause, code = temporaryFile()
+  if not file then return nil, format("%s: %s", name, cause), code end
+  local written
+  written, cause, code = file:write(bytes)
+  if written then written, cause, code = file:seek "set" end
+  if not written then return nil, format("%s: %s", name, cause), code end
+  return file
+end
+
+---@param name any
+---@param mode? string
+---@return file*?, string?, integer?
+local function open(name, mode)
+  if type(name) ~= "string" then return rawOpen(name, mode) end
+  local path, isOnDisk = native.resolve(name, mode ~= nil and not find(mode, "^r"))
+  if isOnDisk then return rawOpen(path, mode) end
+  if find(mode or "r", "[wa+]") then return refuse(name) end
+  return openEntry(path)
+end
+
+---@param name string
+---@param mode string
+---@return file*
+local function mustOpen(name, mode)
+  local file, problem = open(name, mode)
+  return file or error(problem, 3)
+end
+
+---@param ... any a file name, and the formats to read
+---@return function
+local function lines(...)
+  local name = ...
+  if name == nil then return rawLines() end
+  if type(name) ~= "string" then return rawLines(...) end
+  local path, isOnDisk = native.resolve(name, false)
+  if isOnDisk then return rawLines(path, select(2, ...)) end
+  return mustOpen(path, "r"):lines(unpack({ ... }, 2))
+end
+
+---@param raw function
+---@param mode string
+---@return fun(file?: string|file*): file*
+local function defaultFileSetter(raw, mode)
+  return function(file)
+    if file == nil then return raw() end
+    return raw(type(file) == "string" and mustOpen(file, mode) or file)
+  end
+end
+
+---@param name any
+---@return boolean?, string?, integer?
+local function remove(name)
+  if type(name) ~= "string" then return rawRemove(name) end
+  local path, isOnDisk = native.resolve(name, false)
+  if not isOnDisk then return refuse(name) end
+  return rawRemove(path)
+end
+
+---@param from any
+---@param to any
+---@return boolean?, string?, integer?
+local function rename(from, to)
+  if type(from) ~= "string" or type(to) ~= "string" then return rawRename(from, to) end
+  local source, isOnDisk = native.resolve(from, false)
+  if not isOnDisk then return refuse(from) end
+  if lower(from) == lower(to) then return rawRename(source, to) end
+  local target, isTargetOnDisk = native.resolve(to, true)
+  if not isTargetOnDisk then return refuse(to) end
+  return rawRename(source, target)
+end
+
+rawset(io, "open", open)
+rawset(io, "lines", lines)
+rawset(io, "input", defaultFileSetter(rawInput, "r"))
+rawset(io, "output", defaultFileSetter(rawOutput, "w"))
+rawset(os, "remove", remove)
+rawset(os, "rename", rename)

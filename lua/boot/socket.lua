@@ -1,0 +1,25 @@
+-- The two functions of LuaSocket that games use for timing. Networking is in `moai.net`.
+local native = ...
+
+local error, format, tonumber, tostring = error, string.format, tonumber, tostring
+
+local socket = {}
+
+-- Seconds since 1970, with a fraction.
+---@return number
+function socket.gettime() return native.unixTime() end
+
+---@param seconds number
+function socket.sleep(seconds)
+  native.sleep(tonumber(seconds) or error("bad argument #1 to 'sleep' (number expected)", 2))
+end
+
+setmetatable(socket, {
+  __index = function(_, name)
+    error(format("socket.%s is not available: there are only gettime and sleep. Use moai.net for networking.",
+      tostring(name)), 2)
+  end,
+})
+
+rawset(_G, "socket", socket)
+package.loaded.socket = socket

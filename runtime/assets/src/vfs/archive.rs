@@ -1,0 +1,76 @@
+//! A zip archive as a tree that can only be read.
+
+use std::collections::BTreeMap;
+use std::io::{self, Read, Seek};
+use std::sync::{Mutex, PoisonError};
+
+use zip::ZipArchive;
+
+use super::{EntryKind, too_large};
+
+/// An entry is unpacked whole, so this is what a zip bomb can cost.
+const MAX_ENTRY_BYTES: u64 = 256 << 20;
+
+pub(super) trait Source: Read + Seek + Send + 'static {}
+
+impl<T: Read + Seek + Send + 'static> Source for T {}
+
+pub(super) struct Archive {
+    zip: Mutex<ZipArchive<Box<dyn Source>>>,
+    /// Each entry's number, by its name. A folder's name ends in a slash, and it need not have an entry.
+    entries: BTreeMap<String, usize>,
+}
+
+impl Archive {
+    /// Also returns the names that climb out with `..`, which are left out.
+    pub(super) fn open(source: impl Source) -> io::Result<(Self, Vec<String>)> {
+        let zip = ZipArchive::new(Box::new(source) as Box<dyn Source>)?;
+        let (mut entries, mut strays) = (BTreeMap::new(), Vec::new());
+        for (number, (raw, declared)) in zip.file_names_raw().zip(zip.file_names()).enumerate() {
+            // Many tools write UTF-8 without saying so.
+            let name = str::from_utf8(raw).map(Into::into).or(declared)?;
+            let parts: Vec<_> = name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
+            if parts.iter().any(|&part| part == ".." || (cfg!(windows) && part.contains(':'))) {
+                strays.push(name.into_owned());
+            } else if !parts.is_empty() {
+                entries.insert(parts.join("/") + if name.ends_with(['/', '\\']) { "/" } else { "" }, number);
+            }
+        }
+        Ok((Self { zip: Mutex::new(zip), entries }, strays))
+    }
+
+    pub(super) fn kind(&self, name: &str) -> Option<EntryKind> {
+        if self.entries.contains_key(name) {
+            return Some(EntryKind::File);
+        }
+        (name.is_empty() || self.names_under(name).next().is_some()).then_some(EntryKind::Folder)
+    }
+
+    /// A folder comes once for each entry under it.
+    pub(super) fn list(&self, folder: &str) -> impl Iterator<Item = (String, EntryKind)> {
+        self.names_under(folder).filter(|name| !name.is_empty()).map(|name| match name.split_once('/') {
+            Some((folder, _)) => (folder.to_owned(), EntryKind::Folder),
+            None => (name.to_owned(), EntryKind::File),
+        })
+    }
+
+    fn names_under(&self, folder: &str) -> impl Iterator<Item = &str> {
+        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        self.entries.range(prefix.clone()..).map_while(move |(name, _)| name.strip_prefix(&prefix))
+    }
+
+    pub(super) fn read(&self, name: &str) -> io::Result<Vec<u8>> {
+        let &number = self.entries.get(name).ok_or_else(|| io::Error::other("it is not a file"))?;
+        let mut zip = self.zip.lock().unwrap_or_else(PoisonError::into_inner);
+        let entry = zip.by_index(number)?;
+        let (size, mut bytes) = (entry.size(), Vec::new());
+        if size > MAX_ENTRY_BYTES {
+            return Err(too_large(MAX_ENTRY_BYTES));
+        }
+        // One byte more reaches the end, where the checksum is checked.
+        if entry.take(size + 1).read_to_end(&mut bytes)? as u64 != size {
+            return Err(io::Error::other("its size is not what the archive says"));
+        }
+        Ok(bytes)
+    }
+}

@@ -1,0 +1,202 @@
+//! The game's files: the disk, with zip archives mounted over it.
+
+mod archive;
+mod changes;
+mod paths;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::io::{self, BufReader, Cursor};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use archive::Archive;
+
+/// Lua's strings end at twice this.
+const MAX_FILE_BYTES: u64 = 1 << 30;
+
+/// The one way in which the runtime reaches a game's files. Names are relative to the working folder.
+#[derive(Clone, Default)]
+pub struct Vfs {
+    /// By absolute path. An archive hides whatever the disk has there.
+    mounts: BTreeMap<PathBuf, Arc<Archive>>,
+    /// The working folder, if it is not that of the process.
+    folder: Option<PathBuf>,
+}
+
+/// Where a name led.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Located {
+    pub path: PathBuf,
+    /// The name had the wrong case, or backslashes.
+    pub was_misspelt: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum EntryKind {
+    File,
+    Folder,
+}
+
+enum Place<'a> {
+    Disk(PathBuf),
+    /// With the name inside it.
+    Archive(&'a Archive, String),
+}
+
+impl Vfs {
+    /// Finds a file or folder as Windows would, since most Moai games were written there or on a Mac.
+    pub fn locate(&self, name: &str) -> Option<Located> {
+        Some(self.spell(name)).filter(|located| self.kind(&located.path).is_some())
+    }
+
+    /// Corrects as much of a name as exists, for a file or folder that may have to be made.
+    pub fn spell(&self, name: &str) -> Located {
+        if self.kind(Path::new(name)).is_some() {
+            return Located { path: name.into(), was_misspelt: false };
+        }
+        let mut path = PathBuf::new();
+        for component in Path::new(&name.replace('\\', "/")).components() {
+            match component {
+                Component::Normal(entry) if self.kind(&path.join(entry)).is_none() => {
+                    let entry = entry.to_string_lossy();
+                    path.push(self.entry_ignoring_case(&path, &entry).as_deref().unwrap_or(&entry));
+                }
+                _ => path.push(component),
+            }
+        }
+        Located { was_misspelt: path != Path::new(name), path }
+    }
+
+    /// The first in byte order of a folder's entries that match, so that the choice is the same everywhere.
+    fn entry_ignoring_case(&self, folder: &Path, name: &str) -> Option<String> {
+        let (wanted, entries) = (name.to_lowercase(), self.list(&Path::new(".").join(folder)).ok()?);
+        entries.into_iter().map(|(entry, _)| entry).find(|entry| entry.to_lowercase() == wanted)
+    }
+
+    pub fn kind(&self, path: &Path) -> Option<EntryKind> {
+        if path.as_os_str().is_empty() {
+            return None;
+        }
+        let found = match self.place(path) {
+            Place::Disk(path) => kind_on_disk(&path),
+            Place::Archive(archive, name) => archive.kind(&name),
+        };
+        found.or_else(|| self.ways_to_mounts(path).next().map(|_| EntryKind::Folder))
+    }
+
+    /// What is in a folder, in byte order.
+    pub fn list(&self, folder: &Path) -> io::Result<BTreeSet<(String, EntryKind)>> {
+        let mut entries: BTreeSet<_> = self.ways_to_mounts(folder).map(|name| (name, EntryKind::Folder)).collect();
+        match self.place(folder) {
+            Place::Disk(path) if !entries.is_empty() && !path.exists() => {}
+            Place::Disk(path) => {
+                for entry in fs::read_dir(path)?.flatten() {
+                    let kind = match entry.file_type() {
+                        Ok(kind) if kind.is_file() => Some(EntryKind::File),
+                        _ => kind_on_disk(&entry.path()),
+                    };
+                    entries.extend(kind.map(|kind| (entry.file_name().to_string_lossy().into_owned(), kind)));
+                }
+            }
+            Place::Archive(archive, name) => entries.extend(archive.list(&name)),
+        }
+        Ok(entries)
+    }
+
+    pub fn read(&self, located: &Located) -> io::Result<Vec<u8>> {
+        match self.place(&located.path) {
+            Place::Archive(archive, name) => archive.read(&name),
+            Place::Disk(path) if size_of_file(&path)? > MAX_FILE_BYTES => Err(too_large(MAX_FILE_BYTES)),
+            Place::Disk(path) => fs::read(path),
+        }
+    }
+
+    /// Shows a zip archive as a folder, in place of any that was mounted there. Returns the names of the entries
+    /// that are left out because they would lie outside it.
+    pub fn mount(&mut self, folder: &Path, zip: &Located) -> io::Result<Vec<String>> {
+        let (archive, strays) = match self.place(&zip.path) {
+            Place::Disk(path) => size_of_file(&path).and_then(|_| Archive::open(BufReader::new(File::open(path)?)))?,
+            Place::Archive(outer, name) => Archive::open(Cursor::new(outer.read(&name)?))?,
+        };
+        self.mounts.insert(self.absolute(folder), Arc::new(archive));
+        Ok(strays)
+    }
+
+    pub fn unmount(&mut self, folder: &Path) {
+        self.mounts.remove(&self.absolute(folder));
+    }
+
+    /// The path to give the operating system. One inside an archive has none.
+    pub fn on_disk(&self, path: &Path) -> io::Result<PathBuf> {
+        match self.place(path) {
+            Place::Disk(path) => Ok(path),
+            Place::Archive(..) => Err(io::Error::other("a mounted archive cannot be changed")),
+        }
+    }
+
+    fn place(&self, path: &Path) -> Place<'_> {
+        if path.as_os_str().is_empty() || (self.mounts.is_empty() && self.folder.is_none()) {
+            return Place::Disk(path.into());
+        }
+        let path = self.absolute(path);
+        // Of two nested mounts, the inner one sorts last.
+        let inside = self.mounts.iter().rev().find_map(|(folder, archive)| {
+            let parts: Vec<_> = path.strip_prefix(folder).ok()?.iter().map(|part| part.to_string_lossy()).collect();
+            Some(Place::Archive(archive, parts.join("/")))
+        });
+        inside.unwrap_or(Place::Disk(path))
+    }
+
+    /// The names in a folder that lead to mounts. The disk need not have them.
+    fn ways_to_mounts(&self, folder: &Path) -> impl Iterator<Item = String> {
+        self.mounts.keys().filter_map(|mount| {
+            Some(mount.strip_prefix(self.absolute(folder)).ok()?.iter().next()?.to_string_lossy().into_owned())
+        })
+    }
+}
+
+fn kind_on_disk(path: &Path) -> Option<EntryKind> {
+    fs::metadata(path).ok().map(|found| if found.is_dir() { EntryKind::Folder } else { EntryKind::File })
+}
+
+/// Fails for a device or a pipe, which could be read forever.
+fn size_of_file(path: &Path) -> io::Result<u64> {
+    let found = fs::metadata(path)?;
+    if found.is_file() { Ok(found.len()) } else { Err(io::Error::other("it is not a file")) }
+}
+
+fn too_large(limit: u64) -> io::Error {
+    io::Error::other(format!("it is larger than {} MiB", limit >> 20))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_resolve_in_any_case_and_with_backslashes() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("Art").join("Héro.PNG");
+        fs::create_dir(file.parent().unwrap()).unwrap();
+        fs::write(&file, "pixels").unwrap();
+        let (vfs, root) = (Vfs::default(), folder.path().to_str().unwrap());
+
+        assert!(!vfs.locate(file.to_str().unwrap()).unwrap().was_misspelt);
+        let located = vfs.locate(&format!("{root}/art\\hÉro.png")).unwrap();
+        assert_eq!(vfs.read(&located).unwrap(), b"pixels");
+        assert_eq!(vfs.locate(&format!("{root}/art/villain.png")), None);
+        assert_eq!(vfs.locate(""), None);
+    }
+
+    #[test]
+    fn writing_replaces_the_file_and_leaves_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("save");
+        for text in ["old", "new"] {
+            Vfs::default().write(&file, text.as_bytes()).unwrap();
+        }
+        assert_eq!(fs::read(&file).unwrap(), b"new");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
+}

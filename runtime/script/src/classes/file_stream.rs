@@ -1,0 +1,59 @@
+use std::fs::OpenOptions;
+
+use moai_data::Stream;
+use moai_data::stream::Access;
+
+use super::stream::{MOAIStream, OpenStream, reopen};
+use crate::bind::prelude::*;
+use crate::outside::{cannot, missing};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Mode {
+    Append,
+    Read,
+    Update,
+    UpdateOrCreate,
+    Replace,
+    Write,
+}
+
+choices!(Mode {
+    APPEND = 0 => Mode::Append,
+    READ = 1 => Mode::Read,
+    READ_WRITE = 2 => Mode::Update,
+    READ_WRITE_AFFIRM = 3 => Mode::UpdateOrCreate,
+    READ_WRITE_NEW = 4 => Mode::Replace,
+    WRITE = 5 => Mode::Write,
+});
+
+/// A stream over a file. One in a mounted archive can only be read.
+#[class(extends(MOAIStream), constants(Mode))]
+impl MOAIFileStream {
+    fn new(world: &mut World, id: Id) {
+        world.add(id, OpenStream::default());
+    }
+
+    /// Opens a file. `READ` and `READ_WRITE` need it to exist, and only `READ_WRITE_NEW` empties it.
+    #[returns(opened)]
+    fn open(cx: &mut Cx, this: Obj<OpenStream>, path: String, #[or(Mode::Read)] mode: Mode) -> Fallible<bool> {
+        reopen(cx, this.id, |cx| open_file(cx, &path, mode))
+    }
+}
+
+fn open_file(cx: &mut Cx, name: &str, mode: Mode) -> Fallible<Stream> {
+    let creates = !matches!(mode, Mode::Read | Mode::Update);
+    let path = if creates { cx.destination(name)? } else { cx.locate(name)?.ok_or_else(|| missing(name))?.path };
+    let access = match mode {
+        Mode::Read if cx.outside.vfs.on_disk(&path).is_err() => {
+            return cx.read_file(&path.to_string_lossy()).map(Stream::reading);
+        }
+        Mode::Read => Access::Read,
+        Mode::Append => Access::Append,
+        _ => Access::Update,
+    };
+    let mut options = OpenOptions::new();
+    options.read(true).write(mode != Mode::Read).append(mode == Mode::Append).create(creates).truncate(mode == Mode::Replace);
+    let vfs = &cx.outside.vfs;
+    let file = if creates { vfs.make_way(&path) } else { Ok(()) }.and_then(|()| vfs.open(&path, &options));
+    Ok(file.and_then(|file| Stream::of_file(file, access)).map_err(cannot("open", name))?)
+}

@@ -1,0 +1,90 @@
+use moai_assets::Vfs;
+use moai_data::deflate::Wrapping;
+use moai_sim::Part;
+
+use super::data_buffer::{DataBuffer, unpack};
+use super::object::MOAILuaObject;
+use crate::bind::prelude::*;
+use crate::jobs::Lane;
+use crate::outside::{cannot, missing, misspelling};
+
+pub(crate) struct TaskQueue(Lane);
+
+impl Part for TaskQueue {}
+
+/// Runs the tasks that it is given one after another, on one of the runtime's worker threads. Under `--frames`,
+/// each ends in the step after it began.
+#[class(extends(MOAILuaObject), part = TaskQueue)]
+impl MOAITaskQueue {
+    fn new(cx: &mut Cx, id: Id) {
+        let lane = cx.jobs.new_lane();
+        cx.world.add(id, TaskQueue(lane));
+    }
+}
+
+/// A task queue, by the name that most games use.
+#[class(extends(MOAITaskQueue))]
+impl MOAITaskThread {
+    fn new(cx: &mut Cx, id: Id) {
+        MOAITaskQueue::new(cx, id);
+    }
+}
+
+/// A load or a save that a `MOAIDataBuffer` has begun. It goes on whether or not the script keeps it.
+#[class(extends(MOAILuaObject))]
+impl MOAIDataIOTask {
+    fn new(_world: &mut World, _id: Id) {}
+}
+
+/// The buffer's new bytes, if it is to have any.
+type Finished = Result<Option<Vec<u8>>, Warning>;
+
+pub(super) fn begin(
+    cx: &mut Cx,
+    queue: Obj<TaskQueue>,
+    buffer: Obj<DataBuffer>,
+    callback: Option<Callback>,
+    work: impl FnOnce(&Vfs, &mut Vec<Warning>) -> Finished + Send + 'static,
+) -> New<MOAIDataIOTask> {
+    let task = cx.create::<MOAIDataIOTask>();
+    let (id, anchor, buffer, lane) = (task.id, cx.fixtures.anchor, buffer.id, cx[queue].0);
+    cx.hold(id, Event::CALLBACK, callback);
+    cx.world.retain(id, [buffer]);
+    cx.world.retain(anchor, [id]);
+    let (vfs, site) = (cx.outside.vfs.snapshot(), cx.call_site());
+    cx.jobs.begin(lane, move || {
+        let mut warnings = Vec::new();
+        let bytes = work(&vfs, &mut warnings).map_err(|failure| warnings.push(failure)).unwrap_or_default();
+        Box::new(move |cx| {
+            for warning in warnings {
+                if cx.log.strict { cx.log.error(&format!("{site}{}", warning.text)) } else { cx.log.warn(&site, &warning) }
+            }
+            if let Some((bytes, target)) = bytes.zip(cx.world.get(buffer).map(|DataBuffer(target)| target.clone())) {
+                cx.fill_buffer(&target, bytes);
+            }
+            cx.fire(id, Event::CALLBACK, |cx| _ = cx.push(buffer));
+            cx.world.release(anchor, [id]);
+        })
+    });
+    task
+}
+
+pub(super) struct Loading {
+    pub(super) path: String,
+    pub(super) wrapping: Option<Wrapping>,
+}
+
+impl Loading {
+    /// The file is looked for only now, since an earlier task may have saved it.
+    pub(super) fn run(self, vfs: &Vfs, warnings: &mut Vec<Warning>) -> Finished {
+        let located = vfs.locate(&self.path).ok_or_else(|| missing(&self.path))?;
+        warnings.extend(misspelling(&self.path, &located));
+        unpack(vfs.read(&located).map_err(cannot("read", &self.path))?, self.wrapping, &self.path).map(Some)
+    }
+}
+
+pub(super) fn save(vfs: &Vfs, path: &str, bytes: &[u8], warnings: &mut Vec<Warning>) -> Finished {
+    let located = vfs.spell(path);
+    warnings.extend(misspelling(path, &located));
+    vfs.save(&located.path, bytes).map(|()| None).map_err(cannot("write", path))
+}

@@ -1,0 +1,102 @@
+//! Work that is done off the main thread. Results enter through the input queue, in the order that it was begun.
+
+use std::collections::VecDeque;
+use std::num::NonZeroUsize;
+use std::sync::mpsc::{self, Receiver, SendError, Sender, TryRecvError};
+use std::thread::{self, JoinHandle};
+
+use moai_sim::input::InputEvent;
+
+use crate::vm::Cx;
+
+const DEFAULT_WORKERS: usize = 2;
+
+/// What a job leaves for the main thread to do.
+pub(crate) type Completion = Box<dyn FnOnce(&mut Cx) + Send>;
+
+type Work = Box<dyn FnOnce() + Send>;
+
+/// The jobs of one lane run one after another.
+#[derive(Clone, Copy)]
+pub(crate) struct Lane(usize);
+
+#[derive(Default)]
+pub(crate) struct Jobs {
+    size: Option<NonZeroUsize>,
+    /// Each starts when a job first needs it.
+    workers: Vec<(Sender<Work>, JoinHandle<()>)>,
+    lanes: usize,
+    running: VecDeque<Receiver<Completion>>,
+    /// Each has its event in the input queue.
+    finished: VecDeque<Completion>,
+}
+
+impl Jobs {
+    pub(crate) fn new(size: Option<NonZeroUsize>) -> Self {
+        let mut jobs = Self::default();
+        jobs.size = size;
+        jobs
+    }
+
+    pub(crate) fn new_lane(&mut self) -> Lane {
+        self.lanes += 1;
+        Lane(self.lanes - 1)
+    }
+
+    pub(crate) fn begin(&mut self, Lane(lane): Lane, job: impl FnOnce() -> Completion + Send + 'static) {
+        let (result, receiver) = mpsc::channel();
+        self.running.push_back(receiver);
+        let work: Work = Box::new(move || _ = result.send(job()));
+        let sent = match self.worker(lane % self.size.map_or(DEFAULT_WORKERS, NonZeroUsize::get)) {
+            Some(worker) => worker.send(work),
+            None => Err(SendError(work)),
+        };
+        // With no thread to be had, the job is done at once.
+        sent.unwrap_or_else(|SendError(work)| work());
+    }
+
+    fn worker(&mut self, number: usize) -> Option<&Sender<Work>> {
+        while self.workers.len() <= number {
+            let (sender, queue) = mpsc::channel::<Work>();
+            let thread =
+                thread::Builder::new().name("worker".into()).spawn(|| queue.into_iter().for_each(|work| work()));
+            self.workers.push((sender, thread.ok()?));
+        }
+        Some(&self.workers[number].0)
+    }
+}
+
+/// Waits for all jobs, so that no save is cut short.
+impl Drop for Jobs {
+    fn drop(&mut self) {
+        for (sender, thread) in self.workers.drain(..) {
+            drop(sender);
+            _ = thread.join();
+        }
+    }
+}
+
+impl Cx {
+    /// Queues an event for each job that has finished. Virtual time waits for them all, so that a result always
+    /// arrives in the step after its job began.
+    pub(crate) fn poll_jobs(&mut self) {
+        while let Some(job) = self.jobs.running.front() {
+            let result = if self.outside.is_virtual() { job.recv().map_err(Into::into) } else { job.try_recv() };
+            match result {
+                Ok(completion) => {
+                    self.jobs.finished.push_back(completion);
+                    self.world.input.push(InputEvent::JobDone);
+                }
+                Err(TryRecvError::Empty) => break,
+                Err(TryRecvError::Disconnected) => self.log.error("a worker thread has failed"),
+            }
+            self.jobs.running.pop_front();
+        }
+    }
+
+    pub(crate) fn complete_job(&mut self) {
+        if let Some(completion) = self.jobs.finished.pop_front() {
+            self.scope(completion);
+        }
+    }
+}
