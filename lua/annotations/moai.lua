@@ -1285,7 +1285,7 @@ function MOAIProp:setExpandForSort(expand) end
 function MOAIProp:setRemapper(remapper) end
 
 ---Uses a texture in place of the deck's, and returns it. A file or an image is loaded as by `MOAITexture:load`.
----@param source? MOAITextureBase|MOAIImage|string
+---@param source? MOAITextureBase|MOAIMultiTexture|MOAIImage|MOAIDataBuffer|MOAIStream|string
 ---@param flags? integer
 ---@return MOAITextureBase? texture
 function MOAIProp:setTexture(source, flags) end
@@ -1293,6 +1293,10 @@ function MOAIProp:setTexture(source, flags) end
 ---Returns the prop's own texture.
 ---@return MOAITextureBase? texture
 function MOAIProp:getTexture() end
+
+---Uses a shader in place of the deck's.
+---@param shader? MOAIShader
+function MOAIProp:setShader(shader) end
 
 ---Applies a transform to the texture coordinates.
 ---@param transform? MOAITransform
@@ -1899,10 +1903,14 @@ local MOAIDeck = {}
 function MOAIDeck:setBoundsDeck(deck) end
 
 ---Sets the texture, and returns it. A file or an image is loaded as by `MOAITexture:load`.
----@param source? MOAITextureBase|MOAIImage|string
+---@param source? MOAITextureBase|MOAIMultiTexture|MOAIImage|MOAIDataBuffer|MOAIStream|string
 ---@param flags? integer
 ---@return MOAITextureBase? texture
 function MOAIDeck:setTexture(source, flags) end
+
+---Sets the shader. With none, the built-in one for this kind of deck is used.
+---@param shader? MOAIShader
+function MOAIDeck:setShader(shader) end
 
 ---A deck of one quad. It begins as a unit square with the whole texture, upright when y points up.
 ---@class MOAIGfxQuad2D: MOAIDeck
@@ -2316,6 +2324,11 @@ function MOAIImage:init(width, height, format) end
 ---@param flags? integer # 0 by default
 function MOAIImage:load(path, flags) end
 
+---Loads the bytes of a PNG or JPEG file. If that fails, the image stays as it was.
+---@param buffer MOAIDataBuffer
+---@param flags? integer # 0 by default
+function MOAIImage:loadFromBuffer(buffer, flags) end
+
 ---Saves the image as a PNG file.
 ---@param path string
 function MOAIImage:writePNG(path) end
@@ -2494,8 +2507,8 @@ MOAITexture = {}
 ---@return MOAITexture
 function MOAITexture.new() end
 
----Takes an image as it is now, or a file with `MOAIImage`'s flags: by default, `PREMULTIPLY_ALPHA`.
----@param source MOAITextureBase|MOAIImage|string
+---Takes an image as it is now, or a file, a buffer or a stream with `MOAIImage`'s flags: by default, `PREMULTIPLY_ALPHA`.
+---@param source MOAITextureBase|MOAIMultiTexture|MOAIImage|MOAIDataBuffer|MOAIStream|string
 ---@param flags? integer
 function MOAITexture:load(source, flags) end
 
@@ -2607,7 +2620,7 @@ function MOAIGfxDevice.getViewSize() end
 function MOAIGfxDevice.setClearColor(...) end
 
 ---Sets what is shown in place of a texture that has not been loaded, and returns it.
----@param source? MOAITextureBase|MOAIImage|string
+---@param source? MOAITextureBase|MOAIMultiTexture|MOAIImage|MOAIDataBuffer|MOAIStream|string
 ---@param flags? integer
 ---@return MOAITextureBase? texture
 function MOAIGfxDevice.setDefaultTexture(source, flags) end
@@ -3153,6 +3166,16 @@ function MOAIGrid:setRow(row, ...) end
 ---Sets every tile.
 ---@param tile integer
 function MOAIGrid:fill(tile) end
+
+---Reads the tiles, row by row, as unsigned 32-bit integers. Returns the number of bytes read.
+---@param stream MOAIStream
+---@return integer size
+function MOAIGrid:streamTilesIn(stream) end
+
+---Writes the tiles as `streamTilesIn` reads them. Returns the number of bytes written.
+---@param stream MOAIStream
+---@return integer size
+function MOAIGrid:streamTilesOut(stream) end
 
 ---Returns those bits of a tile that are in the mask.
 ---@param x number
@@ -3739,6 +3762,274 @@ function MOAIParticlePexPlugin:getFrequency() end
 ---@return number yMax
 function MOAIParticlePexPlugin:getRect() end
 
+---A deck with one item, which is made of a vertex buffer's vertices.
+---@class MOAIMesh: MOAIDeck
+---@field GL_LINE_LOOP integer
+---@field GL_LINE_STRIP integer
+---@field GL_LINES integer
+---@field GL_POINTS integer
+---@field GL_TRIANGLE_FAN integer
+---@field GL_TRIANGLE_STRIP integer
+---@field GL_TRIANGLES integer
+MOAIMesh = {}
+
+---@return MOAIMesh
+function MOAIMesh.new() end
+
+---Sets the vertices. They stay on the GPU until they change.
+---@param buffer? MOAIVertexBuffer
+function MOAIMesh:setVertexBuffer(buffer) end
+
+---Sets the order in which the vertices are used. With none, each is used once, in turn.
+---@param buffer? MOAIIndexBuffer
+function MOAIMesh:setIndexBuffer(buffer) end
+
+---Sets what the vertices make. It begins as `GL_TRIANGLES`.
+---@param primitive integer
+function MOAIMesh:setPrimType(primitive) end
+
+---Sets the width of lines, in window units, as far as the GPU has wide lines.
+---@param width number
+function MOAIMesh:setPenWidth(width) end
+
+---Sets the size of points, in window units.
+---@param size number
+function MOAIMesh:setPointSize(size) end
+
+---The attributes of a vertex, in the order in which they are declared. The built-in shader takes the position from index 1, the UV from 2 and the colour from 3.
+---@class MOAIVertexFormat: MOAILuaObject
+---@field GL_BYTE integer
+---@field GL_FLOAT integer
+---@field GL_SHORT integer
+---@field GL_UNSIGNED_BYTE integer
+---@field GL_UNSIGNED_SHORT integer
+MOAIVertexFormat = {}
+
+---@return MOAIVertexFormat
+function MOAIVertexFormat.new() end
+
+---Adds an attribute of one to four components. If normalized, whole numbers stand for 0 to 1, or -1 to 1.
+---@param index integer
+---@param component integer
+---@param size integer
+---@param normalized? boolean # false by default
+function MOAIVertexFormat:declareAttribute(index, component, size, normalized) end
+
+---Adds the position, from which `MOAIVertexBuffer:bless` takes the bounds.
+---@param index integer
+---@param component integer
+---@param size integer
+function MOAIVertexFormat:declareCoord(index, component, size) end
+
+---Adds texture coordinates.
+---@param index integer
+---@param component integer
+---@param size integer
+function MOAIVertexFormat:declareUV(index, component, size) end
+
+---Adds a colour of four normalized components.
+---@param index integer
+---@param component integer
+function MOAIVertexFormat:declareColor(index, component) end
+
+---Adds a normal of three components.
+---@param index integer
+---@param component integer
+function MOAIVertexFormat:declareNormal(index, component) end
+
+---The bytes of a mesh's vertices, which are written in turn.
+---@class MOAIVertexBuffer: MOAILuaObject
+MOAIVertexBuffer = {}
+
+---@return MOAIVertexBuffer
+function MOAIVertexBuffer.new() end
+
+---Sets how the bytes are to be read.
+---@param format? MOAIVertexFormat
+function MOAIVertexBuffer:setFormat(format) end
+
+---Empties the buffer, and makes room for a number of bytes.
+---@param bytes number
+function MOAIVertexBuffer:reserve(bytes) end
+
+---Empties the buffer, and makes room for a number of vertices of its format.
+---@param count integer
+function MOAIVertexBuffer:reserveVerts(count) end
+
+---Empties the buffer, so that it can be written again.
+function MOAIVertexBuffer:reset() end
+
+---Frees the bytes, and lets go of the format.
+function MOAIVertexBuffer:release() end
+
+---Takes the bounds of what has been written. A mesh without bounds is not drawn.
+function MOAIVertexBuffer:bless() end
+
+---Writes a colour as four bytes.
+---@param r? number # 1 by default
+---@param g? number # 1 by default
+---@param b? number # 1 by default
+---@param a? number # 1 by default
+function MOAIVertexBuffer:writeColor32(r, g, b, a) end
+
+---Writes each number as a float of four bytes.
+---@param ... any
+function MOAIVertexBuffer:writeFloat(...) end
+
+---Writes each whole number as one byte.
+---@param ... any
+function MOAIVertexBuffer:writeInt8(...) end
+
+---Writes each whole number as two bytes.
+---@param ... any
+function MOAIVertexBuffer:writeInt16(...) end
+
+---Writes each whole number as four bytes, the lowest first.
+---@param ... any
+function MOAIVertexBuffer:writeInt32(...) end
+
+---The order in which a mesh uses its vertices.
+---@class MOAIIndexBuffer: MOAILuaObject
+MOAIIndexBuffer = {}
+
+---@return MOAIIndexBuffer
+function MOAIIndexBuffer.new() end
+
+---Makes room for a number of indices, which all begin as 1.
+---@param count integer
+function MOAIIndexBuffer:reserve(count) end
+
+---Puts a vertex's number at a place in the list. Both count from 1.
+---@param index integer
+---@param vertex integer
+function MOAIIndexBuffer:setIndex(index, vertex) end
+
+---Frees the indices.
+function MOAIIndexBuffer:release() end
+
+---A GPU program in GLSL ES 1.00. Each uniform is also an attribute of the node, under its own index.
+---@class MOAIShader: MOAINode
+---@field UNIFORM_COLOR integer
+---@field UNIFORM_FLOAT integer
+---@field UNIFORM_INT integer
+---@field UNIFORM_PEN_COLOR integer
+---@field UNIFORM_SAMPLER integer
+---@field UNIFORM_TRANSFORM integer
+---@field UNIFORM_VIEW_PROJ integer
+---@field UNIFORM_WORLD integer
+---@field UNIFORM_WORLD_VIEW_PROJ integer
+---@field UNIFORM_WORLD_VIEW integer
+MOAIShader = {}
+
+---@return MOAIShader
+function MOAIShader.new() end
+
+---Takes the text of the two stages. They are compiled when the shader is first drawn with.
+---@param vertex string
+---@param fragment string
+function MOAIShader:load(vertex, fragment) end
+
+---Names the variable that gets a vertex's attribute. A sprite has three: its position, its UV and its colour.
+---@param index integer
+---@param name string
+function MOAIShader:setVertexAttribute(index, name) end
+
+---Forgets all uniforms, and makes room for new ones.
+---@param count? integer
+function MOAIShader:reserveUniforms(count) end
+
+---Ties an index to a uniform of one of the `UNIFORM_` types.
+---@param index integer
+---@param name string
+---@param kind? integer
+function MOAIShader:declareUniform(index, name, kind) end
+
+---Ties an index to a `float`, and sets it.
+---@param index integer
+---@param name string
+---@param value? number # 0 by default
+function MOAIShader:declareUniformFloat(index, name, value) end
+
+---Ties an index to an `int`, and sets it.
+---@param index integer
+---@param name string
+---@param value? integer # 0 by default
+function MOAIShader:declareUniformInt(index, name, value) end
+
+---Ties an index to a `sampler2D`, which reads one texture of a `MOAIMultiTexture`, from 1.
+---@param index integer
+---@param name string
+---@param unit? integer # 1 by default
+function MOAIShader:declareUniformSampler(index, name, unit) end
+
+---Unties an index from its uniform.
+---@param index integer
+function MOAIShader:clearUniform(index) end
+
+---The built-in shaders.
+---@class MOAIShaderMgr
+---@field DECK2D_SHADER integer
+---@field DECK2D_TEX_ONLY_SHADER integer
+---@field FONT_SHADER integer
+---@field LINE_SHADER integer
+---@field MESH_SHADER integer
+---@field getClassName fun(): string
+---@field extend fun(name: string, extender?: function)
+---@field [any] any
+MOAIShaderMgr = {}
+
+---Returns a built-in shader: the same object each time.
+---@param preset integer
+---@return MOAIShader? shader
+function MOAIShaderMgr.getShader(preset) end
+
+---Several textures for one shader. It can go wherever a texture can.
+---@class MOAIMultiTexture: MOAILuaObject
+MOAIMultiTexture = {}
+
+---@return MOAIMultiTexture
+function MOAIMultiTexture.new() end
+
+---Lets go of all textures, and makes room for up to `MOAIGfxDevice.getMaxTextureUnits()` new ones.
+---@param count? integer
+function MOAIMultiTexture:reserve(count) end
+
+---Sets or clears the texture of a unit, from 1.
+---@param unit integer
+---@param texture? MOAITextureBase
+function MOAIMultiTexture:setTexture(unit, texture) end
+
+---An image that is its own texture, for pictures that change.
+---@class MOAIImageTexture: MOAIImage, MOAITextureBase
+MOAIImageTexture = {}
+
+---@return MOAIImageTexture
+function MOAIImageTexture.new() end
+
+---Has the changes to the image appear. A rectangle around them saves sending the rest to the GPU.
+---@param xMin? number
+---@param yMin? number
+---@param xMax? number
+---@param yMax? number
+function MOAIImageTexture:invalidate(xMin, yMin, xMax, yMax) end
+
+---Frees the pixels, which leaves the image and the texture empty.
+function MOAIImageTexture:release() end
+
+---A frame buffer that draws into its own texture while it is in the buffer table. The picture's bottom is at v = 0.
+---@class MOAIFrameBufferTexture: MOAITextureBase, MOAIFrameBuffer
+MOAIFrameBufferTexture = {}
+
+---@return MOAIFrameBufferTexture
+function MOAIFrameBufferTexture.new() end
+
+---Makes the texture blank, at a size. Any `depth_format` adds a depth buffer. Colour always has eight bits a channel.
+---@param width integer
+---@param height integer
+---@param colorFormat? integer
+---@param depthFormat? integer # 0 by default
+function MOAIFrameBufferTexture:init(width, height, colorFormat, depthFormat) end
+
 ---Draws within a script deck's callback, in its prop's space and with `MOAIGfxDevice`'s pen.
 ---@class MOAIDraw
 ---@field getClassName fun(): string
@@ -3828,7 +4119,7 @@ function MOAIDraw.fillFan(...) end
 ---@param yMin? number
 ---@param xMax? number
 ---@param yMax? number
----@param source MOAITextureBase|MOAIImage|string
+---@param source MOAITextureBase|MOAIMultiTexture|MOAIImage|MOAIDataBuffer|MOAIStream|string
 ---@param flags? integer
 function MOAIDraw.drawTexture(xMin, yMin, xMax, yMax, source, flags) end
 
@@ -4169,6 +4460,620 @@ function MOAIPathTerrainDeck:setTerrainVec(index, ...) end
 ---@return number ...
 function MOAIPathTerrainDeck:getTerrainVec(index) end
 
+---The files that all of the runtime sees, `require` and `io` included. A name in the wrong case, or with backslashes, is found with a warning. The paths of folders end in a slash.
+---@class MOAIFileSystem
+---@field getClassName fun(): string
+---@field extend fun(name: string, extender?: function)
+---@field [any] any
+MOAIFileSystem = {}
+
+---Returns whether there is a file of this name.
+---@param path? string
+---@return boolean exists
+function MOAIFileSystem.checkFileExists(path) end
+
+---Returns whether there is a folder of this name.
+---@param path? string
+---@return boolean exists
+function MOAIFileSystem.checkPathExists(path) end
+
+---Returns the sorted names of the files in a folder, by default the working one, if it exists.
+---@param path? string
+---@return table? names
+function MOAIFileSystem.listFiles(path) end
+
+---Returns the sorted names of the folders in a folder, by default the working one, if it exists.
+---@param path? string
+---@return table? names
+function MOAIFileSystem.listDirectories(path) end
+
+---Makes a folder, and those that lead to it.
+---@param path string
+function MOAIFileSystem.affirmPath(path) end
+
+---Copies a file, or a folder with all that is in it.
+---@param from string
+---@param to string
+---@return boolean copied
+function MOAIFileSystem.copy(from, to) end
+
+---Renames or moves a file or a folder.
+---@param from string
+---@param to string
+---@return boolean renamed
+function MOAIFileSystem.rename(from, to) end
+
+---Deletes a file. Returns false if there is none.
+---@param path string
+---@return boolean deleted
+function MOAIFileSystem.deleteFile(path) end
+
+---Deletes a folder, if it is empty or `recursive` is true. Returns whether there is now no such folder.
+---@param path string
+---@param recursive? boolean # false by default
+---@return boolean gone
+function MOAIFileSystem.deleteDirectory(path, recursive) end
+
+---Shows a zip archive as a folder that can only be read. With no archive, removes the one mounted there.
+---@param path? string
+---@param archive? string
+---@return boolean mounted
+function MOAIFileSystem.mountVirtualDirectory(path, archive) end
+
+---Returns the working folder.
+---@return string path
+function MOAIFileSystem.getWorkingDirectory() end
+
+---Changes the working folder, which may be inside a mounted archive.
+---@param path string
+---@return boolean changed
+function MOAIFileSystem.setWorkingDirectory(path) end
+
+---Returns a file's absolute path. It need not exist.
+---@param path? string
+---@return string path
+function MOAIFileSystem.getAbsoluteFilePath(path) end
+
+---Returns a folder's absolute path. It need not exist.
+---@param path? string
+---@return string path
+function MOAIFileSystem.getAbsoluteDirectoryPath(path) end
+
+---Returns the way to a path from the working folder.
+---@param path? string
+---@return string path
+function MOAIFileSystem.getRelativePath(path) end
+
+---Bytes in memory. Each conversion either returns a string's result, or, called as a method, changes the buffer. Window bits are zlib's: negative for raw deflate, up to 15 for a zlib header, and 16 more for gzip.
+---@class MOAIDataBuffer: MOAILuaObject
+---@field NO_INFLATE integer
+---@field FORCE_INFLATE integer
+---@field INFLATE_ON_EXT integer
+MOAIDataBuffer = {}
+
+---@return MOAIDataBuffer
+function MOAIDataBuffer.new() end
+
+---Returns the number of bytes.
+---@return integer size
+function MOAIDataBuffer:getSize() end
+
+---Returns the bytes.
+---@return string bytes
+function MOAIDataBuffer:getString() end
+
+---Replaces the bytes.
+---@param bytes string
+function MOAIDataBuffer:setString(bytes) end
+
+---Empties the buffer.
+function MOAIDataBuffer:clear() end
+
+---Reads a file. `INFLATE_ON_EXT` inflates one named `.gz` or `.zip`. If it fails, the buffer stays as it was.
+---@param path string
+---@param inflation? integer
+---@param windowBits? integer # -15 by default
+---@return boolean loaded
+function MOAIDataBuffer:load(path, inflation, windowBits) end
+
+---Replaces a file in one go, and makes the folders that lead to it.
+---@param path string
+---@return boolean saved
+function MOAIDataBuffer:save(path) end
+
+---Reads and inflates on a worker thread. In a later step the callback gets the buffer, even after a failure.
+---@param path string
+---@param queue MOAITaskQueue
+---@param callback? function
+---@param inflation? integer
+---@param inflateAsync? boolean
+---@param windowBits? integer # -15 by default
+---@return MOAIDataIOTask task
+function MOAIDataBuffer:loadAsync(path, queue, callback, inflation, inflateAsync, windowBits) end
+
+---Saves the bytes as they are now, on a worker thread. In a later step the callback gets the buffer.
+---@param path string
+---@param queue MOAITaskQueue
+---@param callback? function
+---@return MOAIDataIOTask task
+function MOAIDataBuffer:saveAsync(path, queue, callback) end
+
+---Encodes as base64. A buffer takes `input` in place of its own bytes.
+---@param data MOAIDataBuffer|string
+---@param input? string
+---@return string? text
+function MOAIDataBuffer.base64Encode(data, input) end
+
+---Decodes base64, which may have line breaks. A buffer takes `input` in place of its own bytes.
+---@param data MOAIDataBuffer|string
+---@param input? string
+---@return string? bytes
+function MOAIDataBuffer.base64Decode(data, input) end
+
+---Encodes as hexadecimal digits. A buffer takes `input` in place of its own bytes.
+---@param data MOAIDataBuffer|string
+---@param input? string
+---@return string? text
+function MOAIDataBuffer.hexEncode(data, input) end
+
+---Decodes hexadecimal digits. A buffer takes `input` in place of its own bytes.
+---@param data MOAIDataBuffer|string
+---@param input? string
+---@return string? bytes
+function MOAIDataBuffer.hexDecode(data, input) end
+
+---Compresses, at a level from 0 to 9.
+---@param data MOAIDataBuffer|string
+---@param level? integer # 9 by default
+---@param windowBits? integer # -15 by default
+---@return string? bytes
+function MOAIDataBuffer.deflate(data, level, windowBits) end
+
+---Decompresses, to at most 256 MiB. Gzip is recognised whatever the window bits say.
+---@param data MOAIDataBuffer|string
+---@param windowBits? integer # -15 by default
+---@return string? bytes
+function MOAIDataBuffer.inflate(data, windowBits) end
+
+---Returns a C header that defines the bytes as the array `name`.
+---@param data MOAIDataBuffer|string
+---@param name string
+---@param columns? integer # 12 by default
+---@return string source
+function MOAIDataBuffer.toCppHeader(data, name, columns) end
+
+---Runs the tasks that it is given one after another, on one of the runtime's worker threads. Under `--frames`, each ends in the step after it began.
+---@class MOAITaskQueue: MOAILuaObject
+MOAITaskQueue = {}
+
+---@return MOAITaskQueue
+function MOAITaskQueue.new() end
+
+---A task queue, by the name that most games use.
+---@class MOAITaskThread: MOAITaskQueue
+MOAITaskThread = {}
+
+---@return MOAITaskThread
+function MOAITaskThread.new() end
+
+---A load or a save that a `MOAIDataBuffer` has begun. It goes on whether or not the script keeps it.
+---@class MOAIDataIOTask: MOAILuaObject
+MOAIDataIOTask = {}
+
+---@return MOAIDataIOTask
+function MOAIDataIOTask.new() end
+
+---Bytes with a cursor. Numbers are little-endian. Reading them returns each, or nil past the end, and then the number of bytes read; writing returns the number of bytes written.
+---@class MOAIStream: MOAILuaObject
+---@field SEEK_SET integer
+---@field SEEK_CUR integer
+---@field SEEK_END integer
+local MOAIStream = {}
+
+---Writes what is left to write, and closes the stream.
+function MOAIStream:close() end
+
+---Writes what has been held back.
+function MOAIStream:flush() end
+
+---Returns the cursor, from 0, if the stream is open.
+---@return number? cursor
+function MOAIStream:getCursor() end
+
+---Returns the length, if the stream is open. That of a `MOAIStreamReader` is how far it has read.
+---@return number? length
+function MOAIStream:getLength() end
+
+---Moves the cursor, unless that would take it outside the stream.
+---@param offset? number # 0 by default
+---@param origin? integer
+function MOAIStream:seek(offset, origin) end
+
+---Reads up to `size` bytes, or all that are left. At the end it returns nil and 0.
+---@param size? number
+---@return string? bytes
+---@return integer size
+function MOAIStream:read(size) end
+
+---Writes a string, or its first `size` bytes.
+---@param bytes string
+---@param size? number
+---@return integer size
+function MOAIStream:write(bytes, size) end
+
+---Copies `size` bytes, or all that are left, from another stream.
+---@param source MOAIStream
+---@param size? number
+---@return integer size
+function MOAIStream:writeStream(source, size) end
+
+---Reads numbers of the types in a list such as `"s8,s16,s32,u8,u16,u32,f,d"`.
+---@param format string
+---@return any ...
+function MOAIStream:readFormat(format) end
+
+---Writes numbers of the types in a list such as `"s8,s16,s32,u8,u16,u32,f,d"`.
+---@param format string
+---@param ... any
+---@return integer size
+function MOAIStream:writeFormat(format, ...) end
+
+---Reads signed bytes.
+---@param count? integer # 1 by default
+---@return any ...
+function MOAIStream:read8(count) end
+
+---Reads signed 16-bit integers.
+---@param count? integer # 1 by default
+---@return any ...
+function MOAIStream:read16(count) end
+
+---Reads signed 32-bit integers.
+---@param count? integer # 1 by default
+---@return any ...
+function MOAIStream:read32(count) end
+
+---Reads unsigned bytes.
+---@param count? integer # 1 by default
+---@return any ...
+function MOAIStream:readU8(count) end
+
+---Reads unsigned 16-bit integers.
+---@param count? integer # 1 by default
+---@return any ...
+function MOAIStream:readU16(count) end
+
+---Reads unsigned 32-bit integers.
+---@param count? integer # 1 by default
+---@return any ...
+function MOAIStream:readU32(count) end
+
+---Reads 32-bit floats.
+---@param count? integer # 1 by default
+---@return any ...
+function MOAIStream:readFloat(count) end
+
+---Reads 64-bit floats.
+---@param count? integer # 1 by default
+---@return any ...
+function MOAIStream:readDouble(count) end
+
+---Writes signed bytes.
+---@param ... any
+---@return integer size
+function MOAIStream:write8(...) end
+
+---Writes signed 16-bit integers.
+---@param ... any
+---@return integer size
+function MOAIStream:write16(...) end
+
+---Writes signed 32-bit integers.
+---@param ... any
+---@return integer size
+function MOAIStream:write32(...) end
+
+---Writes unsigned bytes.
+---@param ... any
+---@return integer size
+function MOAIStream:writeU8(...) end
+
+---Writes unsigned 16-bit integers.
+---@param ... any
+---@return integer size
+function MOAIStream:writeU16(...) end
+
+---Writes unsigned 32-bit integers.
+---@param ... any
+---@return integer size
+function MOAIStream:writeU32(...) end
+
+---Writes 32-bit floats.
+---@param ... any
+---@return integer size
+function MOAIStream:writeFloat(...) end
+
+---Writes 64-bit floats.
+---@param ... any
+---@return integer size
+function MOAIStream:writeDouble(...) end
+
+---A stream in memory, which grows to at most 256 MiB.
+---@class MOAIMemStream: MOAIStream
+---@field DEFAULT_CHUNK_SIZE integer
+MOAIMemStream = {}
+
+---@return MOAIMemStream
+function MOAIMemStream.new() end
+
+---Opens the stream, empty. It needs no hints about its size.
+---@param reserve? integer
+---@param chunkSize? integer
+---@return boolean opened
+function MOAIMemStream:open(reserve, chunkSize) end
+
+---Closes the stream, and frees its bytes.
+function MOAIMemStream:close() end
+
+---Returns all the bytes, if there are any, and leaves the cursor where it is.
+---@return string? bytes
+function MOAIMemStream:getString() end
+
+---A stream over the bytes of a `MOAIDataBuffer`.
+---@class MOAIDataBufferStream: MOAIStream
+MOAIDataBufferStream = {}
+
+---@return MOAIDataBufferStream
+function MOAIDataBufferStream.new() end
+
+---Opens the stream at the start of a buffer. Writing beyond the end makes the buffer longer.
+---@param buffer MOAIDataBuffer
+---@return boolean opened
+function MOAIDataBufferStream:open(buffer) end
+
+---A stream over a file. One in a mounted archive can only be read.
+---@class MOAIFileStream: MOAIStream
+---@field APPEND integer
+---@field READ integer
+---@field READ_WRITE integer
+---@field READ_WRITE_AFFIRM integer
+---@field READ_WRITE_NEW integer
+---@field WRITE integer
+MOAIFileStream = {}
+
+---@return MOAIFileStream
+function MOAIFileStream.new() end
+
+---Opens a file. `READ` and `READ_WRITE` need it to exist, and only `READ_WRITE_NEW` empties it.
+---@param path string
+---@param mode? integer
+---@return boolean opened
+function MOAIFileStream:open(path, mode) end
+
+---Decodes another stream, from its cursor on. It reads ahead in that stream.
+---@class MOAIStreamReader: MOAIStream
+---@field DEFAULT_WBITS integer
+MOAIStreamReader = {}
+
+---@return MOAIStreamReader
+function MOAIStreamReader.new() end
+
+---Begins to decode base64.
+---@param source MOAIStream
+---@return boolean opened
+function MOAIStreamReader:openBase64(source) end
+
+---Begins to decompress. The window bits are as for `MOAIDataBuffer`.
+---@param source MOAIStream
+---@param windowBits? integer # -15 by default
+---@return boolean opened
+function MOAIStreamReader:openDeflate(source, windowBits) end
+
+---Encodes into another stream. The last bytes are written by `close`.
+---@class MOAIStreamWriter: MOAIStream
+---@field DEFAULT_LEVEL integer
+---@field DEFAULT_WBITS integer
+MOAIStreamWriter = {}
+
+---@return MOAIStreamWriter
+function MOAIStreamWriter.new() end
+
+---Begins to encode as base64.
+---@param target MOAIStream
+---@return boolean opened
+function MOAIStreamWriter:openBase64(target) end
+
+---Begins to compress. The level and the window bits are as for `MOAIDataBuffer`.
+---@param target MOAIStream
+---@param level? integer # 9 by default
+---@param windowBits? integer # -15 by default
+---@return boolean opened
+function MOAIStreamWriter:openDeflate(target, level, windowBits) end
+
+---A stream that hashes what is written to it, and passes it on to the stream `copy` if it was opened with one. The hash can be read at any time.
+---@class MOAIHashWriter: MOAIStream
+MOAIHashWriter = {}
+
+---@return MOAIHashWriter
+function MOAIHashWriter.new() end
+
+---Begins an Adler-32 checksum.
+---@param copy? MOAIStream
+---@return boolean opened
+function MOAIHashWriter:openAdler32(copy) end
+
+---Begins a CRC-32 checksum.
+---@param copy? MOAIStream
+---@return boolean opened
+function MOAIHashWriter:openCRC32(copy) end
+
+---Begins the same checksum as `openCRC32`.
+---@param copy? MOAIStream
+---@return boolean opened
+function MOAIHashWriter:openCRC32b(copy) end
+
+---Begins an MD5 digest.
+---@param copy? MOAIStream
+---@return boolean opened
+function MOAIHashWriter:openMD5(copy) end
+
+---Begins a SHA-1 digest.
+---@param copy? MOAIStream
+---@return boolean opened
+function MOAIHashWriter:openSHA1(copy) end
+
+---Begins a SHA-224 digest.
+---@param copy? MOAIStream
+---@return boolean opened
+function MOAIHashWriter:openSHA224(copy) end
+
+---Begins a SHA-256 digest.
+---@param copy? MOAIStream
+---@return boolean opened
+function MOAIHashWriter:openSHA256(copy) end
+
+---Begins a SHA-384 digest.
+---@param copy? MOAIStream
+---@return boolean opened
+function MOAIHashWriter:openSHA384(copy) end
+
+---Begins a SHA-512 digest.
+---@param copy? MOAIStream
+---@return boolean opened
+function MOAIHashWriter:openSHA512(copy) end
+
+---Begins a Whirlpool digest.
+---@param copy? MOAIStream
+---@return boolean opened
+function MOAIHashWriter:openWhirlpool(copy) end
+
+---Makes the digest an HMAC. Call it after opening, and before writing.
+---@param key string
+function MOAIHashWriter:setHMACKey(key) end
+
+---Returns a checksum as a number. A digest gives 0.
+---@return integer? checksum
+function MOAIHashWriter:getChecksum() end
+
+---Returns the hash's bytes.
+---@return string? bytes
+function MOAIHashWriter:getHash() end
+
+---Returns the hash in base64.
+---@return string? text
+function MOAIHashWriter:getHashBase64() end
+
+---Returns the hash in lower-case hexadecimal digits.
+---@return string? text
+function MOAIHashWriter:getHashHex() end
+
+---JSON to tables and back. The field `JSON_NULL` stands for null.
+---@class MOAIJsonParser
+---@field JSON_INDENT integer
+---@field JSON_COMPACT integer
+---@field JSON_ENSURE_ASCII integer
+---@field JSON_SORT_KEYS integer
+---@field JSON_PRESERVE_ORDER integer
+---@field JSON_ENCODE_ANY integer
+---@field JSON_NULL userdata
+---@field getClassName fun(): string
+---@field extend fun(name: string, extender?: function)
+---@field [any] any
+MOAIJsonParser = {}
+
+---Returns the array or object that the text begins with, or nothing if it is malformed.
+---@param text string
+---@return any value
+function MOAIJsonParser.decode(text) end
+
+---Encodes a table with a first item as an array, and any other as an object of its string keys.
+---@param value any
+---@param flags? integer # 0 by default
+---@return string text
+function MOAIJsonParser.encode(value, flags) end
+
+---XML to tables. An element has its name as `type`, and, where there are any, `attributes` by name, `children` as a list for each name, and the text that it begins with as `value`.
+---@class MOAIXmlParser
+---@field getClassName fun(): string
+---@field extend fun(name: string, extender?: function)
+---@field [any] any
+MOAIXmlParser = {}
+
+---Returns a file's root element, or nothing if it is malformed.
+---@param path string
+---@return table root
+function MOAIXmlParser.parseFile(path) end
+
+---Returns a text's root element, or nothing if it is malformed.
+---@param text string
+---@return table root
+function MOAIXmlParser.parseString(text) end
+
+---Saves tables and objects as Lua source, which returns copies of them when it is run. Sharing and cycles are kept; functions and metatables are not. An object keeps its class and its fields, and transforms, props, tile decks, textures, grids and fonts keep their main settings too.
+---@class MOAISerializer: MOAILuaObject
+MOAISerializer = {}
+
+---@return MOAISerializer
+function MOAISerializer.new() end
+
+---Adds a value to those that the source will return. It is read when the source is made.
+---@param value table|MOAILuaObject
+function MOAISerializer:serialize(value) end
+
+---Returns the source.
+---@return string source
+function MOAISerializer:exportToString() end
+
+---Saves the source, replacing the file in one go.
+---@param path string
+function MOAISerializer:exportToFile(path) end
+
+---Returns the source for one value.
+---@param value table|MOAILuaObject
+---@return string source
+function MOAISerializer.serializeToString(value) end
+
+---Saves the source for one value, replacing the file in one go.
+---@param path string
+---@param value table|MOAILuaObject
+function MOAISerializer.serializeToFile(path, value) end
+
+---What the source from a `MOAISerializer` calls to make its objects. Games need only run that source.
+---@class MOAIDeserializer: MOAILuaObject
+MOAIDeserializer = {}
+
+---@return MOAIDeserializer
+function MOAIDeserializer.new() end
+
+---Notes the number by which other objects' settings refer to an object, and returns the object.
+---@param object MOAILuaObject
+---@param number? integer # 0 by default
+---@return any object
+function MOAIDeserializer:registerObjectID(object, number) end
+
+---Gives an object its fields and its saved settings. A singleton class has none.
+---@param object table|MOAILuaObject
+---@param members? table
+---@param settings table
+function MOAIDeserializer:initObject(object, members, settings) end
+
+---Random numbers that are separate from `math.random`, and the same for a seed on every machine.
+---@class MOAIMath
+---@field getClassName fun(): string
+---@field extend fun(name: string, extender?: function)
+---@field [any] any
+MOAIMath = {}
+
+---Returns a number from 0 to 1, from 0 to `first`, or from `first` to `second`. It need not be whole.
+---@param first? number
+---@param second? number
+---@return number number
+function MOAIMath.randSFMT(first, second) end
+
+---Starts the sequence that belongs to a seed.
+---@param seed? integer # 0 by default
+function MOAIMath.seedSFMT(seed) end
+
 ---Its field `device` is the `MOAIInputDevice`, and `configuration` names the host.
 ---@class MOAIInputMgr
 ---@field device MOAIInputDevice
@@ -4178,7 +5083,7 @@ function MOAIPathTerrainDeck:getTerrainVec(index) end
 ---@field [any] any
 MOAIInputMgr = {}
 
----Has the sensors as its fields: `keyboard`, `pointer`, `mouseLeft`, `mouseMiddle`, `mouseRight` and `wheel`.
+---Has the sensors as its fields: `keyboard`, `pointer`, `mouseLeft`, `mouseMiddle`, `mouseRight` and `wheel`. A game may add `touch` and `joystick`.
 ---@class MOAIInputDevice: MOAILuaObject
 ---@field keyboard MOAIKeyboardSensor
 ---@field pointer MOAIPointerSensor
@@ -4186,6 +5091,8 @@ MOAIInputMgr = {}
 ---@field mouseMiddle MOAIButtonSensor
 ---@field mouseRight MOAIButtonSensor
 ---@field wheel MOAIWheelSensor
+---@field touch MOAITouchSensor?
+---@field joystick MOAIJoystickSensor?
 MOAIInputDevice = {}
 
 ---Returns a name for people to read.
@@ -4275,6 +5182,79 @@ function MOAIWheelSensor:getValue() end
 ---Sets the function that gets each turn.
 ---@param callback? function
 function MOAIWheelSensor:setCallback(callback) end
+
+---A stick. The device has none until a game sets `MOAIInputMgr.device.joystick = MOAIJoystickSensor.new()`.
+---@class MOAIJoystickSensor: MOAILuaObject
+MOAIJoystickSensor = {}
+
+---@return MOAIJoystickSensor
+function MOAIJoystickSensor.new() end
+
+---Returns how far it leans along each axis, from -1 to 1.
+---@return number x
+---@return number y
+function MOAIJoystickSensor:getVector() end
+
+---Sets the function that gets each new x and y.
+---@param callback? function
+function MOAIJoystickSensor:setCallback(callback) end
+
+---A touch screen. The device has none until a game sets `MOAIInputMgr.device.touch = MOAITouchSensor.new()`. Each finger gets the lowest free number from 0 to 15; where that is left out, the oldest touch is meant.
+---@class MOAITouchSensor: MOAILuaObject
+---@field TOUCH_DOWN integer
+---@field TOUCH_MOVE integer
+---@field TOUCH_UP integer
+---@field TOUCH_CANCEL integer
+MOAITouchSensor = {}
+
+---@return MOAITouchSensor
+function MOAITouchSensor.new() end
+
+---Returns whether a touch began in this step.
+---@param number? integer
+---@return boolean? began
+function MOAITouchSensor:down(number) end
+
+---Returns whether a touch ended in this step.
+---@param number? integer
+---@return boolean? ended
+function MOAITouchSensor:up(number) end
+
+---Returns whether a finger is on the screen.
+---@param number? integer
+---@return boolean? held
+function MOAITouchSensor:isDown(number) end
+
+---Returns whether there are touches, counting those that ended in this step.
+---@return boolean any
+function MOAITouchSensor:hasTouches() end
+
+---Returns the number of each touch, oldest first.
+---@return integer ...
+function MOAITouchSensor:getActiveTouches() end
+
+---Returns where a touch is or last was, in window units, and which tap in a row it is.
+---@param number? integer # 0 by default
+---@return number? x
+---@return number? y
+---@return integer? taps
+function MOAITouchSensor:getTouch(number) end
+
+---Sets the function that gets a `TOUCH_` constant, the touch's number, its x and y, and its tap count.
+---@param callback? function
+function MOAITouchSensor:setCallback(callback) end
+
+---Sets whether the callback is told of `TOUCH_CANCEL`, which ends all touches and comes with nothing else.
+---@param accepts boolean
+function MOAITouchSensor:setAcceptCancel(accepts) end
+
+---Sets how near, along each axis, a tap must be to the last one to count on. It begins as 50.
+---@param margin number
+function MOAITouchSensor:setTapMargin(margin) end
+
+---Sets how many seconds after the last one a tap counts on. It begins as 0.6.
+---@param seconds number
+function MOAITouchSensor:setTapTime(seconds) end
 
 MOAIThread = MOAICoroutine
 

@@ -1,5 +1,5 @@
-//! The picture that a game draws on. It is never the window itself, so that it keeps its contents between
-//! frames, can be read back, and can sit between bars.
+//! A texture that can be drawn on. A game never draws on the window itself, so that its picture keeps its contents
+//! between frames, can be read back, and can sit between bars.
 
 use std::rc::Rc;
 
@@ -7,7 +7,7 @@ use glam::{UVec2, Vec2};
 use glium::backend::Context;
 use glium::framebuffer::{DepthRenderBuffer, SimpleFrameBuffer};
 use glium::texture::{DepthFormat, MipmapsOption, RawImage2d, UncompressedFloatFormat};
-use glium::{Surface, Texture2d};
+use glium::{CapabilitiesSource, Surface, Texture2d};
 use moai_assets::Image;
 use moai_assets::image::Filter;
 use moai_sim::geometry::Rect;
@@ -16,17 +16,37 @@ use crate::Error;
 
 pub(crate) struct Canvas {
     pub(crate) color: Texture2d,
-    depth: DepthRenderBuffer,
+    depth: Option<DepthRenderBuffer>,
     /// The size in window units. Pixels are finer on a HiDPI screen.
     pub(crate) units: UVec2,
 }
 
+impl From<Texture2d> for Canvas {
+    fn from(color: Texture2d) -> Self {
+        Self { units: color.dimensions().into(), color, depth: None }
+    }
+}
+
+/// glium does not check this, and GL would make a texture that is silently black.
+pub(crate) fn check_size(context: &Rc<Context>, size: UVec2) -> Result<(), Error> {
+    let limit = context.get_capabilities().max_texture_size as u32;
+    if size.max_element() > limit {
+        return Err(
+            format!("a texture of {} x {} is too large: this GPU's limit is {limit} a side", size.x, size.y).into()
+        );
+    }
+    Ok(())
+}
+
 impl Canvas {
-    pub(crate) fn new(context: &Rc<Context>, units: UVec2, pixels: UVec2) -> Result<Self, Error> {
+    pub(crate) fn new(context: &Rc<Context>, units: UVec2, pixels: UVec2, has_depth: bool) -> Result<Self, Error> {
+        check_size(context, pixels)?;
         let (format, mipmaps) = (UncompressedFloatFormat::U8U8U8U8, MipmapsOption::NoMipmap);
         let canvas = Self {
             color: Texture2d::empty_with_format(context, format, mipmaps, pixels.x, pixels.y)?,
-            depth: DepthRenderBuffer::new(context, DepthFormat::I24, pixels.x, pixels.y)?,
+            depth: has_depth
+                .then(|| DepthRenderBuffer::new(context, DepthFormat::I24, pixels.x, pixels.y))
+                .transpose()?,
             units,
         };
         canvas.surface(context)?.clear_color_and_depth((0.0, 0.0, 0.0, 0.0), 1.0);
@@ -37,8 +57,19 @@ impl Canvas {
         self.color.dimensions().into()
     }
 
+    pub(crate) fn pixels_per_unit(&self) -> f32 {
+        self.pixels().y as f32 / self.units.y as f32
+    }
+
+    pub(crate) fn has_depth(&self) -> bool {
+        self.depth.is_some()
+    }
+
     pub(crate) fn surface(&self, context: &Rc<Context>) -> Result<SimpleFrameBuffer<'_>, Error> {
-        Ok(SimpleFrameBuffer::with_depth_buffer(context, &self.color, &self.depth)?)
+        Ok(match &self.depth {
+            Some(depth) => SimpleFrameBuffer::with_depth_buffer(context, &self.color, depth)?,
+            None => SimpleFrameBuffer::new(context, &self.color)?,
+        })
     }
 
     /// From window units, counted from the top, to GL's pixels, counted from the bottom.

@@ -1,12 +1,26 @@
 //! Draws a draw list with OpenGL 3.3, through glium. The host supplies the context.
 
 mod canvas;
+mod columns;
+mod glsl;
+mod meshes;
 mod parameters;
+mod pipelines;
+mod programs;
 mod renderer;
 mod streams;
 mod textures;
+mod uniforms;
+mod uploads;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub use renderer::Renderer;
 
 /// Why GL would not do something.
 pub type Error = Box<dyn std::error::Error>;
+
+/// glium panics at much that it does not expect of a driver or a program. That must not end the game.
+fn guarded<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err("the graphics library has failed".into()))
+}

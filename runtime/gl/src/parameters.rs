@@ -2,17 +2,22 @@
 
 use glium::draw_parameters::{BackfaceCullingMode, DepthTest as GlDepthTest};
 use glium::{BlendingFunction, Depth, DrawParameters, LinearBlendingFactor};
-use moai_sim::scene::material::{Blend, Cull, DepthTest, Equation, Factor, Material};
+use moai_render::draw_list::DrawState;
+use moai_sim::scene::material::{Blend, Cull, DepthTest, Equation, Factor};
+
+use crate::canvas::Canvas;
 
 /// `None` if the material lets nothing through.
-pub(crate) fn draw_parameters(material: &Material, scissor: glium::Rect) -> Option<DrawParameters<'static>> {
+pub(crate) fn draw_parameters(state: &DrawState, canvas: &Canvas) -> Option<DrawParameters<'static>> {
+    let (material, scissor) = (state.material, canvas.to_pixels(state.scissor));
+    let depth_test = if canvas.has_depth() { material.depth_test } else { DepthTest::Disabled };
     let backface_culling = match material.cull {
         Cull::None => BackfaceCullingMode::CullingDisabled,
         Cull::Back => BackfaceCullingMode::CullClockwise,
         Cull::Front => BackfaceCullingMode::CullCounterClockwise,
         Cull::All => return None,
     };
-    let test = match material.depth_test {
+    let test = match depth_test {
         DepthTest::Disabled | DepthTest::Always => GlDepthTest::Overwrite,
         DepthTest::Never => GlDepthTest::Ignore,
         DepthTest::Less => GlDepthTest::IfLess,
@@ -25,11 +30,7 @@ pub(crate) fn draw_parameters(material: &Material, scissor: glium::Rect) -> Opti
     let function = blending_function(material.blend);
     (scissor.width > 0 && scissor.height > 0).then(|| DrawParameters {
         blend: glium::Blend { color: function, alpha: function, ..glium::Blend::default() },
-        depth: Depth {
-            test,
-            write: material.writes_depth && material.depth_test != DepthTest::Disabled,
-            ..Depth::default()
-        },
+        depth: Depth { test, write: material.writes_depth && depth_test != DepthTest::Disabled, ..Depth::default() },
         backface_culling,
         scissor: Some(scissor),
         dithering: false,

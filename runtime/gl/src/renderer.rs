@@ -2,26 +2,19 @@ use std::rc::Rc;
 
 use glam::UVec2;
 use glium::backend::Context;
-use glium::framebuffer::SimpleFrameBuffer;
-use glium::program::ProgramCreationInput;
-use glium::uniforms::{MagnifySamplerFilter, Sampler};
-use glium::vertex::EmptyVertexAttributes;
-use glium::{BlitTarget, Program, Surface, Texture2d, uniform};
+use glium::uniforms::MagnifySamplerFilter;
+use glium::{BlitTarget, Surface};
 use moai_assets::Image;
-use moai_render::draw_list::{Command, DrawState, Geometry, QUAD_INDICES};
-use moai_render::{Backend, DrawList};
+use moai_render::draw_list::Command;
+use moai_render::{Backend, DrawList, Drawn, Problem};
 
 use crate::canvas::Canvas;
-use crate::parameters::draw_parameters;
-use crate::streams::Streams;
-use crate::{Error, textures};
+use crate::pipelines::{Pipelines, Target};
+use crate::{Error, guarded, textures};
 
 pub struct Renderer {
     context: Rc<Context>,
-    sprite_program: Program,
-    triangle_program: Program,
-    white: Texture2d,
-    streams: Streams,
+    pipelines: Pipelines,
     canvas: Option<Canvas>,
     /// The pixels to draw the canvas with, if not one for each window unit.
     pub resolution: Option<UVec2>,
@@ -29,34 +22,12 @@ pub struct Renderer {
 
 impl Renderer {
     pub fn new(context: Rc<Context>) -> Result<Self, Error> {
-        let program = |vertex_shader| {
-            let source = ProgramCreationInput::SourceCode {
-                vertex_shader,
-                fragment_shader: include_str!("shaders/textured.frag"),
-                tessellation_control_shader: None,
-                tessellation_evaluation_shader: None,
-                geometry_shader: None,
-                transform_feedback_varyings: None,
-                // Moai blends stored values, with no conversion to linear light.
-                outputs_srgb: true,
-                uses_point_size: false,
-            };
-            Program::new(&context, source)
-        };
-        Ok(Self {
-            sprite_program: program(include_str!("shaders/sprites.vert"))?,
-            triangle_program: program(include_str!("shaders/triangles.vert"))?,
-            white: textures::create(&context, &Image::from_pixels(UVec2::ONE, vec![[u8::MAX; 4]]), false)?,
-            streams: Streams::new(&context)?,
-            canvas: None,
-            resolution: None,
-            context,
-        })
+        Ok(Self { pipelines: guarded(|| Pipelines::new(&context))?, canvas: None, resolution: None, context })
     }
 
     /// The last frame, if one has been drawn.
     pub fn picture(&self) -> Result<Option<Image>, Error> {
-        self.canvas.as_ref().map(Canvas::read).transpose()
+        guarded(|| self.canvas.as_ref().map(Canvas::read).transpose())
     }
 
     /// Shows the last frame in the middle of a window, between black bars if it is smaller.
@@ -74,80 +45,61 @@ impl Renderer {
         Ok(frame.finish()?)
     }
 
-    fn run(&mut self, list: &DrawList) -> Result<Vec<Image>, Error> {
+    fn prepare(&mut self, list: &DrawList) -> Result<(), Error> {
         let units = list.canvas.max(UVec2::ONE);
         let pixels = self.resolution.unwrap_or(units).max(UVec2::ONE);
-        let canvas = match self.canvas.take() {
-            Some(canvas) if canvas.pixels() == pixels && canvas.units == units => canvas,
-            _ => Canvas::new(&self.context, units, pixels)?,
-        };
-        let grabs = self.streams.upload(&self.context, list).and_then(|()| self.run_commands(list, &canvas));
-        self.canvas = Some(canvas);
-        grabs
-    }
-
-    fn run_commands(&self, list: &DrawList, canvas: &Canvas) -> Result<Vec<Image>, Error> {
-        let mut surface = canvas.surface(&self.context)?;
-        let mut grabs = Vec::new();
-        for command in &list.commands {
-            match command {
-                Command::Clear { rect, color, depth } => {
-                    surface.clear(
-                        Some(&canvas.to_pixels(*rect)),
-                        color.map(Into::into),
-                        true,
-                        depth.then_some(1.0),
-                        None,
-                    );
-                }
-                Command::Draw(state, geometry) => self.draw_batch(&mut surface, canvas, state, geometry)?,
-                Command::Grab => grabs.push(canvas.read()?),
-            }
+        self.canvas.take_if(|canvas| canvas.pixels() != pixels || canvas.units != units);
+        if self.canvas.is_none() {
+            self.canvas = Some(Canvas::new(&self.context, units, pixels, true)?);
         }
-        Ok(grabs)
+        self.pipelines.streams.upload(&self.context, list)
     }
 
-    fn draw_batch(
-        &self,
-        surface: &mut SimpleFrameBuffer,
-        canvas: &Canvas,
-        state: &DrawState,
-        geometry: &Geometry,
-    ) -> Result<(), Error> {
-        let Some(parameters) = draw_parameters(&state.material, canvas.to_pixels(state.scissor)) else { return Ok(()) };
-        let (texture, sampler) = match state.texture.as_ref().filter(|_| !matches!(geometry, Geometry::Shapes(_))) {
-            Some(bound) => (textures::resident(&self.context, &bound.upload)?, bound.sampler),
-            None => (None, Default::default()),
+    /// Runs the commands from one change of target up to the next. One that fails does not stop the others.
+    fn run(&self, commands: &[Command], grabs: &mut [Option<Image>], problems: &mut Vec<Problem>) -> Result<(), Error> {
+        let texture = match commands.first() {
+            Some(Command::Target(Some(upload))) => match textures::resident(&self.context, upload)? {
+                None => return Ok(()),
+                texture => texture,
+            },
+            _ => None,
         };
-        let picture = Sampler(texture.unwrap_or(&self.white), textures::sampler_behavior(sampler));
-        let streams = &self.streams;
-        match geometry {
-            Geometry::Sprites { run, world_to_clip } => {
-                let indices =
-                    streams.quad_indices.slice(0..run.len() * QUAD_INDICES.len()).ok_or("too many sprites")?;
-                let uniforms = uniform! {
-                    picture: picture,
-                    sprites: streams.sprites(),
-                    shapes: streams.shapes(),
-                    first_sprite: run.start as i32,
-                    world_to_clip: world_to_clip.to_cols_array_2d(),
-                };
-                let vertices = EmptyVertexAttributes { len: 4 * run.len() };
-                surface.draw(vertices, indices, &self.sprite_program, &uniforms, &parameters)?;
-            }
-            Geometry::Triangles(run) | Geometry::Shapes(run) => {
-                let indices =
-                    streams.indices.slice(run.start as usize..run.end as usize).ok_or("too many triangles")?;
-                let uniforms = uniform! { picture: picture };
-                surface.draw(&streams.vertices, indices, &self.triangle_program, &uniforms, &parameters)?;
-            }
+        let Some(canvas) = texture.as_deref().or(self.canvas.as_ref()) else { return Ok(()) };
+        let (mut target, mut grabs) = (Target { canvas, surface: canvas.surface(&self.context)? }, grabs.iter_mut());
+        for command in commands {
+            let outcome = guarded(|| {
+                match command {
+                    Command::Target(_) => {}
+                    Command::Clear { rect, color, depth } => {
+                        let (rect, depth) = (canvas.to_pixels(*rect), depth.then_some(1.0));
+                        target.surface.clear(Some(&rect), color.map(Into::into), true, depth, None);
+                    }
+                    Command::Draw(state, geometry) => self.pipelines.draw(&mut target, state, geometry, problems)?,
+                    Command::Grab => *grabs.next().ok_or("a grab is one too many")? = Some(canvas.read()?),
+                }
+                Ok(())
+            });
+            problems.extend(outcome.err().map(problem));
         }
         Ok(())
     }
 }
 
+fn problem(error: Error) -> Problem {
+    Problem { origin: String::new(), text: error.to_string() }
+}
+
 impl Backend for Renderer {
-    fn draw(&mut self, list: &DrawList) -> Result<Vec<Image>, String> {
-        self.run(list).map_err(|error| error.to_string())
+    fn draw(&mut self, list: &DrawList) -> Drawn {
+        let (mut grabs, mut problems) = (Vec::new(), Vec::new());
+        let is_ready = guarded(|| self.prepare(list)).map_err(|error| problems.push(problem(error))).is_ok();
+        for commands in list.commands.chunk_by(|_, next| !matches!(next, Command::Target(_))) {
+            let first_grab = grabs.len();
+            grabs.extend(commands.iter().filter(|command| matches!(command, Command::Grab)).map(|_| None));
+            if is_ready && let Err(error) = guarded(|| self.run(commands, &mut grabs[first_grab..], &mut problems)) {
+                problems.push(problem(error));
+            }
+        }
+        Drawn { grabs, problems }
     }
 }

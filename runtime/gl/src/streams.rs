@@ -11,6 +11,7 @@ use moai_render::DrawList;
 use moai_render::draw_list::QUAD_INDICES;
 
 use crate::Error;
+use crate::columns::{ColumnBuffer, column_buffer};
 
 const MIN_CAPACITY: usize = 1024;
 const FRAMES_IN_FLIGHT: usize = 3;
@@ -40,6 +41,7 @@ pub(crate) struct Streams {
     /// Two triangles for every four vertices, enough for all the sprites.
     pub(crate) quad_indices: IndexBuffer<u32>,
     pub(crate) vertices: VertexBuffer<Vertex>,
+    pub(crate) columns: Vec<ColumnBuffer>,
     pub(crate) indices: IndexBuffer<u32>,
 }
 
@@ -56,6 +58,7 @@ impl Streams {
             texels: [texels()?, texels()?, texels()?],
             quad_indices: quad_indices(context, MIN_CAPACITY)?,
             vertices: VertexBuffer::empty(context, 1)?,
+            columns: Vec::new(),
             indices: IndexBuffer::empty(context, TrianglesList, 1)?,
         })
     }
@@ -80,8 +83,12 @@ impl Streams {
         if self.quad_indices.len() < list.sprites.len() * QUAD_INDICES.len() {
             self.quad_indices = quad_indices(context, list.sprites.len().next_power_of_two())?;
         }
-        if !list.indices.is_empty() {
+        if !list.vertices.is_empty() {
             self.vertices = VertexBuffer::new(context, bytemuck::cast_slice(&list.vertices))?;
+        }
+        let columns = list.columns.iter().filter(|column| !column.is_empty());
+        self.columns = columns.map(|column| column_buffer(context, column)).collect::<Result<_, _>>()?;
+        if !list.indices.is_empty() {
             self.indices = IndexBuffer::new(context, TrianglesList, &list.indices)?;
         }
         Ok(())

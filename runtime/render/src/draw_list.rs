@@ -1,13 +1,17 @@
 //! One frame, as data.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, UVec2, Vec2, Vec4};
+use glam::{Affine3A, Mat4, UVec2, Vec2, Vec4};
 use moai_sim::geometry::Rect;
 use moai_sim::scene::material::Material;
 
-use crate::texture::BoundTexture;
+use crate::Upload;
+use crate::mesh::{Column, Primitive};
+use crate::shader::{Shader, Shading};
+use crate::texture::{BoundTexture, Pixels};
 
 /// A sprite in the plane z = 0, which is what nearly all are. The GPU works out its corners.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -27,7 +31,7 @@ pub type SpriteShape = [[f32; 4]; 4];
 /// The corners of a quad's two triangles, anticlockwise when y points up.
 pub const QUAD_INDICES: [u32; 6] = [0, 3, 2, 0, 2, 1];
 
-/// A corner that is already in clip space, as games' own sprite shaders expect.
+/// A corner that is already in clip space.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Vertex {
@@ -41,6 +45,8 @@ pub struct Vertex {
 pub struct DrawState {
     /// `None` is plain white.
     pub texture: Option<BoundTexture>,
+    /// `None` is the built-in way for each kind of geometry.
+    pub shading: Option<Rc<Shading>>,
     pub material: Material,
     /// In window units, from the upper left.
     pub scissor: Rect,
@@ -49,15 +55,55 @@ pub struct DrawState {
 #[derive(Clone, Debug)]
 pub enum Geometry {
     /// A run of [`DrawList::sprites`].
-    Sprites { run: Range<u32>, world_to_clip: Mat4 },
+    Sprites {
+        run: Range<u32>,
+        world_to_clip: Mat4,
+    },
     /// A run of [`DrawList::indices`].
     Triangles(Range<u32>),
     /// The same, for vertices that have no texture coordinates.
     Shapes(Range<u32>),
+    Shaded(Box<ShadedDraw>),
+}
+
+/// A draw call under the rules of a game's shaders.
+#[derive(Clone, Debug)]
+pub struct ShadedDraw {
+    /// `None` is the preset that suits the vertices.
+    pub shader: Option<Shader>,
+    pub vertices: Vertices,
+    pub model: Affine3A,
+    pub color: Vec4,
+    pub world_to_view: Mat4,
+    /// Into the clip space of the viewport.
+    pub world_to_clip: Mat4,
+    /// From there into that of the whole target.
+    pub viewport: Mat4,
+}
+
+#[derive(Clone, Debug)]
+pub enum Vertices {
+    /// A run of [`DrawList::indices`] into [`DrawList::columns`], which hold position, UV and colour.
+    Triangles(Range<u32>),
+    /// The same, but they hold position and colour.
+    Shapes(Range<u32>),
+    Mesh(MeshDraw),
+}
+
+#[derive(Clone, Debug)]
+pub struct MeshDraw {
+    pub vertices: Rc<Upload<Vec<Column>>>,
+    pub indices: Option<Rc<Upload<Vec<u32>>>>,
+    pub primitive: Primitive,
+    /// In window units, as is `point_size`.
+    pub line_width: f32,
+    pub point_size: f32,
 }
 
 #[derive(Clone, Debug)]
 pub enum Command {
+    /// What follows goes into this texture, or else onto the canvas.
+    Target(Option<Rc<Upload<Pixels>>>),
     /// Wipes a rectangle, in window units.
     Clear {
         rect: Rect,
@@ -77,6 +123,8 @@ pub struct DrawList {
     pub sprites: Vec<SpriteInstance>,
     pub shapes: Vec<SpriteShape>,
     pub vertices: Vec<Vertex>,
+    /// The attributes of the vertices that a game's shaders get. Positions are in their viewport's clip space.
+    pub columns: [Vec<[f32; 4]>; 3],
     pub indices: Vec<u32>,
 }
 
@@ -88,7 +136,28 @@ impl DrawList {
         self.sprites.clear();
         self.shapes.clear();
         self.vertices.clear();
+        self.columns.iter_mut().for_each(Vec::clear);
         self.indices.clear();
+    }
+
+    /// Moves the last vertices, and the last indices with them, over to the columns.
+    pub(crate) fn move_to_columns(
+        &mut self,
+        first_vertex: usize,
+        first_index: usize,
+        to_viewport: &Mat4,
+        has_uvs: bool,
+    ) {
+        let [positions, seconds, thirds] = &mut self.columns;
+        for index in &mut self.indices[first_index..] {
+            *index = *index - first_vertex as u32 + positions.len() as u32;
+        }
+        for Vertex { position, uv: [u, v], color } in self.vertices.drain(first_vertex..) {
+            let color = color.map(|channel| f32::from(channel) / 255.0);
+            positions.push((*to_viewport * Vec4::from(position)).into());
+            seconds.push(if has_uvs { [u, v, 0.0, 1.0] } else { color });
+            thirds.push(color);
+        }
     }
 
     pub fn draw_calls(&self) -> usize {

@@ -1,11 +1,15 @@
+use std::rc::Rc;
+
 use glam::UVec2;
 use moai_sim::scene::partition::Found;
 use moai_sim::{Id, World};
 
+use crate::mesh::{IndexBuffer, VertexBuffer};
 use crate::plain_props::ItemCache;
+use crate::shader::Shader;
 use crate::texture::BoundTexture;
 use crate::tile_map::TileBudget;
-use crate::{DebugLines, Painter, Texture};
+use crate::{DebugLines, MultiTexture, Painter, Texture};
 
 /// What the renderer keeps between frames.
 #[derive(Default)]
@@ -47,12 +51,28 @@ impl Graphics {
             if let Some(texture) = world.get_mut::<Texture>(id) {
                 texture.evict();
             }
+            if let Some(shader) = world.get_mut::<Shader>(id) {
+                shader.evict();
+            }
+            if let Some(vertices) = world.get::<VertexBuffer>(id) {
+                vertices.resident.evict();
+            }
+            if let Some(indices) = world.get::<IndexBuffer>(id) {
+                indices.resident.evict();
+            }
         }
     }
 
     /// Makes a texture ready to be drawn with in this frame.
     pub fn bind(&self, world: &World, texture: Option<Id>) -> Option<BoundTexture> {
-        let bind = |id: Id| world.get::<Texture>(id)?.bind(self.frame);
-        bind(texture?).or_else(|| bind(self.default_texture?))
+        let id = texture?;
+        let bind = |id| Texture::bind(world, id, self.frame);
+        let or_default = |bound: Option<_>| bound.or_else(|| bind(self.default_texture?));
+        or_default(bind(id).or_else(|| {
+            let MultiTexture(members) = world.get(id)?;
+            let units: Rc<[_]> = members.iter().map(|&member| or_default(bind(member?))).collect();
+            let first = units.iter().flatten().next()?.clone();
+            Some(BoundTexture { units: Some(units), ..first })
+        }))
     }
 }

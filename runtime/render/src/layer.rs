@@ -29,7 +29,8 @@ pub(crate) fn draw_layer(stage: &mut dyn Stage, id: Id) {
         });
     }
 
-    let outer_pass = graphics.painter.set_pass(Pass::new(view, world.colors[id].combined, graphics.canvas));
+    let outer_pass =
+        graphics.painter.set_pass(Pass::new(view, world.colors[id].combined, graphics.painter.target_size()));
     let cells = graphics.sort_with_tiles(world, &layer.sort, &mut found);
     graphics.open_layers.push(id);
     graphics.draw_debug_backdrop(world, id);

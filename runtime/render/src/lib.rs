@@ -7,10 +7,14 @@ mod frame_buffer;
 mod graphics;
 mod item;
 mod layer;
+pub mod mesh;
+mod multi_texture;
 mod painter;
 mod particles;
 mod plain_props;
 mod prop;
+mod resident;
+pub mod shader;
 mod sketch;
 pub mod texture;
 mod tile_map;
@@ -22,9 +26,11 @@ pub use draw_list::DrawList;
 pub use frame_buffer::FrameBuffer;
 pub use graphics::Graphics;
 pub use item::{Item, ItemDrawer, draw_item};
+pub use multi_texture::{MultiTexture, TEXTURE_UNITS};
 pub use painter::{Painter, Pen, is_flat};
 pub use particles::draw_particles;
 pub use prop::Content;
+pub use resident::Upload;
 pub use sketch::{Ink, Point, Sketch, ellipse};
 pub use texture::{Bitmap, Texture};
 pub use walk::{Stage, draw_buffer};
@@ -33,6 +39,21 @@ use moai_assets::Image;
 
 /// Something that can put a draw list on a screen.
 pub trait Backend {
-    /// Returns a picture for each of the list's grab commands, or what went wrong.
-    fn draw(&mut self, list: &DrawList) -> Result<Vec<Image>, String>;
+    fn draw(&mut self, list: &DrawList) -> Drawn;
+}
+
+/// What has come of a draw list.
+#[derive(Debug, Default)]
+pub struct Drawn {
+    /// One for each grab command, with a picture unless it failed.
+    pub grabs: Vec<Option<Image>>,
+    pub problems: Vec<Problem>,
+}
+
+/// Why something was not drawn as the game asked.
+#[derive(Debug)]
+pub struct Problem {
+    /// The line of a script that it goes back to, or nothing.
+    pub origin: String,
+    pub text: String,
 }

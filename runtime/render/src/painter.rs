@@ -1,14 +1,19 @@
 //! Appends to the draw list, and joins neighbours that share their state into one draw call.
 
+use std::rc::Rc;
+
 use glam::{Affine3A, Mat3A, Mat4, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4, vec2};
 use moai_sim::geometry::Rect;
 use moai_sim::scene::View;
 use moai_sim::scene::deck::Sprite;
 use moai_sim::scene::material::Material;
 
-use crate::DrawList;
-use crate::draw_list::{Command, DrawState, Geometry, QUAD_INDICES, SpriteInstance, Vertex};
-use crate::texture::BoundTexture;
+use crate::draw_list::{
+    Command, DrawState, Geometry, MeshDraw, QUAD_INDICES, ShadedDraw, SpriteInstance, SpriteShape, Vertex, Vertices,
+};
+use crate::shader::Shading;
+use crate::texture::{BoundTexture, Pixels};
+use crate::{DrawList, Upload};
 
 /// Shapes beyond this many vertices in a frame are dropped, so that a runaway script cannot use up the memory.
 const MAX_VERTICES: usize = 1 << 23;
@@ -32,6 +37,8 @@ pub struct Pass {
     pub tint: Vec4,
     /// Into the clip space of the whole canvas. A viewport is this and a scissor, so it may lie partly outside.
     pub world_to_canvas_clip: Mat4,
+    /// From the viewport's clip space into the canvas's.
+    pub(crate) viewport: Mat4,
 }
 
 impl Pass {
@@ -40,7 +47,7 @@ impl Pass {
         let center = (2.0 * view.rect.center() / canvas - 1.0) * vec2(1.0, -1.0);
         let viewport =
             Mat4::from_translation(center.extend(0.0)) * Mat4::from_scale((view.rect.size() / canvas).extend(1.0));
-        Self { view, tint, world_to_canvas_clip: viewport * view.world_to_clip }
+        Self { view, tint, world_to_canvas_clip: viewport * view.world_to_clip, viewport }
     }
 
     /// For a prop that is in a render table by itself. As in Moai, the canvas then runs from -1 to 1.
@@ -72,6 +79,9 @@ pub struct Painter {
     state: DrawState,
     /// The kind of the batch being filled, and where it began.
     open: Option<(Batch, u32)>,
+    /// Where the vertices of that batch begin.
+    first_vertex: usize,
+    target_size: UVec2,
 }
 
 impl Default for Painter {
@@ -80,8 +90,10 @@ impl Default for Painter {
             pen: Pen { color: Vec4::ONE, width: 1.0, point_size: 1.0, space: None },
             list: DrawList::default(),
             pass: Pass::bare(UVec2::ONE),
-            state: DrawState { texture: None, material: Material::DEFAULT, scissor: Rect::default() },
+            state: DrawState { texture: None, shading: None, material: Material::DEFAULT, scissor: Rect::default() },
             open: None,
+            first_vertex: 0,
+            target_size: UVec2::ONE,
         }
     }
 }
@@ -92,11 +104,22 @@ pub fn is_flat(model: &Affine3A) -> bool {
     model.x_axis.z == 0.0 && model.y_axis.z == 0.0 && model.translation.z == 0.0
 }
 
+fn shape_of(sprite: &Sprite) -> SpriteShape {
+    [0, 1, 2, 3].map(|corner| Vec4::from((sprite.corners.0[corner], sprite.uvs.0[corner])).into())
+}
+
 impl Painter {
     pub(crate) fn restart(&mut self, canvas: UVec2) {
         self.open = None;
         self.list.restart(canvas);
-        self.pass = Pass::bare(canvas);
+        self.state = self.plain_state(None);
+    }
+
+    /// Has what follows go into a texture, or else onto the canvas.
+    pub(crate) fn set_target(&mut self, texture: Option<Rc<Upload<Pixels>>>, size: UVec2) {
+        self.command(Command::Target(texture));
+        self.target_size = size.max(UVec2::ONE);
+        self.pass = Pass::bare(size);
     }
 
     /// All that has been drawn in this frame.
@@ -107,7 +130,7 @@ impl Painter {
 
     /// The size of what is being drawn on, in window units.
     pub(crate) fn target_size(&self) -> UVec2 {
-        self.list.canvas.max(UVec2::ONE)
+        self.target_size
     }
 
     pub fn pass(&self) -> &Pass {
@@ -134,7 +157,15 @@ impl Painter {
 
     /// The state of a prop with no options.
     pub fn plain_state(&self, texture: Option<BoundTexture>) -> DrawState {
-        DrawState { texture, material: Material::DEFAULT, scissor: self.pass.view.rect }
+        DrawState { texture, shading: None, material: Material::DEFAULT, scissor: self.pass.view.rect }
+    }
+
+    /// Tells the shader, if there is one, of a new pen colour.
+    pub(crate) fn shade_with(&mut self, color: Vec4) {
+        if let Some(old) = &self.state.shading {
+            let shading = Some(Rc::new(Shading::new(&old.shader, &old.model, color)));
+            self.set_state(DrawState { shading, ..self.state.clone() });
+        }
     }
 
     pub(crate) fn command(&mut self, command: Command) {
@@ -144,14 +175,19 @@ impl Painter {
 
     /// Draws a quad by the cheapest way that `model` allows.
     pub fn sprite(&mut self, sprite: &Sprite, model: &Affine3A, color: [u8; 4]) {
-        if is_flat(model) {
+        if is_flat(model) && self.state.shading.is_none() {
             let shape = self.add_shape(sprite);
             return self.instance(shape, model, color);
         }
+        self.quad(&shape_of(sprite), model, color);
+    }
+
+    /// Works a quad's corners out on the CPU.
+    fn quad(&mut self, shape: &SpriteShape, model: &Affine3A, color: [u8; 4]) {
         let to_clip = self.pass.world_to_canvas_clip * *model;
-        let vertices = [0, 1, 2, 3].map(|corner| Vertex {
-            position: (to_clip * Vec4::from((sprite.corners.0[corner], 0.0, 1.0))).into(),
-            uv: sprite.uvs.0[corner].into(),
+        let vertices = shape.map(|[x, y, u, v]| Vertex {
+            position: (to_clip * Vec4::new(x, y, 0.0, 1.0)).into(),
+            uv: [u, v],
             color,
         });
         self.triangles(vertices, QUAD_INDICES);
@@ -171,9 +207,9 @@ impl Painter {
         vertices: impl IntoIterator<Item = Vertex>,
         indices: impl FnOnce(u32) -> I,
     ) {
-        let first = self.list.vertices.len();
-        if first < MAX_VERTICES {
+        if self.list.vertices.len() + self.list.columns[0].len() < MAX_VERTICES {
             self.join_batch(Batch::Shapes);
+            let first = self.list.vertices.len();
             self.list.vertices.extend(vertices);
             let indices = indices((self.list.vertices.len() - first) as u32);
             self.list.indices.extend(indices.into_iter().map(|index| first as u32 + index));
@@ -182,26 +218,59 @@ impl Painter {
 
     /// Registers a quad for [`instance`](Self::instance), until the end of the frame.
     pub fn add_shape(&mut self, sprite: &Sprite) -> u32 {
-        self.list
-            .shapes
-            .push([0, 1, 2, 3].map(|corner| Vec4::from((sprite.corners.0[corner], sprite.uvs.0[corner])).into()));
+        self.list.shapes.push(shape_of(sprite));
         self.list.shapes.len() as u32 - 1
     }
 
     /// Draws a registered quad. `model` must keep it in the plane z = 0.
     #[inline]
     pub fn instance(&mut self, shape: u32, model: &Affine3A, color: [u8; 4]) {
-        self.join_batch(Batch::Sprites);
+        // A change of state ends the batch, so an open batch of sprites has no shader.
+        if !matches!(self.open, Some((Batch::Sprites, _))) {
+            if self.state.shading.is_some() {
+                return self.shaded_instance(shape, model, color);
+            }
+            self.begin_batch(Batch::Sprites);
+        }
         let (x_axis, y_axis, origin) = (model.x_axis.xy(), model.y_axis.xy(), model.translation.xy());
         self.list.sprites.push(SpriteInstance { x_axis, y_axis, origin, shape, color });
+    }
+
+    /// A game's shader expects its vertices in clip space.
+    #[inline(never)]
+    fn shaded_instance(&mut self, shape: u32, model: &Affine3A, color: [u8; 4]) {
+        let shape = self.list.shapes[shape as usize];
+        self.quad(&shape, model, color);
+    }
+
+    pub(crate) fn mesh(&mut self, mesh: MeshDraw, model: &Affine3A, color: Vec4) {
+        let draw = ShadedDraw { model: *model, color, ..self.shaded(Vertices::Mesh(mesh)) };
+        self.command(Command::Draw(self.state.clone(), Geometry::Shaded(Box::new(draw))));
+    }
+
+    fn shaded(&self, vertices: Vertices) -> ShadedDraw {
+        let (shading, Pass { view, viewport, .. }) = (self.state.shading.as_deref(), &self.pass);
+        ShadedDraw {
+            shader: shading.map(|shading| shading.shader.clone()),
+            vertices,
+            model: shading.map_or(Affine3A::IDENTITY, |shading| shading.model),
+            color: shading.map_or(Vec4::ONE, |shading| shading.color),
+            world_to_view: view.world_to_view,
+            world_to_clip: view.world_to_clip,
+            viewport: *viewport,
+        }
     }
 
     #[inline]
     fn join_batch(&mut self, batch: Batch) {
         if self.open.is_none_or(|(open, _)| open != batch) {
-            self.end_batch();
-            self.open = Some((batch, self.end_of(batch)));
+            self.begin_batch(batch);
         }
+    }
+
+    fn begin_batch(&mut self, batch: Batch) {
+        self.end_batch();
+        (self.open, self.first_vertex) = (Some((batch, self.end_of(batch))), self.list.vertices.len());
     }
 
     fn end_of(&self, batch: Batch) -> u32 {
@@ -219,6 +288,12 @@ impl Painter {
         }
         let geometry = match batch {
             Batch::Sprites => Geometry::Sprites { run, world_to_clip: self.pass.world_to_canvas_clip },
+            _ if self.state.shading.is_some() => {
+                let (has_uvs, to_viewport) = (batch == Batch::Triangles, self.pass.viewport.inverse());
+                self.list.move_to_columns(self.first_vertex, start as usize, &to_viewport, has_uvs);
+                let vertices = if has_uvs { Vertices::Triangles(run) } else { Vertices::Shapes(run) };
+                Geometry::Shaded(Box::new(self.shaded(vertices)))
+            }
             Batch::Triangles => Geometry::Triangles(run),
             Batch::Shapes => Geometry::Shapes(run),
         };

@@ -1,14 +1,17 @@
 //! Draws one prop of any kind.
 
-use glam::{Affine3A, Vec3A};
+use std::rc::Rc;
+
+use glam::{Affine3A, Mat3A, Vec3A};
 use moai_sim::graph::attr;
-use moai_sim::scene::Layer;
 use moai_sim::scene::deck::Deck;
 use moai_sim::scene::grid::TileMap;
+use moai_sim::scene::{Layer, Transform};
 use moai_sim::{Id, Part, World};
 
 use crate::draw_list::DrawState;
 use crate::layer::draw_layer;
+use crate::shader::{Shader, Shading};
 use crate::tile_map::draw_map;
 use crate::{Graphics, Item, Stage, draw_item};
 
@@ -57,18 +60,24 @@ impl Graphics {
 
     /// Sets the painter up for a prop, and returns the matrix to draw it with.
     pub fn prepare(&mut self, world: &World, id: Id, texture: Option<Id>) -> Affine3A {
-        let (options, transform, view) = (world.props[id].options(), &world.transforms[id], self.painter.pass().view);
+        let (prop, transform, pass) = (&world.props[id], &world.transforms[id], self.painter.pass());
+        let (options, view) = (prop.options(), &pass.view);
+        let model = if options.billboard { facing_camera(transform, view.facing) } else { transform.world };
         let scissor = options.scissor.get().and_then(|scissor| world.scissor_in_window(scissor, &view.world_to_window));
+        let shader = options.shader.get().or_else(|| world.get::<Deck>(prop.deck()?)?.shader.get());
+        let shader = shader.and_then(|shader| world.get::<Shader>(shader)).filter(|shader| shader.is_loaded());
         self.painter.set_state(DrawState {
             texture: self.bind(world, texture),
+            shading: shader.map(|shader| Rc::new(Shading::new(shader, &model, pass.tint * world.colors[id].combined))),
             material: options.material,
             scissor: scissor.map_or(view.rect, |scissor| scissor.intersection(view.rect)),
         });
-        if !options.billboard {
-            return transform.world;
-        }
-        // A billboard turns about its pivot.
-        let (pivot, basis) = (Vec3A::from(transform.get(attr::X_PIV)), view.facing * transform.world.matrix3);
-        Affine3A { matrix3: basis, translation: transform.world.transform_point3a(pivot) - basis * pivot }
+        model
     }
+}
+
+/// A billboard turns about its pivot.
+fn facing_camera(transform: &Transform, facing: Mat3A) -> Affine3A {
+    let (pivot, basis) = (Vec3A::from(transform.get(attr::X_PIV)), facing * transform.world.matrix3);
+    Affine3A { matrix3: basis, translation: transform.world.transform_point3a(pivot) - basis * pivot }
 }

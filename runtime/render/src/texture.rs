@@ -1,14 +1,15 @@
 //! Pictures that props are drawn with.
 
-use std::any::Any;
-use std::cell::{Cell, OnceCell, RefCell};
-use std::fmt;
+use std::cell::Cell;
+use std::ops::Range;
 use std::rc::Rc;
 
 use glam::UVec2;
 use moai_assets::Image;
 use moai_assets::image::{ImageError, LoadOptions};
-use moai_sim::Part;
+use moai_sim::{Id, Part, World};
+
+use crate::resident::{Resident, Upload};
 
 /// An image that scripts can change. Textures made from it share its pixels until it does.
 #[derive(Clone, Debug, Default)]
@@ -43,29 +44,36 @@ impl Default for Sampler {
     }
 }
 
-/// Pixels on their way to the GPU, and then the GPU's copy, which is freed with this.
-pub struct Upload {
-    pub has_mipmaps: bool,
-    /// The backend takes this, and leaves its own texture in `on_gpu`.
-    pub image: Cell<Option<Rc<Image>>>,
-    pub on_gpu: OnceCell<Box<dyn Any>>,
+/// What a backend makes a texture from.
+pub enum Pixels {
+    Image {
+        image: Rc<Image>,
+        has_mipmaps: bool,
+        /// All that differs from the GPU's old copy, if it has one. It may reach beyond the image.
+        changed_rows: Range<u32>,
+    },
+    /// Something to draw on.
+    Blank { size: UVec2, has_depth: bool },
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct BoundTexture {
-    pub upload: Rc<Upload>,
+    pub upload: Rc<Upload<Pixels>>,
     pub sampler: Sampler,
+    /// For a multi-texture: what each of a shader's texture units has.
+    pub(crate) units: Option<Rc<[Option<BoundTexture>]>>,
+}
+
+impl BoundTexture {
+    pub fn units(&self) -> impl Iterator<Item = Option<&Self>> {
+        let single = self.units.is_none().then_some(Some(self));
+        self.units.iter().flat_map(|units| units.iter().map(Option::as_ref)).chain(single)
+    }
 }
 
 impl PartialEq for BoundTexture {
     fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.upload, &other.upload) && self.sampler == other.sampler
-    }
-}
-
-impl fmt::Debug for BoundTexture {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:p} with {:?}", self.upload, self.sampler)
+        Rc::ptr_eq(&self.upload, &other.upload) && self.sampler == other.sampler && self.units == other.units
     }
 }
 
@@ -78,22 +86,36 @@ enum Source {
         options: LoadOptions,
         decoded: Cell<Option<Image>>,
     },
+    /// The object's [`Bitmap`].
+    OwnBitmap {
+        changed_rows: Cell<Option<Range<u32>>>,
+    },
+    /// What a frame buffer draws.
+    Target {
+        has_depth: bool,
+    },
 }
 
 #[derive(Default)]
 pub struct Texture {
     pub sampler: Sampler,
-    size: UVec2,
+    size: Cell<UVec2>,
     source: Option<Source>,
-    upload: RefCell<Option<Rc<Upload>>>,
+    resident: Resident<Pixels>,
+    has_mipmaps: Cell<bool>,
     last_bound: Cell<u64>,
 }
 
 impl Part for Texture {}
 
 impl Texture {
+    /// A texture that shows the [`Bitmap`] of the same object.
+    pub fn of_own_bitmap() -> Self {
+        Self { source: Some(Source::OwnBitmap { changed_rows: Cell::new(None) }), ..Self::default() }
+    }
+
     pub fn size(&self) -> UVec2 {
-        self.size
+        self.size.get()
     }
 
     /// Leaves the texture as it was if the file cannot be decoded.
@@ -107,13 +129,31 @@ impl Texture {
         self.replace(image.size(), (!image.pixels().is_empty()).then_some(Source::Image(image)));
     }
 
+    /// Makes the texture blank, for a frame buffer to draw on.
+    pub fn make_target(&mut self, size: UVec2, has_depth: bool) {
+        self.replace(size, Some(Source::Target { has_depth }));
+    }
+
+    pub fn is_target(&self) -> bool {
+        matches!(self.source, Some(Source::Target { .. }))
+    }
+
     pub fn unload(&mut self) {
         self.replace(UVec2::ZERO, None);
     }
 
+    /// Has some rows of the object's own bitmap sent to the GPU again.
+    pub fn invalidate(&mut self, rows: Range<u32>) {
+        if let Some(Source::OwnBitmap { changed_rows }) = &self.source {
+            let old = changed_rows.take().unwrap_or(rows.clone());
+            changed_rows.set(Some(old.start.min(rows.start)..old.end.max(rows.end)));
+            self.resident.invalidate();
+        }
+    }
+
     /// Frees the GPU's copy until the texture is next drawn. Returns whether there was one.
     pub fn evict(&mut self) -> bool {
-        self.upload.take().is_some()
+        self.resident.evict()
     }
 
     /// The number of the frame in which the texture was last drawn.
@@ -122,27 +162,41 @@ impl Texture {
     }
 
     pub fn bytes_on_gpu(&self) -> u64 {
-        let base = 4 * u64::from(self.size.x) * u64::from(self.size.y);
-        self.upload.borrow().as_ref().map_or(0, |upload| if upload.has_mipmaps { base * 4 / 3 } else { base })
+        let base = if self.resident.is_uploaded() { 4 * u64::from(self.size().element_product()) } else { 0 };
+        if self.has_mipmaps.get() { base * 4 / 3 } else { base }
     }
 
-    pub(crate) fn bind(&self, frame: u64) -> Option<BoundTexture> {
-        self.last_bound.set(frame);
-        let (mut upload, has_mipmaps) = (self.upload.borrow_mut(), self.sampler.mipmaps.is_some());
-        if upload.as_ref().is_none_or(|upload| has_mipmaps && !upload.has_mipmaps) {
-            let image = match self.source.as_ref()? {
-                Source::Image(image) => Rc::clone(image),
+    /// Binds the texture of the object `id`, if it has one with pixels.
+    pub(crate) fn bind(world: &World, id: Id, frame: u64) -> Option<BoundTexture> {
+        let texture = world.get::<Self>(id)?;
+        texture.last_bound.set(frame);
+        let source = texture.source.as_ref()?;
+        let bitmap = matches!(source, Source::OwnBitmap { .. }).then(|| world.get::<Bitmap>(id)).flatten();
+        let size = bitmap.map_or(texture.size(), |bitmap| bitmap.0.size());
+        let mipmaps = texture.sampler.mipmaps.filter(|_| !texture.is_target());
+        let gains_mipmaps = mipmaps.is_some() && !texture.has_mipmaps.replace(true);
+        if texture.size.replace(size) != size || gains_mipmaps {
+            texture.resident.evict();
+        }
+        let upload = texture.resident.bind(|| {
+            let (image, changed_rows) = match source {
+                &Source::Target { has_depth } => return Some(Pixels::Blank { size, has_depth }),
+                Source::Image(image) => (Rc::clone(image), None),
+                Source::OwnBitmap { changed_rows } => (Rc::clone(&bitmap?.0), changed_rows.take()),
                 Source::File { bytes, options, decoded } => {
-                    Rc::new(decoded.take().or_else(|| Image::decode(bytes, *options).ok())?)
+                    (Rc::new(decoded.take().or_else(|| Image::decode(bytes, *options).ok())?), None)
                 }
             };
-            *upload = Some(Rc::new(Upload { has_mipmaps, image: Cell::new(Some(image)), on_gpu: OnceCell::new() }));
-        }
-        Some(BoundTexture { upload: upload.clone()?, sampler: self.sampler })
+            let (has_mipmaps, changed_rows) = (texture.has_mipmaps.get(), changed_rows.unwrap_or(0..size.y));
+            (!image.pixels().is_empty()).then_some(Pixels::Image { image, has_mipmaps, changed_rows })
+        })?;
+        Some(BoundTexture { upload, sampler: Sampler { mipmaps, ..texture.sampler }, units: None })
     }
 
     fn replace(&mut self, size: UVec2, source: Option<Source>) {
-        (self.size, self.source) = (size, source);
+        self.size.set(size);
+        self.source = source;
+        self.has_mipmaps.set(false);
         self.evict();
     }
 }

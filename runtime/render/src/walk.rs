@@ -1,39 +1,49 @@
 //! Draws a frame buffer's render table.
 
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 use moai_sim::geometry::Rect;
 use moai_sim::scene::Clear;
 use moai_sim::{Host, Id, World};
 
 use crate::draw_list::Command;
 use crate::prop::draw_prop;
-use crate::{FrameBuffer, Graphics};
+use crate::{FrameBuffer, Graphics, Texture};
 
 /// The scripts and the renderer's state, as the walk sees them.
 pub trait Stage: Host {
     fn scene(&mut self) -> (&World, &mut Graphics);
 }
 
-/// Draws `passes`, which are layers or other props, into a frame buffer.
-pub fn draw_buffer(stage: &mut dyn Stage, id: Id, passes: &[Id]) {
+/// Draws `passes`, which are layers or other props, into a frame buffer. Returns whether a grab command follows them.
+pub fn draw_buffer(stage: &mut dyn Stage, id: Id, passes: &[Id]) -> bool {
     let (world, graphics) = stage.scene();
-    let calls_before = graphics.painter.list().draw_calls();
-    graphics.clear(world, id, Rect { min: Vec2::ZERO, max: graphics.canvas.as_vec2() });
+    let target = match world.get::<Texture>(id) {
+        Some(texture) if !texture.is_target() => return false,
+        _ => Texture::bind(world, id, graphics.frame),
+    };
+    let (size, calls_before) = (graphics.buffer_size(world, id), graphics.painter.list().draw_calls());
+    graphics.painter.set_target(target.map(|target| target.upload), size);
+    graphics.clear(world, id, Rect { min: Vec2::ZERO, max: size.as_vec2() });
     for &pass in passes {
         draw_prop(stage, pass);
     }
 
-    let (world, graphics) = stage.scene();
-    if world.get::<FrameBuffer>(id).is_some_and(|buffer| buffer.grab_into.get().is_some()) {
-        graphics.painter.command(Command::Grab);
+    let draw_calls = stage.scene().1.painter.list().draw_calls() - calls_before;
+    let Some(buffer) = stage.world().get_mut::<FrameBuffer>(id) else { return false };
+    buffer.draw_calls = draw_calls;
+    let is_grabbed = buffer.grab_into.get().is_some();
+    if is_grabbed {
+        stage.scene().1.painter.command(Command::Grab);
     }
-    let draw_calls = graphics.painter.list().draw_calls() - calls_before;
-    if let Some(buffer) = stage.world().get_mut::<FrameBuffer>(id) {
-        buffer.draw_calls = draw_calls;
-    }
+    is_grabbed
 }
 
 impl Graphics {
+    /// A frame buffer draws on its own texture if it has one, and else on the canvas.
+    pub fn buffer_size(&self, world: &World, id: Id) -> UVec2 {
+        world.get(id).map_or(self.canvas, Texture::size)
+    }
+
     pub(crate) fn clear(&mut self, world: &World, id: Id, rect: Rect) {
         let Some(clear) = world.get::<Clear>(id) else { return };
         let color = clear.color(world);

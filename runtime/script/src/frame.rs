@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use moai_assets::Image;
 use moai_assets::image::Format;
-use moai_render::{Backend, Bitmap, FrameBuffer};
+use moai_render::{Backend, Bitmap, FrameBuffer, Problem};
 use moai_sim::{Event, Id};
 
 use crate::bind::Warning;
@@ -24,20 +24,23 @@ impl Cx {
         self.graphics.begin_frame();
         let mut grabbers = Vec::new();
         for &buffer in &buffers {
-            if backend.is_some() {
+            let has_command = backend.is_some() && {
                 let passes = self.objects_in(buffer);
-                moai_render::draw_buffer(self, buffer, &passes);
-            }
+                moai_render::draw_buffer(self, buffer, &passes)
+            };
             if self.world.get::<FrameBuffer>(buffer).is_some_and(|buffer| buffer.grab_into.get().is_some()) {
-                grabbers.push(buffer);
+                grabbers.push((buffer, has_command));
             }
         }
-        let drawn = backend.map_or(Ok(Vec::new()), |backend| backend.draw(self.graphics.painter.list()));
-        let mut pictures =
-            drawn.inspect_err(|cause| self.log.warn("", &Warning::new(cause))).unwrap_or_default().into_iter();
+        let drawn = backend.map(|backend| backend.draw(self.graphics.painter.list())).unwrap_or_default();
+        for Problem { origin, text } in drawn.problems {
+            self.log.warn(&origin, &Warning::new(text));
+        }
         self.graphics.end_frame();
-        for buffer in grabbers {
-            let picture = pictures.next().or_else(|| Image::blank(self.graphics.canvas, Format::Rgba8888).ok());
+        let mut grabs = drawn.grabs.into_iter();
+        for (buffer, has_command) in grabbers {
+            let blank = || Image::blank(self.graphics.buffer_size(&self.world, buffer), Format::Rgba8888).ok();
+            let picture = if has_command { grabs.next().flatten() } else { None }.or_else(blank);
             self.deliver_grab(buffer, picture.unwrap_or_default());
         }
     }

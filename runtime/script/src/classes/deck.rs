@@ -1,5 +1,6 @@
 use glam::Affine3A;
 use moai_render::Texture;
+use moai_render::shader::Shader;
 use moai_sim::geometry::Quad;
 use moai_sim::graph;
 use moai_sim::scene::Transform;
@@ -23,6 +24,11 @@ impl MOAIDeck {
         let texture = cx.texture_from(source, flags)?;
         cx.world.set_held(this.id, texture, |deck: &mut Deck| &mut deck.texture);
         Ok(cx.object(texture))
+    }
+
+    /// Sets the shader. With none, the built-in one for this kind of deck is used.
+    fn setShader(world: &mut World, this: Obj<Deck>, shader: Option<Obj<Shader>>) {
+        world.set_held(this.id, shader.map(Id::from), |deck: &mut Deck| &mut deck.shader);
     }
 }
 

@@ -18,6 +18,11 @@ pub(super) fn set_clear_color(cx: &mut Cx, id: Id, Rest { mut position }: Rest) 
     Ok(())
 }
 
+pub(super) fn add_frame_buffer(world: &mut World, id: Id) {
+    world.add(id, FrameBuffer::default());
+    world.add(id, Clear { color: Some(Vec4::ZERO), ..Clear::default() });
+}
+
 /// Something that can be wiped before it is drawn on.
 #[class(hidden, extends(MOAILuaObject), part = Clear)]
 impl MOAIClearableView {
@@ -36,8 +41,7 @@ impl MOAIClearableView {
 #[class(extends(MOAIClearableView), part = FrameBuffer)]
 impl MOAIFrameBuffer {
     fn new(world: &mut World, id: Id) {
-        world.add(id, FrameBuffer::default());
-        world.add(id, Clear { color: Some(Vec4::ZERO), ..Clear::default() });
+        add_frame_buffer(world, id);
     }
 
     /// Sets the table of layers to draw. It is read afresh in each frame: from 1, into subtables, up to the first nil.

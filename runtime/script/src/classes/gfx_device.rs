@@ -1,12 +1,9 @@
 use glam::Vec4;
-use moai_render::{FrameBuffer, Texture};
+use moai_render::{FrameBuffer, TEXTURE_UNITS, Texture};
 
 use super::frame_buffer::set_clear_color;
 use super::texture::{TextureFlags, TextureSource};
 use crate::bind::prelude::*;
-
-/// What OpenGL 3.3 promises a fragment shader.
-pub(crate) const TEXTURE_UNITS: u32 = 16;
 
 /// The window's frame buffer, and the pen that script decks draw with.
 #[class(singleton)]
@@ -58,7 +55,7 @@ impl MOAIGfxDevice {
 
     /// Returns how many textures a shader can use at once on every supported GPU.
     #[returns(count)]
-    fn getMaxTextureUnits(_cx: &mut Cx) -> u32 {
+    fn getMaxTextureUnits(_cx: &mut Cx) -> usize {
         TEXTURE_UNITS
     }
 

@@ -86,6 +86,11 @@ classes! {
         particle_pex_plugin: MOAIParticlePexPlugin;
     }
     "Meshes, shaders and drawing" {
+        mesh: MOAIMesh, MOAIVertexFormat, MOAIVertexBuffer, MOAIIndexBuffer;
+        shader: MOAIShader, MOAIShaderMgr;
+        multi_texture: MOAIMultiTexture;
+        image_texture: MOAIImageTexture;
+        frame_buffer_texture: MOAIFrameBufferTexture;
         draw: MOAIDraw;
         debug_lines: MOAIDebugLines;
     }

@@ -1,5 +1,6 @@
 use glam::{Vec2, Vec3};
 use moai_render::Texture;
+use moai_render::shader::Shader;
 use moai_sim::geometry::{Bounds, Rect};
 use moai_sim::graph::{self, Attr, Node, attr};
 use moai_sim::scene::deck::{Deck, Remapper};
@@ -148,6 +149,12 @@ impl MOAIProp {
     #[returns(texture)]
     fn getTexture(cx: &mut Cx, this: Obj<Prop>) -> Option<Obj<Texture>> {
         cx.object(cx[this].options().texture.get())
+    }
+
+    /// Uses a shader in place of the deck's.
+    fn setShader(world: &mut World, this: Obj<Prop>, shader: Option<Obj<Shader>>) {
+        world.set_held(this.id, shader.map(Id::from), |prop: &mut Prop| &mut prop.options_mut().shader);
+        world.mark(this.id);
     }
 
     /// Applies a transform to the texture coordinates.

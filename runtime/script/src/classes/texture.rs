@@ -39,7 +39,7 @@ pub(crate) struct TextureFile(pub(crate) Option<std::path::PathBuf>);
 impl moai_sim::Part for TextureFile {}
 
 impl Described for TextureSource {
-    const TYPE: Type = Type::Value("MOAITextureBase|MOAIImage|MOAIDataBuffer|MOAIStream|string");
+    const TYPE: Type = Type::Value("MOAITextureBase|MOAIMultiTexture|MOAIImage|MOAIDataBuffer|MOAIStream|string");
 }
 
 impl Arg for TextureSource {

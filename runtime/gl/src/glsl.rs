@@ -1,0 +1,74 @@
+//! Turns GLSL ES 1.00 into GLSL 3.30, and a compiler's complaints back into the game's terms.
+
+/// Begins every name that is ours.
+const PREFIX: &str = "moai_";
+
+/// Names that a game may use, and that GLSL 3.30 reserves.
+const NEW_KEYWORDS: &[&str] =
+    &["active", "centroid", "common", "filter", "layout", "noperspective", "partition", "sample", "smooth", "uint"];
+
+pub(crate) fn vertex_stage(source: &str) -> String {
+    assemble(include_str!("shaders/game_prelude.vert"), source) + include_str!("shaders/game_main.vert")
+}
+
+pub(crate) fn fragment_stage(source: &str) -> String {
+    assemble(include_str!("shaders/game_prelude.frag"), source)
+}
+
+fn assemble(prelude: &str, source: &str) -> String {
+    let mut text = [include_str!("shaders/game_prelude.glsl"), prelude].concat();
+    text.extend(NEW_KEYWORDS.iter().map(|word| format!("#define {word} {PREFIX}{word}\n")));
+    text.push_str("#line 1\n");
+    for line in lines(source) {
+        // These could not follow the prelude, and what ES has extensions for is built in.
+        let directive = line.trim_start().strip_prefix('#').unwrap_or_default().trim_start();
+        if !directive.starts_with("version") && !directive.starts_with("extension") {
+            text.push_str(line);
+        }
+        text.push('\n');
+    }
+    text
+}
+
+/// GL reads a source up to its first zero byte.
+fn lines(source: &str) -> std::str::Lines<'_> {
+    source.trim_start_matches('\u{feff}').split('\0').next().unwrap_or_default().lines()
+}
+
+/// What the game's source calls a variable of the compiled program.
+pub(crate) fn original_name(name: &str) -> &str {
+    let is_keyword = |rest: &&str| rest.split(['[', '.']).next().is_some_and(|word| NEW_KEYWORDS.contains(&word));
+    name.strip_prefix(PREFIX).filter(is_keyword).unwrap_or(name)
+}
+
+/// The first error in a compiler's log, with the line of `source` that it is about.
+pub(crate) fn explain(log: &str, source: &str) -> String {
+    let log = log.replace(PREFIX, "");
+    let error = log.lines().find(|line| line.to_lowercase().contains("error")).unwrap_or(&log).trim();
+    let Some((number, message)) = locate(error) else { return error.into() };
+    match number.checked_sub(1).and_then(|index| lines(source).nth(index)) {
+        Some(line) => format!("line {number}: {message}\n    {}", line.trim()),
+        None => format!("at its end: {message}"),
+    }
+}
+
+/// Splits a line of a log into the number of the source's line and the message.
+fn locate(error: &str) -> Option<(usize, &str)> {
+    let place = error.trim_start_matches("ERROR: ").strip_prefix('0')?.strip_prefix([':', '('])?;
+    let (number, rest) = place.split_at(place.find(|c: char| !c.is_ascii_digit())?);
+    Some((number.parse().ok()?, rest.split_once(':')?.1.trim()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::explain;
+
+    #[test]
+    fn the_line_is_found_in_the_log_of_each_vendor() {
+        for log in ["0:2(7): error: bad", "0(2) : error: bad", "WARNING: 0:1: odd\nERROR: 0:2: error: bad"] {
+            assert_eq!(explain(log, "one\n  two\n"), "line 2: error: bad\n    two");
+        }
+        assert_eq!(explain("0:9(1): error: no moai_main", "one"), "at its end: error: no main");
+        assert_eq!(explain("it broke", "one"), "it broke");
+    }
+}

@@ -1,0 +1,91 @@
+//! Compiles a game's shaders the first time that they are drawn with.
+
+use std::rc::Rc;
+
+use glium::backend::Context;
+use glium::program::{ProgramCreationInput, ShaderType};
+use glium::uniforms::UniformType;
+use glium::vertex::AttributeType;
+use glium::{Program, ProgramCreationError};
+use moai_render::Problem;
+use moai_render::mesh::MAX_ATTRIBUTES;
+use moai_render::shader::{Shader, Source};
+
+use crate::glsl;
+
+pub(crate) fn link(context: &Rc<Context>, vertex: &str, fragment: &str) -> Result<Program, ProgramCreationError> {
+    let source = ProgramCreationInput::SourceCode {
+        vertex_shader: vertex,
+        fragment_shader: fragment,
+        tessellation_control_shader: None,
+        tessellation_evaluation_shader: None,
+        geometry_shader: None,
+        transform_feedback_varyings: None,
+        // Moai blends stored values, with no conversion to linear light.
+        outputs_srgb: true,
+        uses_point_size: true,
+    };
+    Program::new(context, source)
+}
+
+pub(crate) struct ActiveAttribute {
+    pub(crate) location: usize,
+    pub(crate) components: usize,
+    /// In a vertex format, if the game has given it one.
+    pub(crate) place: Option<usize>,
+}
+
+pub(crate) struct GameProgram {
+    pub(crate) program: Program,
+    pub(crate) attributes: Vec<ActiveAttribute>,
+    pub(crate) uniforms: Vec<(String, UniformType)>,
+}
+
+/// A shader's program, unless it is faulty. That is a problem only the first time.
+pub(crate) fn resident<'a>(
+    context: &Rc<Context>,
+    shader: &'a Shader,
+    problems: &mut Vec<Problem>,
+) -> Option<&'a GameProgram> {
+    let source = &shader.program().source;
+    let compiled = shader.program().on_gpu.get_or_init(|| match crate::guarded(|| Ok(compile(context, source)?)) {
+        Ok(program) => Box::new(program),
+        Err(cause) => {
+            problems.push(Problem { origin: source.origin.clone(), text: cause.to_string() });
+            Box::new(())
+        }
+    });
+    compiled.downcast_ref()
+}
+
+fn compile(context: &Rc<Context>, source: &Source) -> Result<GameProgram, String> {
+    let linked = link(context, &glsl::vertex_stage(&source.vertex), &glsl::fragment_stage(&source.fragment));
+    let program = linked.map_err(|error| match error {
+        ProgramCreationError::CompilationError(log, ShaderType::Vertex) => {
+            format!("the vertex shader does not compile: {}", glsl::explain(&log, &source.vertex))
+        }
+        ProgramCreationError::CompilationError(log, _) => {
+            format!("the fragment shader does not compile: {}", glsl::explain(&log, &source.fragment))
+        }
+        ProgramCreationError::LinkingError(log) => format!("the shaders do not link: {}", glsl::explain(&log, "")),
+        other => other.to_string(),
+    })?;
+
+    let attributes = program.attributes().map(|(name, attribute)| {
+        use AttributeType::{F32, F32F32, F32F32F32, F32F32F32F32};
+        let (name, location) = (glsl::original_name(name), attribute.location as usize);
+        if !matches!(attribute.ty, F32 | F32F32 | F32F32F32 | F32F32F32F32) || attribute.size != 1 {
+            return Err(format!("the attribute '{name}' should be a float, a vec2, a vec3 or a vec4"));
+        }
+        if location >= MAX_ATTRIBUTES {
+            return Err(format!("a shader can have at most {MAX_ATTRIBUTES} attributes"));
+        }
+        let named = source.attributes.iter().find(|(known, _)| known == name).map(|&(_, place)| place);
+        // A game that names none relies on the driver's own numbering.
+        let place = if source.attributes.is_empty() { Some(location) } else { named };
+        Ok(ActiveAttribute { location, components: attribute.ty.get_num_components(), place })
+    });
+    let attributes = attributes.collect::<Result<_, _>>()?;
+    let uniforms = program.uniforms().map(|(name, uniform)| (name.clone(), uniform.ty)).collect();
+    Ok(GameProgram { program, attributes, uniforms })
+}

@@ -1,0 +1,3 @@
+#define attribute in
+#define varying out
+#define main moai_main

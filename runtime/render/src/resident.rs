@@ -1,0 +1,58 @@
+//! Data that stays on the GPU until it changes.
+
+use std::any::Any;
+use std::cell::{Cell, RefCell};
+use std::fmt;
+use std::rc::Rc;
+
+/// Data on its way to the GPU, and then the GPU's copy, which is freed with this.
+pub struct Upload<T> {
+    /// The backend takes this, and makes or rewrites `on_gpu` from it.
+    pub pending: Cell<Option<T>>,
+    pub on_gpu: RefCell<Option<Box<dyn Any>>>,
+}
+
+impl<T> fmt::Debug for Upload<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the upload at {self:p}")
+    }
+}
+
+/// An object's hold on its [`Upload`].
+pub(crate) struct Resident<T> {
+    upload: RefCell<Option<Rc<Upload<T>>>>,
+    is_stale: Cell<bool>,
+}
+
+impl<T> Default for Resident<T> {
+    fn default() -> Self {
+        Self { upload: RefCell::new(None), is_stale: Cell::new(false) }
+    }
+}
+
+impl<T> Resident<T> {
+    pub(crate) fn invalidate(&self) {
+        self.is_stale.set(true);
+    }
+
+    pub(crate) fn is_uploaded(&self) -> bool {
+        self.upload.borrow().is_some()
+    }
+
+    /// Returns whether there was anything to free.
+    pub(crate) fn evict(&self) -> bool {
+        self.upload.take().is_some()
+    }
+
+    /// The upload to draw with. `data` is called if the GPU has no copy, or a stale one.
+    pub(crate) fn bind(&self, data: impl FnOnce() -> Option<T>) -> Option<Rc<Upload<T>>> {
+        let mut upload = self.upload.borrow_mut();
+        if self.is_stale.take() || upload.is_none() {
+            // What this frame has drawn with the old data must still get the old data.
+            let unshared = upload.take().and_then(Rc::into_inner);
+            let on_gpu = unshared.filter(|old| old.pending.take().is_none()).map(|old| old.on_gpu).unwrap_or_default();
+            *upload = Some(Rc::new(Upload { pending: Cell::new(Some(data()?)), on_gpu }));
+        }
+        upload.clone()
+    }
+}

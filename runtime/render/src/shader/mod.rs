@@ -1,0 +1,147 @@
+//! A game's own GPU programs, and the values that they are given.
+
+mod presets;
+
+use std::any::Any;
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use glam::{Affine3A, Vec4};
+use moai_sim::Part;
+use moai_sim::graph::attr::group;
+use moai_sim::graph::{Attr, NodePart, Value};
+
+pub use presets::Preset;
+
+/// Two stages in GLSL ES 1.00.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Source {
+    pub vertex: String,
+    pub fragment: String,
+    /// The name of each vertex attribute, and its place in a vertex format, from 0.
+    pub attributes: Vec<(String, usize)>,
+    /// The script's line that loaded it, for messages.
+    pub origin: String,
+}
+
+/// A source and what a backend has made of it, which is freed with this.
+#[derive(Debug, Default)]
+pub struct Program {
+    pub source: Source,
+    pub on_gpu: OnceCell<Box<dyn Any>>,
+}
+
+/// What a uniform is set to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Input {
+    /// It becomes whatever the program declares: a float, an int, a bool, or a sampler's texture unit, from 1.
+    Number(f32),
+    Color(Vec4),
+    Transform(Affine3A),
+    PenColor,
+    World,
+    WorldView,
+    ViewProjection,
+    WorldViewProjection,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Uniform {
+    pub name: Rc<str>,
+    pub input: Input,
+}
+
+/// As a node, its attributes are its uniforms, from 1. A clone is cheap, and keeps the values of its moment.
+#[derive(Clone, Debug, Default)]
+pub struct Shader {
+    program: Rc<Program>,
+    uniforms: Rc<Vec<Option<Uniform>>>,
+}
+
+impl PartialEq for Shader {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.program, &other.program) && Rc::ptr_eq(&self.uniforms, &other.uniforms)
+    }
+}
+
+impl Shader {
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    pub fn is_loaded(&self) -> bool {
+        !(self.program.source.vertex.is_empty() && self.program.source.fragment.is_empty())
+    }
+
+    /// The program is compiled again if `edit` changes anything.
+    pub fn edit_source(&mut self, edit: impl FnOnce(&mut Source)) {
+        let mut source = self.program.source.clone();
+        edit(&mut source);
+        if source != self.program.source {
+            self.program = Rc::new(Program { source, on_gpu: OnceCell::new() });
+        }
+    }
+
+    pub fn uniforms(&self) -> impl Iterator<Item = &Uniform> {
+        self.uniforms.iter().flatten()
+    }
+
+    /// The reserved places, declared or not.
+    pub fn slots_mut(&mut self) -> &mut Vec<Option<Uniform>> {
+        Rc::make_mut(&mut self.uniforms)
+    }
+
+    pub(crate) fn evict(&mut self) {
+        self.program = Rc::new(Program { source: self.program.source.clone(), on_gpu: OnceCell::new() });
+    }
+
+    fn slot_of(&self, attr: Attr) -> Option<usize> {
+        attr.index().checked_sub(1).filter(|&slot| attr.group() == group::NUMBERED && slot < self.uniforms.len())
+    }
+}
+
+impl Part for Shader {}
+
+impl NodePart for Shader {
+    fn attr(&self, attr: Attr) -> Option<Value> {
+        Some(match self.uniforms[self.slot_of(attr)?].as_ref().map(|uniform| uniform.input) {
+            Some(Input::Number(number)) => Value::Number(number),
+            Some(Input::Color(color)) => Value::Color(color),
+            Some(Input::Transform(matrix)) => Value::Matrix(matrix),
+            _ => Value::Number(0.0),
+        })
+    }
+
+    fn set_attr(&mut self, attr: Attr, value: Value) {
+        let Some(uniform) = self.slot_of(attr).and_then(|slot| self.slots_mut()[slot].as_mut()) else { return };
+        match (&mut uniform.input, value) {
+            (Input::Number(old), Value::Number(new)) => *old = new,
+            (Input::Color(old), Value::Color(new)) => *old = new,
+            (Input::Transform(old), Value::Matrix(new)) => *old = new,
+            _ => {}
+        }
+    }
+}
+
+/// A shader as one prop uses it. What the shader does not ask for is left neutral, so that props can share a
+/// draw call.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shading {
+    pub(crate) shader: Shader,
+    pub(crate) model: Affine3A,
+    pub(crate) color: Vec4,
+}
+
+impl Shading {
+    pub(crate) fn new(shader: &Shader, model: &Affine3A, color: Vec4) -> Self {
+        let mut shading = Self { shader: shader.clone(), model: Affine3A::IDENTITY, color: Vec4::ONE };
+        for uniform in shader.uniforms() {
+            match uniform.input {
+                Input::World | Input::WorldView | Input::WorldViewProjection => shading.model = *model,
+                Input::PenColor => shading.color = color,
+                _ => {}
+            }
+        }
+        shading
+    }
+}
