@@ -23,7 +23,8 @@ pub fn draw_particles(stage: &mut dyn Stage, id: Id) {
     let Some(item) = graphics.prepare_item(world, id) else { return };
     let Some(deck) = world.get::<Deck>(item.deck) else { return };
     let (is_only_sprites, shader) = (deck.shape().is_only_sprites(), &world.props[id].options().shader);
-    if is_only_sprites && is_flat(&item.model) && shader.get().or(deck.shader.get()).is_none() {
+    if is_only_sprites && is_flat(&item.model) && shader.get().or(deck.inherited(world, |deck| &deck.shader)).is_none()
+    {
         return draw_instances(world, &mut graphics.painter, &item, deck, sprites);
     }
 

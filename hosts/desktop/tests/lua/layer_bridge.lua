@@ -11,7 +11,7 @@ local function newBridge(camera)
   local source, bridge = MOAITransform.new(), MOAILayerBridge2D.new()
   source:setLoc(20, 10)
   bridge:init(source, world, hud)
-  return bridge, source, world
+  return bridge, source, world, viewport
 end
 
 local function locAfterStep(bridge)
@@ -19,9 +19,9 @@ local function locAfterStep(bridge)
   return { bridge:getWorldLoc() }
 end
 
-t.test("a bridge follows its source and the camera", function()
+t.test("a bridge follows its source, the camera and the viewport", function()
   local camera = MOAICamera2D.new()
-  local bridge, source, world = newBridge(camera)
+  local bridge, source, world, viewport = newBridge(camera)
   t.equal(locAfterStep(bridge), { 120, 40, 0 })
   source:setLoc(40, 20)
   t.equal(locAfterStep(bridge), { 140, 30, 0 })
@@ -34,6 +34,8 @@ t.test("a bridge follows its source and the camera", function()
   t.equal(locAfterStep(bridge), { 140, 30, 0 })
   other:setLoc(40, 0)
   t.equal(locAfterStep(bridge), { 100, 30, 0 })
+  viewport:setScale(400, -200)
+  t.equal(locAfterStep(bridge), { 200, 60, 0 })
 end)
 
 t.test("a bridge sees through a perspective camera", function()

@@ -85,7 +85,7 @@ impl MOAILayer {
 
     /// Sets the viewport. Without one, the layer draws nothing.
     fn setViewport(world: &mut World, this: Obj<Layer>, viewport: Obj<Viewport>) {
-        world.set_held(this.id, Some(viewport.id), |layer: &mut Layer| &mut layer.viewport);
+        world.set_watched(this.id, Some(viewport.id), |layer: &mut Layer| &mut layer.viewport);
         world.mark(this.id);
     }
 

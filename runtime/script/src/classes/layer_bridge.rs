@@ -11,7 +11,7 @@ impl MOAILayerBridge {
         world.add_node_part(id, Bridge);
     }
 
-    /// Follows `source`, the layers and their cameras. After changing a viewport, call `scheduleUpdate`.
+    /// Has the bridge follow `source`, and the cameras and viewports of both layers. Its own location no longer counts.
     fn init(world: &mut World, this: Obj<Bridge>, source: Obj<Transform>, source_layer: Obj<Layer>, dest_layer: Obj<Layer>) {
         world.connect_bridge(this.id, source.id, [source_layer.id, dest_layer.id]);
     }

@@ -5,6 +5,12 @@ use moai_sim::scene::Viewport;
 use super::object::MOAILuaObject;
 use crate::bind::prelude::*;
 
+/// A viewport, for a change that its layers, and the bridges between them, should hear of.
+fn edit(world: &mut World, viewport: Obj<Viewport>) -> &mut Viewport {
+    world.mark_watchers(viewport.id);
+    &mut world[viewport]
+}
+
 /// A rectangle of the window, and how much of the world it shows.
 #[class(extends(MOAILuaObject), part = Viewport)]
 impl MOAIViewport {
@@ -15,21 +21,21 @@ impl MOAIViewport {
     /// Sets the rectangle in window units: a width and a height, or the upper left and the lower right corner.
     fn setSize(world: &mut World, this: Obj<Viewport>, first: Vec2, second: Option<Vec2>) {
         let (min, max) = second.map_or((Vec2::ZERO, first), |second| (first, second));
-        world[this].rect = Rect { min, max }.ordered();
+        edit(world, this).rect = Rect { min, max }.ordered();
     }
 
     /// Sets how many world units show across and up. A negative flips the axis; a 0 keeps the aspect.
     fn setScale(world: &mut World, this: Obj<Viewport>, units: Vec2) {
-        world[this].scale = units;
+        edit(world, this).scale = units;
     }
 
     /// Moves the world's origin, which is in the middle at 0, 0 and in the upper left at -1, 1.
     fn setOffset(world: &mut World, this: Obj<Viewport>, offset: Vec2) {
-        world[this].offset = offset;
+        edit(world, this).offset = offset;
     }
 
     /// Turns the view.
     fn setRotation(world: &mut World, this: Obj<Viewport>, #[or(0.0)] degrees: f32) {
-        world[this].rotation_degrees = degrees;
+        edit(world, this).rotation_degrees = degrees;
     }
 }

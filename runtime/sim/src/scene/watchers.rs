@@ -1,4 +1,4 @@
-//! Keeps props' bounds up to date with what they depend on outside the node graph: grids and bounds decks.
+//! Keeps props' bounds up to date with what they depend on outside the node graph: grids, bounds decks, viewports.
 
 use crate::{Held, Id, Part, World};
 
@@ -31,7 +31,7 @@ impl World {
         }
     }
 
-    pub(super) fn mark_watchers(&mut self, id: Id) {
+    pub fn mark_watchers(&mut self, id: Id) {
         for watcher in self.get::<Watchers>(id).map(|watchers| watchers.0.clone()).unwrap_or_default() {
             if self.props.get(watcher).is_some() {
                 self.mark(watcher);
