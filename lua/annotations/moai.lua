@@ -1730,7 +1730,7 @@ MOAILayerBridge = {}
 ---@return MOAILayerBridge
 function MOAILayerBridge.new() end
 
----Follows `source`, the layers and their cameras. After changing a viewport, call `scheduleUpdate`.
+---Has the bridge follow `source`, and the cameras and viewports of both layers. Its own location no longer counts.
 ---@param source MOAITransform
 ---@param sourceLayer MOAILayer
 ---@param destLayer MOAILayer
@@ -3725,7 +3725,7 @@ function MOAIParticlePexPlugin.load(path) end
 ---@return integer registers
 function MOAIParticlePexPlugin:getSize() end
 
----Returns the path of the texture, which lies beside the PEX file.
+---Returns the absolute path of the texture, which lies beside the PEX file.
 ---@return string path
 function MOAIParticlePexPlugin:getTextureName() end
 

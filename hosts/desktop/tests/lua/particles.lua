@@ -296,7 +296,7 @@ end
 
 t.test("a PEX file gives the settings for a system and an emitter", function()
   local plugin = MOAIParticlePexPlugin.load(SPARKS)
-  t.equal(plugin:getTextureName(), "../assets/spark.png")
+  t.equal(plugin:getTextureName(), MOAIFileSystem.getAbsoluteFilePath "../assets/spark.png")
   t.equal({ plugin:getMaxParticles(), plugin:getDuration() }, { 300, -1 })
   t.equal({ plugin:getBlendMode() }, { MOAIProp.GL_SRC_ALPHA, MOAIProp.GL_ONE })
   t.equal({ plugin:getLifespan() }, { 1.5, 2.5 })

@@ -21,7 +21,8 @@ impl MOAIParticlePexPlugin {
             cx.warn(unreadable(format!("'{path}', {complaint}")))?;
         }
         if !effect.texture.is_empty() {
-            effect.texture.insert_str(0, path.trim_end_matches(|c| c != '/' && c != '\\'));
+            let beside = cx.outside.vfs.spell(&path).path.with_file_name(&effect.texture);
+            effect.texture = cx.outside.vfs.absolute(&beside).to_string_lossy().into_owned();
         }
         let plugin = cx.create_bare();
         cx.world.add(plugin.id, effect);
@@ -34,7 +35,7 @@ impl MOAIParticlePexPlugin {
         Pex::REGISTER_COUNT.into()
     }
 
-    /// Returns the path of the texture, which lies beside the PEX file.
+    /// Returns the absolute path of the texture, which lies beside the PEX file.
     #[returns(path)]
     fn getTextureName(world: &mut World, this: Obj<Pex>) -> String {
         world[this].texture.clone()
