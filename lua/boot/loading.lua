@@ -90,6 +90,14 @@ package.path, package.cpath = "./?.lua;./?/init.lua", ""
 rawset(package, "loadlib", nil)
 rawset(package, "loaders", { package.loaders[1], findModule })
 
+-- Lets scripts require one of the runtime's own modules, which is given the private table.
+---@param name string
+---@param source string
+---@param chunkName string
+function private.preload(name, source, chunkName)
+  package.preload[name] = function() return assert(rawLoad(source, chunkName))(name, private) end
+end
+
 private.loadfile = loadFile
 ---@param code string
 function private.loadCommand(code) return compile(code, "=(command line)") end

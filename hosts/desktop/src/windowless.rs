@@ -1,7 +1,9 @@
 //! `--headless` and `--offscreen`.
 
-use crate::game::Game;
-use crate::{Failure, context};
+use moai_host_common::{Failure, Game};
+
+use crate::context;
+use crate::drawing::Drawing;
 
 pub(crate) fn run(game: &mut Game, draws: bool) -> Result<(), Failure> {
     let mut renderer = None;

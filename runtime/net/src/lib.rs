@@ -23,7 +23,7 @@
 //!                 endpoint.admit(now, peer);
 //!             }
 //!             Incoming::Event(Event::Message { peer, verb, payload, .. }) => {
-//!                 let _ = verbs::send_to_others(endpoint, peer, verb, &payload, Delivery::Reliable);
+//!                 let _ = verbs::send_to_others(endpoint, peer.client_id(), verb, &payload, Delivery::Reliable);
 //!             }
 //!             _ => {}
 //!         }

@@ -52,7 +52,8 @@ impl Relay {
         }
         allowance.spend(now, 1);
         // Both protocols carry these verbs at these sizes, so this cannot fail.
-        let _ = fan_out(endpoint, Some(from), Message::new(relayed, &payload[..length]), Delivery::Reliable);
+        let _ =
+            fan_out(endpoint, Some(from.client_id()), Message::new(relayed, &payload[..length]), Delivery::Reliable);
         Ok(())
     }
 

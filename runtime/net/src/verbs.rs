@@ -7,6 +7,8 @@ use crate::{Delivery, Endpoint, MAX_PAYLOAD, Message, PeerId, Role, SendError};
 /// Carries [`rpc`](crate::rpc). The [`Router`](crate::Router) passes on engine verbs that it does
 /// not know, so a new kind of message needs only a number here.
 pub(crate) const RPC: u8 = 0x10;
+/// Empty, and ignored. Each end of a secure connection sends it first.
+pub const GREETING: u8 = 0x11;
 /// Client to server: a string of at most [`MAX_CHAT`] bytes.
 pub const CHAT: u8 = 0x60;
 /// A client's [`CHAT`], as the other clients receive it.
@@ -41,10 +43,11 @@ pub fn broadcast(
     fan_out(endpoint, None, game_message(verb, payload)?, delivery)
 }
 
-/// Sends a game's verb, marked as from `sender`, to every other peer. Returns how many there were.
+/// Sends a game's verb, marked as from the client with the ID `sender`, to every other peer. Returns how many
+/// there were.
 pub fn send_to_others(
     endpoint: &mut dyn Endpoint,
-    sender: PeerId,
+    sender: u32,
     verb: u8,
     payload: &[u8],
     delivery: Delivery,
@@ -75,12 +78,12 @@ fn game_message(verb: u8, payload: &[u8]) -> Result<Message<'_>, SendError> {
 
 pub(crate) fn fan_out(
     endpoint: &mut dyn Endpoint,
-    sender: Option<PeerId>,
+    sender: Option<u32>,
     message: Message<'_>,
     delivery: Delivery,
 ) -> Result<usize, SendError> {
-    let message = Message { sender: sender.map(PeerId::client_id), ..message };
-    let others = endpoint.peers().into_iter().filter(|peer| Some(*peer) != sender);
+    let message = Message { sender, ..message };
+    let others = endpoint.peers().into_iter().filter(|peer| Some(peer.client_id()) != sender);
     count_reached(others.map(|peer| endpoint.send(peer, message, delivery)))
 }
 

@@ -19,7 +19,7 @@ macro_rules! built_in {
 }
 
 /// Each is called with the `Native` functions and the private table, which it adds its exports to.
-const BUILT_IN_FILES: [(&str, &str); 8] = built_in!(
+const BUILT_IN_FILES: [(&str, &str); 9] = built_in!(
     "fast_paths.lua",
     "errors.lua",
     "dialect.lua",
@@ -27,7 +27,8 @@ const BUILT_IN_FILES: [(&str, &str); 8] = built_in!(
     "files.lua",
     "socket.lua",
     "lifetime.lua",
-    "object_model.lua"
+    "object_model.lua",
+    "network.lua"
 );
 
 /// What the built-in Lua files need from Rust.
@@ -97,7 +98,9 @@ pub(crate) fn boot(vm: &mut Vm, options: &Options) -> Result<(), String> {
     let seed = vm.enter(|cx| cx.outside.random.u32(..)).unwrap_or_default();
     prepare_globals(vm.lua(), options, seed).map_err(|error| error.to_string())?;
     let booted = vm.enter(|cx| {
+        cx.scope(crate::network::export_natives);
         run_built_in_files(cx)?;
+        crate::modules::install(cx)?;
         let mut functions = FunctionCache { table: cx.new_table(), positions: FxHashMap::default() };
         for class in classes::all() {
             cx.scope(|cx| install(cx, class, &mut functions))?;

@@ -14,6 +14,8 @@ mod holds;
 mod host;
 mod jobs;
 mod log;
+mod modules;
+mod network;
 mod outside;
 pub mod reference;
 mod runtime;
@@ -21,5 +23,6 @@ mod saving;
 mod state;
 mod vm;
 
+pub use network::{MAX_CONNECTIONS, NetworkDevice, NetworkSettings, NetworkStatus, Protocol, ServerAddress, Socket};
 pub use runtime::{Options, Runtime};
 pub use state::Window;

@@ -6,6 +6,7 @@ use moai_sim::input::InputEvent;
 use crate::classes::gfx_device::MOAIGfxDevice;
 use crate::classes::sim::MOAISim;
 use crate::jobs::Jobs;
+use crate::network::{NetworkDevice, NetworkSettings, NetworkStatus, ServerAddress};
 use crate::outside::Outside;
 use crate::state::{State, Window};
 use crate::vm::{Cx, Vm};
@@ -25,6 +26,8 @@ pub struct Options {
     pub workers: Option<NonZeroUsize>,
     /// The global `arg`, from index 0, which is the script's name.
     pub arguments: Vec<String>,
+    /// What the command line says about being a server or a client.
+    pub network: NetworkSettings,
 }
 
 /// One running game. A host runs its scripts, calls [`start`](Self::start), and then, frame after frame, pushes
@@ -38,6 +41,7 @@ impl Runtime {
         let mut state = State { outside: Outside::new(options.virtual_time, options.seed), ..State::default() };
         state.log.strict = options.strict;
         state.jobs = Jobs::new(options.workers);
+        state.network.flags = options.network.clone();
         let mut vm = Vm::new(state).map_err(|error| error.to_string())?;
         crate::boot::boot(&mut vm, options)?;
         Ok(Self { vm })
@@ -53,16 +57,12 @@ impl Runtime {
 
     /// Runs Moai's first step, which takes no time. Coroutines begin in it.
     pub fn start(&mut self) {
-        self.vm.enter(|cx| cx.step(0.0));
+        self.vm.enter(|cx| cx.with_network(|cx| cx.step(0.0)));
     }
 
     /// Runs one step, whatever the loop flags say, or as many as the step multiplier.
     pub fn step(&mut self) {
-        self.vm.enter(|cx| {
-            let (dt, count) = (cx.pacer.step, cx.pacer.multiplier);
-            cx.note_frame(dt);
-            (0..count).for_each(|_| cx.step(dt));
-        });
+        self.vm.enter(Cx::run_fixed_frame);
     }
 
     /// Runs the steps that are due `interval` seconds after the last frame.
@@ -71,11 +71,13 @@ impl Runtime {
             cx.note_frame(interval);
             cx.pacer.begin_frame(interval);
             let began = cx.outside.now();
-            loop {
-                let spent = cx.outside.now() - began;
-                let Some(steps) = cx.pacer.next_steps(spent) else { break };
-                (0..steps.count).for_each(|_| cx.step(steps.dt));
-            }
+            cx.with_network(|cx| {
+                loop {
+                    let spent = cx.outside.now() - began;
+                    let Some(steps) = cx.pacer.next_steps(spent) else { break };
+                    (0..steps.count).for_each(|_| cx.step(steps.dt));
+                }
+            });
         });
     }
 
@@ -129,6 +131,47 @@ impl Runtime {
         self.vm.state().exit_status.is_some()
     }
 
+    /// Whether a script error has gone uncaught.
+    pub fn has_failed(&self) -> bool {
+        self.vm.state().log.has_failed()
+    }
+
+    pub fn set_network_device(&mut self, device: Box<dyn NetworkDevice>) {
+        self.vm.enter(|cx| cx.network.device = Some(device));
+    }
+
+    /// Becomes a server, as [`Options::network`] says.
+    pub fn listen(&mut self) -> Result<(), String> {
+        self.vm.enter(|cx| cx.listen_for_clients(&NetworkSettings::default()).map(drop)).ok_or("cannot listen")?
+    }
+
+    /// Becomes a client, as [`Options::network`] says.
+    pub fn connect(&mut self, server: &ServerAddress) -> Result<(), String> {
+        self.vm.enter(|cx| cx.connect_to_server(server, &NetworkSettings::default())).ok_or("cannot connect")?
+    }
+
+    /// Whether it is a server or a client, and so needs steps in real time.
+    pub fn is_networked(&self) -> bool {
+        self.vm.state().network.is_active()
+    }
+
+    pub fn network_status(&self) -> NetworkStatus {
+        self.vm.state().network.status()
+    }
+
+    /// Runs the stop handlers and says goodbye to peers. Before [`finish`](Self::finish), a host calls this once a
+    /// step for as long as it returns true.
+    pub fn leave_network(&mut self) -> bool {
+        let has_more = self.vm.enter(|cx| {
+            let requested = cx.exit_status.take();
+            cx.set_unwinding(false);
+            let has_more = cx.leave_network(Cx::run_fixed_frame);
+            cx.exit_status = cx.exit_status.filter(|&status| status != 0).or(requested);
+            has_more
+        });
+        has_more == Some(true)
+    }
+
     /// Runs the game's last listener and finalizers, closes its files, and returns the exit status.
     pub fn finish(mut self) -> i32 {
         let status = self.vm.enter(|cx| {
@@ -150,6 +193,18 @@ impl Cx {
             Some(problem) => self.log.error(&problem),
             None => _ = self.call::<0>(chunk, |_| {}),
         }
+    }
+
+    fn run_fixed_frame(&mut self) {
+        let (dt, count) = (self.pacer.step, self.pacer.multiplier);
+        self.note_frame(dt);
+        self.with_network(|cx| (0..count).for_each(|_| cx.step(dt)));
+    }
+
+    fn with_network(&mut self, run_steps: impl FnOnce(&mut Self)) {
+        self.receive_from_network();
+        run_steps(self);
+        self.network.transmit();
     }
 
     fn note_frame(&mut self, interval: f64) {

@@ -9,6 +9,7 @@ use crate::coroutines::Coroutines;
 use crate::holds::Holds;
 use crate::jobs::Jobs;
 use crate::log::Log;
+use crate::network::Network;
 use crate::outside::Outside;
 
 /// The window that the scripts want. The host makes the real one match.
@@ -47,6 +48,7 @@ pub(crate) struct State {
     pub(crate) holds: Holds,
     pub(crate) collector: Collector,
     pub(crate) coroutines: Coroutines,
+    pub(crate) network: Network,
     pub(crate) pacer: Pacer,
     /// No steps run.
     pub(crate) paused: bool,

@@ -68,6 +68,8 @@ pub enum InputEvent {
         width: u32,
         height: u32,
     },
+    /// The turn of the oldest of the network's events, which the host keeps because only it knows their types.
+    Network,
 }
 
 /// A key, a mouse button or a finger.
@@ -145,7 +147,7 @@ impl Input {
             }
             InputEvent::Touch { finger, phase, x, y } => self.touches.take_in(finger, phase, glam::vec2(x, y), time),
             InputEvent::Joystick { x, y } => self.joystick = (x, y),
-            InputEvent::JobDone | InputEvent::Resize { .. } => {}
+            InputEvent::JobDone | InputEvent::Network | InputEvent::Resize { .. } => {}
         }
     }
 }

@@ -8,23 +8,21 @@ mod speaker;
 
 use std::time::Instant;
 
+use moai_host_common::{Failure, Game};
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
 use self::screen::Screen;
-use crate::Failure;
-use crate::game::Game;
+use crate::drawing::Drawing;
 
 const WITHOUT_A_WINDOW: &str = "To run without one, use --offscreen, which draws, or --headless, which does not.";
 
 pub(crate) fn run(game: &mut Game) -> Result<(), Failure> {
-    // Under `--frames` a game may open its window late, or never, and until then it needs no display.
+    // Under `--frames` or with a network role a game may open its window late, or never, and until then it needs no display.
     while game.is_running() && !game.has_window() {
-        if game.advance() {
-            game.draw(None);
-        }
+        game.run_unseen_frame();
     }
     if !game.is_running() {
         return game.save_screenshot(None);

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use glam::UVec2;
 use glium::backend::Backend;
 use moai_gl::{Error, Renderer};
+use moai_host_common::Game;
 use moai_script::Runtime;
 use moai_sim::input::InputEvent;
 use winit::dpi::LogicalSize;
@@ -16,7 +17,7 @@ use super::input::Translator;
 use super::layout::Layout;
 use super::speaker::Speaker;
 use crate::context;
-use crate::game::Game;
+use crate::drawing::Drawing;
 
 pub(super) struct Screen {
     pub(super) renderer: Renderer,

@@ -28,7 +28,7 @@ fn verbs_reach_the_others_with_the_senders_id() {
     let (first, server) = (world.server.peer(), &mut world.server.endpoint);
     assert_eq!(verbs::send(server, first, 0x7f, b"", Reliable), Err(SendError::EngineVerb(0x7f)));
     assert!(matches!(verbs::broadcast(server, VERB, &[0; MAX_PAYLOAD + 1], Reliable), Err(SendError::TooLarge { .. })));
-    assert_eq!(verbs::send_to_others(server, first, VERB, b"x", Reliable), Ok(1));
+    assert_eq!(verbs::send_to_others(server, first.client_id(), VERB, b"x", Reliable), Ok(1));
     let (peer, client) = (world.clients[0].peer(), &mut world.clients[0].endpoint);
     verbs::data(client, &[7; 12]).unwrap();
     client.send(peer, Message::new(verbs::CHAT, &[64; 65]), Reliable).unwrap();

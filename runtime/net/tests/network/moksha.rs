@@ -32,7 +32,7 @@ fn the_server_speaks_mokshas_bytes() {
 
     let (first, server) = (world.server.peer(), &mut world.server.endpoint);
     verbs::broadcast(server, 0x82, b"b", Reliable).unwrap();
-    verbs::send_to_others(server, first, 0x81, b"o", Reliable).unwrap();
+    verbs::send_to_others(server, first.client_id(), 0x81, b"o", Reliable).unwrap();
     assert_eq!(
         verbs::send(server, first, VERB, &[0; 1198], Reliable),
         Err(SendError::TooLarge { size: 1198, limit: 1197 })

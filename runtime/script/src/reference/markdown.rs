@@ -24,10 +24,12 @@ pub fn markdown() -> String {
         let links: Vec<_> = classes.iter().map(|class| link(class())).collect();
         lines.push(format!("| {section} | {} |", links.join(", ")));
     }
+    lines.push(super::modules::contents_row());
     for (section, classes) in SECTIONS {
         lines.push(format!("\n## {section}"));
         classes.iter().for_each(|class| describe_class(class(), &mut lines));
     }
+    super::modules::describe_modules(&mut lines);
     lines.join("\n") + "\n"
 }
 

@@ -2,6 +2,7 @@
 
 mod annotations;
 mod markdown;
+mod modules;
 mod signature;
 
 pub use annotations::annotations;

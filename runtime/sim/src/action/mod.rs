@@ -11,6 +11,7 @@ pub use ease_driver::{EaseDriver, EaseLink};
 pub use timer::{Mode, Timer};
 pub use tree::{CycleError, attach, clear, detach, start, stop};
 pub(crate) use walk::advance_tree;
+pub use walk::start_coroutine_now;
 
 use crate::part::packed_part;
 use crate::{Host, Id, World};
@@ -109,6 +110,8 @@ impl Action {
 #[derive(Default)]
 pub(crate) struct Tree {
     root: Option<Id>,
+    /// The runtime's own, which scripts cannot swap. It is walked first.
+    hidden_root: Option<Id>,
     /// Counts walks: the main one of each step, and then one for each round of actions started during it.
     pass: u64,
     /// The first pass of the step under way, if one is.
@@ -125,6 +128,15 @@ impl World {
     /// From the next step on, only what hangs from `root` gets time.
     pub fn set_root_action(&mut self, root: Option<Id>) {
         self.tree.root = root;
+    }
+
+    pub fn hidden_root_action(&self) -> Option<Id> {
+        self.tree.hidden_root
+    }
+
+    /// What hangs from this gets time whatever the root is.
+    pub fn set_hidden_root_action(&mut self, root: Id) {
+        self.tree.hidden_root = Some(root);
     }
 
     #[inline]

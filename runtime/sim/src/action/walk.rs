@@ -1,6 +1,6 @@
 //! Hands one step's time down the tree, parents before children and children in order.
 
-use super::{Kind, detach, timer};
+use super::{CycleError, Kind, detach, start, timer};
 use crate::{Host, Id, World};
 
 /// Actions that start actions at once could keep a step from ending. After this many rounds, the rest wait for
@@ -18,12 +18,14 @@ struct Frame {
 /// no time, so a coroutine begins in the step that started it.
 pub(crate) fn advance_tree(host: &mut dyn Host, dt: f32) {
     let tree = &mut host.world().tree;
-    let Some(root) = tree.root else { return };
+    let roots = [tree.hidden_root, tree.root];
     tree.pass += 1;
     tree.first_pass = Some(tree.pass);
 
     let mut stack = Vec::new();
-    walk(host, root, dt, &mut stack);
+    for root in roots.into_iter().flatten() {
+        walk(host, root, dt, &mut stack);
+    }
     for _ in 0..MAX_ROUNDS {
         let tree = &mut host.world().tree;
         let started = std::mem::take(&mut tree.started);
@@ -32,7 +34,7 @@ pub(crate) fn advance_tree(host: &mut dyn Host, dt: f32) {
         }
         tree.pass += 1;
         for id in started {
-            if host.world().awaits_first_visit(id, root) {
+            if host.world().awaits_first_visit(id, roots) {
                 walk(host, id, 0.0, &mut stack);
             }
         }
@@ -41,6 +43,16 @@ pub(crate) fn advance_tree(host: &mut dyn Host, dt: f32) {
     let tree = &mut host.world().tree;
     tree.started.clear();
     tree.first_pass = None;
+}
+
+/// Starts a coroutine while input is being delivered, and runs it at once. That counts as its visit in this step.
+pub fn start_coroutine_now(host: &mut dyn Host, id: Id, parent: Id) -> Result<(), CycleError> {
+    start(host, id, parent)?;
+    let world = host.world();
+    let action = &mut world.actions[id];
+    (action.fresh, action.visited_in) = (false, world.tree.pass + 1);
+    host.resume(id, 0.0);
+    Ok(())
 }
 
 fn walk(host: &mut dyn Host, top: Id, dt: f32, stack: &mut Vec<Frame>) {
@@ -116,8 +128,8 @@ impl World {
         }
     }
 
-    fn awaits_first_visit(&self, id: Id, root: Id) -> bool {
+    fn awaits_first_visit(&self, id: Id, roots: [Option<Id>; 2]) -> bool {
         self.actions.get(id).is_some_and(|action| action.fresh)
-            && self.ancestors(id).take_while(|&ancestor| !self.actions[ancestor].is_halted()).any(|a| a == root)
+            && self.ancestors(id).take_while(|&ancestor| !self.actions[ancestor].is_halted()).any(|a| roots.contains(&Some(a)))
     }
 }

@@ -1,10 +1,15 @@
+use std::num::NonZero;
 use std::path::{self, Path, PathBuf};
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser, value_parser};
 
 use crate::Failure;
+use crate::network::NetworkFlags;
 
 const MAIN_SCRIPT: &str = "main.lua";
+const MAX_WORKERS: u8 = 64;
+/// Several servers often share a machine.
+const USUAL_SERVER_WORKERS: u8 = 4;
 
 /// Runs a Moai game.
 #[derive(Debug, Parser)]
@@ -13,7 +18,7 @@ const MAIN_SCRIPT: &str = "main.lua";
     version,
     after_help = "The exit status is 0, or 1 if a script error went uncaught, or 2 for bad usage."
 )]
-pub(crate) struct Cli {
+pub struct Cli {
     /// Scripts to run in order, or a folder with a main.lua [default: main.lua]
     #[arg(value_name = "SCRIPT")]
     scripts: Vec<PathBuf>,
@@ -28,11 +33,11 @@ pub(crate) struct Cli {
 
     /// Use no window and no GL; nothing is drawn
     #[arg(long, conflicts_with_all = ["offscreen", "screenshot"])]
-    pub(crate) headless: bool,
+    headless: bool,
 
     /// Use no window, but draw every frame; needs no display server
     #[arg(long)]
-    pub(crate) offscreen: bool,
+    pub offscreen: bool,
 
     /// Run exactly N steps and frames as fast as possible, on a virtual clock, and exit
     #[arg(long, value_name = "N")]
@@ -50,12 +55,47 @@ pub(crate) struct Cli {
     #[arg(long)]
     pub(crate) strict: bool,
 
+    /// Threads that load and save in the background [default: one for each core, and at most 4 on a server]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=i64::from(MAX_WORKERS)))]
+    workers: Option<u8>,
+
     /// Given to the scripts in the global `arg`
     #[arg(last = true, value_name = "ARGS")]
     pub(crate) arguments: Vec<String>,
+
+    #[command(flatten)]
+    pub(crate) network: NetworkFlags,
 }
 
 impl Cli {
+    /// Reads the process's arguments, and exits if they are bad or ask for help.
+    pub fn for_desktop() -> Self {
+        Self::parse()
+    }
+
+    /// The same, for a program that cannot draw. It is a server unless it is sent to one.
+    pub fn for_server() -> Result<Self, Failure> {
+        let command = Self::command().name("moai-server").about("Runs a Moai game as a dedicated server");
+        let command = ["offscreen", "screenshot"].iter().fold(command, |all, id| all.mut_arg(id, |arg| arg.hide(true)));
+        let mut cli = Self::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit());
+        if cli.offscreen || cli.screenshot.is_some() {
+            return Err(Failure::Usage("moai-server cannot draw; use moai-host for that".into()));
+        }
+        cli.headless = true;
+        cli.network.server = !cli.network.names_a_server();
+        Ok(cli)
+    }
+
+    pub fn is_headless(&self) -> bool {
+        self.headless || self.network.server
+    }
+
+    pub(crate) fn workers(&self) -> usize {
+        let most = if self.network.server { USUAL_SERVER_WORKERS } else { MAX_WORKERS };
+        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
+        self.workers.map_or_else(|| cores().min(most.into()), usize::from)
+    }
+
     /// Changes to the working folder, and returns the scripts' names as seen from there.
     pub(crate) fn enter_folder(&self) -> Result<Vec<String>, Failure> {
         let named = if self.scripts.is_empty() && self.strings.is_empty() {

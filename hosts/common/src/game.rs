@@ -1,0 +1,161 @@
+//! A running game, with or without a window: what happens in each frame, and when to stop.
+
+use std::net::SocketAddr;
+use std::num::NonZero;
+use std::path::{self, PathBuf};
+use std::time::{Duration, Instant};
+
+use moai_script::{Options, Runtime};
+
+use crate::Failure;
+use crate::cli::Cli;
+use crate::frame_clock::FrameClock;
+use crate::health::{Health, Phase};
+use crate::network::Udp;
+use crate::signals::Signals;
+
+pub struct Game {
+    pub runtime: Runtime,
+    /// Where the last frame is to be saved.
+    pub screenshot: Option<PathBuf>,
+    /// Under `--frames`, how many are still to come.
+    frames_left: Option<u64>,
+    /// It goes on stepping even if it has no window and no network role.
+    runs_without_window: bool,
+    /// `None` until the first frame.
+    clock: Option<FrameClock>,
+    signals: Signals,
+    health: Option<Health>,
+}
+
+impl Game {
+    /// Opens the ports, and runs the scripts' top level.
+    pub(crate) fn load(cli: &Cli) -> Result<Self, Failure> {
+        let screenshot = cli.screenshot.as_deref().map(path::absolute).transpose();
+        let screenshot =
+            screenshot.map_err(|cause| Failure::Usage(format!("--screenshot needs a file name: {cause}")))?;
+        let (is_server, destination) = (cli.network.server, cli.network.destination());
+        let scripts = cli.enter_folder()?;
+        let options = Options {
+            strict: cli.strict,
+            virtual_time: cli.frames.is_some() && !is_server && destination.is_none(),
+            seed: cli.seed.or(cli.frames.map(|_| 0)),
+            workers: NonZero::new(cli.workers()),
+            arguments: [scripts.last().cloned().unwrap_or_default()].into_iter().chain(cli.arguments.clone()).collect(),
+            network: cli.network.settings()?,
+        };
+        let signals = Signals::catch().map_err(|cause| Failure::System(format!("cannot catch signals: {cause}")))?;
+        let health = cli.network.health_port.map(|port| serve_health((cli.network.health_bind, port).into()));
+        let health = health.transpose()?;
+
+        let mut runtime = Runtime::new(&options).map_err(Failure::System)?;
+        runtime.set_network_device(Box::new(Udp::new(cli.network.net_sim)));
+        match destination {
+            Some(server) => runtime.connect(&server).map_err(Failure::System)?,
+            None if is_server => runtime.listen().map_err(Failure::System)?,
+            None => {}
+        }
+        cli.strings.iter().for_each(|code| runtime.run_code(code));
+        scripts.iter().for_each(|script| runtime.run_file(script));
+        // Half a script may lack its admission hook, and a supervisor should hear of a bad release at once.
+        if is_server && runtime.has_failed() {
+            runtime.finish();
+            return Err(Failure::System("the server does not start, because its script has failed".into()));
+        }
+        Ok(Self {
+            runtime,
+            screenshot,
+            frames_left: cli.frames,
+            runs_without_window: cli.is_headless() || cli.frames.is_some(),
+            clock: None,
+            signals,
+            health,
+        })
+    }
+
+    pub fn has_window(&self) -> bool {
+        self.runtime.window().size.is_some()
+    }
+
+    pub fn is_running(&self) -> bool {
+        let has_frames_left = self.frames_left != Some(0) || self.clock.is_none();
+        let has_purpose = self.runs_without_window || self.has_window() || self.runtime.is_networked();
+        has_frames_left && has_purpose && !self.runtime.wants_exit() && !self.signals.has_arrived()
+    }
+
+    /// Peers live in real time, so a game with a network role keeps to it even under `--frames`.
+    pub fn runs_flat_out(&self) -> bool {
+        self.frames_left.is_some() && !self.runtime.is_networked()
+    }
+
+    /// When the next frame is due, if not at once.
+    pub fn deadline(&self) -> Option<Instant> {
+        self.clock.as_ref().filter(|_| !self.runs_flat_out()).map(FrameClock::deadline)
+    }
+
+    /// Runs the steps that are due. Returns whether a frame is to follow them.
+    pub fn advance(&mut self) -> bool {
+        if self.clock.is_none() {
+            self.report(Phase::Running);
+            self.runtime.start();
+        }
+        let (began, step) = (Instant::now(), self.runtime.step_seconds());
+        let steps = self.clock.get_or_insert(FrameClock::new(began)).tick(began, Duration::from_secs_f64(step));
+        match &mut self.frames_left {
+            Some(0) => return false,
+            Some(left) => {
+                *left -= 1;
+                self.runtime.step();
+            }
+            None => self.runtime.advance(step * f64::from(steps)),
+        }
+        if self.runs_flat_out() {
+            // Frames that took no real time must not be owed to the clock if a network role begins.
+            self.clock = Some(FrameClock::new(began));
+        }
+        if let Some(health) = &mut self.health {
+            health.note_frame(began, &self.runtime);
+        }
+        !self.runtime.wants_exit()
+    }
+
+    /// Waits for the next frame and runs it, with nothing drawn.
+    pub fn run_unseen_frame(&mut self) {
+        self.sleep_until_due();
+        if self.advance() {
+            self.runtime.draw(None);
+        }
+    }
+
+    pub fn sleep_until_due(&self) {
+        if let Some(deadline) = self.deadline() {
+            std::thread::sleep(deadline.saturating_duration_since(Instant::now()));
+        }
+    }
+
+    /// Shuts down in good order, and returns the exit status.
+    pub(crate) fn finish(mut self) -> i32 {
+        self.signals.note_shutdown();
+        self.report(Phase::Draining);
+        let step = Duration::from_secs_f64(self.runtime.step_seconds());
+        let mut clock = FrameClock::new(Instant::now());
+        while self.runtime.leave_network() {
+            clock.tick(Instant::now(), step);
+            std::thread::sleep(clock.deadline().saturating_duration_since(Instant::now()));
+        }
+        self.runtime.finish()
+    }
+
+    fn report(&mut self, phase: Phase) {
+        if let Some(health) = &mut self.health {
+            health.enter(phase, &self.runtime);
+        }
+    }
+}
+
+fn serve_health(address: SocketAddr) -> Result<Health, Failure> {
+    let health = Health::serve(address)
+        .map_err(|cause| Failure::System(format!("cannot open the health port on {address}: {cause}")))?;
+    eprintln!("serving health on {}", health.address);
+    Ok(health)
+}

@@ -1,0 +1,73 @@
+//! `/health`, `/status` and `/metrics`.
+
+use std::time::{Duration, Instant};
+
+use moai_net::rpc::Value;
+
+use super::http::Response;
+use super::{Phase, Snapshot};
+
+/// A main loop that has published nothing for this long is stuck.
+const STUCK_AFTER: Duration = Duration::from_secs(2);
+const HEALTHY: &str = "ok";
+const JSON: &str = "application/json";
+const PROMETHEUS: &str = "text/plain; version=0.0.4";
+
+pub(super) fn page(path: &str, snapshot: &Snapshot, now: Instant) -> Response {
+    let condition = match snapshot.phase {
+        Phase::Starting => "starting",
+        Phase::Draining => "draining",
+        Phase::Running if now - snapshot.taken > STUCK_AFTER => "stuck",
+        Phase::Running => HEALTHY,
+    };
+    let uptime = (now - snapshot.started).as_secs() as f64;
+    match path {
+        "/health" => {
+            let status = if condition == HEALTHY { Response::OK } else { "503 Service Unavailable" };
+            Response { status, content_type: JSON, body: json([("status", condition.into())]) }
+        }
+        "/status" => {
+            let process = [("status", condition.into()), ("uptime", uptime.into())];
+            let body = json(process.into_iter().chain(snapshot.network.fields()));
+            Response { status: Response::OK, content_type: JSON, body }
+        }
+        "/metrics" => {
+            Response { status: Response::OK, content_type: PROMETHEUS, body: metrics(snapshot, condition, uptime) }
+        }
+        _ => Response::refusal("404 Not Found"),
+    }
+}
+
+/// The strings are the runtime's own words and hexadecimal digits, which need no escapes.
+fn json(fields: impl IntoIterator<Item = (&'static str, Value)>) -> String {
+    let members = fields.into_iter().map(|(name, value)| match value {
+        Value::Number(number) => format!("\"{name}\":{number}"),
+        Value::String(text) => format!("\"{name}\":\"{}\"", text.escape_ascii()),
+        _ => format!("\"{name}\":null"),
+    });
+    format!("{{{}}}", members.collect::<Vec<_>>().join(","))
+}
+
+fn metrics(Snapshot { frames, busy, network, .. }: &Snapshot, condition: &str, uptime: f64) -> String {
+    let counters = network.counters;
+    let metrics = [
+        ("healthy", "Whether /health gives 200.", f64::from(condition == HEALTHY)),
+        ("uptime_seconds", "Time since the start.", uptime),
+        ("frames_total", "Turns of the main loop.", *frames as f64),
+        ("busy_seconds_total", "Time spent in steps and on the network.", busy.as_secs_f64()),
+        ("peers", "Connected peers.", network.peers as f64),
+        ("ping_seconds", "The mean round trip to peers.", network.ping.unwrap_or_default().as_secs_f64()),
+        ("connections_total", "Connections accepted.", network.generation as f64),
+        ("sent_bytes_total", "UDP payload sent.", counters.bytes_sent as f64),
+        ("received_bytes_total", "UDP payload accepted.", counters.bytes_received as f64),
+        ("sent_datagrams_total", "Datagrams sent.", counters.datagrams_sent as f64),
+        ("received_datagrams_total", "Datagrams accepted.", counters.datagrams_received as f64),
+        ("rejected_datagrams_total", "Datagrams dropped.", counters.rejected as f64),
+        ("faults_total", "Peers' messages dropped as malformed or excessive.", network.faults as f64),
+    ];
+    let describe = |(name, help, value): (&str, &str, f64)| {
+        let kind = if name.ends_with("_total") { "counter" } else { "gauge" };
+        format!("# HELP moai_{name} {help}\n# TYPE moai_{name} {kind}\nmoai_{name} {value}\n")
+    };
+    metrics.map(describe).concat()
+}

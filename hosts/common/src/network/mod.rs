@@ -1,0 +1,60 @@
+//! The machine's network, as the runtime's device.
+
+mod flags;
+mod key_file;
+mod resolver;
+mod sockets;
+mod udp;
+
+use std::net::{IpAddr, SocketAddr};
+use std::path::PathBuf;
+use std::time::Instant;
+
+use moai_net::{Conditions, Identity};
+use moai_script::{NetworkDevice, Socket};
+
+pub(crate) use self::flags::NetworkFlags;
+use self::resolver::Resolver;
+use self::sockets::Sockets;
+
+const KEY_FILE: &str = "Saved/Net/server_identity.key";
+
+pub(crate) struct Udp {
+    key_file: PathBuf,
+    conditions: Option<Conditions>,
+    resolver: Resolver,
+}
+
+impl Udp {
+    /// The key file is in what is now the working folder, wherever scripts go afterwards.
+    pub(crate) fn new(conditions: Option<Conditions>) -> Self {
+        Self {
+            key_file: std::path::absolute(KEY_FILE).unwrap_or_else(|_| KEY_FILE.into()),
+            conditions,
+            resolver: Resolver::default(),
+        }
+    }
+}
+
+impl NetworkDevice for Udp {
+    fn now(&self) -> Instant {
+        Instant::now()
+    }
+
+    fn listen(&mut self, address: Option<IpAddr>, port: u16) -> Result<(Box<dyn Socket>, SocketAddr), String> {
+        let bound = udp::listen(address, port).and_then(|socket| Ok((socket.local_addr()?, socket)));
+        let (address, socket) = bound.map_err(|cause| {
+            let place = address.map(|address| format!(" of {address}")).unwrap_or_default();
+            format!("cannot listen on UDP port {port}{place}: {cause}")
+        })?;
+        Ok((Box::new(Sockets::for_server(socket, address, self.conditions)), address))
+    }
+
+    fn dial(&mut self, host: &str, port: u16) -> Box<dyn Socket> {
+        Box::new(Sockets::for_client(self.resolver.look_up(host, port), self.conditions))
+    }
+
+    fn identity(&mut self) -> Result<Identity, String> {
+        key_file::load_or_create(&self.key_file)
+    }
+}

@@ -1,0 +1,113 @@
+//! Moves one endpoint's datagrams, through a simulated link if `--net-sim` asks for one.
+
+use std::io::ErrorKind;
+use std::net::{SocketAddr, UdpSocket};
+use std::time::Instant;
+
+use moai_net::{Conditioner, Conditions, Endpoint, MAX_DATAGRAM, Transmit};
+use moai_script::Socket;
+
+use super::resolver::Lookup;
+use super::udp;
+
+/// A flood must not keep a step from starting.
+const MAX_DATAGRAMS_PER_STEP: usize = 4096;
+
+pub(super) struct Sockets {
+    /// With their local addresses. A server has one; a client, one for each family that its server has.
+    sockets: Vec<(UdpSocket, SocketAddr)>,
+    lookup: Option<Lookup>,
+    link: Option<SimulatedLink>,
+}
+
+struct SimulatedLink {
+    incoming: Conditioner<(SocketAddr, Vec<u8>)>,
+    outgoing: Conditioner<Transmit>,
+}
+
+impl SimulatedLink {
+    fn new(conditions: Conditions) -> Self {
+        let now = Instant::now();
+        Self {
+            incoming: Conditioner::new(now, conditions, fastrand::u64(..)),
+            outgoing: Conditioner::new(now, conditions, fastrand::u64(..)),
+        }
+    }
+}
+
+impl Sockets {
+    pub(super) fn for_server(socket: UdpSocket, address: SocketAddr, conditions: Option<Conditions>) -> Self {
+        Self { sockets: vec![(socket, address)], lookup: None, link: conditions.map(SimulatedLink::new) }
+    }
+
+    pub(super) fn for_client(lookup: Lookup, conditions: Option<Conditions>) -> Self {
+        Self { sockets: Vec::new(), lookup: Some(lookup), link: conditions.map(SimulatedLink::new) }
+    }
+
+    /// Opens what is needed to reach a server, and leaves out the addresses of a family that this machine lacks.
+    fn open_for(&mut self, mut servers: Vec<SocketAddr>) -> Result<Vec<SocketAddr>, String> {
+        let mut problem = String::from("the server has no address");
+        servers.retain(|&server| {
+            let local = SocketAddr::new(udp::local_address_for(server), 0);
+            if self.socket_for(server).is_none() {
+                match udp::bind(local) {
+                    Ok(socket) => self.sockets.push((socket, local)),
+                    Err(cause) => problem = format!("cannot open a socket to reach {server}: {cause}"),
+                }
+            }
+            self.socket_for(server).is_some()
+        });
+        if servers.is_empty() { Err(problem) } else { Ok(servers) }
+    }
+
+    fn socket_for(&self, peer: SocketAddr) -> Option<&UdpSocket> {
+        self.sockets.iter().find(|(_, local)| local.is_ipv4() == peer.is_ipv4()).map(|(socket, _)| socket)
+    }
+
+    /// A datagram that cannot be sent is lost, which the protocols are made for.
+    fn send(&self, Transmit { to, bytes }: &Transmit) {
+        let _ = self.socket_for(*to).map(|socket| socket.send_to(bytes, to));
+    }
+}
+
+impl Socket for Sockets {
+    fn poll_lookup(&mut self) -> Option<Result<Vec<SocketAddr>, String>> {
+        let found = self.lookup.as_ref()?.try_recv().ok()?;
+        Some(found.and_then(|servers| self.open_for(servers)))
+    }
+
+    fn receive(&mut self, now: Instant, endpoint: &mut dyn Endpoint) {
+        // One byte spare, so that an oversized datagram is seen to be so.
+        let mut buffer = [0; MAX_DATAGRAM + 1];
+        for (socket, _) in &self.sockets {
+            for _ in 0..MAX_DATAGRAMS_PER_STEP {
+                match (socket.recv_from(&mut buffer), &mut self.link) {
+                    (Ok((length, from)), None) => endpoint.receive(now, from, &buffer[..length]),
+                    (Ok((length, from)), Some(link)) => link.incoming.push(now, (from, buffer[..length].to_vec())),
+                    (Err(cause), _) if cause.kind() == ErrorKind::WouldBlock => break,
+                    // Some systems report here that an earlier datagram found nobody.
+                    (Err(_), _) => {}
+                }
+            }
+        }
+        while let Some((from, bytes)) = self.link.as_mut().and_then(|link| link.incoming.pop(now)) {
+            endpoint.receive(now, from, &bytes);
+        }
+    }
+
+    fn transmit(&mut self, now: Instant, endpoint: &mut dyn Endpoint) {
+        while let Some(transmit) = endpoint.poll_transmit() {
+            match &mut self.link {
+                Some(link) => link.outgoing.push(now, transmit),
+                None => self.send(&transmit),
+            }
+        }
+        while let Some(transmit) = self.link.as_mut().and_then(|link| link.outgoing.pop(now)) {
+            self.send(&transmit);
+        }
+    }
+
+    fn is_sending(&self) -> bool {
+        self.link.as_ref().is_some_and(|link| link.outgoing.next_timer().is_some())
+    }
+}

@@ -1,0 +1,9 @@
+//! Real servers and clients, on loopback, with ports that the system picks.
+
+mod lifetime;
+mod messages;
+mod moksha;
+mod operations;
+mod rig;
+#[path = "../support/mod.rs"]
+mod support;

@@ -1,0 +1,65 @@
+//! moksha's own bytes.
+
+use std::fs;
+use std::net::UdpSocket;
+use std::time::Duration;
+
+use crate::rig::{Game, KEY_FILE, SCORES, Server, assert_ends, assert_logs};
+
+struct RawClient(UdpSocket);
+
+impl RawClient {
+    fn new(server: &Server) -> Self {
+        let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
+        socket.connect(server.address).unwrap();
+        socket.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+        Self(socket)
+    }
+
+    #[track_caller]
+    fn exchange(&self, sends: &[&[u8]], answers: &[&[u8]]) {
+        sends.iter().for_each(|bytes| _ = self.0.send(bytes).unwrap());
+        for answer in answers {
+            let mut buffer = [0; 1500];
+            let length = self.0.recv(&mut buffer).unwrap();
+            assert_eq!(&buffer[..length], *answer);
+        }
+    }
+}
+
+#[test]
+fn raw_clients_play_against_the_score_server() {
+    let game = Game::new(SCORES);
+    let server = game.serve(&["--protocol=moksha"]);
+    let (first, second) = (RawClient::new(&server), RawClient::new(&server));
+    first.exchange(&[&[0, 0x06, 255]], &[&[0, 0x07, 0], &[0, 0x82, 0, 0, 0, 0, 0]]);
+    second.exchange(&[&[0, 0x06, 255]], &[&[0, 0x07, 1], &[0, 0x82, 1, 0, 0, 0, 0]]);
+
+    // Another's ID, another version and a short score change nothing.
+    second.exchange(&[&[0, 0x80, 0, 99, 0, 0, 0], &[1, 0x80, 1, 99, 0, 0, 0], &[0, 0x80, 1, 99]], &[]);
+    second.exchange(&[&[0, 0x03, 1]], &[&[0, 0x04, 1]]);
+
+    first.exchange(&[&[0, 0x80, 0, 42, 0, 0, 0]], &[&[0, 0x82, 0, 42, 0, 0, 0]]);
+    second.exchange(&[], &[&[0, 0x81, 0, 42, 0, 0, 0], &[0, 0x82, 1, 42, 0, 0, 0]]);
+    second.exchange(&[b"\x00\x60\x01\x02hi"], &[]);
+    first.exchange(&[], &[b"\x00\x61\x01\x02hi"]);
+
+    let server = server.stop();
+    assert_ends(&server, 0, "ready\nbest score 42\n");
+    assert_logs(&server, "unencrypted");
+    assert!(!game.0.path().join(KEY_FILE).exists());
+}
+
+#[test]
+fn the_port_comes_from_the_settings_file_or_mokshas_flags() {
+    let game = Game::new(r#"require("moai.net").on("connect", function() print "in" os.exit() end)"#);
+    let server = Game::new("");
+    let server = server.serve(&["--protocol=moksha"]);
+    let port = server.address.port().to_string();
+    assert_ends(&game.start(&["--serverPort", &port]).finish(), 0, "in\n");
+
+    let folder = game.0.path().join("resources/config");
+    fs::create_dir_all(&folder).unwrap();
+    fs::write(folder.join("settings.ini"), format!("[other]\r\nport=x\r\n[settings]\r\nport = {port}\r\n")).unwrap();
+    assert_ends(&game.start(&["--serverIP", "127.0.0.1"]).finish(), 0, "in\n");
+}

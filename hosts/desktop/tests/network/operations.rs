@@ -1,0 +1,126 @@
+//! What an operator sees: the health port, signals and failures to start.
+
+use std::fs;
+use std::io::{Read, Write};
+use std::net::{TcpListener, TcpStream, UdpSocket};
+
+use crate::rig::{Game, SCORES, assert_ends, assert_logs};
+use crate::support::{eventually, run};
+
+fn get(address: &str, path: &str) -> String {
+    let (mut stream, mut response) = (TcpStream::connect(address).unwrap(), String::new());
+    stream.write_all(format!("GET {path} HTTP/1.1\r\nHost: test\r\n\r\n").as_bytes()).unwrap();
+    stream.read_to_string(&mut response).unwrap();
+    response
+}
+
+fn wait_for_health(address: &str, code: u32, word: &str) {
+    let (head, body) = (format!("HTTP/1.1 {code} "), format!("\r\n\r\n{{\"status\":\"{word}\"}}"));
+    eventually(word, || Some(get(address, "/health")).filter(|page| page.starts_with(&head) && page.ends_with(&body)));
+}
+
+#[test]
+fn health_fails_while_a_script_is_stuck_and_while_draining() {
+    let game = Game::new(
+        r#"local net = require "moai.net"
+        local function exists(name) return os.rename(name, name) end
+        net.on("start", function()
+          repeat coroutine.yield() until exists "stick"
+          repeat until not exists "stick"
+        end)
+        net.on("stop", function()
+          repeat coroutine.yield() until exists "saved"
+          print "saved"
+        end)"#,
+    );
+    let mut server = game.serve(&["--health-port=0"]);
+    let health = server.process.logged("serving health on ");
+    wait_for_health(&health, 200, "ok");
+    fs::write(game.0.path().join("stick"), "").unwrap();
+    wait_for_health(&health, 503, "stuck");
+    fs::remove_file(game.0.path().join("stick")).unwrap();
+    wait_for_health(&health, 200, "ok");
+    server.process.signal("TERM");
+    wait_for_health(&health, 503, "draining");
+    fs::write(game.0.path().join("saved"), "").unwrap();
+    assert_ends(&server.process.finish(), 0, "saved\n");
+}
+
+#[test]
+fn status_and_metrics_count_peers_and_rejected_datagrams() {
+    let game = Game::new(SCORES);
+    let mut server = game.serve(&["--health-port=0"]);
+    let health = server.process.logged("serving health on ");
+    let _silent = TcpStream::connect(&health).unwrap();
+    UdpSocket::bind("127.0.0.1:0").unwrap().send_to(b"plain text", server.address).unwrap();
+    let status = |part: &str| eventually(part, || Some(get(&health, "/status")).filter(|page| page.contains(part)));
+    assert!(status("\"rejected\":1,").contains(&format!("\"publicKey\":\"{}\"", server.key())));
+    assert!(get(&health, "/metrics").contains("counter\nmoai_rejected_datagrams_total 1\n"));
+    assert!(get(&health, "/other").starts_with("HTTP/1.1 404 "));
+    let _client = game.join(&server, &[]);
+    status("\"peers\":1,");
+}
+
+#[test]
+fn signals_end_any_headless_run_in_good_order() {
+    let game = Game::new("MOAISim.setListener(MOAISim.EVENT_FINALIZE, function() print 'bye' end) print 'up'");
+    for signal in ["INT", "TERM"] {
+        let mut process = game.start(&["--headless"]);
+        process.expect("up");
+        process.signal(signal);
+        assert_ends(&process.finish(), 0, "up\nbye\n");
+    }
+}
+
+#[test]
+fn a_signal_ends_a_stuck_script_too() {
+    let game = Game::new("print 'up' while true do end");
+    let mut process = game.start(&["--headless"]);
+    process.expect("up");
+    process.signal("TERM");
+    assert_ends(&process.finish(), 1, "up\n");
+}
+
+#[test]
+fn exiting_runs_the_stop_handlers_and_keeps_its_status() {
+    let game = Game::new(
+        r#"local net = require "moai.net"
+        net.on("start", function() os.exit(3) end)
+        net.on("stop", function() coroutine.yield() print(net.role()) end)"#,
+    );
+    assert_ends(&game.serve(&[]).process.finish(), 3, "server\n");
+}
+
+#[test]
+fn a_taken_port_or_a_broken_script_aborts_the_start() {
+    let game = Game::new("print 'ran' error 'broken'");
+    let (udp, tcp) = (UdpSocket::bind("127.0.0.1:0").unwrap(), TcpListener::bind("127.0.0.1:0").unwrap());
+    let [udp_port, tcp_port] = [udp.local_addr(), tcp.local_addr()].map(|address| address.unwrap().port().to_string());
+    for (flags, stdout, cause) in [
+        (&["--port", &udp_port][..], "", "cannot listen on UDP port"),
+        (&["--port=0", "--health-port", &tcp_port], "", "cannot open the health port"),
+        (&["--port=0"], "ran\n", "its script has failed"),
+    ] {
+        let outcome = run(game.command(&["--server", "--bind=127.0.0.1"]).args(flags));
+        assert_ends(&outcome, 1, stdout);
+        assert_logs(&outcome, cause);
+    }
+}
+
+#[test]
+fn bad_flags_are_bad_usage() {
+    let game = Game::new("");
+    for flags in [
+        &["--workers=0"][..],
+        &["--workers=65"],
+        &["--max-connections=0"],
+        &["--server-key=12"],
+        &["--net-sim=loss=200%"],
+        &["--protocol=other"],
+        &["--connect=localhost:0"],
+        &["--server", "--offscreen"],
+        &["--protocol=moksha", "--server-key", &"12".repeat(32)],
+    ] {
+        assert_ends(&run(&mut game.command(flags)), 2, "");
+    }
+}

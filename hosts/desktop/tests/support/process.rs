@@ -1,0 +1,111 @@
+//! Starts programs and waits for them. The tests of `moai-server` use this too.
+
+use std::fs::{self, File};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use tempfile::TempDir;
+
+/// Only a hang takes this long.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// A new folder with these files in it.
+pub fn folder_with(files: &[(&str, &[u8])]) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, contents) in files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+    }
+    folder
+}
+
+#[derive(Debug)]
+pub struct Outcome {
+    /// `None` if a signal ended it.
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub fn run(command: &mut Command) -> Outcome {
+    Process::start(command).finish()
+}
+
+/// Waits for `probe` to give something, and fails the test if it never does.
+pub fn eventually<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        if let Some(found) = probe() {
+            return found;
+        }
+        assert!(start.elapsed() < PATIENCE, "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}
+
+/// A running program, which is killed if the test ends first.
+pub struct Process {
+    pub child: Child,
+    output: TempDir,
+}
+
+impl Process {
+    pub fn start(command: &mut Command) -> Self {
+        let output = tempfile::tempdir().unwrap();
+        let [stdout, stderr] = ["stdout", "stderr"].map(|name| File::create(output.path().join(name)).unwrap());
+        let child = command.stdin(Stdio::null()).stdout(stdout).stderr(stderr).spawn();
+        Self { child: child.unwrap_or_else(|cause| panic!("cannot start {command:?}: {cause}")), output }
+    }
+
+    pub fn stdout(&self) -> String {
+        self.read("stdout")
+    }
+
+    pub fn stderr(&self) -> String {
+        self.read("stderr")
+    }
+
+    /// Waits until standard output contains `text`.
+    pub fn expect(&mut self, text: &str) {
+        eventually(text, || {
+            let has_ended = self.child.try_wait().unwrap().is_some();
+            let is_there = self.stdout().contains(text);
+            assert!(is_there || !has_ended, "it ended without printing {text:?}:\n{}{}", self.stdout(), self.stderr());
+            is_there.then_some(())
+        });
+    }
+
+    /// Waits until the runtime logs `label`, and returns the word that follows it.
+    pub fn logged(&mut self, label: &str) -> String {
+        eventually(label, || {
+            let has_ended = self.child.try_wait().unwrap().is_some();
+            let log = self.stderr();
+            let line = log.split_once(label).and_then(|(_, rest)| rest.split_once('\n'));
+            assert!(line.is_some() || !has_ended, "it ended without logging {label:?}:\n{log}");
+            Some(line?.0.split(' ').next()?.to_owned())
+        })
+    }
+
+    /// Sends it a signal, such as `TERM`.
+    pub fn signal(&self, name: &str) {
+        let command = format!("kill -s {name} {}", self.child.id());
+        assert!(Command::new("sh").args(["-c", &command]).status().unwrap().success());
+    }
+
+    pub fn finish(mut self) -> Outcome {
+        let status = eventually("the program to end", || self.child.try_wait().unwrap());
+        Outcome { status: status.code(), stdout: self.stdout(), stderr: self.stderr() }
+    }
+
+    fn read(&self, name: &str) -> String {
+        String::from_utf8_lossy(&fs::read(self.output.path().join(name)).unwrap()).into_owned()
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}

@@ -1,0 +1,241 @@
+-- What the network's modules share: peers, listeners, and the running of handlers.
+local _, private = ...
+local native, describeError = private.networkNative, private.describeError
+
+local error, ipairs, pairs, tostring, type, xpcall = error, ipairs, pairs, tostring, type, xpcall
+local rawGetmetatable, setmetatable = debug.getmetatable, setmetatable
+local format, gsub = string.format, string.gsub
+
+-- Handlers of one peer's messages that may be waiting at once. Admission hooks share one such allowance.
+local MAX_WAITING = 256
+
+local network = { native = native, Peer = {} }
+private.network = network
+
+-- Arguments
+
+---@param name string the function that has been called
+---@param position integer
+---@param expected string
+---@param value any
+function network.badArgument(name, position, expected, value)
+  local actual = type(value) == "string" and #value < 40 and format("%q", value)
+    or type(value) == "number" and tostring(value)
+    or type(value)
+  native.raise(format("bad argument #%d to '%s' (%s expected, got %s)", position, name, expected, actual))
+end
+
+---@param name string
+---@param position integer
+---@param kind type
+---@param value any
+function network.check(name, position, kind, value)
+  if type(value) ~= kind then network.badArgument(name, position, kind, value) end
+end
+
+---@param name string
+---@param position integer
+---@param delivery any
+---@return boolean
+function network.isReliable(name, position, delivery)
+  if delivery ~= nil and delivery ~= "reliable" and delivery ~= "unreliable" then
+    network.badArgument(name, position, '"reliable" or "unreliable"', delivery)
+  end
+  return delivery ~= "unreliable"
+end
+
+-- Peers
+
+-- A peer's table is the game's to write to, so what the runtime relies on is kept apart.
+---@type table<moai.net.Peer, { key: number, id: integer, name: string, waiting: integer }>
+local records = setmetatable({}, { __mode = "k" })
+---@type table<number, moai.net.Peer>, table<number, moai.net.Peer>
+local connected, admitted = {}, {}
+network.connected = connected
+
+local peerMetatable = { __index = network.Peer, __tostring = function(peer) return records[peer].name end }
+
+---@param key number
+---@param id integer
+---@param address string
+---@return moai.net.Peer
+local function newPeer(key, id, address)
+  local peer = setmetatable({ id = id, address = address }, peerMetatable)
+  local name = native.role() == "client" and "the server" or format("client %d", id)
+  records[peer] = { key = key, id = id, name = format("%s (%s)", name, address), waiting = 0 }
+  return peer
+end
+
+---@param name string
+---@param position integer
+---@param peer any
+---@return number key
+---@return integer id
+function network.checkPeer(name, position, peer)
+  local record = records[peer] or network.badArgument(name, position, "peer", peer)
+  return record.key, record.id
+end
+
+-- Handlers
+
+local Malformed = { __tostring = function(problem) return problem.text end }
+
+-- Ends a handler for what its peer has sent, which is no error of the game's.
+---@param text string
+function network.rejectMessage(text) error(setmetatable({ text = native.callSite() .. text }, Malformed)) end
+
+---@param peer? moai.net.Peer
+---@param problem string
+local function reportFault(peer, problem)
+  native.reportFault(format("dropped a message from %s: %s", peer and records[peer].name or "a peer", problem))
+end
+
+---@param problem any
+---@return table
+local function diagnose(problem)
+  if rawGetmetatable(problem) == Malformed then return problem end
+  local text = type(problem) == "string" and gsub(problem, "^[^\n]-:%d+: ", "") or "the handler failed"
+  return { text = text, report = describeError(problem) }
+end
+
+---@class (private) moai.Job
+---@field finish? fun(hasSucceeded: boolean, ...: any) # is given the results, or why there are none
+
+---@param job? moai.Job
+local function finish(job, ...)
+  local callback = job and job.finish
+  if not callback then return end
+  job.finish = nil
+  callback(...)
+end
+
+---@param peer? moai.net.Peer
+---@param job? moai.Job
+---@param hasSucceeded boolean
+local function settle(peer, job, hasSucceeded, ...)
+  if hasSucceeded then return finish(job, true, ...) end
+  -- With no room left on the stack, `diagnose` cannot run.
+  local problem = type((...)) == "table" and ... or { text = "the handler failed", report = tostring((...)) }
+  if problem.report then native.reportError(problem.report) else reportFault(peer, problem.text) end
+  finish(job, false, problem.text)
+end
+
+local function body(peer, job, handler, ...) settle(peer, job, xpcall(handler, diagnose, ...)) end
+
+-- Runs a handler up to its first yield, and counts it against an account for as long as it waits.
+---@param account { waiting: integer }
+---@param peer? moai.net.Peer
+---@param job? moai.Job
+---@param handler function
+local function run(account, peer, job, handler, ...)
+  local waiting = native.spawn(body, peer, job, handler, ...)
+  if not waiting then return finish(job, false, "the handler was stopped") end
+  account.waiting = account.waiting + 1
+  native.whenEnded(waiting, function()
+    account.waiting = account.waiting - 1
+    finish(job, false, "the handler was stopped")
+  end)
+end
+
+-- Runs the handler of a peer's message, unless too many of that peer's are waiting.
+---@param peer moai.net.Peer
+---@param job? moai.Job
+---@param handler function
+function network.handle(peer, job, handler, ...)
+  local account = records[peer]
+  if account.waiting < MAX_WAITING then return run(account, peer, job, handler, peer, ...) end
+  local problem = format("%d handlers are waiting already", MAX_WAITING)
+  reportFault(peer, problem)
+  finish(job, false, problem)
+end
+
+-- Listeners
+
+-- By event or verb. A list is replaced and never changed, so handlers may come and go while it is being run.
+---@type table<string|integer, { handler: function }[]>
+local listeners = setmetatable({}, { __index = function() return {} end })
+network.listeners = listeners
+
+---@param subject string|integer
+---@param handler function
+---@return fun() remove
+function network.listen(subject, handler)
+  local entry = { handler = handler }
+  local function replaceList(addition)
+    local list = {}
+    for _, other in ipairs(listeners[subject]) do
+      if other ~= entry then list[#list + 1] = other end
+    end
+    list[#list + 1] = addition
+    listeners[subject] = list
+  end
+  replaceList(entry)
+  return function() replaceList(nil) end
+end
+
+local events, admissions, stopping = { waiting = 0 }, { waiting = 0 }, { waiting = 0 }
+
+---@param event string
+local function emit(event, ...)
+  for _, listener in ipairs(listeners[event]) do
+    run(event == "stop" and stopping or events, nil, nil, listener.handler, ...)
+  end
+end
+
+-- News, by the kinds that the runtime gives it. `moai.verbs` and `moai.rpc` fill in theirs.
+
+local function ignore() end
+local news = { message = ignore, invocation = ignore, outcome = ignore }
+network.news, private.networkNews = news, news
+local hasStarted, isServer = false, false
+
+function news.start()
+  hasStarted, isServer = true, native.role() == "server"
+  emit "start"
+end
+
+function news.stop()
+  if not hasStarted then return end
+  hasStarted = false
+  for key in pairs(admitted) do admitted[key] = nil end
+  emit "stop"
+end
+
+---@return boolean
+function private.isNetworkStopping() return stopping.waiting > 0 end
+
+function news.request(key, id, address, token)
+  local peer, hook = newPeer(key, id, address), network.admissionHook
+  local function decide(hasSucceeded, isWelcome, reason)
+    if hasSucceeded and isWelcome then
+      admitted[key] = native.admit(key) and peer or nil
+    else
+      native.dismiss(key, type(reason) == "string" and reason or "")
+    end
+  end
+  if not hook then return decide(true, true) end
+  if admissions.waiting >= MAX_WAITING then return decide(true, false, "the server is busy") end
+  run(admissions, peer, { finish = decide }, hook, peer, token)
+end
+
+function news.withdrawal(key) admitted[key] = nil end
+
+function news.connect(key, id, address)
+  local peer = admitted[key] or newPeer(key, id, address)
+  admitted[key], connected[key] = nil, peer
+  emit("connect", peer)
+end
+
+function news.disconnect(key, reason, detail)
+  local peer = connected[key]
+  if key and not peer then return end
+  if key then connected[key] = nil end
+  if not isServer and (not peer or reason == "Denied") then
+    native.reportStatus(format("no connection to the server: %s%s", reason, detail ~= "" and ": " .. detail or ""))
+  end
+  emit("disconnect", peer, reason, detail)
+end
+
+function news.reconnect(progress, attempt) emit("reconnect", progress, attempt) end
+
+function news.fault(key, problem) reportFault(connected[key], problem) end

@@ -1,0 +1,132 @@
+local _, private = ...
+local network = private.network
+local native, check = network.native, network.check
+
+local EVENTS = { start = true, stop = true, connect = true, disconnect = true, reconnect = true }
+
+---Servers, clients and their peers.
+---@class moai.net
+local net = {}
+
+---Returns what this process is at present.
+---@return "server"|"client"|"offline" role
+function net.role() return native.role() end
+
+---Adds a handler for an event: `start()`, `stop()`, `connect(peer)`, `disconnect(peer, reason, detail)` or
+---`reconnect(progress, attempt)`. Returns a function that removes it.
+---@param event "start"|"stop"|"connect"|"disconnect"|"reconnect"
+---@param handler function
+---@return function remove
+function net.on(event, handler)
+  if not EVENTS[event] then
+    network.badArgument("on", 1, '"start", "stop", "connect", "disconnect" or "reconnect"', event)
+  end
+  check("on", 2, "function", handler)
+  return network.listen(event, handler)
+end
+
+---Sets the function that decides who may join, or with nil lets everyone in. It may wait, and returns true, or
+---false and a reason for the client.
+---@param hook? fun(peer: moai.net.Peer, token: string): boolean, string?
+function net.admit(hook)
+  if hook ~= nil then check("admit", 1, "function", hook) end
+  network.admissionHook = hook
+end
+
+---Sets options for the role that the command line gives, if called before the first step, and for later ones.
+---Flags win over these. It takes all options but `port`, `bind` and `protocol`.
+---@param options moai.net.Options
+function net.configure(options)
+  check("configure", 1, "table", options)
+  native.configure(options)
+end
+
+---Becomes a server, after closing any other role. Returns the port, or nil and the reason.
+---@param options? moai.net.Options
+---@return integer? port
+---@return string? problem
+function net.listen(options)
+  if options ~= nil then check("listen", 1, "table", options) end
+  return native.listen(options)
+end
+
+---Becomes a client of `HOST`, `HOST:PORT` or `[IPV6]:PORT`, after closing any other role. A `connect` or a
+---`disconnect` event follows.
+---@param address string
+---@param options? moai.net.Options
+function net.connect(address, options)
+  check("connect", 1, "string", address)
+  if options ~= nil then check("connect", 2, "table", options) end
+  native.connect(address, options)
+end
+
+---Says goodbye to every peer, and goes offline.
+function net.close() native.close() end
+
+---Returns a new list of the peers, oldest first. A connected client has one: its server.
+---@return moai.net.Peer[] peers
+function net.peers()
+  local keys, peers = {}, {}
+  for key in pairs(network.connected) do keys[#keys + 1] = key end
+  table.sort(keys)
+  for index, key in ipairs(keys) do peers[index] = network.connected[key] end
+  return peers
+end
+
+---Returns the figures as they are now.
+---@return moai.net.Status status
+function net.status() return native.status() end
+
+---The other end of one connection. A game may add fields of its own.
+---@class moai.net.Peer
+---@field id integer # The client's number, which is the same at both ends. On a client it is one's own.
+---@field address string # The IP address of the other end.
+---@field [any] any
+local Peer = network.Peer
+
+---Returns the smoothed round trip in milliseconds, once it has been measured.
+---@return number? milliseconds
+function Peer:ping()
+  local _, milliseconds = native.peerInfo((network.checkPeer("ping", 0, self)))
+  return milliseconds
+end
+
+---Returns whether messages can still be sent to it.
+---@return boolean isConnected
+function Peer:isConnected() return (native.peerInfo((network.checkPeer("isConnected", 0, self)))) end
+
+---Ends the connection. The client gets "Denied" with the detail, and does not retry.
+---@param detail? string
+function Peer:kick(detail)
+  if detail ~= nil then check("kick", 1, "string", detail) end
+  native.dismiss(network.checkPeer("kick", 0, self), detail or "")
+end
+
+---What `listen`, `connect` and `configure` take.
+---@class moai.net.Options
+---@field protocol? "secure"|"moksha" # "secure" by default.
+---@field port? integer # 27015 by default, or 9310 for moksha. With 0 the system picks a server's.
+---@field bind? string # The IP address that a server listens on. By default, all of them.
+---@field maxConnections? integer # 64 by default, or 255 for moksha.
+---@field maxPerAddress? integer # Connections from one IP address, other than loopback. 16 by default.
+---@field serverKey? string # The public key of the only server that a client will talk to.
+---@field token? string # Up to 1,024 bytes for the server's admission hook.
+---@field timeout? number # Seconds of silence that end a connection. 10 by default; 0 is never.
+---@field retries? integer # Attempts that a client makes to get its server back. 5 by default.
+---@field retryInterval? number # Seconds between them. 2 by default.
+
+---What `status` returns.
+---@class moai.net.Status
+---@field role "server"|"client"|"offline"
+---@field protocol? "secure"|"moksha"
+---@field port? integer # The server's.
+---@field publicKey? string # The server's.
+---@field peers integer
+---@field ping? number # The mean round trip in milliseconds.
+---@field generation integer # Rises by one with each accepted connection.
+---@field bytesSent integer
+---@field bytesReceived integer
+---@field rejected integer # Datagrams that were dropped: forged, damaged, repeated or foreign.
+---@field faults integer # Messages from peers that were dropped as malformed or excessive.
+
+return net

@@ -1,0 +1,139 @@
+local _, private = ...
+local network = private.network
+local native, check, badArgument = network.native, network.check, network.badArgument
+
+-- It gives peers their methods.
+require "moai.net"
+
+local TIMEOUT = 10
+local OPTIONS = { types = "table", delivery = "string", timeout = "number" }
+
+local procedureMetatable = {}
+-- By index. Defining a name again changes the procedure that it has.
+---@type table<integer, moai.rpc.Procedure>
+local procedures = {}
+-- By the number of the call. Each is filled with its outcome.
+---@type table<number, table>
+local calls = {}
+
+---Functions that one side runs for the other. Arguments and results are nil, booleans, numbers, strings and tables of
+---those, up to 32 deep and 64 KiB in all.
+---@class moai.rpc
+local rpc = {}
+
+---Defines a procedure that runs on `side`. Both sides define it, in any order; only that side needs the handler.
+---@param name string
+---@param side "server"|"client"
+---@param handler? fun(peer: moai.net.Peer, ...: any): ...
+---@param options? moai.rpc.Options
+---@return moai.rpc.Procedure procedure
+function rpc.define(name, side, handler, options)
+  check("define", 1, "string", name)
+  if side ~= "server" and side ~= "client" then badArgument("define", 2, '"server" or "client"', side) end
+  if handler ~= nil then check("define", 3, "function", handler) end
+  if options == nil then options = {} end
+  check("define", 4, "table", options)
+  for option, value in pairs(options) do
+    if not OPTIONS[option] then badArgument("define", 4, '"types", "delivery" or "timeout"', option) end
+    if type(value) ~= OPTIONS[option] then badArgument("define", 4, OPTIONS[option] .. " for " .. option, value) end
+  end
+  local index = native.defineRpc(name, side == "server", network.isReliable("define", 4, options.delivery), options.types)
+  local procedure = procedures[index] or setmetatable({ index = index, name = name }, procedureMetatable)
+  procedure.side, procedure.handler, procedure.timeout = side, handler, options.timeout or TIMEOUT
+  procedures[index] = procedure
+  return procedure
+end
+
+---What `define` takes.
+---@class moai.rpc.Options
+---@field types? string[] # For each argument: any, boolean, number, integer, string or table, with `?` if nil will do.
+---@field delivery? "reliable"|"unreliable" # For sends, "reliable" by default. Calls always are.
+---@field timeout? number # Seconds that a call waits. 10 by default; 0 is for as long as the connection lasts.
+
+---What `define` returns.
+---@class moai.rpc.Procedure
+---@field package index integer
+---@field package name string
+---@field package side string
+---@field package handler? function
+---@field package timeout number
+local Procedure = {}
+procedureMetatable.__index = Procedure
+
+---@param method string
+---@param procedure any
+---@param side string where that method has a procedure run
+---@return integer
+local function indexOf(method, procedure, side)
+  if getmetatable(procedure) ~= procedureMetatable then badArgument(method, 0, "procedure", procedure) end
+  if procedure.side ~= side then
+    local methods = side == "server" and "sendTo, broadcast or callOn" or "send or call"
+    native.raise(('RPC "%s" runs on the %s, so use %s'):format(procedure.name, procedure.side, methods))
+  end
+  return procedure.index
+end
+
+---@param call? number
+---@return any ...
+local function await(call)
+  if not call then return nil, "Disconnected" end
+  local outcome = {}
+  calls[call] = outcome
+  repeat coroutine.yield() until outcome.results
+  if not outcome.hasSucceeded then return nil, outcome.results[1] end
+  return unpack(outcome.results, 1, outcome.count)
+end
+
+---Has the server run it. Returns false if there is no connection.
+---@param ... any
+---@return boolean sent
+function Procedure:send(...) return native.broadcastRpc(indexOf("send", self, "server"), ...) > 0 end
+
+---Has the server run it, and suspends the coroutine until it has. Returns its results, or nil and the reason.
+---@param ... any
+---@return any ...
+function Procedure:call(...) return await(native.callRpc(indexOf("call", self, "server"), nil, self.timeout, ...)) end
+
+---Has one client run it. Returns false if that one has left.
+---@param peer moai.net.Peer
+---@param ... any
+---@return boolean sent
+function Procedure:sendTo(peer, ...)
+  return native.sendRpc(indexOf("sendTo", self, "client"), network.checkPeer("sendTo", 1, peer), ...) > 0
+end
+
+---Has every client run it, and returns how many there were.
+---@param ... any
+---@return integer count
+function Procedure:broadcast(...) return (native.broadcastRpc(indexOf("broadcast", self, "client"), ...)) end
+
+---As `call`, from the server to one client.
+---@param peer moai.net.Peer
+---@param ... any
+---@return any ...
+function Procedure:callOn(peer, ...)
+  local index, key = indexOf("callOn", self, "client"), network.checkPeer("callOn", 1, peer)
+  return await(native.callRpc(index, key, self.timeout, ...))
+end
+
+function network.news.outcome(call, hasSucceeded, ...)
+  local outcome = calls[call]
+  if not outcome then return end
+  calls[call] = nil
+  outcome.hasSucceeded, outcome.results, outcome.count = hasSucceeded, { ... }, select("#", ...)
+end
+
+function network.news.invocation(key, index, reply, ...)
+  local peer, procedure = network.connected[key], procedures[index]
+  if not peer then return end
+  local function answer(...)
+    local problem = native.answer(key, reply, ...)
+    if problem then native.reportError(('RPC "%s" cannot return its results: %s'):format(procedure.name, problem)) end
+  end
+  if procedure.handler then return network.handle(peer, reply and { finish = answer }, procedure.handler, ...) end
+  local problem = ('RPC "%s" has no handler on the %s'):format(procedure.name, procedure.side)
+  network.news.fault(key, problem)
+  if reply then answer(false, problem) end
+end
+
+return rpc

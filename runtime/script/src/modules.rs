@@ -1,0 +1,21 @@
+//! The `moai.*` modules, which are written in Lua and compiled when a script first requires them.
+
+use crate::boot::BUILT_IN_PREFIX;
+use crate::vm::Cx;
+
+macro_rules! modules {
+    ($($name:literal),*) => {
+        &[$((concat!("moai.", $name), include_str!(concat!("../../../lua/moai/", $name, ".lua")))),*]
+    };
+}
+
+/// Names and sources, in the order of the reference, which is made from their annotations.
+pub(crate) const MODULES: &[(&str, &str)] = modules!("net", "verbs", "rpc");
+
+pub(crate) fn install(cx: &mut Cx) -> Option<()> {
+    MODULES.iter().try_for_each(|&(name, source)| {
+        let chunk_name = format!("={BUILT_IN_PREFIX} {name}");
+        cx.scope(|cx| cx.call_private("preload", |cx| _ = (cx.push(name), cx.push(source), cx.push(chunk_name))))
+            .map(|[]| ())
+    })
+}

@@ -1,0 +1,25 @@
+//! What the network tells scripts.
+
+use moai_net::rpc::Value;
+
+/// One event, as plain data. `lua/boot/network.lua` has a function for each kind, which takes the values.
+pub(super) struct News {
+    pub(super) kind: &'static str,
+    pub(super) values: Vec<Value>,
+}
+
+impl News {
+    pub(super) const DISCONNECT: &str = "disconnect";
+
+    pub(super) fn new(kind: &'static str, values: impl IntoIterator<Item = Value>) -> Self {
+        Self { kind, values: values.into_iter().collect() }
+    }
+}
+
+pub(super) fn number(count: impl Into<u64>) -> Value {
+    Value::Number(count.into() as f64)
+}
+
+pub(super) fn text(text: impl ToString) -> Value {
+    Value::String(text.to_string().into_bytes())
+}

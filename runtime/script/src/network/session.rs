@@ -1,0 +1,223 @@
+//! One spell as a server or a client: an endpoint, its socket, and all that means nothing without them.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::net::SocketAddr;
+use std::time::Instant;
+
+use moai_net::rpc::{Invocation, ReplyTo, Value};
+use moai_net::{
+    Delivery, Endpoint, Event, Identity, Incoming, Message, MokshaClient, MokshaServer, PeerId, PublicKey, Reason,
+    Reconnect, Role, Router, SecureClient, SecureServer, verbs,
+};
+
+use super::device::Socket;
+use super::news::{News, number, text};
+use super::settings::{NetworkSettings, Protocol};
+
+/// How scripts name a peer. No two peers of a run have the same one, whatever their sessions.
+pub(super) type PeerKey = u64;
+
+pub(super) struct Session {
+    pub(super) role: Role,
+    /// Where a server listens, or where a client has been sent.
+    pub(super) address: (String, u16),
+    /// Those that were given for this session alone, and on the command line.
+    pub(super) settings: NetworkSettings,
+    pub(super) identity: Option<Identity>,
+    /// It is made in the first step, or once the server has been looked up, so scripts can configure it until then.
+    pub(super) endpoint: Option<Box<dyn Endpoint>>,
+    /// A client that has stopped trying.
+    pub(super) has_ended: bool,
+    /// Clients to let in at the next exchange, so that nothing is sent to them before their `connect` event.
+    pub(super) admissions: Vec<PeerKey>,
+    socket: Box<dyn Socket>,
+    first_key: PeerKey,
+    peers: BTreeMap<PeerKey, PeerId>,
+    /// Calls that peers have made, and that handlers have yet to answer.
+    replies: BTreeMap<(PeerKey, u32), ReplyTo>,
+    last_reply: u32,
+}
+
+impl Session {
+    /// `serial` counts the sessions of a run.
+    pub(super) fn new(
+        serial: u32,
+        role: Role,
+        socket: Box<dyn Socket>,
+        address: (String, u16),
+        settings: NetworkSettings,
+    ) -> Self {
+        Self {
+            role,
+            address,
+            settings,
+            identity: None,
+            endpoint: None,
+            has_ended: false,
+            admissions: Vec::new(),
+            socket,
+            first_key: u64::from(serial) << u32::BITS,
+            peers: BTreeMap::new(),
+            replies: BTreeMap::new(),
+            last_reply: 0,
+        }
+    }
+
+    pub(super) fn protocol(&self) -> Protocol {
+        self.settings.protocol.unwrap_or_default()
+    }
+
+    pub(super) fn public_key(&self) -> Option<PublicKey> {
+        self.identity.as_ref().map(Identity::public_key).or_else(|| self.endpoint.as_ref()?.server_key())
+    }
+
+    /// The peer that a key names, or with no key a client's server.
+    pub(super) fn peer(&self, key: Option<PeerKey>) -> Option<PeerId> {
+        match key {
+            Some(key) => self.peers.get(&key).copied(),
+            None => self.peers.values().next().copied(),
+        }
+    }
+
+    pub(super) fn take_reply(&mut self, peer: PeerKey, reply: u32) -> Option<ReplyTo> {
+        self.replies.remove(&(peer, reply))
+    }
+
+    /// Kicks a peer, or turns a request down.
+    pub(super) fn dismiss(&mut self, now: Instant, key: PeerKey, detail: &str) {
+        let (Some(peer), Some(endpoint)) = (self.peer(Some(key)), &mut self.endpoint) else { return };
+        if endpoint.peer_info(peer).is_none() {
+            self.peers.remove(&key);
+        }
+        endpoint.disconnect(now, peer, detail);
+    }
+
+    /// Makes the endpoint if it can be made yet, and says whether it has been made now.
+    pub(super) fn begin(&mut self, now: Instant, configured: &NetworkSettings) -> Result<bool, String> {
+        if self.endpoint.is_some() || self.has_ended {
+            return Ok(false);
+        }
+        self.settings = self.settings.or(configured);
+        self.endpoint = Some(if self.role == Role::Server {
+            match self.identity.clone() {
+                Some(identity) => Box::new(SecureServer::new(now, identity, self.settings.server_config())),
+                None => Box::new(MokshaServer::new(self.settings.server_config())),
+            }
+        } else {
+            let Some(addresses) = self.socket.poll_lookup().transpose()? else { return Ok(false) };
+            let config = self.settings.client_config();
+            match self.protocol() {
+                Protocol::Secure => Box::new(SecureClient::new(now, addresses, config).map_err(|e| e.to_string())?),
+                Protocol::Moksha => Box::new(MokshaClient::new(now, addresses, config)),
+            }
+        });
+        Ok(true)
+    }
+
+    /// Ends a client that never got an endpoint.
+    pub(super) fn abort(&mut self, problem: &str, news: &mut VecDeque<News>) {
+        self.has_ended = true;
+        news.push_back(News::new(News::DISCONNECT, [Value::Nil, text(Reason::Disconnected), text(problem)]));
+    }
+
+    pub(super) fn admit(&mut self, now: Instant, news: &mut VecDeque<News>) {
+        let Some(endpoint) = &mut self.endpoint else { return };
+        for key in self.admissions.drain(..) {
+            if !self.peers.get(&key).is_some_and(|&peer| endpoint.admit(now, peer)) {
+                self.peers.remove(&key);
+                news.push_back(News::new("withdrawal", [number(key)]));
+            }
+        }
+    }
+
+    pub(super) fn receive(&mut self, now: Instant) {
+        if let Some(endpoint) = &mut self.endpoint {
+            self.socket.receive(now, endpoint.as_mut());
+        }
+    }
+
+    pub(super) fn transmit(&mut self, now: Instant) {
+        if let Some(endpoint) = &mut self.endpoint {
+            endpoint.tick(now);
+            self.socket.transmit(now, endpoint.as_mut());
+        }
+    }
+
+    /// Whether it has said its goodbyes.
+    pub(super) fn is_closed(&self) -> bool {
+        self.endpoint.as_ref().is_none_or(|endpoint| endpoint.is_closed()) && !self.socket.is_sending()
+    }
+
+    /// Turns all that has happened into news.
+    pub(super) fn gather(&mut self, now: Instant, router: &mut Router, news: &mut VecDeque<News>) {
+        while let Some(incoming) = self.endpoint.as_mut().and_then(|endpoint| router.poll(now, endpoint.as_mut())) {
+            news.extend(match incoming {
+                Incoming::Event(event) => self.describe(event),
+                Incoming::Invocation(invocation) => Some(self.describe_invocation(invocation)),
+                Incoming::Outcome { call, result } => {
+                    let head = [number(call.number()), Value::Boolean(result.is_ok())];
+                    Some(News::new("outcome", head.into_iter().chain(result.unwrap_or_else(|e| vec![text(e)]))))
+                }
+                Incoming::Fault { peer, problem } => Some(News::new("fault", [number(self.key(peer)), text(problem)])),
+            });
+        }
+    }
+
+    fn key(&self, peer: PeerId) -> PeerKey {
+        self.first_key + peer.generation()
+    }
+
+    fn describe(&mut self, event: Event) -> Option<News> {
+        Some(match event {
+            Event::Request { peer, address, token } => {
+                News::new("request", self.introduce(peer, Some(address)).into_iter().chain([Value::String(token)]))
+            }
+            Event::Connected { peer } => {
+                let endpoint = self.endpoint.as_mut()?;
+                // A connection's first reliable message takes milliseconds. Paying for that here keeps a first
+                // broadcast from paying it for every peer at once. moksha's protocol refuses it, and has no need.
+                let _ = endpoint.send(peer, Message::new(verbs::GREETING, &[]), Delivery::Reliable);
+                let address = endpoint.peer_info(peer).map(|info| info.address);
+                News::new("connect", self.introduce(peer, address))
+            }
+            Event::Message { verb: verbs::GREETING, .. } => return None,
+            Event::Message { peer, verb, sender, payload } => {
+                let sender = sender.map_or(Value::Nil, number);
+                News::new("message", [number(self.key(peer)), number(verb), Value::String(payload), sender])
+            }
+            Event::Disconnected { peer, reason, detail, retrying } => {
+                self.has_ended |= self.role == Role::Client && !retrying;
+                let key = peer.map(|peer| self.key(peer));
+                self.peers.retain(|&other, _| Some(other) != key);
+                self.replies.retain(|&(caller, _), _| Some(caller) != key);
+                News::new(News::DISCONNECT, [key.map_or(Value::Nil, number), text(reason), text(detail)])
+            }
+            Event::Reconnect(Reconnect::Attempt(attempt)) => News::new("reconnect", [text("attempt"), number(attempt)]),
+            Event::Reconnect(Reconnect::Succeeded) => News::new("reconnect", [text("succeeded")]),
+            Event::Reconnect(Reconnect::GaveUp) => {
+                self.has_ended = true;
+                News::new("reconnect", [text("failed")])
+            }
+        })
+    }
+
+    /// Notes a peer, and gives its key, its ID and its address.
+    fn introduce(&mut self, peer: PeerId, address: Option<SocketAddr>) -> [Value; 3] {
+        self.peers.insert(self.key(peer), peer);
+        // A socket of both families reports an IPv4 address in IPv6 form.
+        let address = address.map_or_else(|| self.address.0.clone(), |address| address.ip().to_canonical().to_string());
+        [number(self.key(peer)), number(peer.client_id()), text(address)]
+    }
+
+    fn describe_invocation(&mut self, Invocation { peer, rpc, arguments, reply_to }: Invocation) -> News {
+        let reply = reply_to.map_or(Value::Nil, |reply_to| {
+            self.last_reply = self.last_reply.wrapping_add(1);
+            self.replies.insert((self.key(peer), self.last_reply), reply_to);
+            number(self.last_reply)
+        });
+        News::new(
+            "invocation",
+            [number(self.key(peer)), number(rpc.index() as u64), reply].into_iter().chain(arguments),
+        )
+    }
+}
