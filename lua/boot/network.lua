@@ -195,6 +195,8 @@ function news.start()
 end
 
 function news.stop()
+  -- A shutdown waits only for the handlers that it has started itself.
+  stopping = { waiting = 0 }
   if not hasStarted then return end
   hasStarted = false
   for key in pairs(admitted) do admitted[key] = nil end

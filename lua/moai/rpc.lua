@@ -37,7 +37,8 @@ function rpc.define(name, side, handler, options)
     if not OPTIONS[option] then badArgument("define", 4, '"types", "delivery" or "timeout"', option) end
     if type(value) ~= OPTIONS[option] then badArgument("define", 4, OPTIONS[option] .. " for " .. option, value) end
   end
-  local index = native.defineRpc(name, side == "server", network.isReliable("define", 4, options.delivery), options.types)
+  local isReliable = network.isReliable("define", 4, options.delivery)
+  local index = native.defineRpc(name, side == "server", isReliable, options.types)
   local procedure = procedures[index] or setmetatable({ index = index, name = name }, procedureMetatable)
   procedure.side, procedure.handler, procedure.timeout = side, handler, options.timeout or TIMEOUT
   procedures[index] = procedure

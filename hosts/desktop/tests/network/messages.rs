@@ -82,3 +82,21 @@ fn clients_hear_each_other_on_both_protocols() {
         assert_ends(&listener.finish(), 0, "in\nhello\t1\n1.5\t-2\t3\nbye\t1\n");
     }
 }
+
+#[test]
+fn the_lobby_passes_typed_lines_on() {
+    let game = Game::new("");
+    // The server's key then goes in the test's folder.
+    let lobby = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/lobby");
+    for file in ["main.lua", "view.lua"] {
+        std::fs::copy(format!("{lobby}/{file}"), game.0.path().join(file)).unwrap();
+    }
+    let server = game.serve(&["--strict"]);
+    let join = |name, code| game.join(&server, &["--headless", "--strict", "-s", code, "main.lua", "--", name]);
+    let mut ada = join("Ada", r#"require("moai.net").on("connect", function() require("view").onLine "a <b>" end)"#);
+    ada.expect("Ada: a <b>");
+    join("Ada", "").expect("Denied: that name is taken");
+    join("Grace", "").expect("* Ada has joined\nAda: a <b>\n* Grace has joined");
+    ada.expect("Grace has joined");
+    assert_eq!(server.stop().status, Some(0));
+}
