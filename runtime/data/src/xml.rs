@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use encoding_rs::Encoding;
 use roxmltree::{Document, Node, ParsingOptions};
 
 use crate::text;
@@ -18,22 +19,49 @@ pub struct Element {
 }
 
 pub fn parse(bytes: &[u8]) -> Result<Element, String> {
-    let source = text::decode(bytes).or_else(|problem| declared_latin1(bytes).map(Cow::from).ok_or(problem))?;
+    let source = text::decode(bytes).or_else(|problem| decode_as_declared(bytes).ok_or(problem))?;
     // Moai has none either, and a small file can expand them to any size.
     if source.contains("<!DOCTYPE") && source.contains("<!ENTITY") {
         return Err("it declares entities, which are not supported".into());
     }
-    // A long string in a script often has blanks before its declaration, and a C program leaves a NUL at the end.
-    let source = Some(source.trim_start()).filter(|rest| rest.starts_with("<?xml")).unwrap_or(&source);
-    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-    let document = Document::parse_with_options(source.trim_end_matches('\0'), options);
-    element(document.map_err(|cause| cause.to_string())?.root_element(), 1)
+    let (source, options) = (repaired(&source), ParsingOptions { allow_dtd: true, ..ParsingOptions::default() });
+    element(Document::parse_with_options(&source, options).map_err(|cause| cause.to_string())?.root_element(), 1)
 }
 
-fn declared_latin1(bytes: &[u8]) -> Option<String> {
-    let declaration = String::from_utf8_lossy(bytes.split(|&byte| byte == b'>').next()?).to_lowercase();
-    let is_latin1 = declaration.split(['"', '\'']).any(|word| matches!(word, "iso-8859-1" | "latin1"));
-    is_latin1.then(|| bytes.iter().copied().map(char::from).collect())
+/// Decodes a file that is not UTF-8 as its declaration says.
+fn decode_as_declared(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    let text = String::from_utf8_lossy(bytes);
+    let declaration = text.split_once("<?xml")?.1.split('>').next()?;
+    let label = declaration.split_once("encoding")?.1.split(['"', '\'']).nth(1)?;
+    let encoding = Encoding::for_label(label.as_bytes()).filter(|encoding| encoding.is_ascii_compatible())?;
+    encoding.decode_without_bom_handling_and_without_replacement(bytes)
+}
+
+/// Mends the faults that Moai's parser lets pass and that games' files therefore have: a declaration that is not
+/// first, dashes in a comment, a bare ampersand, and a NUL at the end. Every line stays where it was.
+fn repaired(source: &str) -> String {
+    const REFERENCES: [&str; 6] = ["&#", "&amp;", "&lt;", "&gt;", "&quot;", "&apos;"];
+    let (mut mended, mut rest) = (String::with_capacity(source.len()), source.trim_end_matches('\0'));
+    while let Some(start) = rest.find(['<', '&']) {
+        mended += &rest[..start];
+        rest = &rest[start..];
+        let length_through = |end: &str| rest.find(end).map_or(rest.len(), |position| position + end.len());
+        let (length, replacement): (_, Cow<'_, str>) = if rest.starts_with("<![CDATA[") {
+            (length_through("]]>"), rest[..length_through("]]>")].into())
+        } else if let Some(inside) = rest.strip_prefix("<!--") {
+            let Some((comment, _)) = inside.split_once("-->") else { break };
+            (comment.len() + "<!---->".len(), format!("<!--{}-->", comment.replace('-', " ")).into())
+        } else if rest.starts_with("<?xml") {
+            ("<?xml".len(), "<?_ml".into())
+        } else if rest.starts_with('&') && !REFERENCES.iter().any(|reference| rest.starts_with(reference)) {
+            (1, "&amp;".into())
+        } else {
+            (1, rest[..1].into())
+        };
+        mended += &replacement;
+        rest = &rest[length..];
+    }
+    mended + rest
 }
 
 fn element(node: Node<'_, '_>, depth: usize) -> Result<Element, String> {

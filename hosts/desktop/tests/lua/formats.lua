@@ -16,6 +16,7 @@ t.test("JSON and XML read the same however they were saved", function()
     t.equal(X.parseString(text), { type = "a", attributes = { b = "é" }, value = "x\n y" })
   end
   t.equal(X.parseString '<?xml version="1.0" encoding="ISO-8859-1"?><a>\233</a>'.value, "é")
+  t.equal(X.parseString "<?xml version='1.0' encoding='windows-1251'?><a>\255</a>".value, "я")
   t.warns("line 2 is not UTF-8", function() J.decode '[\n"\233"]' end)
 end)
 
@@ -62,6 +63,11 @@ t.test("XML keeps prefixes, and condenses text", function()
     children = { ["s:tile"] = { { type = "s:tile" } } },
   })
   t.equal(X.parseString "<a>one&#10;two</a>".value, "one\ntwo")
+end)
+
+t.test("XML may have the faults that Moai let pass", function()
+  local root = X.parseString '<!-- ---- -->\n<?xml version="1.0"?><a b="R&D &lt;"><![CDATA[& <!-- -]]></a>\0'
+  t.equal(root, { type = "a", attributes = { b = "R&D <" }, value = "& <!-- -" })
 end)
 
 t.test("bad XML warns", function()
