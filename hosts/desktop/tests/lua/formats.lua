@@ -70,6 +70,20 @@ t.test("XML may have the faults that Moai let pass", function()
   t.equal(root, { type = "a", attributes = { b = "R&D <" }, value = "& <!-- -" })
 end)
 
+t.test("files are found under names with spaces and accents", function()
+  local folder, buffer = os.tmpname(), MOAIDataBuffer.new()
+  os.remove(folder)
+  local function saved(name, text)
+    buffer:setString("\239\187\191" .. text .. "\r\n")
+    buffer:save(folder .. "/mes données/" .. name)
+    return folder .. "/mes données/" .. name
+  end
+  t.equal(dofile(saved("é t.lua", "return 1")), 1)
+  t.equal(J.decode(t.readFile(saved("é t.json", "[2]"))), { 2 })
+  t.equal(X.parseFile(saved("é t.xml", "<a/>")), { type = "a" })
+  MOAIFileSystem.deleteDirectory(folder, true)
+end)
+
 t.test("bad XML warns", function()
   t.warns("2:1", function() t.equal(X.parseString "<a>\n</b>", nil) end)
   t.warns("nested", function() X.parseString(("<a>"):rep(1e5) .. ("</a>"):rep(1e5)) end)

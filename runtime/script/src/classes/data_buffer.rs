@@ -39,7 +39,7 @@ impl Inflation {
     }
 }
 
-/// What is both a method and a function of the class works on either of these.
+/// An argument that may be a buffer or a string.
 pub(crate) enum Data {
     Buffer(Buffer),
     Text(Vec<u8>),

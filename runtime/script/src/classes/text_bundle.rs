@@ -1,5 +1,6 @@
 use moai_text::Bundle;
 
+use super::data_buffer::Data;
 use super::image::cannot_load;
 use super::object::MOAILuaObject;
 use crate::bind::prelude::*;
@@ -11,10 +12,16 @@ impl MOAITextBundle {
         world.add(id, Bundle::default());
     }
 
-    /// Takes the translations of a file in place of any before. If that fails, the bundle is left empty.
+    /// Takes the translations of a file, or of a buffer, in place of any before. If that fails, the bundle is left empty.
     #[returns(loaded)]
-    fn load(cx: &mut Cx, this: Obj<Bundle>, path: String) -> Fallible<bool> {
-        let bundle = cx.read_file(&path).and_then(|bytes| Bundle::parse(bytes).map_err(|cause| cannot_load(&path, &cause)));
+    fn load(cx: &mut Cx, this: Obj<Bundle>, source: Data) -> Fallible<bool> {
+        let bundle = match source {
+            Data::Buffer(buffer) => Bundle::parse(buffer.bytes().to_vec()).map_err(|cause| Warning::new(cause).into()),
+            Data::Text(path) => {
+                let path = String::from_utf8_lossy(&path);
+                cx.read_file(&path).and_then(|bytes| Bundle::parse(bytes).map_err(|cause| cannot_load(&path, &cause)))
+            }
+        };
         let bundle = cx.tolerate(bundle)?;
         let loaded = bundle.is_some();
         cx[this] = bundle.unwrap_or_default();
