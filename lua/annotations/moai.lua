@@ -2979,10 +2979,10 @@ MOAITextBundle = {}
 ---@return MOAITextBundle
 function MOAITextBundle.new() end
 
----Takes the translations of a file in place of any before. If that fails, the bundle is left empty.
----@param path string
+---Takes the translations of a file, or of a buffer, in place of any before. If that fails, the bundle is left empty.
+---@param source MOAIDataBuffer|string
 ---@return boolean loaded
-function MOAITextBundle:load(path) end
+function MOAITextBundle:load(source) end
 
 ---Returns the translation, or the key itself if there is none.
 ---@param key string
