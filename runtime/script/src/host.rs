@@ -66,6 +66,17 @@ impl Host for Cx {
         self.resume_action(coroutine, dt);
     }
 
+    fn collide(&mut self, phase: u32, fixture: Id, other: Id, arbiter: Id) {
+        self.fire(fixture, Event::CALLBACK, |cx| {
+            cx.push(phase);
+            [fixture, other, arbiter].into_iter().for_each(|object| _ = cx.push(object));
+        });
+    }
+
+    fn complain(&mut self, text: &str) {
+        if self.log.strict { self.log.error(text) } else { self.log.warn("", &crate::bind::Warning::new(text)) }
+    }
+
     fn input(&mut self, event: &InputEvent) {
         crate::classes::input::report(self, event);
     }

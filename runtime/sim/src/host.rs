@@ -15,6 +15,12 @@ pub trait Host {
     /// Runs a coroutine action up to its next yield.
     fn resume(&mut self, coroutine: Id, dt: f32);
 
+    /// Calls a fixture's collision handler.
+    fn collide(&mut self, phase: u32, fixture: Id, other: Id, arbiter: Id);
+
+    /// Warns of something that no one line of a script is at fault for.
+    fn complain(&mut self, text: &str);
+
     /// Reports an input event, after the sensors have taken it in.
     fn input(&mut self, event: &InputEvent);
 

@@ -30,6 +30,11 @@ pub(crate) enum Message {
     NothingReserved = 4,
     IndexOutOfRange = 5,
     TypeMismatch = 8,
+    VertexCount = 10,
+    BodyGone = 11,
+    FixtureGone = 12,
+    JointGone = 13,
+    WorldLocked = 14,
     AttributeNotFound = 17,
 }
 

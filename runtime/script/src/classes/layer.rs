@@ -72,6 +72,11 @@ impl MOAILayer {
         }
     }
 
+    /// Draws the outlines of a world's bodies and joints behind the layer's props.
+    fn setBox2DWorld(world: &mut World, this: Obj<Layer>, physics: Option<Obj<moai_physics::Space>>) {
+        super::box2d::show_in_layer(world, this.id, physics.map(Id::from));
+    }
+
     /// Sets the partition, which other layers may share.
     fn setPartition(world: &mut World, this: Obj<Layer>, partition: Option<Obj<Partition>>) {
         world.set_held(this.id, partition.map(Id::from), |layer: &mut Layer| &mut layer.partition);

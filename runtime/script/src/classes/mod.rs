@@ -100,6 +100,10 @@ classes! {
         untz_sample_buffer: MOAIUntzSampleBuffer;
     }
     "Physics" {
+        box2d: MOAIBox2DWorld, MOAIBox2DBody, MOAIBox2DFixture, MOAIBox2DArbiter, MOAIBox2DJoint,
+            MOAIBox2DDistanceJoint, MOAIBox2DFrictionJoint, MOAIBox2DGearJoint, MOAIBox2DMotorJoint,
+            MOAIBox2DMouseJoint, MOAIBox2DPrismaticJoint, MOAIBox2DPulleyJoint, MOAIBox2DRevoluteJoint,
+            MOAIBox2DRopeJoint, MOAIBox2DWeldJoint, MOAIBox2DWheelJoint;
     }
     "Path finding" {
         path_finder: MOAIPathFinder;

@@ -50,6 +50,14 @@ impl<S> Host for Scripted<S> {
         self.call(Call::Resume(coroutine, dt));
     }
 
+    fn collide(&mut self, _: u32, _: Id, _: Id, _: Id) {
+        unreachable!("there is no physics here");
+    }
+
+    fn complain(&mut self, text: &str) {
+        panic!("{text}");
+    }
+
     fn input(&mut self, event: &InputEvent) {
         self.call(Call::Input(event.clone()));
     }

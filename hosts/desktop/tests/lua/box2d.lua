@@ -1,0 +1,348 @@
+local t = dofile "../testing.lua"
+local A, B, W = MOAIBox2DArbiter, MOAIBox2DBody, MOAIBox2DWorld
+local NAN = 0 / 0
+
+local world, ground, floor
+
+-- Each test has a running world of its own, in metres, with a floor at y = 0.
+local function test(name, body)
+  t.test(name, function()
+    if world then world:stop() end
+    world = W.new()
+    world:setGravity(0, -10)
+    ground = world:addBody(B.STATIC)
+    floor = ground:addRect(-50, -1, 50, 0)
+    world:start()
+    t.wait()
+    body()
+  end)
+end
+
+local function box(x, y)
+  local body = world:addBody(B.DYNAMIC, x, y)
+  local fixture = body:addRect(-0.5, -0.5, 0.5, 0.5)
+  fixture:setDensity(1)
+  body:resetMassData()
+  return body, fixture
+end
+
+local function height(body) return (select(2, body:getPosition())) end
+
+local function phasesOf(fixture)
+  local seen = {}
+  fixture:setCollisionHandler(function(phase) seen[#seen + 1] = phase end, A.BEGIN + A.END)
+  return seen
+end
+
+-- Runs `body` in the next contact's handler, and fails here if it fails there.
+local function inHandler(fixture, body)
+  local ok, problem
+  fixture:setCollisionHandler(function(...)
+    fixture:setCollisionHandler(nil)
+    ok, problem = pcall(body, ...)
+  end, A.BEGIN)
+  for _ = 1, 120 do
+    if ok == nil then t.wait() end
+  end
+  assert(ok, problem or "the handler did not run")
+end
+
+test("a body destroyed in its own handler lasts until the step ends, and then warns", function()
+  local body, fixture = box(0, 1)
+  local joint, seen = world:addRopeJoint(ground, body, 1e8, 0, 0, 0, 1, true), phasesOf(floor)
+  inHandler(fixture, function()
+    body:destroy()
+    body:destroy()
+    t.equal(height(body), 0.5, 0.1)
+  end)
+  t.equal(seen, { A.BEGIN, A.END })
+  t.warns("the body has been destroyed", function() t.equal({ body:getPosition() }, {}) end)
+  t.warns("the fixture has been destroyed", function() fixture:setFriction(1) end)
+  t.warns("the joint has been destroyed", function() joint:getBodyA() end)
+  t.warns("the body has been destroyed", function() world:addWeldJoint(ground, body, 0, 0) end)
+  t.equal({ fixture:getBody(), fixture:destroy(), joint:destroy() }, {})
+end)
+
+test("the END that a destruction causes sees whole objects, and may destroy more", function()
+  local lower, lowerFixture = box(0, 0.5)
+  local upper, upperFixture = box(0, 1.5)
+  t.wait(5)
+  local other
+  upperFixture:setCollisionHandler(function(_, _, fixture)
+    other = fixture:getBody()
+    upper:destroy()
+    floor:destroy()
+  end, A.END)
+  lowerFixture:destroy()
+  t.equal({ other, upperFixture:getBody() == nil, floor:getBody() == nil }, { lower, true, true })
+end)
+
+test("a handler may read, push and cast rays; other changes wait or warn", function()
+  local body, fixture = box(0, 1)
+  local kept
+  inHandler(fixture, function(_, _, _, arbiter)
+    kept = arbiter
+    t.equal(math.abs(select(2, arbiter:getContactNormal())), 1)
+    t.equal({ world:getRayCast(5, 5, 5, -5) }, { true, 5, 0, floor })
+    world:setGravity(0, -1)
+    fixture:setFilter(2)
+    body:setFixedRotation(true)
+    body:setActive(false)
+    assert(body:isActive())
+    t.warns("locked", function() world:addBody(B.DYNAMIC) end)
+    t.warns("locked", function() body:addCircle(0, 0, 1) end)
+    t.warns("locked", function() body:setTransform(1, 1) end)
+    t.warns("locked", function() body:setType(B.STATIC) end)
+    t.warns("locked", function() body:setMassData(3) end)
+    t.warns("locked", function() world:addMotorJoint(ground, body) end)
+    collectgarbage()
+  end)
+  t.equal({ body:isActive(), body:isFixedRotation(), world:getGravity() }, { false, true, 0, -1 })
+  t.warns("no contact", function() kept:setContactEnabled(false) end)
+end)
+
+test("a velocity set in BEGIN counts in the same step", function()
+  local body, fixture = box(0, 0.5)
+  inHandler(fixture, function() body:setLinearVelocity(0, 6) end)
+  t.equal(height(body), 0.6, 0.02)
+end)
+
+test("a handler may make a fixture a sensor, and solid again", function()
+  local body, fixture = box(0, 0.5)
+  body:setLinearVelocity(0, -3)
+  inHandler(fixture, function() fixture:setSensor(true) end)
+  t.equal({ body:getLinearVelocity() }, { 0, -3 }, 0.4)
+  local other, sensor = box(5, 0.4)
+  sensor:setSensor(true)
+  inHandler(sensor, function() sensor:setSensor(false) end)
+  t.wait(20)
+  t.equal(height(other), 0.5, 0.02)
+end)
+
+test("a new filter parts fixtures that touch, and joins those that overlap", function()
+  local _, fixture = box(0, 0.5)
+  fixture:getBody():setGravityScale(0)
+  local seen = phasesOf(fixture)
+  t.wait(2)
+  fixture:setFilter(1, 0)
+  t.wait(3)
+  t.equal(seen, { A.BEGIN, A.END })
+  fixture:setFilter(1)
+  t.wait(3)
+  t.equal(seen, { A.BEGIN, A.END, A.BEGIN })
+end)
+
+test("a chain is solid from both sides, smooth, and crosses a sensor once", function()
+  ground:addChain { -10, 5, -8, 5, -6, 5, -4, 5, -4, 5, 0, 5 }:setFriction(0)
+  ground:addChain({ 10, 5, 10, 3, 2, 3, 2, 5, 10, 5 }, true):setFriction(0)
+  local first, second, third = box(-9.5, 5.52), box(8.8, 5.52), box(6, 1.5)
+  first:setLinearVelocity(6, 0)
+  second:setLinearVelocity(2, 0)
+  third:setLinearVelocity(0, 12)
+  local ghost, sensor = box(-2, 4)
+  sensor:setSensor()
+  ghost:setGravityScale(0)
+  ghost:setLinearVelocity(0, 4)
+  local seen = phasesOf(sensor)
+  t.wait(30)
+  t.equal({ first:getLinearVelocity() }, { 6, 0 }, 0.01)
+  t.equal({ second:getLinearVelocity() }, { 2, 0 }, 0.01)
+  assert(height(third) < 2.6)
+  t.equal(seen, { A.BEGIN, A.END })
+end)
+
+test("lines pass through lines", function()
+  ground:addEdges { -1, 3, 1, 3 }
+  local body = world:addBody(B.DYNAMIC, 0, 3)
+  body:addChain { 0, -0.5, 0, 0.5 }
+  t.wait(30)
+  assert(height(body) < 2)
+end)
+
+test("a body with no density weighs a kilogram, and a speck far from its origin can be weighed", function()
+  local body = world:addBody(B.DYNAMIC, 0, 5)
+  local speck = body:addCircle(1000, 0, 0.01)
+  t.equal({ body:getMass(), body:getInertia() }, { 1, 0 })
+  speck:setDensity(1000)
+  body:resetMassData()
+  t.equal({ body:getMass(), body:getLocalCenter() }, { math.pi / 10, 1000, 0 })
+end)
+
+test("setMassData keeps what is left out", function()
+  world:setUnitsToMeters(0.1)
+  local body = world:addBody(B.DYNAMIC)
+  body:addRect(0, 0, 10, 10):setDensity(0.06)
+  body:resetMassData()
+  t.equal(body:getInertia(), 40, 0.01)
+  body:setMassData(6)
+  t.equal({ body:getInertia(), body:getLocalCenter() }, { 40, 5, 5 }, 0.01)
+end)
+
+test("bad shapes, numbers and joints warn", function()
+  local body, fixture = box(0, 5)
+  local hinge, weld = world:addRevoluteJoint(ground, body, 0, 5), world:addWeldJoint(ground, body, 0, 5)
+  for _, case in ipairs {
+    { "no area", body.addPolygon, body, { 0, 0, 1, 1, 2, 2 } },
+    { "from 2 vertices", body.addPolygon, body, { 0, 0, 1, 1 } },
+    { "not a number", body.addPolygon, body, { 0, 0, 1, 1, {}, 0 } },
+    { "from 1 vertices", body.addChain, body, { 1, 1, 1, 1 } },
+    { "no length", body.addEdges, body, { 1, 1, 1, 1 } },
+    { "negative", body.addCircle, body, 0, 0, -1 },
+    { "NaN", body.setLinearVelocity, body, NAN, 0 },
+    { "million metres", body.setTransform, body, math.huge, 0 },
+    { "inertia", body.setMassData, body, 1, 1, 5, 5 },
+    { "negative", fixture.setDensity, fixture, -1 },
+    { "a unit must", world.setUnitsToMeters, world, 0 },
+    { "iterations", world.setIterations, world, 1e9 },
+    { "itself", world.addWeldJoint, world, body, body, 0, 0 },
+    { "another world", world.addWeldJoint, world, body, W.new():addBody(B.STATIC), 0, 0 },
+    { "no direction", world.addPrismaticJoint, world, ground, body, 0, 0, 0, 0 },
+    { "ratio", world.addPulleyJoint, world, ground, body, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1 },
+    { "revolute or prismatic", world.addGearJoint, world, hinge, weld, 1 },
+    { "itself", world.addGearJoint, world, hinge, hinge, 1 },
+    { "lower limit", hinge.setLimit, hinge, 10, -10 },
+    { "another kind", hinge.getJointAngle, weld },
+  } do
+    -- A warning is given once for each line, so each case gets a line of its own.
+    local call = assert(loadstring("local case = ...; case[2](unpack(case, 3))", "=" .. tostring(case)))
+    t.warns(case[1], function() call(case) end)
+  end
+  t.equal({ world:getRayCast(1, 1, 1, 1) }, { false })
+  t.wait(2)
+  t.equal({ body:getPosition() }, { 0, 5 }, 0.01)
+end)
+
+test("a rectangle of no width is a wall, and a polygon is its hull", function()
+  local wall = ground:addRect(3, 0, 3, 5)
+  local wedge = ground:addPolygon { 10, 0, 10, 2, 10.5, 0.5, 12, 0, "10", "2" }
+  t.equal({ world:getRayCast(0, 1, 5, 1) }, { true, 3, 1, wall }, 0.01)
+  t.equal({ world:getRayCast(11, 5, 11, 0.1) }, { true, 11, 1, wedge }, 0.01)
+end)
+
+test("only a body that moves updates its props", function()
+  local body, prop, updates = box(0, 0.6), MOAIProp2D.new(), 0
+  local watcher = MOAIScriptNode.new()
+  prop:setParent(body)
+  watcher:setNodeLink(prop)
+  watcher:setCallback(function() updates = updates + 1 end)
+  t.wait(60)
+  assert(updates > 5 and not body:isAwake())
+  updates = 0
+  t.wait(5)
+  t.equal(updates, 0)
+  body:setTransform(3, 4, 90)
+  prop:forceUpdate()
+  t.equal({ prop:getWorldRot(), prop:getWorldLoc() }, { 90, 3, 4, 0 })
+end)
+
+test("links move a body and read it, in game units and degrees", function()
+  world:setUnitsToMeters(0.5)
+  local body, source, copy = world:addBody(B.KINEMATIC, 0, 7), MOAITransform.new(), MOAITransform.new()
+  for _, attribute in ipairs { MOAITransform.ATTR_X_LOC, MOAITransform.ATTR_Z_ROT } do
+    body:setAttrLink(attribute, source, attribute)
+  end
+  copy:setAttrLink(MOAITransform.ATTR_Y_LOC, body, MOAITransform.ATTR_Y_LOC)
+  source:setLoc(4, 0, 0)
+  source:setRot(0, 0, 30)
+  t.wait(2)
+  t.equal({ body:getAngle(), body:getPosition() }, { 30, 4, 7 })
+  t.equal({ copy:getLoc() }, { 0, 7, 0 })
+end)
+
+test("the sleep settings take effect, for whole stacks", function()
+  t.equal(world:getTimeToSleep(), 0.5)
+  t.equal({ world:getLinearSleepTolerance(), world:getAngularSleepTolerance() }, { 0.01, 2 })
+  world:setTimeToSleep(1.5)
+  world:setLinearSleepTolerance(2)
+  world:setAngularSleepTolerance(50)
+  local drifter, base, restless = box(10, 5), box(0, 0.5), box(0, 1.5)
+  drifter:setGravityScale(0)
+  drifter:setLinearVelocity(1, 0)
+  drifter:setAngularVelocity(40)
+  local function run(steps)
+    for _ = 1, steps do
+      restless:setLinearVelocity(restless:getPosition() > 0 and -3 or 3, 0)
+      t.wait()
+    end
+  end
+  run(60)
+  assert(drifter:isAwake())
+  run(40)
+  t.equal({ drifter:isAwake(), base:isAwake() }, { false, true })
+end)
+
+test("a spring keeps its frequency when the mass changes", function()
+  local bob = box(0, 10)
+  world:addDistanceJoint(ground, bob, 0, 15, 0, 10, 1, 1)
+  bob:setMassData(50)
+  t.wait(90)
+  t.equal(10 - height(bob), 10 / (2 * math.pi) ^ 2, 0.01)
+end)
+
+test("joints report their loads", function()
+  local arm, lift, tyre, weight = box(1, 10), box(5, 10), box(10, 10), box(15, 10)
+  local hinge = world:addRevoluteJoint(ground, arm, 0, 10)
+  local slide = world:addPrismaticJoint(ground, lift, 5, 10, 0, 7)
+  local wheel = world:addWheelJoint(ground, tyre, 10, 10, 0, 1)
+  local rope = world:addRopeJoint(ground, weight, 1.5, 15, 11, 15, 10)
+  local weld, motor = world:addWeldJoint(ground, box(21, 10), 20, 10), world:addMotorJoint(ground, box(30, 10))
+  hinge:setMotor(0, math.huge, true)
+  slide:setMotor(0, 100, true)
+  wheel:setMotor(90, 100)
+  t.equal(rope:getLimitState(), 0)
+  t.wait(28)
+  t.equal({ hinge:getMotorTorque(), slide:getMotorForce(), wheel:getMotorTorque() }, { 10, 10, 0 }, 0.2)
+  t.equal({ wheel:getJointSpeed(), wheel:getJointTranslation() }, { 90, -0.063 }, 0.01)
+  t.equal({ rope:getLimitState(), weld:getReactionTorque() }, { 2, 10 }, 0.2)
+  t.equal({ motor:getMaxTorque(), motor:getCorrectionFactor() }, { 1, 0.3 })
+end)
+
+test("a gear rests while a body is inactive, and goes with its joint", function()
+  local frame, driver, follower = world:addBody(B.STATIC), box(0, 10), box(3, 10)
+  local first, second = world:addRevoluteJoint(ground, driver, 0, 10), world:addRevoluteJoint(frame, follower, 3, 10)
+  local gear = world:addGearJoint(first, second, 1)
+  gear:setRatio(3)
+  first:setMotor(90, 1000)
+  frame:setActive(false)
+  t.wait(5)
+  t.equal(follower:getAngularVelocity(), 0)
+  frame:setActive(true)
+  t.wait(5)
+  t.equal(follower:getAngularVelocity(), -30, 1)
+  frame:destroy()
+  t.wait(2)
+  t.warns("destroyed", function() gear:getRatio() end)
+end)
+
+test("a world is collected with its bodies, but not while one is in use", function()
+  local weak = setmetatable({}, { __mode = "v" })
+  local function build()
+    local other = W.new()
+    local body = other:addBody(B.DYNAMIC, 1, 2)
+    body:addCircle(0, 0, 1):setCollisionHandler(function() return other end)
+    weak.world, weak.body = other, body
+    return body
+  end
+  local kept = { build() }
+  collectgarbage()
+  t.wait()
+  t.equal({ weak.world ~= nil, kept[1]:getPosition() }, { true, 1, 2 })
+  kept[1] = nil
+  collectgarbage()
+  t.equal(next(weak), nil)
+end)
+
+test("a layer draws the world's outlines when asked", function()
+  local layer = t.stage(64, 64)
+  world:setUnitsToMeters(0.1)
+  world:addBody(B.STATIC):addRect(5, 5, 25, 25)
+  layer:setBox2DWorld(world)
+  local function tint() return t.rgb(t.frame(), 48, 16) end
+  t.equal(tint(), { 0.125, 0.225, 0.125 }, 0.01)
+  world:setDebugDrawFlags(W.DEBUG_DRAW_BOUNDS + W.DEBUG_DRAW_PAIRS)
+  t.equal(tint(), { 0, 0, 0 })
+  world:setDebugDrawEnabled(true)
+  assert(tint()[2] > 0.2)
+  layer:showDebugLines(false)
+  t.equal(tint(), { 0, 0, 0 })
+end)

@@ -1,0 +1,250 @@
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use box2d_rs::b2_body::{B2body, B2bodyDef, B2bodyType};
+use box2d_rs::b2_world::B2world;
+use glam::Vec2;
+use moai_sim::{Host, Id, World};
+
+use crate::change::{BodyChange, Change};
+use crate::engine::{BodyTag, RawBody, contacts_of, fixture_tag, from_raw, to_raw};
+use crate::error::{Error, Result};
+use crate::units::{LARGEST, Unit};
+use crate::{Fixture, Joint, Live, Space, node};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum BodyKind {
+    Static,
+    Kinematic,
+    Dynamic,
+}
+
+impl BodyKind {
+    fn raw(self) -> B2bodyType {
+        match self {
+            Self::Static => B2bodyType::B2StaticBody,
+            Self::Kinematic => B2bodyType::B2KinematicBody,
+            Self::Dynamic => B2bodyType::B2DynamicBody,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Body {
+    pub(crate) id: Id,
+    pub(crate) space: Space,
+    pub(crate) raw: RawBody,
+    /// The joints that have an end on it.
+    pub(crate) joints: Rc<RefCell<Vec<Id>>>,
+}
+
+impl Space {
+    /// Makes `id` a body in this space.
+    pub fn add_body(&self, world: &mut World, id: Id, kind: BodyKind, position: Vec2) -> Result {
+        self.require_open()?;
+        let definition = B2bodyDef {
+            body_type: kind.raw(),
+            position: self.scale().take_point(position)?,
+            user_data: Some(Rc::new(BodyTag { id, ..BodyTag::default() })),
+            ..Default::default()
+        };
+        let raw = B2world::create_body(self.raw.clone(), &definition);
+        let body = Body { id, space: self.clone(), raw, joints: Rc::default() };
+        body.weigh();
+        node::attach(world, id);
+        node::publish(world, &body.raw, self.scale());
+        Live::begin(world, self, id, body);
+        Ok(())
+    }
+}
+
+impl Body {
+    pub fn id(&self) -> Id {
+        self.id
+    }
+
+    pub fn position(&self) -> Vec2 {
+        self.space.scale().give_vector(self.raw.borrow().get_position())
+    }
+
+    pub fn angle(&self) -> f32 {
+        self.space.scale().give(Unit::Degrees, self.raw.borrow().get_angle())
+    }
+
+    pub fn place(&self, world: &mut World, position: Vec2, angle: f32) -> Result {
+        self.space.require_open()?;
+        self.move_to(world, position, angle)
+    }
+
+    pub(crate) fn move_to(&self, world: &mut World, position: Vec2, angle: f32) -> Result {
+        let scale = self.space.scale();
+        self.raw.borrow_mut().set_transform(scale.take_point(position)?, scale.take(Unit::Degrees, angle)?);
+        node::publish(world, &self.raw, scale);
+        Ok(())
+    }
+
+    pub fn velocity(&self) -> Vec2 {
+        self.space.scale().give_vector(self.raw.borrow().get_linear_velocity())
+    }
+
+    pub fn set_velocity(&self, velocity: Vec2) -> Result {
+        let velocity = self.space.scale().take_vector(Unit::Linear, velocity);
+        velocity.map(|velocity| self.raw.borrow_mut().set_linear_velocity(velocity))
+    }
+
+    pub fn spin(&self) -> f32 {
+        self.space.scale().give(Unit::Degrees, self.raw.borrow().get_angular_velocity())
+    }
+
+    pub fn set_spin(&self, spin: f32) -> Result {
+        self.space.scale().take(Unit::Degrees, spin).map(|spin| self.raw.borrow_mut().set_angular_velocity(spin))
+    }
+
+    pub fn apply_force(&self, force: Vec2, point: Vec2, wake: bool) -> Result {
+        let scale = self.space.scale();
+        self.raw.borrow_mut().apply_force(scale.take_vector(Unit::Linear, force)?, scale.take_point(point)?, wake);
+        Ok(())
+    }
+
+    pub fn apply_impulse(&self, impulse: Vec2, point: Vec2, wake: bool) -> Result {
+        let scale = self.space.scale();
+        let (impulse, point) = (scale.take_vector(Unit::Linear, impulse)?, scale.take_point(point)?);
+        self.raw.borrow_mut().apply_linear_impulse(impulse, point, wake);
+        self.limit_velocity();
+        Ok(())
+    }
+
+    pub fn apply_torque(&self, torque: f32, wake: bool) -> Result {
+        self.space.scale().take(Unit::Square, torque).map(|torque| self.raw.borrow_mut().apply_torque(torque, wake))
+    }
+
+    /// Moai scales this by one length, not two, and games are tuned to that.
+    pub fn apply_angular_impulse(&self, impulse: f32, wake: bool) -> Result {
+        self.raw.borrow_mut().apply_angular_impulse(self.space.scale().take(Unit::Linear, impulse)?, wake);
+        self.limit_velocity();
+        Ok(())
+    }
+
+    /// A large impulse on a light body could otherwise overflow.
+    fn limit_velocity(&self) {
+        let mut raw = self.raw.borrow_mut();
+        let (velocity, spin) = (from_raw(raw.get_linear_velocity()), raw.get_angular_velocity());
+        if velocity.abs().max_element().max(spin.abs()) > LARGEST {
+            raw.set_linear_velocity(to_raw(velocity.map(|part| part.clamp(-LARGEST, LARGEST))));
+            raw.set_angular_velocity(spin.clamp(-LARGEST, LARGEST));
+        }
+    }
+
+    pub fn set_linear_damping(&self, damping: f32) -> Result {
+        let damping = self.space.scale().take_unsigned(Unit::Plain, damping);
+        damping.map(|damping| self.raw.borrow_mut().set_linear_damping(damping))
+    }
+
+    pub fn set_angular_damping(&self, damping: f32) -> Result {
+        let damping = self.space.scale().take_unsigned(Unit::Plain, damping);
+        damping.map(|damping| self.raw.borrow_mut().set_angular_damping(damping))
+    }
+
+    pub fn gravity_scale(&self) -> f32 {
+        self.raw.borrow().get_gravity_scale()
+    }
+
+    pub fn set_gravity_scale(&self, factor: f32) -> Result {
+        self.space.scale().take(Unit::Factor, factor).map(|factor| self.raw.borrow_mut().set_gravity_scale(factor))
+    }
+
+    pub fn is_awake(&self) -> bool {
+        self.raw.borrow().is_awake()
+    }
+
+    pub fn set_awake(&self, awake: bool) {
+        self.raw.borrow_mut().set_awake(awake);
+    }
+
+    pub fn is_bullet(&self) -> bool {
+        self.raw.borrow().is_bullet()
+    }
+
+    pub fn set_bullet(&self, is_bullet: bool) {
+        self.raw.borrow_mut().set_bullet(is_bullet);
+    }
+
+    pub fn is_active(&self) -> bool {
+        self.raw.borrow().is_enabled()
+    }
+
+    pub fn set_active(&self, host: &mut dyn Host, active: bool) {
+        self.request(host, BodyChange::Activate(active));
+    }
+
+    pub fn has_fixed_rotation(&self) -> bool {
+        self.raw.borrow().is_fixed_rotation()
+    }
+
+    pub fn set_fixed_rotation(&self, host: &mut dyn Host, is_fixed: bool) {
+        self.request(host, BodyChange::FixRotation(is_fixed));
+    }
+
+    pub fn set_kind(&self, host: &mut dyn Host, kind: BodyKind) -> Result {
+        self.space.require_open()?;
+        self.request(host, BodyChange::Become(kind));
+        Ok(())
+    }
+
+    pub fn destroy(&self, host: &mut dyn Host) {
+        self.request(host, BodyChange::Destroy);
+    }
+
+    pub(crate) fn request(&self, host: &mut dyn Host, change: BodyChange) {
+        self.space.request(host, Change::Body(self.id, change));
+    }
+
+    /// Making the object for a fixture or a joint can run a finalizer, which may have destroyed the body.
+    pub(crate) fn require_usable(&self, world: &World) -> Result {
+        Live::<Self>::of(world, self.id).ok_or(Error::BodyGone)?;
+        self.space.require_open()
+    }
+
+    pub(crate) fn apply(&self, host: &mut dyn Host, change: BodyChange) {
+        let announce_end = |host| self.space.reporter.announce_end(host, &contacts_of(&self.raw));
+        match change {
+            BodyChange::Destroy => {
+                announce_end(&mut *host);
+                self.remove(host.world());
+            }
+            BodyChange::Activate(active) if active != self.is_active() => {
+                announce_end(&mut *host);
+                B2body::set_enabled(self.raw.clone(), active);
+                self.space.mesh_gears(host.world());
+            }
+            BodyChange::Become(kind) if kind.raw() != self.raw.borrow().get_type() => {
+                announce_end(&mut *host);
+                B2body::set_type(self.raw.clone(), kind.raw());
+                self.weigh();
+                self.space.mesh_gears(host.world());
+            }
+            BodyChange::FixRotation(is_fixed) if is_fixed != self.has_fixed_rotation() => {
+                self.raw.borrow_mut().set_fixed_rotation(is_fixed);
+                self.weigh();
+            }
+            BodyChange::ResetMass => self.weigh(),
+            BodyChange::FollowAttributes => node::follow_attributes(host.world(), self),
+            BodyChange::Activate(_) | BodyChange::Become(_) | BodyChange::FixRotation(_) => {}
+        }
+    }
+
+    fn remove(&self, world: &mut World) {
+        for id in self.joints.take() {
+            if let Some(joint) = Live::<Joint>::of(world, id) {
+                joint.remove(world);
+            }
+        }
+        for tag in self.raw.borrow().get_fixture_list().iter().map(|fixture| fixture_tag(&fixture)) {
+            if !tag.is_back {
+                Live::<Fixture>::end(world, &self.space, tag.shared.id);
+            }
+        }
+        self.space.raw.borrow_mut().destroy_body(self.raw.clone());
+        Live::<Self>::end(world, &self.space, self.id);
+    }
+}

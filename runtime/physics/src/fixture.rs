@@ -1,0 +1,112 @@
+use std::rc::Rc;
+
+use box2d_rs::b2_body::B2body;
+use box2d_rs::b2_fixture::B2fixtureDef;
+use moai_sim::{Host, Id, World};
+
+use crate::change::Change;
+use crate::engine::{FixtureState, FixtureTag, RawContact, RawFixture, contacts_of, fixture_tag, fixtures_of};
+use crate::error::Result;
+use crate::units::Unit;
+use crate::{Body, Filter, Live, Shape};
+
+/// A shape on a body.
+#[derive(Clone)]
+pub struct Fixture {
+    pub(crate) body: Body,
+    /// One of Box2D's fixtures, or two for a chain.
+    pub(crate) sides: Rc<[RawFixture]>,
+    state: Rc<FixtureState>,
+}
+
+impl Body {
+    /// Makes `id` a fixture of this body.
+    pub fn add_fixture(&self, world: &mut World, id: Id, shape: Shape) -> Result {
+        self.require_usable(world)?;
+        let state = Rc::new(FixtureState { id, ..FixtureState::default() });
+        let sides = shape.build(self.space.scale())?.into_iter().enumerate().map(|(side, shape)| {
+            let user_data = Some(FixtureTag { shared: state.clone(), is_back: side > 0 });
+            let definition = B2fixtureDef { shape: Some(shape), user_data, ..Default::default() };
+            B2body::create_fixture(self.raw.clone(), &definition)
+        });
+        let fixture = Fixture { body: self.clone(), sides: sides.collect(), state };
+        Live::begin(world, &self.space, id, fixture);
+        Ok(())
+    }
+}
+
+impl Fixture {
+    pub fn id(&self) -> Id {
+        self.state.id
+    }
+
+    pub fn body(&self) -> Body {
+        self.body.clone()
+    }
+
+    pub fn filter(&self) -> Filter {
+        self.state.filter.get()
+    }
+
+    pub fn set_filter(&self, filter: Filter) {
+        if self.state.filter.replace(filter) != filter {
+            self.body.space.refiltered.borrow_mut().push(self.id());
+        }
+    }
+
+    /// Has [`Host::collide`] called in these phases, for contacts with fixtures of these categories.
+    pub fn listen(&self, phases: u32, categories: u32) {
+        self.state.phases.set(phases);
+        self.state.categories.set(categories);
+        self.body.space.reporter.want(phases);
+    }
+
+    /// It counts from the next time that the body's mass is reset.
+    pub fn set_density(&self, density: f32) -> Result {
+        self.body.space.scale().take_unsigned(Unit::Density, density).map(|density| self.state.density.set(density))
+    }
+
+    pub fn set_friction(&self, friction: f32) -> Result {
+        let friction = self.body.space.scale().take_unsigned(Unit::Factor, friction)?;
+        self.sides.iter().for_each(|side| side.borrow_mut().set_friction(friction));
+        Ok(())
+    }
+
+    pub fn set_restitution(&self, restitution: f32) -> Result {
+        let restitution = self.body.space.scale().take(Unit::Factor, restitution)?;
+        self.sides.iter().for_each(|side| side.borrow_mut().set_restitution(restitution));
+        Ok(())
+    }
+
+    pub fn set_sensor(&self, host: &mut dyn Host, is_sensor: bool) {
+        if self.state.is_sensor.replace(is_sensor) != is_sensor {
+            self.body.space.request(host, Change::UpdateSensor(self.id()));
+        }
+    }
+
+    /// A sensor's contact has no points, and the solver asserts if it meets one before it has been worked out again.
+    pub(crate) fn update_sensor(&self) {
+        self.sides.iter().for_each(|side| side.borrow_mut().set_sensor(self.state.is_sensor.get()));
+        for contact in self.contacts() {
+            contact.borrow_mut().get_base_mut().set_enabled(false);
+            fixtures_of(&contact).iter().for_each(|side| side.borrow().get_body().borrow_mut().set_awake(true));
+        }
+    }
+
+    pub fn destroy(&self, host: &mut dyn Host) {
+        self.body.space.request(host, Change::DestroyFixture(self.id()));
+    }
+
+    pub(crate) fn contacts(&self) -> Vec<RawContact> {
+        let mut contacts = contacts_of(&self.body.raw);
+        contacts.retain(|contact| fixtures_of(contact).iter().any(|side| fixture_tag(side).shared.id == self.id()));
+        contacts
+    }
+
+    pub(crate) fn remove(&self, host: &mut dyn Host) {
+        self.body.space.reporter.announce_end(host, &self.contacts());
+        self.sides.iter().for_each(|side| B2body::destroy_fixture(self.body.raw.clone(), side.clone()));
+        self.body.weigh();
+        Live::<Self>::end(host.world(), &self.body.space, self.id());
+    }
+}

@@ -1,0 +1,82 @@
+//! A gear reads the four bodies of two other joints, and Box2D trusts that they are all being solved with it.
+
+use std::rc::Rc;
+
+use box2d_rs::b2_body::B2bodyType;
+use box2d_rs::b2_joint::{B2JointDefEnum, B2jointType};
+use box2d_rs::joints::b2_gear_joint::B2gearJointDef;
+use moai_sim::{Id, World};
+
+use super::{Joint, Property, WRONG_KIND};
+use crate::engine::{JointTag, RawJoint};
+use crate::error::{Error, Result, require};
+use crate::units::Unit;
+use crate::{Live, Space};
+
+impl Space {
+    /// Makes `id` a gear between the second bodies of two joints.
+    pub fn add_gear(&self, world: &mut World, id: Id, joints: [Joint; 2], ratio: f32) -> Result {
+        for joint in &joints {
+            Live::<Joint>::of(world, joint.id()).ok_or(Error::JointGone)?;
+            let kind = joint.raw.borrow().get_base().get_type();
+            let is_simple = matches!(kind, B2jointType::ERevoluteJoint | B2jointType::EPrismaticJoint);
+            require(is_simple, "a gear needs revolute or prismatic joints")?;
+            require(is_driven(joint), "the second body of each joint must be dynamic")?;
+        }
+        let bodies = joints.each_ref().map(|joint| joint.bodies[1].clone());
+        self.require_joinable(world, &bodies)?;
+        let tag = Rc::new(JointTag { id, ..JointTag::default() });
+        let raw = self.install_gear(&tag, &joints, self.scale().take(Unit::Factor, ratio)?);
+        Joint { tag, bodies, raw, geared: Some(joints.map(|joint| joint.id())), is_installed: true }.begin(world);
+        self.gears.borrow_mut().push(id);
+        self.mesh_gears(world);
+        Ok(())
+    }
+
+    fn install_gear(&self, tag: &Rc<JointTag>, [first, second]: &[Joint; 2], ratio: f32) -> RawJoint {
+        let (joint1, joint2) = (Some(first.raw.clone()), Some(second.raw.clone()));
+        let mut gear = B2gearJointDef { joint1, joint2, ratio, ..Default::default() };
+        gear.base.body_a = Some(first.bodies[1].raw.clone());
+        gear.base.body_b = Some(second.bodies[1].raw.clone());
+        gear.base.user_data = Some(tag.clone());
+        self.raw.borrow_mut().create_joint(&B2JointDefEnum::GearJoint(gear))
+    }
+
+    /// Takes out the gears that have an inactive body or a wheel that is not dynamic, and puts the others back.
+    pub(crate) fn mesh_gears(&self, world: &mut World) {
+        for &id in self.gears.borrow().iter() {
+            let Some(mut gear) = Live::<Joint>::of(world, id) else { continue };
+            let (Ok(joints), Ok(ratio)) = (gear.geared_joints(world), gear.get(Property::Ratio)) else { continue };
+            let can_turn = joints.iter().all(|joint| is_driven(joint) && joint.raw.borrow().get_base().is_enabled());
+            match (std::mem::replace(&mut gear.is_installed, can_turn), can_turn) {
+                (true, false) => self.raw.borrow_mut().destroy_joint(gear.raw.clone()),
+                (false, true) => gear.raw = self.install_gear(&gear.tag, &joints, ratio),
+                _ => continue,
+            }
+            world.add(id, Live(Some(gear)));
+        }
+    }
+}
+
+fn is_driven(joint: &Joint) -> bool {
+    joint.bodies[1].raw.borrow().get_type() == B2bodyType::B2DynamicBody
+}
+
+impl Joint {
+    pub fn geared_joints(&self, world: &World) -> Result<[Self; 2]> {
+        let [first, second] = self.geared.ok_or(WRONG_KIND)?.map(|id| Live::of(world, id).ok_or(Error::JointGone));
+        Ok([first?, second?])
+    }
+
+    /// A gear goes with either of its joints.
+    pub(super) fn remove_gears(&self, world: &mut World) {
+        let gears = &self.space().gears;
+        gears.borrow_mut().retain(|&id| id != self.id());
+        for id in gears.clone().into_inner() {
+            let gear = Live::<Self>::of(world, id);
+            if let Some(gear) = gear.filter(|gear| gear.geared.is_some_and(|joints| joints.contains(&self.id()))) {
+                gear.remove(world);
+            }
+        }
+    }
+}

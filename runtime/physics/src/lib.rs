@@ -1,0 +1,60 @@
+//! Rigid bodies. A [`Space`] is an action, a [`Body`] is a node, and no type of Box2D's leaves this crate.
+//!
+//! Everything comes and goes in game units and degrees, and is checked on its way in, because Box2D asserts
+//! where it could refuse. The public types are cheap handles that borrow nothing, so they may be kept across a
+//! call to a script.
+
+mod body;
+mod change;
+mod contact;
+mod engine;
+mod error;
+mod figures;
+mod filter;
+mod fixture;
+mod joint;
+mod mass;
+mod node;
+mod ray;
+mod rescue;
+mod shape;
+mod sleep;
+mod space;
+mod units;
+
+pub use body::{Body, BodyKind};
+pub use contact::{Arbiter, phase};
+pub use error::{Error, Result};
+pub use figures::{Figure, Style, show};
+pub use filter::Filter;
+pub use fixture::Fixture;
+pub use joint::{Joint, Link, Property, Spring, Switch};
+pub use shape::Shape;
+pub use space::{Setting, Space};
+
+use moai_sim::{Id, Part, World};
+
+/// The part of an object that stands for a body, a fixture or a joint, which a script may destroy.
+pub struct Live<T>(Option<T>);
+
+impl<T: 'static> Part for Live<T> {}
+
+impl<T: Clone + 'static> Live<T> {
+    /// `None` once it has been destroyed.
+    pub fn of(world: &World, id: Id) -> Option<T> {
+        world.get::<Self>(id)?.0.clone()
+    }
+
+    /// The object and its space keep each other alive, so the collector never takes a part of a simulation.
+    fn begin(world: &mut World, space: &Space, id: Id, handle: T) {
+        world.add(id, Self(Some(handle)));
+        world.retain(space.id, [id]);
+        world.retain(id, [space.id]);
+    }
+
+    fn end(world: &mut World, space: &Space, id: Id) {
+        world.add(id, Self(None));
+        world.release(space.id, [id]);
+        world.release(id, [space.id]);
+    }
+}

@@ -1,0 +1,88 @@
+//! A body's mass. Box2D is never told the densities, because its own sum asserts when rounding leaves no inertia,
+//! and since 2.4 gives a body without density no mass at all.
+
+use box2d_rs::b2_shape::B2massData;
+use glam::{DVec2, Vec2};
+use moai_sim::Host;
+
+use crate::Body;
+use crate::change::BodyChange;
+use crate::engine::{RawBody, fixture_tag, from_raw, to_raw};
+use crate::error::{Result, require};
+use crate::units::{LARGEST, Unit};
+
+/// The least mass, and the least inertia, that the solver is given to divide by.
+const LIGHTEST: f32 = 1e-12;
+
+impl Body {
+    pub fn mass(&self) -> f32 {
+        self.raw.borrow().get_mass()
+    }
+
+    /// About the origin. Moai scales it by one length, to match its angular impulses.
+    pub fn inertia(&self) -> f32 {
+        self.space.scale().give(Unit::Linear, self.raw.borrow().get_inertia())
+    }
+
+    pub fn local_center(&self) -> Vec2 {
+        self.space.scale().give_vector(self.raw.borrow().get_local_center())
+    }
+
+    pub fn world_center(&self) -> Vec2 {
+        self.space.scale().give_vector(self.raw.borrow().get_world_center())
+    }
+
+    pub fn reset_mass(&self, host: &mut dyn Host) {
+        self.request(host, BodyChange::ResetMass);
+    }
+
+    /// `inertia` is about the origin. Without it, the inertia about the centre stays as it is.
+    pub fn set_mass(&self, mass: f32, inertia: Option<f32>, center: Vec2) -> Result {
+        self.space.require_open()?;
+        let scale = self.space.scale();
+        let (mass, center) = (scale.take(Unit::Plain, mass)?, from_raw(scale.take_point(center)?));
+        let central = match inertia.map(|inertia| scale.take(Unit::Square, inertia)).transpose()? {
+            None => central_inertia(&self.raw),
+            Some(inertia) if inertia <= 0.0 => 0.0,
+            Some(inertia) => {
+                let central = inertia - usable(mass) * center.length_squared();
+                require(central > 0.0, "the inertia must be more than the mass times the square of the centre")?;
+                central
+            }
+        };
+        self.give_mass(mass, central, center);
+        Ok(())
+    }
+
+    /// Takes the mass from the fixtures.
+    pub(crate) fn weigh(&self) {
+        let (mut mass, mut moment, mut inertia) = (0.0, DVec2::ZERO, 0.0);
+        for fixture in self.raw.borrow().get_fixture_list().iter() {
+            let (density, mut unit) = (f64::from(fixture_tag(&fixture).shared.density.get()), B2massData::default());
+            fixture.borrow().get_shape().compute_mass(&mut unit, 1.0);
+            mass += density * f64::from(unit.mass);
+            moment += density * f64::from(unit.mass) * from_raw(unit.center).as_dvec2();
+            inertia += density * f64::from(unit.i);
+        }
+        let center = if mass > 0.0 { moment / mass } else { DVec2::ZERO };
+        self.give_mass(mass as f32, (inertia - mass * center.length_squared()) as f32, center.as_vec2());
+    }
+
+    fn give_mass(&self, mass: f32, central_inertia: f32, center: Vec2) {
+        let mass = usable(mass);
+        // Box2D subtracts this again, and something must be left.
+        let offset = mass * center.length_squared();
+        let least = LIGHTEST.max(offset * 4.0 * f32::EPSILON);
+        let i = if central_inertia > 0.0 { offset + central_inertia.min(LARGEST).max(least) } else { 0.0 };
+        self.raw.borrow_mut().set_mass_data(&B2massData { mass, center: to_raw(center), i });
+    }
+}
+
+fn usable(mass: f32) -> f32 {
+    if mass > 0.0 { mass.clamp(LIGHTEST, LARGEST) } else { 1.0 }
+}
+
+pub(crate) fn central_inertia(body: &RawBody) -> f32 {
+    let body = body.borrow();
+    (body.get_inertia() - body.get_mass() * body.get_local_center().length_squared()).max(0.0)
+}

@@ -1,0 +1,74 @@
+//! A body as a node: its transform follows Box2D, and Box2D follows what links write to its x, y and z rotation.
+
+use glam::{Affine3A, BVec3, Mat3A, Vec3, Vec3A, vec3a};
+use moai_sim::graph::NodePart;
+use moai_sim::graph::attr::{X_LOC, X_ROT};
+use moai_sim::scene::Transform;
+use moai_sim::{Host, Id, Part, World};
+
+use crate::change::BodyChange;
+use crate::engine::{RawBody, body_tag};
+use crate::units::{Scale, Unit};
+use crate::{Body, Live};
+
+struct BodyNode;
+
+impl Part for BodyNode {}
+
+impl NodePart for BodyNode {
+    fn update(host: &mut dyn Host, id: Id) {
+        let world = host.world();
+        if let Some(body) = Live::<Body>::of(world, id)
+            && written(world, &body).any()
+        {
+            body.request(host, BodyChange::FollowAttributes);
+        }
+    }
+}
+
+pub(crate) fn attach(world: &mut World, id: Id) {
+    let mut transform = Transform::default();
+    transform.is_driven = true;
+    world.add(id, transform);
+    world.add_node_part(id, BodyNode);
+}
+
+/// Gives the node its body's place, and marks it only if that is new.
+pub(crate) fn publish(world: &mut World, body: &RawBody, scale: Scale) {
+    let (tag, body) = (body_tag(body), body.borrow());
+    let pose = scale.give_vector(body.get_position()).extend(scale.give(Unit::Degrees, body.get_angle()));
+    let old = tag.pose.replace(pose);
+    if pose == old {
+        return;
+    }
+    let Some(transform) = world.transforms.get_mut(tag.id) else { return };
+    // What has been written since the last time waits for the node's update.
+    let current = attributes(transform);
+    set_attributes(transform, Vec3::select(current.cmpeq(old), pose, current));
+    let turn = body.get_transform().q;
+    let matrix3 = Mat3A::from_cols(vec3a(turn.c, turn.s, 0.0), vec3a(-turn.s, turn.c, 0.0), Vec3A::Z);
+    transform.world = Affine3A { matrix3, translation: pose.with_z(0.0).into() };
+    world.mark_moved(tag.id);
+}
+
+pub(crate) fn follow_attributes(world: &mut World, body: &Body) {
+    let written = written(world, body);
+    let transform = &mut world.transforms[body.id];
+    let pose = Vec3::select(written, attributes(transform), body.position().extend(body.angle()));
+    set_attributes(transform, body_tag(&body.raw).pose.get());
+    // A link has no call site to warn at, so a place that no body can have leaves it where it is.
+    _ = body.move_to(world, pose.truncate(), pose.z);
+}
+
+fn written(world: &World, body: &Body) -> BVec3 {
+    attributes(&world.transforms[body.id]).cmpne(body_tag(&body.raw).pose.get())
+}
+
+fn attributes(transform: &Transform) -> Vec3 {
+    transform.get(X_LOC).with_z(transform.get(X_ROT).z)
+}
+
+fn set_attributes(transform: &mut Transform, pose: Vec3) {
+    transform.set(X_LOC, pose.with_z(0.0));
+    transform.set(X_ROT, Vec3::ZERO.with_z(pose.z));
+}

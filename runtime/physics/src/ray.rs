@@ -1,0 +1,41 @@
+use box2d_rs::b2_collision::{B2rayCastInput, B2rayCastOutput};
+use glam::Vec2;
+use moai_sim::{Id, World};
+
+use crate::engine::{RawFixture, fixture_tag};
+use crate::error::Result;
+use crate::{Fixture, Live, Space};
+
+impl Space {
+    /// Where the line first enters a fixture, and which that is.
+    pub fn cast_ray(&self, world: &World, from: Vec2, to: Vec2) -> Result<Option<(Vec2, Fixture)>> {
+        let (p1, p2) = (self.scale().take_point(from)?, self.scale().take_point(to)?);
+        if (p2 - p1).length_squared() == 0.0 {
+            return Ok(None);
+        }
+        let mut nearest: Option<(f32, Id)> = None;
+        let mut note = |fixture: &RawFixture, fraction: f32| {
+            if nearest.is_none_or(|(best, _)| fraction < best) {
+                nearest = Some((fraction, fixture_tag(fixture).shared.id));
+            }
+            fraction
+        };
+        if let Ok(raw) = self.raw.try_borrow() {
+            raw.ray_cast(|fixture, _, _, fraction| note(&fixture, fraction), p1, p2);
+        } else {
+            // A step has the world and its tree, so a handler's ray is tried on every fixture.
+            let (ray, mut hit) = (B2rayCastInput { p1, p2, max_fraction: 1.0 }, B2rayCastOutput::default());
+            let bodies = std::iter::successors(self.first_body.borrow().clone(), |body| body.borrow().get_next());
+            for body in bodies.filter(|body| body.borrow().is_enabled()) {
+                for fixture in body.borrow().get_fixture_list().iter() {
+                    for child in 0..fixture.borrow().get_shape().get_child_count() {
+                        if fixture.borrow().ray_cast(&mut hit, &ray, child as i32) {
+                            note(&fixture, hit.fraction);
+                        }
+                    }
+                }
+            }
+        }
+        Ok(nearest.and_then(|(fraction, id)| Some((from.lerp(to, fraction), Live::of(world, id)?))))
+    }
+}

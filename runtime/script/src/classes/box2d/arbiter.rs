@@ -1,0 +1,41 @@
+use glam::Vec2;
+use moai_physics::{Arbiter, Result, phase};
+
+use crate::bind::prelude::*;
+use crate::classes::object::MOAILuaObject;
+
+/// The contact that a collision handler is being told of.
+#[class(extends(MOAILuaObject), part = Arbiter)]
+impl MOAIBox2DArbiter {
+    /// The fixtures have started to touch.
+    const BEGIN: u32 = phase::BEGIN;
+    /// They have parted, or one is about to be destroyed.
+    const END: u32 = phase::END;
+    /// They touch, and are about to be pushed apart.
+    const PRE_SOLVE: u32 = phase::PRE_SOLVE;
+    /// They have been pushed apart, and the impulses are known.
+    const POST_SOLVE: u32 = phase::POST_SOLVE;
+    const ALL: u32 = phase::ALL;
+
+    /// Returns the direction in which the fixtures are pushed apart. Both handlers get the same, whichever way it points.
+    fn getContactNormal(world: &mut World, this: Obj<Arbiter>) -> Vec2 {
+        world[this].normal
+    }
+
+    /// Returns how hard the fixtures were pushed apart. It is 0 except in `POST_SOLVE`.
+    #[returns(impulse)]
+    fn getNormalImpulse(world: &mut World, this: Obj<Arbiter>) -> f32 {
+        world[this].normal_impulse
+    }
+
+    /// Returns the impulse of friction. It is 0 except in `POST_SOLVE`.
+    #[returns(impulse)]
+    fn getTangentImpulse(world: &mut World, this: Obj<Arbiter>) -> f32 {
+        world[this].tangent_impulse
+    }
+
+    /// With `false` in `PRE_SOLVE`, lets the fixtures pass through each other for this step.
+    fn setContactEnabled(world: &mut World, this: Obj<Arbiter>, #[or(false)] enabled: bool) -> Result {
+        world[this].set_enabled(enabled)
+    }
+}

@@ -1,0 +1,275 @@
+use glam::{Vec2, vec2};
+use moai_physics::{Body, BodyKind, Error, Live, Result, Shape};
+use moai_sim::geometry::Rect;
+
+use super::{MOAIBox2DFixture, make};
+use crate::bind::prelude::*;
+use crate::classes::transform::MOAITransformBase;
+
+choices!(BodyKind {
+    STATIC = 0 => BodyKind::Static,
+    KINEMATIC = 1 => BodyKind::Kinematic,
+    DYNAMIC = 2 => BodyKind::Dynamic,
+});
+
+fn add(cx: &mut Cx, body: &Body, shape: Shape) -> Fallible<New<MOAIBox2DFixture>> {
+    make(cx, |world, id| body.add_fixture(world, id, shape))
+}
+
+/// Reads `{ x, y, x, y, ... }`. As in Moai, a coordinate may be a string, which is what a level file gives.
+fn points(cx: &mut Cx, Table(list): Table) -> Fallible<Vec<Vec2>> {
+    let length = cx.length(list);
+    if length / 2 > Shape::MAX_CHAIN_VERTICES {
+        return Err(Error::VertexCount(length / 2).into());
+    }
+    if length % 2 == 1 {
+        cx.warn(Warning::new("the last vertex has no y"))?;
+    }
+    let mut coordinate = |index: usize| {
+        let number = cx.scope(|cx| {
+            let value = cx.get(list, index);
+            cx.number(value).or_else(|| cx.text(value)?.trim().parse().ok())
+        });
+        number.map(|number| number as f32).ok_or_else(|| Warning::new(format!("coordinate {index} is not a number")))
+    };
+    (1..=length / 2).map(|point| Ok(vec2(coordinate(2 * point - 1)?, coordinate(2 * point)?))).collect()
+}
+
+/// A rigid body, which a prop can have as its parent. Links to `ATTR_X_LOC`, `ATTR_Y_LOC` and `ATTR_Z_ROT` move it.
+#[class(extends(MOAITransformBase), part = Live<Body>, constants(BodyKind))]
+impl MOAIBox2DBody {
+    /// Adds a line through `{ x, y, x, y, ... }` that is solid from both sides and smooth at its corners.
+    #[returns(fixture)]
+    fn addChain(cx: &mut Cx, this: Body, coordinates: Table, #[or(false)] closed: bool) -> Fallible<New<MOAIBox2DFixture>> {
+        let points = points(cx, coordinates)?;
+        add(cx, &this, Shape::Chain { points: &points, is_closed: closed })
+    }
+
+    /// Adds a disc.
+    #[returns(fixture)]
+    fn addCircle(cx: &mut Cx, this: Body, center: Vec2, radius: f32) -> Fallible<New<MOAIBox2DFixture>> {
+        add(cx, &this, Shape::Circle { center, radius })
+    }
+
+    /// Adds a line for each four numbers, and returns a list of the fixtures.
+    #[returns(fixtures)]
+    fn addEdges(cx: &mut Cx, this: Body, coordinates: Table) -> Fallible<Table> {
+        let points = points(cx, coordinates)?;
+        if points.len() % 2 == 1 {
+            cx.warn(Warning::new("the last edge has only one end"))?;
+        }
+        let fixtures = cx.new_table();
+        for ends in points.chunks_exact(2) {
+            cx.scope(|cx| {
+                let fixture = add(cx, &this, Shape::Edge(ends[0], ends[1]));
+                let added = cx.tolerate(fixture)?;
+                added.into_iter().for_each(|fixture| cx.set(fixtures, cx.length(fixtures) + 1, fixture.id));
+                Fallible::Ok(())
+            })?;
+        }
+        Ok(Table(fixtures))
+    }
+
+    /// Adds the convex hull of `{ x, y, x, y, ... }`, which has three to eight vertices.
+    #[returns(fixture)]
+    fn addPolygon(cx: &mut Cx, this: Body, coordinates: Table) -> Fallible<New<MOAIBox2DFixture>> {
+        let mut points = points(cx, coordinates)?;
+        if points.len() > Shape::MAX_POLYGON_VERTICES {
+            cx.warn(Warning::new(format!("only the first 8 of {} vertices are used", points.len())))?;
+            points.truncate(Shape::MAX_POLYGON_VERTICES);
+        }
+        add(cx, &this, Shape::Polygon(&points))
+    }
+
+    /// Adds a rectangle, turned about its middle. Unlike all other angles, this one is in radians.
+    #[returns(fixture)]
+    fn addRect(cx: &mut Cx, this: Body, rect: Rect, #[or(0.0)] radians: f32) -> Fallible<New<MOAIBox2DFixture>> {
+        add(cx, &this, Shape::Rect { rect, radians })
+    }
+
+    /// Changes the spin at once, by the impulse over `getInertia()`, in radians a second.
+    fn applyAngularImpulse(_: &mut World, this: Body, impulse: f32, #[or(true)] wake: bool) -> Result {
+        this.apply_angular_impulse(impulse, wake)
+    }
+
+    /// Pushes during the next step. The point is in the world: give `getWorldCenter()` to push without turning.
+    fn applyForce(
+        _: &mut World,
+        this: Body,
+        force: Vec2,
+        #[or(0.0)] point_x: f32,
+        #[or(0.0)] point_y: f32,
+        #[or(true)] wake: bool,
+    ) -> Result {
+        this.apply_force(force, vec2(point_x, point_y), wake)
+    }
+
+    /// Strikes the body. The point is in the world, as for `applyForce`.
+    fn applyLinearImpulse(
+        _: &mut World,
+        this: Body,
+        impulse: Vec2,
+        #[or(0.0)] point_x: f32,
+        #[or(0.0)] point_y: f32,
+        #[or(true)] wake: bool,
+    ) -> Result {
+        this.apply_impulse(impulse, vec2(point_x, point_y), wake)
+    }
+
+    /// Twists during the next step.
+    fn applyTorque(_: &mut World, this: Body, #[or(0.0)] torque: f32, #[or(true)] wake: bool) -> Result {
+        this.apply_torque(torque, wake)
+    }
+
+    /// Removes the body with its fixtures and joints. In a handler it waits for the step to end.
+    fn destroy(cx: &mut Cx, this: Body) {
+        this.destroy(cx);
+    }
+
+    /// Returns the angle, which counts whole turns too.
+    #[returns(degrees)]
+    fn getAngle(_: &mut World, this: Body) -> f32 {
+        this.angle()
+    }
+
+    /// Returns the degrees turned in a second.
+    #[returns(speed)]
+    fn getAngularVelocity(_: &mut World, this: Body) -> f32 {
+        this.spin()
+    }
+
+    /// Returns how much of the world's gravity the body feels.
+    #[returns(scale)]
+    fn getGravityScale(_: &mut World, this: Body) -> f32 {
+        this.gravity_scale()
+    }
+
+    /// Returns the inertia about the body's origin, in the units of `applyAngularImpulse`.
+    #[returns(inertia)]
+    fn getInertia(_: &mut World, this: Body) -> f32 {
+        this.inertia()
+    }
+
+    /// Returns the velocity of the centre of mass.
+    fn getLinearVelocity(_: &mut World, this: Body) -> Vec2 {
+        this.velocity()
+    }
+
+    /// Returns the centre of mass, in the body's own space.
+    fn getLocalCenter(_: &mut World, this: Body) -> Vec2 {
+        this.local_center()
+    }
+
+    /// Returns the mass, which is 1 for a dynamic body that has no density.
+    #[returns(kilograms)]
+    fn getMass(_: &mut World, this: Body) -> f32 {
+        this.mass()
+    }
+
+    /// Returns where the body's origin is.
+    fn getPosition(_: &mut World, this: Body) -> Vec2 {
+        this.position()
+    }
+
+    /// Returns the centre of mass, in the world.
+    fn getWorldCenter(_: &mut World, this: Body) -> Vec2 {
+        this.world_center()
+    }
+
+    /// Returns whether the body takes part in the simulation.
+    #[returns(active)]
+    fn isActive(_: &mut World, this: Body) -> bool {
+        this.is_active()
+    }
+
+    /// Returns false for a body that has come to rest, and for a static one.
+    #[returns(awake)]
+    fn isAwake(_: &mut World, this: Body) -> bool {
+        this.is_awake()
+    }
+
+    /// Returns what `setBullet` set.
+    #[returns(bullet)]
+    fn isBullet(_: &mut World, this: Body) -> bool {
+        this.is_bullet()
+    }
+
+    /// Returns what `setFixedRotation` set.
+    #[returns(fixed)]
+    fn isFixedRotation(_: &mut World, this: Body) -> bool {
+        this.has_fixed_rotation()
+    }
+
+    /// Works out the mass, its centre and the inertia from the fixtures. In a handler it waits for the step to end.
+    fn resetMassData(cx: &mut Cx, this: Body) {
+        this.reset_mass(cx);
+    }
+
+    /// An inactive body neither moves nor touches anything. In a handler it waits for the step to end.
+    fn setActive(cx: &mut Cx, this: Body, #[or(false)] active: bool) {
+        this.set_active(cx, active);
+    }
+
+    /// Sets how fast the spin dies away.
+    fn setAngularDamping(_: &mut World, this: Body, damping: f32) -> Result {
+        this.set_angular_damping(damping)
+    }
+
+    /// Sets the degrees turned in a second.
+    fn setAngularVelocity(_: &mut World, this: Body, #[or(0.0)] speed: f32) -> Result {
+        this.set_spin(speed)
+    }
+
+    /// Wakes the body, or stops it and puts it to sleep.
+    fn setAwake(_: &mut World, this: Body, #[or(true)] awake: bool) {
+        this.set_awake(awake);
+    }
+
+    /// A bullet does not pass through other dynamic bodies, however fast it is.
+    fn setBullet(_: &mut World, this: Body, #[or(true)] is_bullet: bool) {
+        this.set_bullet(is_bullet);
+    }
+
+    /// Keeps forces from turning the body, and resets its mass. In a handler it waits for the step to end.
+    fn setFixedRotation(cx: &mut Cx, this: Body, #[or(true)] is_fixed: bool) {
+        this.set_fixed_rotation(cx, is_fixed);
+    }
+
+    /// Sets how much of the world's gravity the body feels.
+    fn setGravityScale(_: &mut World, this: Body, scale: f32) -> Result {
+        this.set_gravity_scale(scale)
+    }
+
+    /// Sets how fast the velocity dies away.
+    fn setLinearDamping(_: &mut World, this: Body, damping: f32) -> Result {
+        this.set_linear_damping(damping)
+    }
+
+    /// Sets the velocity of the centre of mass.
+    fn setLinearVelocity(_: &mut World, this: Body, #[or(Vec2::ZERO)] velocity: Vec2) -> Result {
+        this.set_velocity(velocity)
+    }
+
+    /// Sets the mass, the inertia about the origin and the centre of mass. What is left out stays as it is.
+    fn setMassData(
+        _: &mut World,
+        this: Body,
+        mass: f32,
+        inertia: Option<f32>,
+        center_x: Option<f32>,
+        center_y: Option<f32>,
+    ) -> Result {
+        let old = this.local_center();
+        this.set_mass(mass, inertia, vec2(center_x.unwrap_or(old.x), center_y.unwrap_or(old.y)))
+    }
+
+    /// Puts the body somewhere at once.
+    fn setTransform(world: &mut World, this: Body, #[or(Vec2::ZERO)] origin: Vec2, #[or(0.0)] degrees: f32) -> Result {
+        this.place(world, origin, degrees)
+    }
+
+    /// Makes the body `STATIC`, `KINEMATIC` or `DYNAMIC`.
+    fn setType(cx: &mut Cx, this: Body, kind: BodyKind) -> Result {
+        this.set_kind(cx, kind)
+    }
+}

@@ -1,0 +1,66 @@
+use moai_physics::{Body, Filter, Fixture, Live, Result, phase};
+
+use crate::bind::prelude::*;
+use crate::classes::object::MOAILuaObject;
+
+/// A shape on a body, with a material, a filter and a collision handler.
+#[class(extends(MOAILuaObject), part = Live<Fixture>)]
+impl MOAIBox2DFixture {
+    /// Removes the fixture, if it is still there, and resets its body's mass. In a handler it waits for the step to end.
+    fn destroy(cx: &mut Cx, this: Obj<Live<Fixture>>) {
+        if let Some(fixture) = Live::<Fixture>::of(&cx.world, this.id) {
+            fixture.destroy(cx);
+        }
+    }
+
+    /// Returns the body, or nothing once the fixture is destroyed.
+    #[returns(body)]
+    fn getBody(world: &mut World, this: Obj<Live<Fixture>>) -> Option<Body> {
+        Live::<Fixture>::of(world, this.id).map(|fixture| fixture.body())
+    }
+
+    /// Returns what `setFilter` set, or nothing once the fixture is destroyed.
+    #[returns(category, mask, group)]
+    fn getFilter(world: &mut World, this: Obj<Live<Fixture>>) -> Option<(u32, u32, i32)> {
+        let Filter { category, mask, group } = Live::<Fixture>::of(world, this.id)?.filter();
+        Some((category.into(), mask.into(), group.into()))
+    }
+
+    /// Two fixtures touch if each one's 16-bit mask has a category of the other. Those of one group always do if it is positive, and never if it is negative.
+    fn setFilter(_: &mut World, this: Fixture, category: u32, #[or(0xffff)] mask: u32, group: Option<i32>) {
+        let group = group.map_or(this.filter().group, |group| group as i16);
+        this.set_filter(Filter { category: category as u16, mask: mask as u16, group });
+    }
+
+    /// Sets the function that is called in these phases of a contact with these categories. It gets the phase, this fixture, the other and a `MOAIBox2DArbiter`.
+    fn setCollisionHandler(
+        cx: &mut Cx,
+        this: Fixture,
+        handler: Option<Callback>,
+        phases: Option<u32>,
+        #[or(0xffff)] categories: u32,
+    ) {
+        this.listen(handler.map_or(0, |_| phases.unwrap_or(phase::ALL)), categories);
+        cx.hold(this.id(), Event::CALLBACK, handler);
+    }
+
+    /// Sets the kilograms in a square unit. It counts from the body's next `resetMassData`.
+    fn setDensity(_: &mut World, this: Fixture, density: f32) -> Result {
+        this.set_density(density)
+    }
+
+    /// Sets the grip of contacts that start from now on. It is 0.2 at first.
+    fn setFriction(_: &mut World, this: Fixture, friction: f32) -> Result {
+        this.set_friction(friction)
+    }
+
+    /// Sets the share of its speed that a bounce keeps.
+    fn setRestitution(_: &mut World, this: Fixture, restitution: f32) -> Result {
+        this.set_restitution(restitution)
+    }
+
+    /// A sensor reports `BEGIN` and `END`, and pushes nothing.
+    fn setSensor(cx: &mut Cx, this: Fixture, #[or(true)] is_sensor: bool) {
+        this.set_sensor(cx, is_sensor);
+    }
+}

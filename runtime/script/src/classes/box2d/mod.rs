@@ -1,0 +1,83 @@
+//! The Box2D classes, and how their objects pass in and out of calls.
+
+mod arbiter;
+mod body;
+mod debug_draw;
+mod fixture;
+mod joints;
+mod world;
+
+pub(crate) use arbiter::MOAIBox2DArbiter;
+pub(crate) use body::MOAIBox2DBody;
+pub(crate) use debug_draw::show_in_layer;
+pub(crate) use fixture::MOAIBox2DFixture;
+pub(crate) use joints::*;
+use moai_physics::{Body, Error, Fixture, Joint, Live};
+pub(crate) use world::MOAIBox2DWorld;
+
+use crate::bind::prelude::*;
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        let (message, detail) = match error {
+            Error::VertexCount(count) => (Message::VertexCount, Some(count)),
+            Error::BodyGone => (Message::BodyGone, None),
+            Error::FixtureGone => (Message::FixtureGone, None),
+            Error::JointGone => (Message::JointGone, None),
+            Error::Locked => (Message::WorldLocked, None),
+            Error::Failed | Error::Invalid(_) => return Warning::new(error).into(),
+        };
+        Warning::new(error).known_as(message, detail).into()
+    }
+}
+
+impl<T: Described> Described for moai_physics::Result<T> {
+    const TYPE: Type = T::TYPE;
+}
+
+impl<T: Results> Results for moai_physics::Result<T> {
+    fn push(self, cx: &mut Cx) -> Fallible<Outcome> {
+        self?.push(cx)
+    }
+}
+
+/// Lets a handle be a result, and a parameter that warns if its object has been destroyed.
+macro_rules! handles {
+    ($($handle:ty => $gone:expr,)*) => {$(
+        impl Described for $handle {
+            const TYPE: Type = Obj::<Live<Self>>::TYPE;
+        }
+
+        impl Arg for $handle {
+            fn read(cx: &mut Cx, position: i32) -> Result<Self, Mismatch> {
+                let object = Obj::<Live<Self>>::read(cx, position)?;
+                Live::of(&cx.world, object.id).ok_or_else(|| Mismatch::new(position, "one that is not destroyed"))
+            }
+
+            fn read_required(cx: &mut Cx, position: i32, name: &str) -> Fallible<Self> {
+                let object = Obj::<Live<Self>>::read_required(cx, position, name)?;
+                Live::of(&cx.world, object.id).ok_or_else(|| $gone.into())
+            }
+        }
+
+        impl Results for $handle {
+            fn push(self, cx: &mut Cx) -> Fallible<Outcome> {
+                cx.push(self.id());
+                Ok(Outcome::Return(1))
+            }
+        }
+    )*};
+}
+
+handles! {
+    Body => Error::BodyGone,
+    Fixture => Error::FixtureGone,
+    Joint => Error::JointGone,
+}
+
+/// Makes an object of the class `C`, for `fill` to give its parts.
+fn make<C: Declared>(cx: &mut Cx, fill: impl FnOnce(&mut World, Id) -> moai_physics::Result) -> Fallible<New<C>> {
+    let object = cx.create_bare::<C>();
+    fill(&mut cx.world, object.id)?;
+    Ok(object)
+}

@@ -1,0 +1,304 @@
+use glam::{Vec2, vec2};
+use moai_physics::{Body, BodyKind, Fixture, Joint, Link, Result, Setting, Space, Spring, show};
+
+use super::joints::*;
+use super::{MOAIBox2DArbiter, MOAIBox2DBody, make};
+use crate::bind::prelude::*;
+use crate::classes::action::MOAIAction;
+
+fn join<C: Declared>(cx: &mut Cx, space: Obj<Space>, bodies: [Body; 2], link: Link) -> Fallible<New<C>> {
+    let space = cx[space].clone();
+    make(cx, |world, id| space.add_joint(world, id, bodies, link))
+}
+
+/// A simulation of rigid bodies, which runs while it is started. Nothing can be added to it from a collision handler.
+#[class(extends(MOAIAction), part = Space)]
+impl MOAIBox2DWorld {
+    const DEBUG_DRAW_SHAPES: u32 = show::SHAPES;
+    const DEBUG_DRAW_JOINTS: u32 = show::JOINTS;
+    const DEBUG_DRAW_BOUNDS: u32 = show::BOUNDS;
+    const DEBUG_DRAW_PAIRS: u32 = show::PAIRS;
+    const DEBUG_DRAW_CENTERS: u32 = show::CENTERS;
+    /// Shapes, joints and centres.
+    const DEBUG_DRAW_DEFAULT: u32 = show::DEFAULT;
+
+    fn new(cx: &mut Cx, id: Id) {
+        let arbiter = cx.create_bare::<MOAIBox2DArbiter>().id;
+        Space::create(&mut cx.world, id, arbiter);
+    }
+
+    /// Adds a body, which stays until it is destroyed.
+    #[returns(body)]
+    fn addBody(
+        cx: &mut Cx,
+        this: Obj<Space>,
+        kind: BodyKind,
+        #[or(Vec2::ZERO)] origin: Vec2,
+    ) -> Fallible<New<MOAIBox2DBody>> {
+        let space = cx[this].clone();
+        make(cx, |world, id| space.add_body(world, id, kind, origin))
+    }
+
+    /// Keeps two points as far apart as they are now: rigidly, or with a spring if there is a frequency.
+    #[returns(joint)]
+    fn addDistanceJoint(
+        cx: &mut Cx,
+        this: Obj<Space>,
+        body_a: Body,
+        body_b: Body,
+        a_x: f32,
+        a_y: f32,
+        b_x: f32,
+        b_y: f32,
+        #[or(0.0)] frequency: f32,
+        #[or(0.0)] damping_ratio: f32,
+        #[or(false)] collides: bool,
+    ) -> Fallible<New<MOAIBox2DDistanceJoint>> {
+        let (anchors, spring) = ([vec2(a_x, a_y), vec2(b_x, b_y)], Spring { frequency, damping_ratio });
+        join(cx, this, [body_a, body_b], Link::Distance { anchors, spring, collides })
+    }
+
+    /// Brakes two bodies against each other, like a floor seen from above.
+    #[returns(joint)]
+    fn addFrictionJoint(
+        cx: &mut Cx,
+        this: Obj<Space>,
+        body_a: Body,
+        body_b: Body,
+        anchor: Vec2,
+        #[or(0.0)] max_force: f32,
+        #[or(0.0)] max_torque: f32,
+    ) -> Fallible<New<MOAIBox2DFrictionJoint>> {
+        join(cx, this, [body_a, body_b], Link::Friction { anchor, max_force, max_torque })
+    }
+
+    /// Couples two revolute or prismatic joints, whose second bodies are dynamic. It is destroyed with either.
+    #[returns(joint)]
+    fn addGearJoint(
+        cx: &mut Cx,
+        this: Obj<Space>,
+        joint_a: Joint,
+        joint_b: Joint,
+        ratio: f32,
+    ) -> Fallible<New<MOAIBox2DGearJoint>> {
+        let space = cx[this].clone();
+        make(cx, |world, id| space.add_gear(world, id, [joint_a, joint_b], ratio))
+    }
+
+    /// Drives the second body to an offset from the first, which starts as the one that it has.
+    #[returns(joint)]
+    fn addMotorJoint(cx: &mut Cx, this: Obj<Space>, body_a: Body, body_b: Body) -> Fallible<New<MOAIBox2DMotorJoint>> {
+        join(cx, this, [body_a, body_b], Link::Motor)
+    }
+
+    /// Takes hold of the second body at a point, and pulls that towards a target.
+    #[returns(joint)]
+    fn addMouseJoint(
+        cx: &mut Cx,
+        this: Obj<Space>,
+        body_a: Body,
+        body_b: Body,
+        target: Vec2,
+        max_force: f32,
+        #[or(5.0)] frequency: f32,
+        #[or(0.7)] damping_ratio: f32,
+    ) -> Fallible<New<MOAIBox2DMouseJoint>> {
+        join(cx, this, [body_a, body_b], Link::Mouse { target, max_force, spring: Spring { frequency, damping_ratio } })
+    }
+
+    /// Lets two bodies only slide along an axis.
+    #[returns(joint)]
+    fn addPrismaticJoint(
+        cx: &mut Cx,
+        this: Obj<Space>,
+        body_a: Body,
+        body_b: Body,
+        anchor: Vec2,
+        axis_x: f32,
+        axis_y: f32,
+    ) -> Fallible<New<MOAIBox2DPrismaticJoint>> {
+        join(cx, this, [body_a, body_b], Link::Prismatic { anchor, axis: vec2(axis_x, axis_y) })
+    }
+
+    /// Hangs two bodies from two fixed points, so that the first length plus `ratio` times the second stays the same.
+    #[returns(joint)]
+    fn addPulleyJoint(
+        cx: &mut Cx,
+        this: Obj<Space>,
+        body_a: Body,
+        body_b: Body,
+        ground_a_x: f32,
+        ground_a_y: f32,
+        ground_b_x: f32,
+        ground_b_y: f32,
+        a_x: f32,
+        a_y: f32,
+        b_x: f32,
+        b_y: f32,
+        ratio: f32,
+        length_a: f32,
+        length_b: f32,
+    ) -> Fallible<New<MOAIBox2DPulleyJoint>> {
+        let ground_anchors = [vec2(ground_a_x, ground_a_y), vec2(ground_b_x, ground_b_y)];
+        let (anchors, lengths) = ([vec2(a_x, a_y), vec2(b_x, b_y)], [length_a, length_b]);
+        join(cx, this, [body_a, body_b], Link::Pulley { ground_anchors, anchors, ratio, lengths })
+    }
+
+    /// Pins two bodies together at a point in the world.
+    #[returns(joint)]
+    fn addRevoluteJoint(
+        cx: &mut Cx,
+        this: Obj<Space>,
+        body_a: Body,
+        body_b: Body,
+        anchor: Vec2,
+    ) -> Fallible<New<MOAIBox2DRevoluteJoint>> {
+        join(cx, this, [body_a, body_b], Link::Revolute { anchor })
+    }
+
+    /// Pins two bodies together at a point in each one's own space.
+    #[returns(joint)]
+    fn addRevoluteJointLocal(
+        cx: &mut Cx,
+        this: Obj<Space>,
+        body_a: Body,
+        body_b: Body,
+        a_x: f32,
+        a_y: f32,
+        b_x: f32,
+        b_y: f32,
+    ) -> Fallible<New<MOAIBox2DRevoluteJoint>> {
+        join(cx, this, [body_a, body_b], Link::RevoluteLocal { anchors: [vec2(a_x, a_y), vec2(b_x, b_y)] })
+    }
+
+    /// Keeps two points, given in the world, from getting further apart than a length.
+    #[returns(joint)]
+    fn addRopeJoint(
+        cx: &mut Cx,
+        this: Obj<Space>,
+        body_a: Body,
+        body_b: Body,
+        #[or(1.0)] max_length: f32,
+        #[or(0.0)] a_x: f32,
+        #[or(0.0)] a_y: f32,
+        #[or(0.0)] b_x: f32,
+        #[or(0.0)] b_y: f32,
+        #[or(false)] collides: bool,
+    ) -> Fallible<New<MOAIBox2DRopeJoint>> {
+        join(cx, this, [body_a, body_b], Link::Rope { anchors: [vec2(a_x, a_y), vec2(b_x, b_y)], max_length, collides })
+    }
+
+    /// Glues two bodies together.
+    #[returns(joint)]
+    fn addWeldJoint(
+        cx: &mut Cx,
+        this: Obj<Space>,
+        body_a: Body,
+        body_b: Body,
+        anchor: Vec2,
+    ) -> Fallible<New<MOAIBox2DWeldJoint>> {
+        join(cx, this, [body_a, body_b], Link::Weld { anchor })
+    }
+
+    /// Lets the second body turn freely, and slide along an axis on a spring of 2 Hz.
+    #[returns(joint)]
+    fn addWheelJoint(
+        cx: &mut Cx,
+        this: Obj<Space>,
+        body_a: Body,
+        body_b: Body,
+        anchor: Vec2,
+        axis_x: f32,
+        axis_y: f32,
+    ) -> Fallible<New<MOAIBox2DWheelJoint>> {
+        join(cx, this, [body_a, body_b], Link::Wheel { anchor, axis: vec2(axis_x, axis_y) })
+    }
+
+    /// Returns whether a line hits anything and, if so, where it first does and the fixture.
+    #[returns(hit, x, y, fixture)]
+    fn getRayCast(
+        world: &mut World,
+        this: Obj<Space>,
+        #[or(0.0)] from_x: f32,
+        #[or(0.0)] from_y: f32,
+        #[or(0.0)] to_x: f32,
+        #[or(0.0)] to_y: f32,
+    ) -> Result<(bool, Option<(f32, f32, Fixture)>)> {
+        let hit = world[this].cast_ray(world, vec2(from_x, from_y), vec2(to_x, to_y))?;
+        Ok((hit.is_some(), hit.map(|(point, fixture)| (point.x, point.y, fixture))))
+    }
+
+    /// Returns the acceleration of a falling body.
+    fn getGravity(world: &mut World, this: Obj<Space>) -> Vec2 {
+        world[this].gravity()
+    }
+
+    /// Sets the acceleration of a falling body. It is kept in metres, so call `setUnitsToMeters` first.
+    fn setGravity(world: &mut World, this: Obj<Space>, #[or(Vec2::ZERO)] gravity: Vec2) -> Result {
+        world[this].set_gravity(gravity)
+    }
+
+    /// Sets the metres in one game unit. Box2D works best with moving things of 0.1 to 10 metres.
+    fn setUnitsToMeters(world: &mut World, this: Obj<Space>, #[or(1.0)] meters: f32) -> Result {
+        world[this].set_meters_per_unit(meters)
+    }
+
+    /// Sets the solver's passes in each step. Both are 10 at first.
+    fn setIterations(world: &mut World, this: Obj<Space>, for_velocity: Option<u32>, for_position: Option<u32>) -> Result {
+        world[this].set_iterations(for_velocity, for_position)
+    }
+
+    /// Returns whether forces last for only one step.
+    #[returns(clears)]
+    fn getAutoClearForces(world: &mut World, this: Obj<Space>) -> bool {
+        world[this].clears_forces()
+    }
+
+    /// With `false`, forces and torques go on acting.
+    fn setAutoClearForces(world: &mut World, this: Obj<Space>, #[or(true)] clears: bool) {
+        world[this].set_clears_forces(clears);
+    }
+
+    /// Returns the seconds of rest after which a body sleeps.
+    #[returns(seconds)]
+    fn getTimeToSleep(world: &mut World, this: Obj<Space>) -> f32 {
+        world[this].get(Setting::TimeToSleep)
+    }
+
+    /// Sets the seconds of rest after which a body sleeps. It is 0.5 at first.
+    fn setTimeToSleep(world: &mut World, this: Obj<Space>, #[or(0.0)] seconds: f32) -> Result {
+        world[this].set(Setting::TimeToSleep, seconds)
+    }
+
+    /// Returns the highest speed that counts as rest.
+    #[returns(tolerance)]
+    fn getLinearSleepTolerance(world: &mut World, this: Obj<Space>) -> f32 {
+        world[this].get(Setting::LinearSleepTolerance)
+    }
+
+    /// Sets the highest speed that counts as rest. It is a centimetre a second at first.
+    fn setLinearSleepTolerance(world: &mut World, this: Obj<Space>, #[or(0.0)] speed: f32) -> Result {
+        world[this].set(Setting::LinearSleepTolerance, speed)
+    }
+
+    /// Returns the most degrees a second that count as rest.
+    #[returns(tolerance)]
+    fn getAngularSleepTolerance(world: &mut World, this: Obj<Space>) -> f32 {
+        world[this].get(Setting::AngularSleepTolerance)
+    }
+
+    /// Sets the most degrees a second that count as rest. It is 2 at first.
+    fn setAngularSleepTolerance(world: &mut World, this: Obj<Space>, #[or(0.0)] speed: f32) -> Result {
+        world[this].set(Setting::AngularSleepTolerance, speed)
+    }
+
+    /// Has a layer that was given this world draw `DEBUG_DRAW_DEFAULT`, or nothing.
+    fn setDebugDrawEnabled(world: &mut World, this: Obj<Space>, #[or(false)] enabled: bool) {
+        world[this].set_shown(if enabled { show::DEFAULT } else { 0 });
+    }
+
+    /// Chooses what such a layer draws, as a sum of the `DEBUG_DRAW_` constants.
+    fn setDebugDrawFlags(world: &mut World, this: Obj<Space>, flags: Option<u32>) {
+        world[this].set_shown(flags.unwrap_or(show::DEFAULT));
+    }
+}
