@@ -23,5 +23,6 @@ pub fn host() -> Command {
 
 /// Runs a `main.lua` with this text, in a folder of its own.
 pub fn run_script(source: &str, flags: &[&str]) -> Outcome {
-    run(host().current_dir(&folder_with(&[("main.lua", source.as_bytes())])).args(flags))
+    let folder = folder_with(&[("main.lua", source.as_bytes())]);
+    run(host().current_dir(&folder).args(flags))
 }

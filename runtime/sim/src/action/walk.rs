@@ -130,6 +130,9 @@ impl World {
 
     fn awaits_first_visit(&self, id: Id, roots: [Option<Id>; 2]) -> bool {
         self.actions.get(id).is_some_and(|action| action.fresh)
-            && self.ancestors(id).take_while(|&ancestor| !self.actions[ancestor].is_halted()).any(|a| roots.contains(&Some(a)))
+            && self
+                .ancestors(id)
+                .take_while(|&ancestor| !self.actions[ancestor].is_halted())
+                .any(|a| roots.contains(&Some(a)))
     }
 }
