@@ -8,7 +8,7 @@ use crate::mesh::{IndexBuffer, VertexBuffer};
 use crate::plain_props::ItemCache;
 use crate::shader::Shader;
 use crate::texture::BoundTexture;
-use crate::tile_map::TileBudget;
+use crate::tile_budget::TileBudget;
 use crate::{DebugLines, MultiTexture, Painter, Texture};
 
 /// What the renderer keeps between frames.

@@ -17,6 +17,7 @@ mod resident;
 pub mod shader;
 mod sketch;
 pub mod texture;
+mod tile_budget;
 mod tile_map;
 mod tile_order;
 mod walk;

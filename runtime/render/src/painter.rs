@@ -133,6 +133,11 @@ impl Painter {
         self.target_size
     }
 
+    /// How much has been drawn in this frame, counting four vertices as a quad.
+    pub(crate) fn quad_count(&self) -> usize {
+        self.list.sprites.len() + self.list.vertices.len() / 4
+    }
+
     pub fn pass(&self) -> &Pass {
         &self.pass
     }

@@ -64,7 +64,8 @@ impl Graphics {
         let (options, view) = (prop.options(), &pass.view);
         let model = if options.billboard { facing_camera(transform, view.facing) } else { transform.world };
         let scissor = options.scissor.get().and_then(|scissor| world.scissor_in_window(scissor, &view.world_to_window));
-        let shader = options.shader.get().or_else(|| world.get::<Deck>(prop.deck()?)?.shader.get());
+        let shader =
+            options.shader.get().or_else(|| world.get::<Deck>(prop.deck()?)?.inherited(world, |deck| &deck.shader));
         let shader = shader.and_then(|shader| world.get::<Shader>(shader)).filter(|shader| shader.is_loaded());
         self.painter.set_state(DrawState {
             texture: self.bind(world, texture),

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, IVec2, Mat4, Vec2, Vec4, ivec2};
 use moai_sim::scene::deck::{self, Brushes, Deck, Remapper};
-use moai_sim::scene::grid::{Grid, MAX_VISIBLE_CELLS, Run, TileMap, TileStyles};
+use moai_sim::scene::grid::{Grid, Run, TileMap, TileStyles};
 use moai_sim::scene::{View, to_bytes};
 use moai_sim::{Id, World};
 
@@ -12,20 +12,6 @@ use crate::{Graphics, Item, ItemDrawer, Stage, draw_item};
 /// From this many tiles on, a map gets a draw call of its own, in which the GPU applies the prop's transform.
 /// Neighbouring tiles then share their corners exactly, so that no seam opens between them.
 const MIN_TILES_FOR_OWN_CALL: usize = 64;
-
-/// Bounds the work for one prop, whose tiles may be brushes of further tiles, even in a ring.
-#[derive(Default)]
-pub(crate) struct TileBudget {
-    depth: usize,
-    spent: usize,
-}
-
-impl TileBudget {
-    fn spend(&mut self, cost: usize) -> bool {
-        self.spent += cost;
-        self.spent <= MAX_VISIBLE_CELLS
-    }
-}
 
 /// A grid, and how to show it.
 #[derive(Clone, Copy)]
@@ -99,6 +85,9 @@ pub(crate) fn cells_of(runs: &[Run]) -> impl Iterator<Item = IVec2> {
 /// Draws one cell of a prop's grid, or all that are in view.
 pub(crate) fn draw_map(stage: &mut dyn Stage, id: Id, only: Option<IVec2>) {
     let (world, graphics) = stage.scene();
+    if !graphics.tile_budget.begin() {
+        return;
+    }
     let Some(tiling) = graphics.prepare_item(world, id).and_then(|item| Tiling::of_map(world, item)) else { return };
     match only {
         Some(cell) => draw_runs(stage, &tiling, &[Run { row: cell.y, columns: cell.x..cell.x + 1 }]),
@@ -112,18 +101,18 @@ pub(crate) fn draw_map(stage: &mut dyn Stage, id: Id, only: Option<IVec2>) {
 impl ItemDrawer {
     /// For a deck of [`Brushes`].
     pub const BRUSH: Self = Self(|stage, item| {
-        if let Some((tiling, runs)) = brush_tiles(stage.scene().0, item) {
-            let is_nested = stage.scene().1.tile_budget.depth > 0;
-            if !is_nested || stage.scene().1.tile_budget.spend(runs.len()) {
-                draw_runs(stage, &tiling, &runs);
-            }
+        let (world, graphics) = stage.scene();
+        if graphics.tile_budget.begin()
+            && let Some((tiling, runs)) = brush_tiles(world, item)
+        {
+            draw_runs(stage, &tiling, &runs);
         }
     });
 }
 
 fn brush_tiles(world: &World, item: &Item) -> Option<(Tiling, Vec<Run>)> {
     let brushes = world.get::<Brushes>(item.deck)?;
-    let brush = deck::select(&brushes.brushes, deck::item_number(item.index))?;
+    let brush = deck::select(&brushes.brushes, deck::item_number(item.index)).filter(|brush| brush.size.x > 0)?;
     let scale = item.scale * deck::flip_scale(item.index);
     let offset = item.offset + scale * brush.shift(world.follow::<Grid>(&brushes.grid)?.space());
     let tiling = Tiling {
@@ -138,11 +127,6 @@ fn brush_tiles(world: &World, item: &Item) -> Option<(Tiling, Vec<Run>)> {
 
 fn draw_runs(stage: &mut dyn Stage, tiling: &Tiling, runs: &[Run]) {
     let (world, graphics) = stage.scene();
-    match graphics.tile_budget.depth {
-        0 => graphics.tile_budget.spent = 0,
-        Deck::MAX_NESTING.. => return,
-        _ => {}
-    }
     if graphics.instance_tiles(world, tiling, runs).is_some() {
         return;
     }
@@ -153,7 +137,12 @@ fn draw_runs(stage: &mut dyn Stage, tiling: &Tiling, runs: &[Run]) {
             break;
         }
         if let Some(tile) = tiling.source(world).and_then(|source| source.tile(cell)) {
+            let (before, budgeted) = (graphics.painter.quad_count(), graphics.tile_budget.spent());
             draw_item(stage, &tile);
+            // The cell has paid for one quad, and a brush pays for its own.
+            let Graphics { painter, tile_budget, .. } = stage.scene().1;
+            let paid = before + 1 + (tile_budget.spent() - budgeted);
+            tile_budget.spend(painter.quad_count().saturating_sub(paid));
         }
     }
     stage.scene().1.tile_budget.depth -= 1;
@@ -165,7 +154,8 @@ impl Graphics {
         let (item, source, pass) = (&tiling.item, tiling.source(world)?, *self.painter.pass());
         let options = world.props.get(item.prop)?.options();
         let has_own_call = runs.iter().map(|run| run.columns.len()).sum::<usize>() >= MIN_TILES_FOR_OWN_CALL;
-        let shader = options.shader.get().or(world.get::<Deck>(world.props[item.prop].deck()?)?.shader.get());
+        let deck = world.get::<Deck>(world.props[item.prop].deck()?)?;
+        let shader = options.shader.get().or(deck.inherited(world, |deck| &deck.shader));
         if shader.is_some() || options.uv_transform.get().is_some() || !(has_own_call || is_flat(&item.model)) {
             return None;
         }

@@ -4,7 +4,7 @@ use glam::{Affine3A, IVec2, Vec3};
 use moai_sim::World;
 use moai_sim::geometry::Bounds;
 use moai_sim::scene::deck::Deck;
-use moai_sim::scene::grid::TileMap;
+use moai_sim::scene::grid::{MAX_VISIBLE_CELLS, TileMap};
 use moai_sim::scene::partition::{Found, Sort, SortKey, Sortable};
 
 use crate::Graphics;
@@ -62,6 +62,9 @@ impl Graphics {
         let tiling = Tiling::of_map(world, self.prepare_item(world, found.prop)?)?;
         let (source, deck) = (tiling.source(world)?, world.get::<Deck>(tiling.item.deck)?);
         for cell in cells_of(&tiling.visible_runs(world, &self.painter.pass().view)) {
+            if pieces.len() >= MAX_VISIBLE_CELLS {
+                break;
+            }
             let Some(tile) = source.tile(cell) else { continue };
             // A bounds deck's boxes are in the prop's units already, not in tiles.
             let scale = if deck.bounds_deck().is_some() { Vec3::ONE } else { tile.scale.extend(1.0) };

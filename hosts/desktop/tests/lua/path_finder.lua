@@ -61,7 +61,9 @@ end)
 t.test("a path over points follows the ways between them", function()
   local graph = MOAIVecPathGraph.new()
   graph:reserveNodes(5)
-  for node, point in ipairs { { 0, 0 }, { 6, 0 }, { 2, 3 }, { 4, 6 }, { 10, 0 } } do graph:setNode(node, unpack(point)) end
+  for node, point in ipairs { { 0, 0 }, { 6, 0 }, { 2, 3 }, { 4, 6 }, { 10, 0 } } do
+    graph:setNode(node, unpack(point))
+  end
   for _, way in ipairs { { 1, 2 }, { 1, 3 }, { 2, 4 }, { 3, 4 }, { 4, 5 } } do graph:setNeighbors(unpack(way)) end
   local finder = finderFor(graph)
   t.equal(solve(finder, 2, 5), { 2, 4, 5 })

@@ -267,3 +267,16 @@ void main() { gl_FragColor = vec4(0, texture2D(s, at).a, 0, 1); }]]
   end
   t.equal(brightest, GREEN, 0.1)
 end)
+
+t.test("a brush is drawn with the shader of its tiles' deck", function()
+  local prop, tiles = t.box(1, 1, (t.stage(32, 32)))
+  local grid, brushes = MOAIGrid.new(), MOAIGridDeck2D.new()
+  grid:initRectGrid(1, 1, 8, 8)
+  grid:fill(1)
+  tiles:setShader(plain { 0, 1, 0 })
+  brushes:setGrid(grid)
+  brushes:setDeck(tiles)
+  brushes:reserveBrushes(1)
+  prop:setDeck(brushes)
+  shows({ 0, 1, 0 }, 20, 12)
+end)

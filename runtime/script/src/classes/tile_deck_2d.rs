@@ -16,10 +16,10 @@ impl MOAITileDeck2D {
     }
 
     /// Cuts the texture into columns and rows. The cell, its offset and the tile within it are fractions of the texture.
-    fn setSize(world: &mut World, this: Obj<GridSpace>, columns: u32, rows: u32, cell_x: Option<f32>, cell_y: Option<f32>, #[or(Vec2::ZERO)] offset: Vec2, tile_x: Option<f32>, tile_y: Option<f32>) -> Fallible {
+    fn setSize(cx: &mut Cx, this: Obj<GridSpace>, columns: u32, rows: u32, cell_x: Option<f32>, cell_y: Option<f32>, #[or(Vec2::ZERO)] offset: Vec2, tile_x: Option<f32>, tile_y: Option<f32>) -> Fallible {
         let cell = vec2(cell_x.unwrap_or(1.0 / columns as f32), cell_y.unwrap_or(1.0 / rows as f32));
         let tile = vec2(tile_x.unwrap_or(cell.x), tile_y.unwrap_or(cell.y));
-        MOAIGridSpace::setSize(world, this, columns, rows, cell, offset, tile)
+        MOAIGridSpace::setSize(cx, this, columns, rows, cell, offset, tile)
     }
 
     /// Makes the quad that shows a tile a rectangle.

@@ -45,7 +45,7 @@ pub(super) fn restore(cx: &mut Cx, this: Obj<GridSpace>, fields: Fields) -> Fall
         tile_size: fields.floats(cx, TILE_SIZE, old.tile_size.into()).into(),
         repeats: BVec2::new(repeats & 1 != 0, repeats & 2 != 0),
     };
-    resize(&mut cx.world, this, new.size.x, new.size.y, |space| *space = new)?;
+    resize(cx, this, new.size.x, new.size.y, |space| *space = new)?;
     if let Some((grid, text)) = cx.object::<Grid>(Some(this.id)).zip(fields.text(cx, "mData")) {
         let bytes = encoding::from_base64(text.as_bytes()).and_then(|packed| deflate::inflate(&packed, Wrapping::Raw));
         cx[grid].set_tile_bytes(&bytes.map_err(|cause| Warning::new(format!("a grid's tiles are damaged: {cause}")))?);

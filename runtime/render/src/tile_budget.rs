@@ -1,0 +1,36 @@
+use moai_sim::scene::deck::Deck;
+use moai_sim::scene::grid::MAX_VISIBLE_CELLS;
+
+/// Several maps may be at their own limit at once, as layers of one world are when it is zoomed far out.
+const MAX_PER_FRAME: usize = 4 * MAX_VISIBLE_CELLS;
+
+/// Bounds the cells and quads of one prop and of one frame. Tiles may be brushes of further tiles, even in a ring.
+#[derive(Default)]
+pub(crate) struct TileBudget {
+    /// The grids being drawn, one inside the other.
+    pub(crate) depth: usize,
+    spent_on_prop: usize,
+    spent_on_frame: usize,
+}
+
+impl TileBudget {
+    /// Whether another grid may be drawn.
+    pub(crate) fn begin(&mut self) -> bool {
+        if self.depth == 0 {
+            self.spent_on_prop = 0;
+        }
+        self.depth < Deck::MAX_NESTING && self.spend(0)
+    }
+
+    pub(crate) fn spent(&self) -> usize {
+        self.spent_on_frame
+    }
+
+    /// Whether the cost is within the limits.
+    #[inline]
+    pub(crate) fn spend(&mut self, cost: usize) -> bool {
+        self.spent_on_prop += cost;
+        self.spent_on_frame += cost;
+        self.spent_on_prop <= MAX_VISIBLE_CELLS && self.spent_on_frame <= MAX_PER_FRAME
+    }
+}
