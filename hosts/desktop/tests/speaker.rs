@@ -8,6 +8,7 @@ use std::io::Read;
 use std::path::Path;
 use std::process::Command;
 
+use support::display::Display;
 use support::{Process, eventually, folder_with, host};
 use tempfile::TempDir;
 
@@ -52,17 +53,16 @@ const RECORDER: &str = r#"pcm.!default {
 struct Session {
     game: Process,
     folder: TempDir,
-    _display: Process,
+    _display: Display,
 }
 
 impl Session {
     fn start(script: &str, alsa: &str, flags: &[&str], prepare: impl FnOnce(&Path)) -> Self {
-        let mut display = Process::start(Command::new("Xvfb").args(["-displayfd", "1", "-nolisten", "tcp"]));
-        display.expect("\n");
+        let display = Display::start();
         let folder = folder_with(&[("main.lua", script.as_bytes()), ("alsa.conf", alsa.as_bytes())]);
         prepare(folder.path());
         let mut command = host();
-        command.current_dir(&folder).args(flags).env("DISPLAY", format!(":{}", display.stdout().trim()));
+        command.current_dir(&folder).args(flags).env("DISPLAY", &display.name);
         let game = Process::start(command.env("ALSA_CONFIG_PATH", folder.path().join("alsa.conf")));
         Self { game, folder, _display: display }
     }

@@ -6,7 +6,7 @@ use std::process::Command;
 use super::{Process, eventually, host, run};
 
 pub struct Display {
-    name: String,
+    pub name: String,
     _server: Process,
 }
 

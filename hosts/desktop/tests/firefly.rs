@@ -1,0 +1,77 @@
+//! Plays `examples/firefly`.
+
+mod support;
+
+use std::path::Path;
+use std::process::Command;
+
+use support::{host, pictures, run};
+
+/// Taps the key every two seconds, holds it whenever `holds()` says so, and prints each new heading.
+const PLAYER: &str = r#"
+local keyboard, steps = MOAIInputMgr.device.keyboard, 0
+function keyboard.keyDown() return steps % 120 == 119 end
+function keyboard.keyIsDown() return holds() end
+MOAICoroutine.new():run(function()
+  local hud = require "hud"
+  local announce = hud.announce
+  function hud.announce(title, ...)
+    io.write("[", title, "]")
+    announce(title, ...)
+  end
+  while true do
+    steps = steps + 1
+    coroutine.yield()
+  end
+end)
+"#;
+
+/// Runs it with every warning as an error, and returns what it printed.
+fn play(command: &mut Command) -> String {
+    let outcome =
+        run(command.arg("--strict").arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/firefly")));
+    assert!(outcome.status == Some(0) && outcome.stderr.is_empty(), "{outcome:?}");
+    outcome.stdout
+}
+
+fn headings(holds: &str, frames: &str) -> String {
+    play(host().args([
+        "--headless",
+        "--frames",
+        frames,
+        "-s",
+        &format!("function holds() return {holds} end {PLAYER}"),
+    ]))
+}
+
+#[test]
+fn the_title_draws_its_text_the_rock_and_the_lights() {
+    let folder = tempfile::tempdir().unwrap();
+    let screenshot = folder.path().join("title.png");
+    play(host().args(["--offscreen", "--frames", "60", "--screenshot"]).arg(&screenshot));
+    let picture = pictures::open(&screenshot);
+    assert_eq!(picture.dimensions(), (960, 540));
+
+    let count = |[left, top, right, bottom]: [u32; 4], is_wanted: fn([u8; 3]) -> bool| {
+        let inside =
+            picture.enumerate_pixels().filter(|(x, y, _)| (left..right).contains(x) && (top..bottom).contains(y));
+        inside.filter(|(_, _, pixel)| is_wanted(pixel.0)).count()
+    };
+    let is_warm = |[red, _, blue]: [u8; 3]| red > 60 && red > blue;
+    let is_cold = |[red, _, blue]: [u8; 3]| blue > 35 && blue / 2 > red;
+    assert!(count([300, 60, 660, 170], |color| color == [255, 222, 102]) > 3000, "the heading");
+    assert!(count([160, 20, 320, 80], is_warm) > 3000, "the rock that the shader lights");
+    assert!(count([760, 0, 960, 60], is_cold) > 3000, "the rock that it does not");
+    assert!(count([60, 220, 200, 340], is_warm) > 100, "the trail of sparks");
+}
+
+#[test]
+fn a_player_who_follows_the_passage_reaches_the_dawn_and_flies_again() {
+    assert_eq!(headings("require('firefly').isTooLow()", "3400"), "[FIREFLY][][DAWN][]");
+}
+
+#[test]
+fn a_player_who_never_rises_loses_and_flies_again() {
+    let seen = headings("false", "1200");
+    assert!(seen.starts_with("[FIREFLY][][LIGHTS OUT][]"), "{seen}");
+}
