@@ -51,6 +51,16 @@ function t.readFile(path)
   return contents
 end
 
+-- Calls `body` with the path of a temporary file.
+function t.withFile(contents, body)
+  local path = os.tmpname()
+  local file = assert(io.open(path, "wb"))
+  file:write(contents)
+  file:close()
+  body(path)
+  os.remove(path)
+end
+
 -- Returns what the runtime logs while `body` runs.
 function t.log(body)
   local path = os.tmpname()

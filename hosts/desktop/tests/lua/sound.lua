@@ -10,15 +10,6 @@ local function silence(seconds)
   return sound, buffer
 end
 
-local function withFile(contents, body)
-  local path = os.tmpname()
-  local file = assert(io.open(path, "wb"))
-  file:write(contents)
-  file:close()
-  body(path)
-  os.remove(path)
-end
-
 t.test("the system keeps its rate and its volume", function()
   MOAIUntzSystem.initialize(22050, 2048, MOAIUntzSystem.RECORDABLE)
   MOAIUntzSystem.initialize()
@@ -149,13 +140,13 @@ t.test("a missing or corrupt file warns with its name and the cause, and what wa
   local sound, buffer = silence(2)
   t.warns("cannot find 'nowhere.ogg'", function() sound:load "nowhere.ogg" end)
   for _, contents in ipairs { "", ("not a sound "):rep(100), t.readFile(TONES .. "ogg"):sub(1, 200) } do
-    withFile(contents, function(path)
+    t.withFile(contents, function(path)
       t.warns(("cannot load '%s': it is "):format(path), function() sound:load(path) end)
       t.warns(("cannot load '%s': it is "):format(path), function() buffer:load(path) end)
     end)
   end
   t.equal({ sound:getLength(), select(5, buffer:getInfo()) }, { 2, 2 })
-  withFile(t.readFile(TONES .. "wav"):sub(1, 32044), function(path)
+  t.withFile(t.readFile(TONES .. "wav"):sub(1, 32044), function(path)
     t.warns(path .. "': it is damaged (it ends too soon)", function() sound:load(path) end)
   end)
   t.equal(sound:getLength(), 0.5, 0.1)

@@ -31,15 +31,6 @@ local function pen(textBox, index)
   return { x, y }
 end
 
-local function withFile(contents, body)
-  local path = os.tmpname()
-  local file = assert(io.open(path, "wb"))
-  file:write(contents)
-  file:close()
-  body(path)
-  os.remove(path)
-end
-
 -- Puts a box on a stage where its units are the frame's pixels.
 local function show(textBox)
   local layer, viewport = t.stage(128, 64)
@@ -96,7 +87,7 @@ t.test("a collection gives its first font", function()
   -- The header overwrites the start of the font's table directory, which moves to the end.
   local whole = t.readFile(ASSETS .. "DejaVuSansMono.ttf")
   local offset = string.char(0, math.floor(#whole / 65536), math.floor(#whole / 256) % 256, #whole % 256)
-  withFile("ttcf\0\1\0\0\0\0\0\1" .. offset .. whole:sub(17) .. whole:sub(1, 1024), function(path)
+  t.withFile("ttcf\0\1\0\0\0\0\0\1" .. offset .. whole:sub(17) .. whole:sub(1, 1024), function(path)
     local font = MOAIFont.new()
     font:load(path)
     t.equal(pen(box("ab", font), 2), { 12, 19 })
@@ -237,7 +228,7 @@ end)
 
 t.test("a BMFont is scaled and kerned, whatever else its exporter wrote", function()
   local source = t.readFile(ASSETS .. "tiles.fnt"):gsub("chnl=0", 'chnl=0 letter="""'):gsub("\n", "\r\n")
-  withFile(source .. "kerning first=97 second=98 amount=-2.5\n", function(path)
+  t.withFile(source .. "kerning first=97 second=98 amount=-2.5\n", function(path)
     local font, page = MOAIFont.new(), MOAITexture.new()
     page:load(ASSETS .. "tiles.png")
     font:loadFromBMFont(path, { page })
@@ -275,7 +266,7 @@ t.test("a missing or corrupt font warns, and the font stays as it was", function
   local whole = t.readFile(ASSETS .. "DejaVuSansMono.ttf")
   t.warns("cannot find 'nowhere.ttf'", function() font:loadFromTTF("nowhere.ttf", "a", 10) end)
   for _, contents in ipairs { "", "not a font at all", whole:sub(1, 100), whole:sub(1, 50000) } do
-    withFile(contents, function(path)
+    t.withFile(contents, function(path)
       t.warns(path .. "': it is not a whole TrueType", function() font:load(path) end)
       t.warns(path .. "': it is not a BMFont", function() font:loadFromBMFont(path) end)
     end)
@@ -287,7 +278,7 @@ t.test("damage within a font does no harm", function()
   local whole = t.readFile(ASSETS .. "DejaVuSansMono.ttf")
   local loaded = 0
   for start = 300, 40000, 997 do
-    withFile(whole:sub(1, start) .. whole:sub(-start - 900, -start - 1) .. whole:sub(start + 901), function(path)
+    t.withFile(whole:sub(1, start) .. whole:sub(-start - 900, -start - 1) .. whole:sub(start + 901), function(path)
       local font = MOAIFont.new()
       if t.log(function() font:load(path) end) == "" then loaded = loaded + 1 end
       box("The quick brown fox, 0123456789", font):forceUpdate()
@@ -341,9 +332,9 @@ t.test("a bundle reads big-endian files with no hash table, and rejects damaged 
   local function words(...) return (string.char(...):gsub(".", "\0\0\0%0")) end
   local whole = "\149\4\18\222" .. words(0, 1, 28, 36, 0, 0, 8, 44, 10, 53) .. "cat\0cats\0chat\0chats\0"
   local bundle = MOAITextBundle.new()
-  withFile(whole, function(path) assert(bundle:load(path)) end)
+  t.withFile(whole, function(path) assert(bundle:load(path)) end)
   t.equal({ { bundle:lookup "cat" }, { bundle:lookup "dog" } }, { { "chat", true }, { "dog", false } })
-  withFile(whole:sub(1, 55), function(path)
+  t.withFile(whole:sub(1, 55), function(path)
     t.warns(path .. "': the .mo file is damaged", function() t.equal(bundle:load(path), false) end)
   end)
   t.equal({ bundle:lookup "cat" }, { "cat", false })
