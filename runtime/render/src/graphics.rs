@@ -1,12 +1,12 @@
 use std::rc::Rc;
 
-use glam::UVec2;
+use glam::{Affine3A, UVec2, Vec4};
 use moai_sim::scene::partition::Found;
 use moai_sim::{Id, World};
 
 use crate::mesh::{IndexBuffer, VertexBuffer};
 use crate::plain_props::ItemCache;
-use crate::shader::Shader;
+use crate::shader::{Preset, Shader, Shading};
 use crate::texture::BoundTexture;
 use crate::tile_budget::TileBudget;
 use crate::{DebugLines, MultiTexture, Painter, Texture};
@@ -25,6 +25,7 @@ pub struct Graphics {
     pub last_draw_calls: usize,
     pub(crate) items: ItemCache,
     pub(crate) tile_budget: TileBudget,
+    font_shading: Option<Rc<Shading>>,
     /// The layers being drawn, outermost first.
     pub(crate) open_layers: Vec<Id>,
     /// Kept for its capacity.
@@ -46,7 +47,7 @@ impl Graphics {
 
     /// Drops all that a backend has left with the world's objects.
     pub fn release_gpu(&mut self, world: &mut World) {
-        (self.painter, self.items) = Default::default();
+        (self.painter, self.items, self.font_shading) = Default::default();
         for id in world.ids().collect::<Vec<_>>() {
             if let Some(texture) = world.get_mut::<Texture>(id) {
                 texture.evict();
@@ -61,6 +62,12 @@ impl Graphics {
                 indices.resident.evict();
             }
         }
+    }
+
+    /// Takes only alpha from the texture.
+    pub fn font_shading(&mut self) -> Rc<Shading> {
+        let make = || Rc::new(Shading::new(&Preset::Font.into(), &Affine3A::IDENTITY, Vec4::ONE));
+        Rc::clone(self.font_shading.get_or_insert_with(make))
     }
 
     /// Makes a texture ready to be drawn with in this frame.

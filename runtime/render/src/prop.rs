@@ -60,6 +60,14 @@ impl Graphics {
 
     /// Sets the painter up for a prop, and returns the matrix to draw it with.
     pub fn prepare(&mut self, world: &World, id: Id, texture: Option<Id>) -> Affine3A {
+        let (state, model) = self.state_of(world, id, texture);
+        self.painter.set_state(state);
+        model
+    }
+
+    /// The state and the matrix that a prop is drawn with.
+    #[inline]
+    pub fn state_of(&self, world: &World, id: Id, texture: Option<Id>) -> (DrawState, Affine3A) {
         let (prop, transform, pass) = (&world.props[id], &world.transforms[id], self.painter.pass());
         let (options, view) = (prop.options(), &pass.view);
         let model = if options.billboard { facing_camera(transform, view.facing) } else { transform.world };
@@ -67,13 +75,13 @@ impl Graphics {
         let shader =
             options.shader.get().or_else(|| world.get::<Deck>(prop.deck()?)?.inherited(world, |deck| &deck.shader));
         let shader = shader.and_then(|shader| world.get::<Shader>(shader)).filter(|shader| shader.is_loaded());
-        self.painter.set_state(DrawState {
+        let state = DrawState {
             texture: self.bind(world, texture),
             shading: shader.map(|shader| Rc::new(Shading::new(shader, &model, pass.tint * world.colors[id].combined))),
             material: options.material,
             scissor: scissor.map_or(view.rect, |scissor| scissor.intersection(view.rect)),
-        });
-        model
+        };
+        (state, model)
     }
 }
 

@@ -42,8 +42,7 @@ impl Caption<'_> {
             for stretch in stretches(world, &layout, usize::MAX) {
                 let mut state = graphics.painter.plain_state(graphics.bind(world, Some(stretch.page.texture)));
                 (state.material.blend.source, state.scissor) = (Factor::SourceAlpha, outer.scissor);
-                graphics.painter.set_state(state);
-                stretch.draw(graphics, &model, None, |_| to_bytes(color));
+                stretch.draw(graphics, state, &model, None, |_| to_bytes(color));
             }
         }
         graphics.painter.set_state(outer);

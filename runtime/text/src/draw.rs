@@ -1,6 +1,7 @@
 //! Turns a layout into sprites.
 
 use glam::{Affine3A, Mat3A, Vec2, Vec4, vec2};
+use moai_render::draw_list::DrawState;
 use moai_render::{DebugStyle, Graphics, Stage, Texture, is_flat};
 use moai_sim::geometry::{Quad, Rect};
 use moai_sim::scene::deck::Sprite;
@@ -19,10 +20,10 @@ pub(crate) fn draw_text_box(stage: &mut dyn Stage, id: Id) {
     let uv_transform = world.follow::<Transform>(&world.props[id].options().uv_transform);
 
     for stretch in stretches(world, layout, *reveal) {
-        let model = graphics.prepare(world, id, Some(stretch.page.texture));
+        let (state, model) = graphics.state_of(world, id, Some(stretch.page.texture));
         let plain_color = to_bytes(tint * stretch.color);
         let color = |placed: &Placed| highlights.at(placed.byte).map_or(plain_color, |color| to_bytes(tint * color));
-        stretch.draw(graphics, &model, uv_transform, color);
+        stretch.draw(graphics, state, &model, uv_transform, color);
     }
 }
 
@@ -66,14 +67,19 @@ pub(crate) fn stretches<'a>(world: &'a World, layout: &'a Layout, count: usize) 
 }
 
 impl Stretch<'_> {
-    /// The painter must have been set up with the page's texture.
+    /// `state` has the page's texture.
     pub(crate) fn draw(
         &self,
         graphics: &mut Graphics,
+        mut state: DrawState,
         model: &Affine3A,
         uv_transform: Option<&Transform>,
         color: impl Fn(&Placed) -> [u8; 4],
     ) {
+        if !self.page.is_mask && state.shading.is_none() {
+            state.shading = Some(graphics.font_shading());
+        }
+        graphics.painter.set_state(state);
         let shares_shapes = uv_transform.is_none() && is_flat(model);
         let matrix3 = Mat3A::from_cols(model.x_axis * self.scale, model.y_axis * self.scale, model.z_axis);
         for placed in self.glyphs {

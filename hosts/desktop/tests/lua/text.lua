@@ -239,6 +239,32 @@ t.test("a BMFont is scaled and kerned, whatever else its exporter wrote", functi
   end)
 end)
 
+t.test("a coloured font is drawn in the colour of the text, unless the box has a shader", function()
+  local label, layer = show(box("a", fontFrom "tiles.fnt"))
+  t.equal(cells(1), { WHITE })
+  local calls = MOAIRenderMgr.getPerformanceDrawCount()
+  layer:insertProp(box("  b", label:getStyle():getFont()))
+  t.frame()
+  t.equal(MOAIRenderMgr.getPerformanceDrawCount(), calls)
+
+  local page = MOAIImage.new()
+  page:load(ASSETS .. "tiles.png")
+  label:setShader(MOAIShaderMgr.getShader(MOAIShaderMgr.DECK2D_SHADER))
+  t.equal(cells(1), { t.rgb(page, 5, 8) }, 0.01)
+end)
+
+t.test("a game's shader finds a glyph's coverage in alpha", function()
+  local shader = MOAIShader.new()
+  shader:load(
+    "attribute vec4 position; attribute vec2 uv; varying vec2 at; void main() { gl_Position = position; at = uv; }",
+    "uniform sampler2D page; varying vec2 at; void main() { gl_FragColor = vec4(texture2D(page, at).a, 0, 0, 1); }"
+  )
+  shader:setVertexAttribute(1, "position")
+  shader:setVertexAttribute(2, "uv")
+  show(box(BLOCK .. "O")):setShader(shader)
+  t.equal(cells(2), { RED, BLACK })
+end)
+
 t.test("glyphs are cut from an image with guide lines", function()
   local image, path = MOAIImage.new(), os.tmpname()
   image:init(32, 20)
