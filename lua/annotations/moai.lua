@@ -1446,6 +1446,10 @@ function MOAILayer:removeProp(prop) end
 ---Takes all props out of the layer's partition.
 function MOAILayer:clear() end
 
+---Draws the outlines of a world's bodies and joints behind the layer's props.
+---@param physics? MOAIBox2DWorld
+function MOAILayer:setBox2DWorld(physics) end
+
 ---Sets the partition, which other layers may share.
 ---@param partition? MOAIPartition
 function MOAILayer:setPartition(partition) end
@@ -4306,6 +4310,886 @@ function MOAIUntzSampleBuffer:setData(data, start) end
 ---@param length integer
 ---@param start integer
 function MOAIUntzSampleBuffer:setRawData(data, length, start) end
+
+---A simulation of rigid bodies, which runs while it is started. Nothing can be added to it from a collision handler.
+---@class MOAIBox2DWorld: MOAIAction
+---@field DEBUG_DRAW_SHAPES integer
+---@field DEBUG_DRAW_JOINTS integer
+---@field DEBUG_DRAW_BOUNDS integer
+---@field DEBUG_DRAW_PAIRS integer
+---@field DEBUG_DRAW_CENTERS integer
+---@field DEBUG_DRAW_DEFAULT integer
+MOAIBox2DWorld = {}
+
+---@return MOAIBox2DWorld
+function MOAIBox2DWorld.new() end
+
+---Adds a body, which stays until it is destroyed.
+---@param kind integer
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@return MOAIBox2DBody body
+function MOAIBox2DWorld:addBody(kind, x, y) end
+
+---Keeps two points as far apart as they are now: rigidly, or with a spring if there is a frequency.
+---@param bodyA MOAIBox2DBody
+---@param bodyB MOAIBox2DBody
+---@param aX number
+---@param aY number
+---@param bX number
+---@param bY number
+---@param frequency? number # 0 by default
+---@param dampingRatio? number # 0 by default
+---@param collides? boolean # false by default
+---@return MOAIBox2DDistanceJoint joint
+function MOAIBox2DWorld:addDistanceJoint(bodyA, bodyB, aX, aY, bX, bY, frequency, dampingRatio, collides) end
+
+---Brakes two bodies against each other, like a floor seen from above.
+---@param bodyA MOAIBox2DBody
+---@param bodyB MOAIBox2DBody
+---@param x number
+---@param y number
+---@param maxForce? number # 0 by default
+---@param maxTorque? number # 0 by default
+---@return MOAIBox2DFrictionJoint joint
+function MOAIBox2DWorld:addFrictionJoint(bodyA, bodyB, x, y, maxForce, maxTorque) end
+
+---Couples two revolute or prismatic joints, whose second bodies are dynamic. It is destroyed with either.
+---@param jointA MOAIBox2DJoint
+---@param jointB MOAIBox2DJoint
+---@param ratio number
+---@return MOAIBox2DGearJoint joint
+function MOAIBox2DWorld:addGearJoint(jointA, jointB, ratio) end
+
+---Drives the second body to an offset from the first, which starts as the one that it has.
+---@param bodyA MOAIBox2DBody
+---@param bodyB MOAIBox2DBody
+---@return MOAIBox2DMotorJoint joint
+function MOAIBox2DWorld:addMotorJoint(bodyA, bodyB) end
+
+---Takes hold of the second body at a point, and pulls that towards a target.
+---@param bodyA MOAIBox2DBody
+---@param bodyB MOAIBox2DBody
+---@param x number
+---@param y number
+---@param maxForce number
+---@param frequency? number # 5 by default
+---@param dampingRatio? number # 0.7 by default
+---@return MOAIBox2DMouseJoint joint
+function MOAIBox2DWorld:addMouseJoint(bodyA, bodyB, x, y, maxForce, frequency, dampingRatio) end
+
+---Lets two bodies only slide along an axis.
+---@param bodyA MOAIBox2DBody
+---@param bodyB MOAIBox2DBody
+---@param x number
+---@param y number
+---@param axisX number
+---@param axisY number
+---@return MOAIBox2DPrismaticJoint joint
+function MOAIBox2DWorld:addPrismaticJoint(bodyA, bodyB, x, y, axisX, axisY) end
+
+---Hangs two bodies from two fixed points, so that the first length plus `ratio` times the second stays the same.
+---@param bodyA MOAIBox2DBody
+---@param bodyB MOAIBox2DBody
+---@param groundAX number
+---@param groundAY number
+---@param groundBX number
+---@param groundBY number
+---@param aX number
+---@param aY number
+---@param bX number
+---@param bY number
+---@param ratio number
+---@param lengthA number
+---@param lengthB number
+---@return MOAIBox2DPulleyJoint joint
+function MOAIBox2DWorld:addPulleyJoint(bodyA, bodyB, groundAX, groundAY, groundBX, groundBY, aX, aY, bX, bY, ratio, lengthA, lengthB) end
+
+---Pins two bodies together at a point in the world.
+---@param bodyA MOAIBox2DBody
+---@param bodyB MOAIBox2DBody
+---@param x number
+---@param y number
+---@return MOAIBox2DRevoluteJoint joint
+function MOAIBox2DWorld:addRevoluteJoint(bodyA, bodyB, x, y) end
+
+---Pins two bodies together at a point in each one's own space.
+---@param bodyA MOAIBox2DBody
+---@param bodyB MOAIBox2DBody
+---@param aX number
+---@param aY number
+---@param bX number
+---@param bY number
+---@return MOAIBox2DRevoluteJoint joint
+function MOAIBox2DWorld:addRevoluteJointLocal(bodyA, bodyB, aX, aY, bX, bY) end
+
+---Keeps two points, given in the world, from getting further apart than a length.
+---@param bodyA MOAIBox2DBody
+---@param bodyB MOAIBox2DBody
+---@param maxLength? number # 1 by default
+---@param aX? number # 0 by default
+---@param aY? number # 0 by default
+---@param bX? number # 0 by default
+---@param bY? number # 0 by default
+---@param collides? boolean # false by default
+---@return MOAIBox2DRopeJoint joint
+function MOAIBox2DWorld:addRopeJoint(bodyA, bodyB, maxLength, aX, aY, bX, bY, collides) end
+
+---Glues two bodies together.
+---@param bodyA MOAIBox2DBody
+---@param bodyB MOAIBox2DBody
+---@param x number
+---@param y number
+---@return MOAIBox2DWeldJoint joint
+function MOAIBox2DWorld:addWeldJoint(bodyA, bodyB, x, y) end
+
+---Lets the second body turn freely, and slide along an axis on a spring of 2 Hz.
+---@param bodyA MOAIBox2DBody
+---@param bodyB MOAIBox2DBody
+---@param x number
+---@param y number
+---@param axisX number
+---@param axisY number
+---@return MOAIBox2DWheelJoint joint
+function MOAIBox2DWorld:addWheelJoint(bodyA, bodyB, x, y, axisX, axisY) end
+
+---Returns whether a line hits anything and, if so, where it first does and the fixture.
+---@param fromX? number # 0 by default
+---@param fromY? number # 0 by default
+---@param toX? number # 0 by default
+---@param toY? number # 0 by default
+---@return boolean hit
+---@return number? x
+---@return number? y
+---@return MOAIBox2DFixture? fixture
+function MOAIBox2DWorld:getRayCast(fromX, fromY, toX, toY) end
+
+---Returns the acceleration of a falling body.
+---@return number x
+---@return number y
+function MOAIBox2DWorld:getGravity() end
+
+---Sets the acceleration of a falling body. It is kept in metres, so call `setUnitsToMeters` first.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+function MOAIBox2DWorld:setGravity(x, y) end
+
+---Sets the metres in one game unit. Box2D works best with moving things of 0.1 to 10 metres.
+---@param meters? number # 1 by default
+function MOAIBox2DWorld:setUnitsToMeters(meters) end
+
+---Sets the solver's passes in each step. Both are 10 at first.
+---@param forVelocity? integer
+---@param forPosition? integer
+function MOAIBox2DWorld:setIterations(forVelocity, forPosition) end
+
+---Returns whether forces last for only one step.
+---@return boolean clears
+function MOAIBox2DWorld:getAutoClearForces() end
+
+---With `false`, forces and torques go on acting.
+---@param clears? boolean # true by default
+function MOAIBox2DWorld:setAutoClearForces(clears) end
+
+---Returns the seconds of rest after which a body sleeps.
+---@return number seconds
+function MOAIBox2DWorld:getTimeToSleep() end
+
+---Sets the seconds of rest after which a body sleeps. It is 0.5 at first.
+---@param seconds? number # 0 by default
+function MOAIBox2DWorld:setTimeToSleep(seconds) end
+
+---Returns the highest speed that counts as rest.
+---@return number tolerance
+function MOAIBox2DWorld:getLinearSleepTolerance() end
+
+---Sets the highest speed that counts as rest. It is a centimetre a second at first.
+---@param speed? number # 0 by default
+function MOAIBox2DWorld:setLinearSleepTolerance(speed) end
+
+---Returns the most degrees a second that count as rest.
+---@return number tolerance
+function MOAIBox2DWorld:getAngularSleepTolerance() end
+
+---Sets the most degrees a second that count as rest. It is 2 at first.
+---@param speed? number # 0 by default
+function MOAIBox2DWorld:setAngularSleepTolerance(speed) end
+
+---Has a layer that was given this world draw `DEBUG_DRAW_DEFAULT`, or nothing.
+---@param enabled? boolean # false by default
+function MOAIBox2DWorld:setDebugDrawEnabled(enabled) end
+
+---Chooses what such a layer draws, as a sum of the `DEBUG_DRAW_` constants.
+---@param flags? integer
+function MOAIBox2DWorld:setDebugDrawFlags(flags) end
+
+---A rigid body, which a prop can have as its parent. Links to `ATTR_X_LOC`, `ATTR_Y_LOC` and `ATTR_Z_ROT` move it.
+---@class MOAIBox2DBody: MOAITransformBase
+---@field STATIC integer
+---@field KINEMATIC integer
+---@field DYNAMIC integer
+MOAIBox2DBody = {}
+
+---Adds a line through `{ x, y, x, y, ... }` that is solid from both sides and smooth at its corners.
+---@param coordinates table
+---@param closed? boolean # false by default
+---@return MOAIBox2DFixture fixture
+function MOAIBox2DBody:addChain(coordinates, closed) end
+
+---Adds a disc.
+---@param x number
+---@param y number
+---@param radius number
+---@return MOAIBox2DFixture fixture
+function MOAIBox2DBody:addCircle(x, y, radius) end
+
+---Adds a line for each four numbers, and returns a list of the fixtures.
+---@param coordinates table
+---@return table fixtures
+function MOAIBox2DBody:addEdges(coordinates) end
+
+---Adds the convex hull of `{ x, y, x, y, ... }`, which has three to eight vertices.
+---@param coordinates table
+---@return MOAIBox2DFixture fixture
+function MOAIBox2DBody:addPolygon(coordinates) end
+
+---Adds a rectangle, turned about its middle. Unlike all other angles, this one is in radians.
+---@param xMin number
+---@param yMin number
+---@param xMax number
+---@param yMax number
+---@param radians? number # 0 by default
+---@return MOAIBox2DFixture fixture
+function MOAIBox2DBody:addRect(xMin, yMin, xMax, yMax, radians) end
+
+---Changes the spin at once, by the impulse over `getInertia()`, in radians a second.
+---@param impulse number
+---@param wake? boolean # true by default
+function MOAIBox2DBody:applyAngularImpulse(impulse, wake) end
+
+---Pushes during the next step. The point is in the world: give `getWorldCenter()` to push without turning.
+---@param x number
+---@param y number
+---@param pointX? number # 0 by default
+---@param pointY? number # 0 by default
+---@param wake? boolean # true by default
+function MOAIBox2DBody:applyForce(x, y, pointX, pointY, wake) end
+
+---Strikes the body. The point is in the world, as for `applyForce`.
+---@param x number
+---@param y number
+---@param pointX? number # 0 by default
+---@param pointY? number # 0 by default
+---@param wake? boolean # true by default
+function MOAIBox2DBody:applyLinearImpulse(x, y, pointX, pointY, wake) end
+
+---Twists during the next step.
+---@param torque? number # 0 by default
+---@param wake? boolean # true by default
+function MOAIBox2DBody:applyTorque(torque, wake) end
+
+---Removes the body with its fixtures and joints. In a handler it waits for the step to end.
+function MOAIBox2DBody:destroy() end
+
+---Returns the angle, which counts whole turns too.
+---@return number degrees
+function MOAIBox2DBody:getAngle() end
+
+---Returns the degrees turned in a second.
+---@return number speed
+function MOAIBox2DBody:getAngularVelocity() end
+
+---Returns how much of the world's gravity the body feels.
+---@return number scale
+function MOAIBox2DBody:getGravityScale() end
+
+---Returns the inertia about the body's origin, in the units of `applyAngularImpulse`.
+---@return number inertia
+function MOAIBox2DBody:getInertia() end
+
+---Returns the velocity of the centre of mass.
+---@return number x
+---@return number y
+function MOAIBox2DBody:getLinearVelocity() end
+
+---Returns the centre of mass, in the body's own space.
+---@return number x
+---@return number y
+function MOAIBox2DBody:getLocalCenter() end
+
+---Returns the mass, which is 1 for a dynamic body that has no density.
+---@return number kilograms
+function MOAIBox2DBody:getMass() end
+
+---Returns where the body's origin is.
+---@return number x
+---@return number y
+function MOAIBox2DBody:getPosition() end
+
+---Returns the centre of mass, in the world.
+---@return number x
+---@return number y
+function MOAIBox2DBody:getWorldCenter() end
+
+---Returns whether the body takes part in the simulation.
+---@return boolean active
+function MOAIBox2DBody:isActive() end
+
+---Returns false for a body that has come to rest, and for a static one.
+---@return boolean awake
+function MOAIBox2DBody:isAwake() end
+
+---Returns what `setBullet` set.
+---@return boolean bullet
+function MOAIBox2DBody:isBullet() end
+
+---Returns what `setFixedRotation` set.
+---@return boolean fixed
+function MOAIBox2DBody:isFixedRotation() end
+
+---Works out the mass, its centre and the inertia from the fixtures. In a handler it waits for the step to end.
+function MOAIBox2DBody:resetMassData() end
+
+---An inactive body neither moves nor touches anything. In a handler it waits for the step to end.
+---@param active? boolean # false by default
+function MOAIBox2DBody:setActive(active) end
+
+---Sets how fast the spin dies away.
+---@param damping number
+function MOAIBox2DBody:setAngularDamping(damping) end
+
+---Sets the degrees turned in a second.
+---@param speed? number # 0 by default
+function MOAIBox2DBody:setAngularVelocity(speed) end
+
+---Wakes the body, or stops it and puts it to sleep.
+---@param awake? boolean # true by default
+function MOAIBox2DBody:setAwake(awake) end
+
+---A bullet does not pass through other dynamic bodies, however fast it is.
+---@param isBullet? boolean # true by default
+function MOAIBox2DBody:setBullet(isBullet) end
+
+---Keeps forces from turning the body, and resets its mass. In a handler it waits for the step to end.
+---@param isFixed? boolean # true by default
+function MOAIBox2DBody:setFixedRotation(isFixed) end
+
+---Sets how much of the world's gravity the body feels.
+---@param scale number
+function MOAIBox2DBody:setGravityScale(scale) end
+
+---Sets how fast the velocity dies away.
+---@param damping number
+function MOAIBox2DBody:setLinearDamping(damping) end
+
+---Sets the velocity of the centre of mass.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+function MOAIBox2DBody:setLinearVelocity(x, y) end
+
+---Sets the mass, the inertia about the origin and the centre of mass. What is left out stays as it is.
+---@param mass number
+---@param inertia? number
+---@param centerX? number
+---@param centerY? number
+function MOAIBox2DBody:setMassData(mass, inertia, centerX, centerY) end
+
+---Puts the body somewhere at once.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@param degrees? number # 0 by default
+function MOAIBox2DBody:setTransform(x, y, degrees) end
+
+---Makes the body `STATIC`, `KINEMATIC` or `DYNAMIC`.
+---@param kind integer
+function MOAIBox2DBody:setType(kind) end
+
+---A shape on a body, with a material, a filter and a collision handler.
+---@class MOAIBox2DFixture: MOAILuaObject
+MOAIBox2DFixture = {}
+
+---Removes the fixture, if it is still there, and resets its body's mass. In a handler it waits for the step to end.
+function MOAIBox2DFixture:destroy() end
+
+---Returns the body, or nothing once the fixture is destroyed.
+---@return MOAIBox2DBody? body
+function MOAIBox2DFixture:getBody() end
+
+---Returns what `setFilter` set, or nothing once the fixture is destroyed.
+---@return integer? category
+---@return integer? mask
+---@return integer? group
+function MOAIBox2DFixture:getFilter() end
+
+---Two fixtures touch if each one's 16-bit mask has a category of the other. Those of one group always do if it is positive, and never if it is negative.
+---@param category integer
+---@param mask? integer
+---@param group? integer
+function MOAIBox2DFixture:setFilter(category, mask, group) end
+
+---Sets the function that is called in these phases of a contact with these categories. It gets the phase, this fixture, the other and a `MOAIBox2DArbiter`.
+---@param handler? function
+---@param phases? integer
+---@param categories? integer
+function MOAIBox2DFixture:setCollisionHandler(handler, phases, categories) end
+
+---Sets the kilograms in a square unit. It counts from the body's next `resetMassData`.
+---@param density number
+function MOAIBox2DFixture:setDensity(density) end
+
+---Sets the grip of contacts that start from now on. It is 0.2 at first.
+---@param friction number
+function MOAIBox2DFixture:setFriction(friction) end
+
+---Sets the share of its speed that a bounce keeps.
+---@param restitution number
+function MOAIBox2DFixture:setRestitution(restitution) end
+
+---A sensor reports `BEGIN` and `END`, and pushes nothing.
+---@param isSensor? boolean # true by default
+function MOAIBox2DFixture:setSensor(isSensor) end
+
+---The contact that a collision handler is being told of.
+---@class MOAIBox2DArbiter: MOAILuaObject
+---@field BEGIN integer
+---@field END integer
+---@field PRE_SOLVE integer
+---@field POST_SOLVE integer
+---@field ALL integer
+MOAIBox2DArbiter = {}
+
+---Returns the direction in which the fixtures are pushed apart. Both handlers get the same, whichever way it points.
+---@return number x
+---@return number y
+function MOAIBox2DArbiter:getContactNormal() end
+
+---Returns how hard the fixtures were pushed apart. It is 0 except in `POST_SOLVE`.
+---@return number impulse
+function MOAIBox2DArbiter:getNormalImpulse() end
+
+---Returns the impulse of friction. It is 0 except in `POST_SOLVE`.
+---@return number impulse
+function MOAIBox2DArbiter:getTangentImpulse() end
+
+---With `false` in `PRE_SOLVE`, lets the fixtures pass through each other for this step.
+---@param enabled? boolean # false by default
+function MOAIBox2DArbiter:setContactEnabled(enabled) end
+
+---A constraint between two bodies, which is destroyed with either.
+---@class MOAIBox2DJoint: MOAILuaObject
+local MOAIBox2DJoint = {}
+
+---Removes the joint, if it is still there. In a handler it waits for the step to end.
+function MOAIBox2DJoint:destroy() end
+
+---Returns where in the world the joint holds its first body.
+---@return number x
+---@return number y
+function MOAIBox2DJoint:getAnchorA() end
+
+---Returns where in the world the joint holds its second body.
+---@return number x
+---@return number y
+function MOAIBox2DJoint:getAnchorB() end
+
+---Returns the first body.
+---@return MOAIBox2DBody body
+function MOAIBox2DJoint:getBodyA() end
+
+---Returns the second body.
+---@return MOAIBox2DBody body
+function MOAIBox2DJoint:getBodyB() end
+
+---Returns the force on the second body in the last step.
+---@return number x
+---@return number y
+function MOAIBox2DJoint:getReactionForce() end
+
+---Returns the torque on the second body in the last step.
+---@return number torque
+function MOAIBox2DJoint:getReactionTorque() end
+
+---A rod or a spring.
+---@class MOAIBox2DDistanceJoint: MOAIBox2DJoint
+MOAIBox2DDistanceJoint = {}
+
+---Returns the length at rest.
+---@return number length
+function MOAIBox2DDistanceJoint:getLength() end
+
+---Sets the length at rest.
+---@param length? number # 0 by default
+function MOAIBox2DDistanceJoint:setLength(length) end
+
+---Returns how many times a second the spring swings.
+---@return number hertz
+function MOAIBox2DDistanceJoint:getFrequency() end
+
+---Sets how many times a second the spring swings.
+---@param hertz? number # 0 by default
+function MOAIBox2DDistanceJoint:setFrequency(hertz) end
+
+---Returns the spring's damping, from 0 for none to 1 for no overshoot.
+---@return number ratio
+function MOAIBox2DDistanceJoint:getDampingRatio() end
+
+---Sets the spring's damping, from 0 for none to 1 for no overshoot.
+---@param ratio? number # 0 by default
+function MOAIBox2DDistanceJoint:setDampingRatio(ratio) end
+
+---A brake on sliding and turning.
+---@class MOAIBox2DFrictionJoint: MOAIBox2DJoint
+MOAIBox2DFrictionJoint = {}
+
+---Returns the most force that the joint uses.
+---@return number force
+function MOAIBox2DFrictionJoint:getMaxForce() end
+
+---Sets the most force that the joint uses.
+---@param force? number # 0 by default
+function MOAIBox2DFrictionJoint:setMaxForce(force) end
+
+---Returns the most torque that the joint uses.
+---@return number torque
+function MOAIBox2DFrictionJoint:getMaxTorque() end
+
+---Sets the most torque that the joint uses.
+---@param torque? number # 0 by default
+function MOAIBox2DFrictionJoint:setMaxTorque(torque) end
+
+---Keeps one joint's position plus a ratio times another's the same, in radians and metres.
+---@class MOAIBox2DGearJoint: MOAIBox2DJoint
+MOAIBox2DGearJoint = {}
+
+---Returns the first joint.
+---@return MOAIBox2DJoint joint
+function MOAIBox2DGearJoint:getJointA() end
+
+---Returns the second joint.
+---@return MOAIBox2DJoint joint
+function MOAIBox2DGearJoint:getJointB() end
+
+---Returns how far the first joint moves for each unit that the second moves back.
+---@return number ratio
+function MOAIBox2DGearJoint:getRatio() end
+
+---Sets how far the first joint moves for each unit that the second moves back.
+---@param ratio? number # 0 by default
+function MOAIBox2DGearJoint:setRatio(ratio) end
+
+---Drives one body to an offset from another.
+---@class MOAIBox2DMotorJoint: MOAIBox2DJoint
+MOAIBox2DMotorJoint = {}
+
+---Returns where the second body should be, in the first one's space.
+---@return number x
+---@return number y
+function MOAIBox2DMotorJoint:getLinearOffset() end
+
+---Sets where the second body should be, in the first one's space.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+function MOAIBox2DMotorJoint:setLinearOffset(x, y) end
+
+---Returns how far the second body should be turned from the first.
+---@return number degrees
+function MOAIBox2DMotorJoint:getAngularOffset() end
+
+---Sets how far the second body should be turned from the first.
+---@param degrees? number # 0 by default
+function MOAIBox2DMotorJoint:setAngularOffset(degrees) end
+
+---Returns the most force that the joint uses.
+---@return number force
+function MOAIBox2DMotorJoint:getMaxForce() end
+
+---Sets the most force that the joint uses.
+---@param force? number # 0 by default
+function MOAIBox2DMotorJoint:setMaxForce(force) end
+
+---Returns the most torque that the joint uses.
+---@return number torque
+function MOAIBox2DMotorJoint:getMaxTorque() end
+
+---Sets the most torque that the joint uses.
+---@param torque? number # 0 by default
+function MOAIBox2DMotorJoint:setMaxTorque(torque) end
+
+---Returns the share of the remaining way that each step tries to cover.
+---@return number factor
+function MOAIBox2DMotorJoint:getCorrectionFactor() end
+
+---Pulls a point of a body towards a target, as if on a spring.
+---@class MOAIBox2DMouseJoint: MOAIBox2DJoint
+MOAIBox2DMouseJoint = {}
+
+---Returns the point in the world that the body is pulled to.
+---@return number x
+---@return number y
+function MOAIBox2DMouseJoint:getTarget() end
+
+---Sets the point in the world that the body is pulled to.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+function MOAIBox2DMouseJoint:setTarget(x, y) end
+
+---Returns the most force that the joint uses.
+---@return number force
+function MOAIBox2DMouseJoint:getMaxForce() end
+
+---Sets the most force that the joint uses.
+---@param force? number # 0 by default
+function MOAIBox2DMouseJoint:setMaxForce(force) end
+
+---Returns how many times a second the spring swings.
+---@return number hertz
+function MOAIBox2DMouseJoint:getFrequency() end
+
+---Sets how many times a second the spring swings.
+---@param hertz? number # 0 by default
+function MOAIBox2DMouseJoint:setFrequency(hertz) end
+
+---Returns the spring's damping, from 0 for none to 1 for no overshoot.
+---@return number ratio
+function MOAIBox2DMouseJoint:getDampingRatio() end
+
+---Sets the spring's damping, from 0 for none to 1 for no overshoot.
+---@param ratio? number # 0 by default
+function MOAIBox2DMouseJoint:setDampingRatio(ratio) end
+
+---A slider, with limits and a motor.
+---@class MOAIBox2DPrismaticJoint: MOAIBox2DJoint
+MOAIBox2DPrismaticJoint = {}
+
+---Returns how far the joint has slid.
+---@return number translation
+function MOAIBox2DPrismaticJoint:getJointTranslation() end
+
+---Returns how fast the joint slides.
+---@return number speed
+function MOAIBox2DPrismaticJoint:getJointSpeed() end
+
+---Returns whether the limits are on.
+---@return boolean enabled
+function MOAIBox2DPrismaticJoint:isLimitEnabled() end
+
+---Turns the limits on or off.
+---@param enabled? boolean # true by default
+function MOAIBox2DPrismaticJoint:setLimitEnabled(enabled) end
+
+---Returns the least translation.
+---@return number limit
+function MOAIBox2DPrismaticJoint:getLowerLimit() end
+
+---Returns the greatest translation.
+---@return number limit
+function MOAIBox2DPrismaticJoint:getUpperLimit() end
+
+---Sets the least and the greatest translation, and turns the limits on.
+---@param lower? number # 0 by default
+---@param upper? number # 0 by default
+function MOAIBox2DPrismaticJoint:setLimit(lower, upper) end
+
+---Returns whether the motor is on.
+---@return boolean enabled
+function MOAIBox2DPrismaticJoint:isMotorEnabled() end
+
+---Turns the motor on or off.
+---@param enabled? boolean # true by default
+function MOAIBox2DPrismaticJoint:setMotorEnabled(enabled) end
+
+---Returns the units a second that the motor aims for.
+---@return number speed
+function MOAIBox2DPrismaticJoint:getMotorSpeed() end
+
+---Sets the units a second that the motor aims for.
+---@param speed? number # 0 by default
+function MOAIBox2DPrismaticJoint:setMotorSpeed(speed) end
+
+---Sets the motor's speed and its greatest force. It is then on, unless the speed is 0 and `always` is false.
+---@param speed? number # 0 by default
+---@param maxForce? number # 0 by default
+---@param always? boolean # false by default
+function MOAIBox2DPrismaticJoint:setMotor(speed, maxForce, always) end
+
+---Sets the most force that the motor uses.
+---@param force? number # 0 by default
+function MOAIBox2DPrismaticJoint:setMaxMotorForce(force) end
+
+---Returns the force that the motor used in the last step.
+---@return number force
+function MOAIBox2DPrismaticJoint:getMotorForce() end
+
+---A rope over two fixed points.
+---@class MOAIBox2DPulleyJoint: MOAIBox2DJoint
+MOAIBox2DPulleyJoint = {}
+
+---Returns the point that the first body hangs from.
+---@return number x
+---@return number y
+function MOAIBox2DPulleyJoint:getGroundAnchorA() end
+
+---Returns the point that the second body hangs from.
+---@return number x
+---@return number y
+function MOAIBox2DPulleyJoint:getGroundAnchorB() end
+
+---Returns the length that the first side was made with.
+---@return number length
+function MOAIBox2DPulleyJoint:getLength1() end
+
+---Returns the length that the second side was made with.
+---@return number length
+function MOAIBox2DPulleyJoint:getLength2() end
+
+---Returns how much the first side lengthens for each unit that the second shortens.
+---@return number ratio
+function MOAIBox2DPulleyJoint:getRatio() end
+
+---A hinge, with limits and a motor.
+---@class MOAIBox2DRevoluteJoint: MOAIBox2DJoint
+MOAIBox2DRevoluteJoint = {}
+
+---Returns the degrees that the joint has turned.
+---@return number degrees
+function MOAIBox2DRevoluteJoint:getJointAngle() end
+
+---Returns the degrees a second that the joint turns.
+---@return number speed
+function MOAIBox2DRevoluteJoint:getJointSpeed() end
+
+---Returns whether the limits are on.
+---@return boolean enabled
+function MOAIBox2DRevoluteJoint:isLimitEnabled() end
+
+---Turns the limits on or off.
+---@param enabled? boolean # true by default
+function MOAIBox2DRevoluteJoint:setLimitEnabled(enabled) end
+
+---Returns the least angle.
+---@return number limit
+function MOAIBox2DRevoluteJoint:getLowerLimit() end
+
+---Returns the greatest angle.
+---@return number limit
+function MOAIBox2DRevoluteJoint:getUpperLimit() end
+
+---Sets the least and the greatest angle, and turns the limits on.
+---@param lower? number # 0 by default
+---@param upper? number # 0 by default
+function MOAIBox2DRevoluteJoint:setLimit(lower, upper) end
+
+---Returns whether the motor is on.
+---@return boolean enabled
+function MOAIBox2DRevoluteJoint:isMotorEnabled() end
+
+---Turns the motor on or off.
+---@param enabled? boolean # true by default
+function MOAIBox2DRevoluteJoint:setMotorEnabled(enabled) end
+
+---Returns the degrees a second that the motor aims for.
+---@return number speed
+function MOAIBox2DRevoluteJoint:getMotorSpeed() end
+
+---Sets the degrees a second that the motor aims for.
+---@param speed? number # 0 by default
+function MOAIBox2DRevoluteJoint:setMotorSpeed(speed) end
+
+---Sets the motor's speed and its greatest torque. It is then on, unless the speed is 0 and `always` is false.
+---@param speed? number # 0 by default
+---@param maxTorque? number # 0 by default
+---@param always? boolean # false by default
+function MOAIBox2DRevoluteJoint:setMotor(speed, maxTorque, always) end
+
+---Sets the most torque that the motor uses.
+---@param torque? number # 0 by default
+function MOAIBox2DRevoluteJoint:setMaxMotorTorque(torque) end
+
+---Returns the torque that the motor used in the last step.
+---@return number torque
+function MOAIBox2DRevoluteJoint:getMotorTorque() end
+
+---A limit on the distance between two points.
+---@class MOAIBox2DRopeJoint: MOAIBox2DJoint
+MOAIBox2DRopeJoint = {}
+
+---Returns how far apart the points may get.
+---@return number length
+function MOAIBox2DRopeJoint:getMaxLength() end
+
+---Sets how far apart the points may get.
+---@param length? number # 0 by default
+function MOAIBox2DRopeJoint:setMaxLength(length) end
+
+---Returns 2 if the rope is taut, and 0 if it is slack.
+---@return integer state
+function MOAIBox2DRopeJoint:getLimitState() end
+
+---Makes two bodies move as one.
+---@class MOAIBox2DWeldJoint: MOAIBox2DJoint
+MOAIBox2DWeldJoint = {}
+
+---An axle on a suspension, with a motor.
+---@class MOAIBox2DWheelJoint: MOAIBox2DJoint
+MOAIBox2DWheelJoint = {}
+
+---Returns how far the wheel is along its axis.
+---@return number translation
+function MOAIBox2DWheelJoint:getJointTranslation() end
+
+---Returns the degrees a second that the wheel turns.
+---@return number speed
+function MOAIBox2DWheelJoint:getJointSpeed() end
+
+---Returns how many times a second the spring swings.
+---@return number hertz
+function MOAIBox2DWheelJoint:getSpringFrequencyHz() end
+
+---Sets how many times a second the spring swings.
+---@param hertz? number # 0 by default
+function MOAIBox2DWheelJoint:setSpringFrequencyHz(hertz) end
+
+---Returns the spring's damping, from 0 for none to 1 for no overshoot.
+---@return number ratio
+function MOAIBox2DWheelJoint:getSpringDampingRatio() end
+
+---Sets the spring's damping, from 0 for none to 1 for no overshoot.
+---@param ratio? number # 0 by default
+function MOAIBox2DWheelJoint:setSpringDampingRatio(ratio) end
+
+---Returns whether the motor is on.
+---@return boolean enabled
+function MOAIBox2DWheelJoint:isMotorEnabled() end
+
+---Turns the motor on or off.
+---@param enabled? boolean # true by default
+function MOAIBox2DWheelJoint:setMotorEnabled(enabled) end
+
+---Returns the degrees a second that the motor aims for.
+---@return number speed
+function MOAIBox2DWheelJoint:getMotorSpeed() end
+
+---Sets the degrees a second that the motor aims for.
+---@param speed? number # 0 by default
+function MOAIBox2DWheelJoint:setMotorSpeed(speed) end
+
+---Sets the motor's speed and its greatest torque. It is then on, unless the speed is 0 and `always` is false.
+---@param speed? number # 0 by default
+---@param maxTorque? number # 0 by default
+---@param always? boolean # false by default
+function MOAIBox2DWheelJoint:setMotor(speed, maxTorque, always) end
+
+---Sets the most torque that the motor uses.
+---@param torque? number # 0 by default
+function MOAIBox2DWheelJoint:setMaxMotorTorque(torque) end
+
+---Returns the torque that the motor used in the last step.
+---@return number torque
+function MOAIBox2DWheelJoint:getMotorTorque() end
+
+---Returns the most torque that the motor uses.
+---@return number torque
+function MOAIBox2DWheelJoint:getMaxMotorTorque() end
 
 ---Finds a cheap path between two nodes with A*, a little at a time if need be. A grid's nodes are its cell addresses.
 ---@class MOAIPathFinder: MOAILuaObject

@@ -4,7 +4,8 @@
 //! - `conformance/scenes` has what it drew.
 //! - `lua` has a file of assertions for each module; see `testing.lua`.
 //!
-//! They run from a scratch copy, whose `conformance/assets` also has the fonts that come from a crate.
+//! They run from a scratch copy, which also has fonts from a crate in `conformance/assets`, and the audio crate's
+//! `sounds`.
 
 mod support;
 
@@ -42,6 +43,7 @@ fn scratch_copy() -> TempDir {
         ("conformance/assets/DejaVuSansMono.ttf", dejavu::sans_mono::regular()),
     ]);
     copy_folder(&tests_folder(), scratch.path());
+    copy_folder(&tests_folder().join("../../../runtime/audio/tests/sounds"), &scratch.path().join("sounds"));
     scratch
 }
 

@@ -1,6 +1,6 @@
 local t = dofile "../testing.lua"
 
-local TONES = "../../../../runtime/audio/tests/sounds/tones."
+local TONES = "../sounds/tones."
 local STEP = 1 / 60
 
 local function silence(seconds)
