@@ -47,7 +47,7 @@ end
 -- Peers
 
 -- A peer's table is the game's to write to, so what the runtime relies on is kept apart.
----@type table<moai.net.Peer, { key: number, id: integer, name: string, waiting: integer }>
+---@type table<moai.net.Peer, { key: number, id: integer, name: string, waiting: integer, isKicked?: boolean }>
 local records = setmetatable({}, { __mode = "k" })
 ---@type table<number, moai.net.Peer>, table<number, moai.net.Peer>
 local connected, admitted = {}, {}
@@ -74,6 +74,14 @@ end
 function network.checkPeer(name, position, peer)
   local record = records[peer] or network.badArgument(name, position, "peer", peer)
   return record.key, record.id
+end
+
+-- What a peer has sent may be queued behind the message that gets it kicked, and must not be handled.
+---@param peer moai.net.Peer
+---@param detail string
+function network.kick(peer, detail)
+  native.dismiss(network.checkPeer("kick", 0, peer), detail)
+  records[peer].isKicked = true
 end
 
 -- Handlers
@@ -137,12 +145,13 @@ local function run(account, peer, job, handler, ...)
   end)
 end
 
--- Runs the handler of a peer's message, unless too many of that peer's are waiting.
+-- Runs the handler of a peer's message, unless it has been kicked or too many of its handlers are waiting.
 ---@param peer moai.net.Peer
 ---@param job? moai.Job
 ---@param handler function
 function network.handle(peer, job, handler, ...)
   local account = records[peer]
+  if account.isKicked then return end
   if account.waiting < MAX_WAITING then return run(account, peer, job, handler, peer, ...) end
   local problem = format("%d handlers are waiting already", MAX_WAITING)
   reportFault(peer, problem)

@@ -99,7 +99,7 @@ function Peer:isConnected() return (native.peerInfo((network.checkPeer("isConnec
 ---@param detail? string
 function Peer:kick(detail)
   if detail ~= nil then check("kick", 1, "string", detail) end
-  native.dismiss(network.checkPeer("kick", 0, self), detail or "")
+  network.kick(self, detail or "")
 end
 
 ---What `listen`, `connect` and `configure` take.

@@ -81,6 +81,22 @@ fn the_hook_admits_by_token_and_a_kick_is_final() {
 }
 
 #[test]
+fn nothing_more_of_a_kicked_client_is_handled() {
+    let game = Game::new(
+        r#"local net, verbs, rpc = require "moai.net", require "moai.verbs", require "moai.rpc"
+        local function refuse(peer) print "wrong" peer:kick() end
+        local guess = rpc.define("guess", "server", refuse)
+        verbs.on(0x80, refuse)
+        if net.role() == "client" then
+          net.on("connect", function() for _ = 1, 20 do verbs.sendToServer(0x80) guess:send() end end)
+        end"#,
+    );
+    let server = game.serve(&[]);
+    assert_logs(&game.join(&server, &[]).finish(), "Denied");
+    assert_ends(&server.stop(), 0, "wrong\n");
+}
+
+#[test]
 fn a_full_server_says_so() {
     let game = Game::new(EVENTS);
     let server = game.serve(&["--max-connections=1"]);
