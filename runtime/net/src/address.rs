@@ -14,3 +14,8 @@ pub fn subscriber(address: SocketAddr) -> Option<IpAddr> {
         ip => Some(ip),
     }
 }
+
+/// Who a request is charged to: its subscriber or, on loopback, its own port.
+pub fn origin(address: SocketAddr) -> SocketAddr {
+    subscriber(address).map_or(address, |ip| (ip, 0).into())
+}

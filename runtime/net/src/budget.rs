@@ -24,8 +24,7 @@ impl Budget {
     }
 
     pub fn spend(&mut self, now: Instant, cost: usize) {
-        let income = self.per_second * now.saturating_duration_since(self.refilled).as_secs_f64();
-        self.balance = (self.balance + income).min(self.per_second * self.burst.as_secs_f64()) - cost as f64;
+        self.balance = self.balance_at(now).min(self.capacity()) - cost as f64;
         self.refilled = now;
     }
 
@@ -36,5 +35,18 @@ impl Budget {
 
     pub fn is_ready(&self, now: Instant) -> bool {
         self.ready_at() <= now
+    }
+
+    /// Whether it is as good as new.
+    pub fn is_full(&self, now: Instant) -> bool {
+        self.balance_at(now) >= self.capacity()
+    }
+
+    fn balance_at(&self, now: Instant) -> f64 {
+        self.balance + self.per_second * now.saturating_duration_since(self.refilled).as_secs_f64()
+    }
+
+    fn capacity(&self) -> f64 {
+        self.per_second * self.burst.as_secs_f64()
     }
 }

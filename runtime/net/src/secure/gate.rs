@@ -1,22 +1,18 @@
 //! A server's side of the handshake, up to the client's first encrypted datagram.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use super::cookie::{Cookie, CookieIssuer};
 use super::datagram::{Datagram, Hello, REPLY_LENGTH};
+use super::exchanges::Exchanges;
 use super::handshake;
 use super::session::Session;
-use crate::budget::Budget;
 use crate::mailbox::Rejected;
-use crate::{Identity, PublicKey};
+use crate::{Identity, PublicKey, address};
 
 const PATIENCE: Duration = Duration::from_secs(5);
-/// Bounds the time spent on key exchanges, at about a tenth of a core.
-const EXCHANGES_PER_SECOND: f64 = 500.0;
-/// Keeps one address from using up that allowance by starting over.
-const MIN_RESTART_INTERVAL: Duration = Duration::from_millis(100);
 
 /// A request from a proven address.
 #[derive(Clone, Copy)]
@@ -35,7 +31,7 @@ impl Ticket {
 pub struct Gate {
     identity: Identity,
     cookies: CookieIssuer,
-    exchanges: Budget,
+    exchanges: Exchanges,
     pending: BTreeMap<SocketAddr, Pending>,
 }
 
@@ -47,11 +43,11 @@ struct Pending {
 }
 
 impl Gate {
-    pub fn new(now: Instant, identity: Identity) -> Self {
+    pub fn new(now: Instant, identity: Identity, seats_per_origin: usize) -> Self {
         Self {
             identity,
             cookies: CookieIssuer::new(now),
-            exchanges: Budget::new(now, EXCHANGES_PER_SECOND, Duration::from_secs(1)),
+            exchanges: Exchanges::new(now, seats_per_origin),
             pending: BTreeMap::new(),
         }
     }
@@ -77,14 +73,11 @@ impl Gate {
             if pending.ticket.hello == ticket.hello {
                 return Ok(Datagram::Reply(pending.reply));
             }
-            if !ticket.supersedes(&pending.ticket) || now < pending.started + MIN_RESTART_INTERVAL {
+            if !ticket.supersedes(&pending.ticket) {
                 return Err(Rejected);
             }
         }
-        if !self.exchanges.is_ready(now) {
-            return Err(Rejected);
-        }
-        self.exchanges.spend(now, 1);
+        self.exchanges.take(now, from)?;
         let (session, reply) = handshake::respond(&self.identity, &ticket.hello)?;
         self.pending.insert(from, Pending { ticket, session, reply, started: now });
         Ok(Datagram::Reply(reply))
@@ -104,7 +97,20 @@ impl Gate {
         self.pending.keys()
     }
 
+    /// Gives up a handshake of an origin that has several, for a newcomer whose origin has none. Otherwise one
+    /// address could hold the last free seats by never finishing.
+    pub fn yield_to(&mut self, newcomer: SocketAddr) -> Result<(), Rejected> {
+        if self.addresses().any(|other| address::origin(*other) == address::origin(newcomer)) {
+            return Err(Rejected);
+        }
+        let mut origins = BTreeSet::new();
+        let surplus = *self.addresses().find(|other| !origins.insert(address::origin(**other))).ok_or(Rejected)?;
+        self.pending.remove(&surplus);
+        Ok(())
+    }
+
     pub fn expire(&mut self, now: Instant) {
+        self.exchanges.expire(now);
         self.pending.retain(|_, pending| now < pending.started + PATIENCE);
     }
 

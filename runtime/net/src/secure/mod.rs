@@ -5,6 +5,7 @@ mod connection;
 mod cookie;
 mod datagram;
 mod dial;
+mod exchanges;
 mod gate;
 mod handshake;
 mod replay;

@@ -58,8 +58,8 @@ impl Roster {
 impl SecureServer {
     pub fn new(now: Instant, identity: Identity, config: ServerConfig) -> Self {
         Self {
+            gate: Gate::new(now, identity, config.max_seats_per_address),
             config,
-            gate: Gate::new(now, identity),
             seats: BTreeMap::new(),
             roster: Roster::default(),
             last_generation: 0,
@@ -106,7 +106,9 @@ impl SecureServer {
             }
         }
         if self.seats_taken() >= self.config.max_connections.saturating_add(SPARE_SEATS) {
-            let (&spent, _) = self.seats.iter().find(|(_, seat)| seat.connection.is_spent()).ok_or(Rejected)?;
+            let Some((&spent, _)) = self.seats.iter().find(|(_, seat)| seat.connection.is_spent()) else {
+                return self.gate.yield_to(newcomer);
+            };
             self.seats.remove(&spent);
         }
         Ok(())

@@ -110,6 +110,44 @@ fn seats_are_capped_in_all_and_for_each_subscriber_but_loopback() {
 }
 
 #[test]
+fn one_address_cannot_use_up_the_key_exchanges() {
+    let mut world = World::secure(ServerConfig::default());
+    // A key of low order fails its exchange, and so never takes a seat.
+    let request = proven_request(&mut world.server.endpoint, world.now, client_address(9), &[0; 32]);
+    world.dial(ClientConfig::default());
+    for _ in 0..30 {
+        (0..600).for_each(|_| world.server.endpoint.receive(world.now + STEP, client_address(9), &request));
+        world.step();
+    }
+    assert_eq!(world.clients[0].story(), "connected 1");
+}
+
+#[test]
+fn one_address_cannot_reconnect_without_pause() {
+    let World { now, server: Node { endpoint: mut server, .. }, .. } = World::secure(ServerConfig::default());
+    (0..33).for_each(|_| {
+        RawClient::join(&mut server, now, client_address(0)).send(&mut server, now, b"\x03\x00\x00\x00");
+        assert!(matches!(server.poll_event(), Some(Event::Disconnected { .. })));
+    });
+    let request = proven_request(&mut server, now, client_address(0), &[9; 32]);
+    assert_eq!(ask(&mut server, now, client_address(0), &request), None);
+    assert!(ask(&mut server, now + Duration::from_millis(200), client_address(0), &request).is_some());
+}
+
+#[test]
+fn unfinished_handshakes_from_one_address_do_not_keep_others_out() {
+    let mut world = World::secure(ServerConfig { max_connections: 4, ..ServerConfig::default() });
+    for from in (1..50).map(|port| SocketAddr::new(client_address(9).ip(), port)) {
+        let request = proven_request(&mut world.server.endpoint, world.now, from, &[9; 32]);
+        ask(&mut world.server.endpoint, world.now, from, &request);
+    }
+    assert_eq!(world.server.endpoint.seats_taken(), 4 + 8);
+    (0..4).for_each(|_| world.dial(ClientConfig::default()));
+    world.run(0.5);
+    assert_eq!((world.server.endpoint.peers().len(), world.server.endpoint.seats_taken()), (4, 4 + 8));
+}
+
+#[test]
 fn a_peer_that_floods_never_acknowledges_or_overflows_is_dropped_alone() {
     type Offence = fn(&mut SecureServer, Instant, &mut RawClient, PeerId);
     let offences: [(Offence, &str); 3] = [
