@@ -4809,8 +4809,103 @@ function MOAIBox2DJoint:getReactionForce() end
 ---@return number torque
 function MOAIBox2DJoint:getReactionTorque() end
 
+---A joint with a spring.
+---@class MOAIBox2DSpringJoint: MOAIBox2DJoint
+local MOAIBox2DSpringJoint = {}
+
+---Returns how many times a second the spring swings.
+---@return number hertz
+function MOAIBox2DSpringJoint:getFrequency() end
+
+---Sets how many times a second the spring swings.
+---@param hertz? number # 0 by default
+function MOAIBox2DSpringJoint:setFrequency(hertz) end
+
+---Returns the spring's damping, from 0 for none to 1 for no overshoot.
+---@return number ratio
+function MOAIBox2DSpringJoint:getDampingRatio() end
+
+---Sets the spring's damping, from 0 for none to 1 for no overshoot.
+---@param ratio? number # 0 by default
+function MOAIBox2DSpringJoint:setDampingRatio(ratio) end
+
+---A joint that gives way beyond a force or a torque.
+---@class MOAIBox2DYieldingJoint: MOAIBox2DJoint
+local MOAIBox2DYieldingJoint = {}
+
+---Returns the most force that the joint uses.
+---@return number force
+function MOAIBox2DYieldingJoint:getMaxForce() end
+
+---Sets the most force that the joint uses.
+---@param force? number # 0 by default
+function MOAIBox2DYieldingJoint:setMaxForce(force) end
+
+---Returns the most torque that the joint uses.
+---@return number torque
+function MOAIBox2DYieldingJoint:getMaxTorque() end
+
+---Sets the most torque that the joint uses.
+---@param torque? number # 0 by default
+function MOAIBox2DYieldingJoint:setMaxTorque(torque) end
+
+---A joint with a motor. Speeds are in degrees a second, or in units a second if it is prismatic.
+---@class MOAIBox2DPoweredJoint: MOAIBox2DJoint
+local MOAIBox2DPoweredJoint = {}
+
+---Returns how fast the joint turns or slides.
+---@return number speed
+function MOAIBox2DPoweredJoint:getJointSpeed() end
+
+---Returns whether the motor is on.
+---@return boolean enabled
+function MOAIBox2DPoweredJoint:isMotorEnabled() end
+
+---Turns the motor on or off.
+---@param enabled? boolean # true by default
+function MOAIBox2DPoweredJoint:setMotorEnabled(enabled) end
+
+---Returns the speed that the motor aims for.
+---@return number speed
+function MOAIBox2DPoweredJoint:getMotorSpeed() end
+
+---Sets the speed that the motor aims for.
+---@param speed? number # 0 by default
+function MOAIBox2DPoweredJoint:setMotorSpeed(speed) end
+
+---Sets the motor's speed and its greatest torque or force. It is then on, unless the speed is 0 and `always` is false.
+---@param speed? number # 0 by default
+---@param maxEffort? number # 0 by default
+---@param always? boolean # false by default
+function MOAIBox2DPoweredJoint:setMotor(speed, maxEffort, always) end
+
+---A joint with a motor and limits. Those are in degrees, or in units if it is prismatic.
+---@class MOAIBox2DLimitedJoint: MOAIBox2DPoweredJoint
+local MOAIBox2DLimitedJoint = {}
+
+---Returns whether the limits are on.
+---@return boolean enabled
+function MOAIBox2DLimitedJoint:isLimitEnabled() end
+
+---Turns the limits on or off.
+---@param enabled? boolean # true by default
+function MOAIBox2DLimitedJoint:setLimitEnabled(enabled) end
+
+---Returns the least angle or translation.
+---@return number limit
+function MOAIBox2DLimitedJoint:getLowerLimit() end
+
+---Returns the greatest angle or translation.
+---@return number limit
+function MOAIBox2DLimitedJoint:getUpperLimit() end
+
+---Sets the least and the greatest angle or translation, and turns the limits on.
+---@param lower? number # 0 by default
+---@param upper? number # 0 by default
+function MOAIBox2DLimitedJoint:setLimit(lower, upper) end
+
 ---A rod or a spring.
----@class MOAIBox2DDistanceJoint: MOAIBox2DJoint
+---@class MOAIBox2DDistanceJoint: MOAIBox2DSpringJoint
 MOAIBox2DDistanceJoint = {}
 
 ---Returns the length at rest.
@@ -4821,41 +4916,9 @@ function MOAIBox2DDistanceJoint:getLength() end
 ---@param length? number # 0 by default
 function MOAIBox2DDistanceJoint:setLength(length) end
 
----Returns how many times a second the spring swings.
----@return number hertz
-function MOAIBox2DDistanceJoint:getFrequency() end
-
----Sets how many times a second the spring swings.
----@param hertz? number # 0 by default
-function MOAIBox2DDistanceJoint:setFrequency(hertz) end
-
----Returns the spring's damping, from 0 for none to 1 for no overshoot.
----@return number ratio
-function MOAIBox2DDistanceJoint:getDampingRatio() end
-
----Sets the spring's damping, from 0 for none to 1 for no overshoot.
----@param ratio? number # 0 by default
-function MOAIBox2DDistanceJoint:setDampingRatio(ratio) end
-
 ---A brake on sliding and turning.
----@class MOAIBox2DFrictionJoint: MOAIBox2DJoint
+---@class MOAIBox2DFrictionJoint: MOAIBox2DYieldingJoint
 MOAIBox2DFrictionJoint = {}
-
----Returns the most force that the joint uses.
----@return number force
-function MOAIBox2DFrictionJoint:getMaxForce() end
-
----Sets the most force that the joint uses.
----@param force? number # 0 by default
-function MOAIBox2DFrictionJoint:setMaxForce(force) end
-
----Returns the most torque that the joint uses.
----@return number torque
-function MOAIBox2DFrictionJoint:getMaxTorque() end
-
----Sets the most torque that the joint uses.
----@param torque? number # 0 by default
-function MOAIBox2DFrictionJoint:setMaxTorque(torque) end
 
 ---Keeps one joint's position plus a ratio times another's the same, in radians and metres.
 ---@class MOAIBox2DGearJoint: MOAIBox2DJoint
@@ -4878,7 +4941,7 @@ function MOAIBox2DGearJoint:getRatio() end
 function MOAIBox2DGearJoint:setRatio(ratio) end
 
 ---Drives one body to an offset from another.
----@class MOAIBox2DMotorJoint: MOAIBox2DJoint
+---@class MOAIBox2DMotorJoint: MOAIBox2DYieldingJoint
 MOAIBox2DMotorJoint = {}
 
 ---Returns where the second body should be, in the first one's space.
@@ -4899,28 +4962,12 @@ function MOAIBox2DMotorJoint:getAngularOffset() end
 ---@param degrees? number # 0 by default
 function MOAIBox2DMotorJoint:setAngularOffset(degrees) end
 
----Returns the most force that the joint uses.
----@return number force
-function MOAIBox2DMotorJoint:getMaxForce() end
-
----Sets the most force that the joint uses.
----@param force? number # 0 by default
-function MOAIBox2DMotorJoint:setMaxForce(force) end
-
----Returns the most torque that the joint uses.
----@return number torque
-function MOAIBox2DMotorJoint:getMaxTorque() end
-
----Sets the most torque that the joint uses.
----@param torque? number # 0 by default
-function MOAIBox2DMotorJoint:setMaxTorque(torque) end
-
 ---Returns the share of the remaining way that each step tries to cover.
 ---@return number factor
 function MOAIBox2DMotorJoint:getCorrectionFactor() end
 
 ---Pulls a point of a body towards a target, as if on a spring.
----@class MOAIBox2DMouseJoint: MOAIBox2DJoint
+---@class MOAIBox2DMouseJoint: MOAIBox2DYieldingJoint, MOAIBox2DSpringJoint
 MOAIBox2DMouseJoint = {}
 
 ---Returns the point in the world that the body is pulled to.
@@ -4933,84 +4980,13 @@ function MOAIBox2DMouseJoint:getTarget() end
 ---@param y? number # 0 by default
 function MOAIBox2DMouseJoint:setTarget(x, y) end
 
----Returns the most force that the joint uses.
----@return number force
-function MOAIBox2DMouseJoint:getMaxForce() end
-
----Sets the most force that the joint uses.
----@param force? number # 0 by default
-function MOAIBox2DMouseJoint:setMaxForce(force) end
-
----Returns how many times a second the spring swings.
----@return number hertz
-function MOAIBox2DMouseJoint:getFrequency() end
-
----Sets how many times a second the spring swings.
----@param hertz? number # 0 by default
-function MOAIBox2DMouseJoint:setFrequency(hertz) end
-
----Returns the spring's damping, from 0 for none to 1 for no overshoot.
----@return number ratio
-function MOAIBox2DMouseJoint:getDampingRatio() end
-
----Sets the spring's damping, from 0 for none to 1 for no overshoot.
----@param ratio? number # 0 by default
-function MOAIBox2DMouseJoint:setDampingRatio(ratio) end
-
 ---A slider, with limits and a motor.
----@class MOAIBox2DPrismaticJoint: MOAIBox2DJoint
+---@class MOAIBox2DPrismaticJoint: MOAIBox2DLimitedJoint
 MOAIBox2DPrismaticJoint = {}
 
 ---Returns how far the joint has slid.
 ---@return number translation
 function MOAIBox2DPrismaticJoint:getJointTranslation() end
-
----Returns how fast the joint slides.
----@return number speed
-function MOAIBox2DPrismaticJoint:getJointSpeed() end
-
----Returns whether the limits are on.
----@return boolean enabled
-function MOAIBox2DPrismaticJoint:isLimitEnabled() end
-
----Turns the limits on or off.
----@param enabled? boolean # true by default
-function MOAIBox2DPrismaticJoint:setLimitEnabled(enabled) end
-
----Returns the least translation.
----@return number limit
-function MOAIBox2DPrismaticJoint:getLowerLimit() end
-
----Returns the greatest translation.
----@return number limit
-function MOAIBox2DPrismaticJoint:getUpperLimit() end
-
----Sets the least and the greatest translation, and turns the limits on.
----@param lower? number # 0 by default
----@param upper? number # 0 by default
-function MOAIBox2DPrismaticJoint:setLimit(lower, upper) end
-
----Returns whether the motor is on.
----@return boolean enabled
-function MOAIBox2DPrismaticJoint:isMotorEnabled() end
-
----Turns the motor on or off.
----@param enabled? boolean # true by default
-function MOAIBox2DPrismaticJoint:setMotorEnabled(enabled) end
-
----Returns the units a second that the motor aims for.
----@return number speed
-function MOAIBox2DPrismaticJoint:getMotorSpeed() end
-
----Sets the units a second that the motor aims for.
----@param speed? number # 0 by default
-function MOAIBox2DPrismaticJoint:setMotorSpeed(speed) end
-
----Sets the motor's speed and its greatest force. It is then on, unless the speed is 0 and `always` is false.
----@param speed? number # 0 by default
----@param maxForce? number # 0 by default
----@param always? boolean # false by default
-function MOAIBox2DPrismaticJoint:setMotor(speed, maxForce, always) end
 
 ---Sets the most force that the motor uses.
 ---@param force? number # 0 by default
@@ -5047,59 +5023,12 @@ function MOAIBox2DPulleyJoint:getLength2() end
 function MOAIBox2DPulleyJoint:getRatio() end
 
 ---A hinge, with limits and a motor.
----@class MOAIBox2DRevoluteJoint: MOAIBox2DJoint
+---@class MOAIBox2DRevoluteJoint: MOAIBox2DLimitedJoint
 MOAIBox2DRevoluteJoint = {}
 
 ---Returns the degrees that the joint has turned.
 ---@return number degrees
 function MOAIBox2DRevoluteJoint:getJointAngle() end
-
----Returns the degrees a second that the joint turns.
----@return number speed
-function MOAIBox2DRevoluteJoint:getJointSpeed() end
-
----Returns whether the limits are on.
----@return boolean enabled
-function MOAIBox2DRevoluteJoint:isLimitEnabled() end
-
----Turns the limits on or off.
----@param enabled? boolean # true by default
-function MOAIBox2DRevoluteJoint:setLimitEnabled(enabled) end
-
----Returns the least angle.
----@return number limit
-function MOAIBox2DRevoluteJoint:getLowerLimit() end
-
----Returns the greatest angle.
----@return number limit
-function MOAIBox2DRevoluteJoint:getUpperLimit() end
-
----Sets the least and the greatest angle, and turns the limits on.
----@param lower? number # 0 by default
----@param upper? number # 0 by default
-function MOAIBox2DRevoluteJoint:setLimit(lower, upper) end
-
----Returns whether the motor is on.
----@return boolean enabled
-function MOAIBox2DRevoluteJoint:isMotorEnabled() end
-
----Turns the motor on or off.
----@param enabled? boolean # true by default
-function MOAIBox2DRevoluteJoint:setMotorEnabled(enabled) end
-
----Returns the degrees a second that the motor aims for.
----@return number speed
-function MOAIBox2DRevoluteJoint:getMotorSpeed() end
-
----Sets the degrees a second that the motor aims for.
----@param speed? number # 0 by default
-function MOAIBox2DRevoluteJoint:setMotorSpeed(speed) end
-
----Sets the motor's speed and its greatest torque. It is then on, unless the speed is 0 and `always` is false.
----@param speed? number # 0 by default
----@param maxTorque? number # 0 by default
----@param always? boolean # false by default
-function MOAIBox2DRevoluteJoint:setMotor(speed, maxTorque, always) end
 
 ---Sets the most torque that the motor uses.
 ---@param torque? number # 0 by default
@@ -5130,16 +5059,12 @@ function MOAIBox2DRopeJoint:getLimitState() end
 MOAIBox2DWeldJoint = {}
 
 ---An axle on a suspension, with a motor.
----@class MOAIBox2DWheelJoint: MOAIBox2DJoint
+---@class MOAIBox2DWheelJoint: MOAIBox2DPoweredJoint
 MOAIBox2DWheelJoint = {}
 
 ---Returns how far the wheel is along its axis.
 ---@return number translation
 function MOAIBox2DWheelJoint:getJointTranslation() end
-
----Returns the degrees a second that the wheel turns.
----@return number speed
-function MOAIBox2DWheelJoint:getJointSpeed() end
 
 ---Returns how many times a second the spring swings.
 ---@return number hertz
@@ -5156,28 +5081,6 @@ function MOAIBox2DWheelJoint:getSpringDampingRatio() end
 ---Sets the spring's damping, from 0 for none to 1 for no overshoot.
 ---@param ratio? number # 0 by default
 function MOAIBox2DWheelJoint:setSpringDampingRatio(ratio) end
-
----Returns whether the motor is on.
----@return boolean enabled
-function MOAIBox2DWheelJoint:isMotorEnabled() end
-
----Turns the motor on or off.
----@param enabled? boolean # true by default
-function MOAIBox2DWheelJoint:setMotorEnabled(enabled) end
-
----Returns the degrees a second that the motor aims for.
----@return number speed
-function MOAIBox2DWheelJoint:getMotorSpeed() end
-
----Sets the degrees a second that the motor aims for.
----@param speed? number # 0 by default
-function MOAIBox2DWheelJoint:setMotorSpeed(speed) end
-
----Sets the motor's speed and its greatest torque. It is then on, unless the speed is 0 and `always` is false.
----@param speed? number # 0 by default
----@param maxTorque? number # 0 by default
----@param always? boolean # false by default
-function MOAIBox2DWheelJoint:setMotor(speed, maxTorque, always) end
 
 ---Sets the most torque that the motor uses.
 ---@param torque? number # 0 by default

@@ -77,6 +77,26 @@ test("the END that a destruction causes sees whole objects, and may destroy more
   t.equal({ other, upperFixture:getBody() == nil, floor:getBody() == nil }, { lower, true, true })
 end)
 
+for _, phase in ipairs { "BEGIN", "PRE_SOLVE", "POST_SOLVE", "END" } do
+  test("a handler for " .. phase .. " may destroy everything", function()
+    local ball, fixture = box(0, 0.6)
+    local left, right = box(5, 5), box(8, 5)
+    local hinges = { world:addRevoluteJoint(ground, left, 5, 5), world:addRevoluteJoint(ground, right, 8, 5) }
+    local gear = world:addGearJoint(hinges[1], hinges[2], 2)
+    fixture:setRestitution(1)
+    ball:setLinearVelocity(0, -5)
+    fixture:setCollisionHandler(function(_, own, other)
+      own:setCollisionHandler(nil)
+      for _, object in ipairs { hinges[1], own, ground, other, gear, left, hinges[2], ball } do object:destroy() end
+      collectgarbage()
+    end, A[phase])
+    t.wait(40)
+    t.equal({ fixture:getBody(), floor:getBody() }, {})
+    t.log(function() t.equal({ gear:getRatio() }, {}) end)
+    assert(height(right) < 4, "the body that is left falls")
+  end)
+end
+
 test("a handler may read, push and cast rays; other changes wait or warn", function()
   local body, fixture = box(0, 1)
   local kept

@@ -101,6 +101,7 @@ classes! {
     }
     "Physics" {
         box2d: MOAIBox2DWorld, MOAIBox2DBody, MOAIBox2DFixture, MOAIBox2DArbiter, MOAIBox2DJoint,
+            MOAIBox2DSpringJoint, MOAIBox2DYieldingJoint, MOAIBox2DPoweredJoint, MOAIBox2DLimitedJoint,
             MOAIBox2DDistanceJoint, MOAIBox2DFrictionJoint, MOAIBox2DGearJoint, MOAIBox2DMotorJoint,
             MOAIBox2DMouseJoint, MOAIBox2DPrismaticJoint, MOAIBox2DPulleyJoint, MOAIBox2DRevoluteJoint,
             MOAIBox2DRopeJoint, MOAIBox2DWeldJoint, MOAIBox2DWheelJoint;

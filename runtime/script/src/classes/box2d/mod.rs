@@ -4,6 +4,7 @@ mod arbiter;
 mod body;
 mod debug_draw;
 mod fixture;
+mod joint_bases;
 mod joints;
 mod world;
 
@@ -11,6 +12,7 @@ pub(crate) use arbiter::MOAIBox2DArbiter;
 pub(crate) use body::MOAIBox2DBody;
 pub(crate) use debug_draw::show_in_layer;
 pub(crate) use fixture::MOAIBox2DFixture;
+pub(crate) use joint_bases::*;
 pub(crate) use joints::*;
 use moai_physics::{Body, Error, Fixture, Joint, Live};
 pub(crate) use world::MOAIBox2DWorld;
