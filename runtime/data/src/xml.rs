@@ -38,9 +38,8 @@ fn decode_as_declared(bytes: &[u8]) -> Option<Cow<'_, str>> {
 }
 
 /// Mends the faults that Moai's parser lets pass and that games' files therefore have: a declaration that is not
-/// first, dashes in a comment, a bare ampersand, and a NUL at the end. Every line stays where it was.
+/// first, dashes in a comment, a bare ampersand, careless attributes, and a NUL at the end. Tags keep their lines.
 fn repaired(source: &str) -> String {
-    const REFERENCES: [&str; 6] = ["&#", "&amp;", "&lt;", "&gt;", "&quot;", "&apos;"];
     let (mut mended, mut rest) = (String::with_capacity(source.len()), source.trim_end_matches('\0'));
     while let Some(start) = rest.find(['<', '&']) {
         mended += &rest[..start];
@@ -53,15 +52,55 @@ fn repaired(source: &str) -> String {
             (comment.len() + "<!---->".len(), format!("<!--{}-->", comment.replace('-', " ")).into())
         } else if rest.starts_with("<?xml") {
             ("<?xml".len(), "<?_ml".into())
-        } else if rest.starts_with('&') && !REFERENCES.iter().any(|reference| rest.starts_with(reference)) {
-            (1, "&amp;".into())
+        } else if rest.starts_with('&') {
+            (1, ampersand(rest).into())
+        } else if rest[1..].starts_with(['!', '?', '/']) {
+            (1, "<".into())
         } else {
-            (1, rest[..1].into())
+            let (length, tag) = repaired_tag(rest);
+            (length, tag.into())
         };
         mended += &replacement;
         rest = &rest[length..];
     }
     mended + rest
+}
+
+/// How to write the ampersand that the text begins with.
+fn ampersand(text: &str) -> &'static str {
+    const REFERENCES: [&str; 6] = ["&#", "&amp;", "&lt;", "&gt;", "&quot;", "&apos;"];
+    if REFERENCES.iter().any(|reference| text.starts_with(reference)) { "&" } else { "&amp;" }
+}
+
+/// Mends the opening tag that the text begins with, and gives its length there. In Moai an attribute may have a `<`
+/// and need not be followed by a space, and its line breaks and tabs do not become spaces.
+fn repaired_tag(text: &str) -> (usize, String) {
+    let (mut tag, mut quote, mut line_breaks) = (String::new(), None, 0);
+    for (position, character) in text.char_indices() {
+        match (quote, character) {
+            (None, '>') => return (position, tag),
+            (None, _) => {
+                quote = matches!(character, '"' | '\'').then_some(character);
+                tag.push(character);
+            }
+            (Some(open), _) if character == open => {
+                quote = None;
+                tag.push(character);
+                tag += &"\n".repeat(std::mem::take(&mut line_breaks));
+                tag.push(' ');
+            }
+            (_, '\n') => {
+                line_breaks += 1;
+                tag += "&#10;";
+            }
+            (_, '\r') if text[position..].starts_with("\r\n") => {}
+            (_, '\t') => tag += "&#9;",
+            (_, '<') => tag += "&lt;",
+            (_, '&') => tag += ampersand(&text[position..]),
+            _ => tag.push(character),
+        }
+    }
+    (text.len(), tag)
 }
 
 fn element(node: Node<'_, '_>, depth: usize) -> Result<Element, String> {

@@ -70,6 +70,14 @@ t.test("XML may have the faults that Moai let pass", function()
   t.equal(root, { type = "a", attributes = { b = "R&D <" }, value = "& <!-- -" })
 end)
 
+t.test("an XML attribute keeps its lines, and may be written carelessly", function()
+  for _, text in ipairs(savedForms '<a say="één\n\ttwo"if=\'x < "y" > z\'/>') do
+    t.equal(X.parseString(text).attributes, { say = "één\n\ttwo", ["if"] = 'x < "y" > z' })
+  end
+  t.warns("3:1", function() X.parseString '<a b="\n">\n</c>' end)
+  t.warns("cannot parse", function() X.parseString '<a b="never closed/>' end)
+end)
+
 t.test("files are found under names with spaces and accents", function()
   local folder, buffer = os.tmpname(), MOAIDataBuffer.new()
   os.remove(folder)
