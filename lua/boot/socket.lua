@@ -1,7 +1,7 @@
 -- The two functions of LuaSocket that games use for timing. Networking is in `moai.net`.
 local native = ...
 
-local error, format, tonumber, tostring = error, string.format, tonumber, tostring
+local error, find, format, tonumber, tostring = error, string.find, string.format, tonumber, tostring
 
 local socket = {}
 
@@ -23,3 +23,12 @@ setmetatable(socket, {
 
 rawset(_G, "socket", socket)
 package.loaded.socket = socket
+
+-- Adds a line to what `require` says when it finds no `socket.http`, for example.
+---@param module string
+---@return string?
+local function explainAbsence(module)
+  return find(module, "^socket%.") and "\n\tLuaSocket is not available. Use moai.net for networking." or nil
+end
+
+table.insert(package.loaders, explainAbsence)

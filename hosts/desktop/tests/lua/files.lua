@@ -92,6 +92,13 @@ test("the working folder can be inside an archive", GAME, function()
   t.equal({ t.readFile "save", loaded }, { "kept", "return 2" })
 end)
 
+test("an accent may be stored apart from its letter", { { "e\204\129te\204\129/a.lua", "return 1" } },
+  function()
+    write("héros.lua", "return 2")
+    t.equal({ dofile "pack/été/a.lua", dofile "he\204\129ros.lua" }, { 1, 2 })
+    t.warns("really called", function() assert(fs.checkPathExists "pack/Été") end)
+  end)
+
 test("an archive cannot be changed", GAME, function()
   for _, result in ipairs {
     { io.open("pack/main.lua", "w") }, { io.open("pack/main.lua", "r+") }, { os.remove "pack/main.lua" },
@@ -111,7 +118,9 @@ test("archives mount from archives, and under folders that do not exist", GAME, 
 end)
 
 test("entries cannot leave their mount", {}, function()
-  writeZip("z.zip", { { "../out", "x" }, { "in/../../out", "x" }, { "..\\out", "x" }, { "/rooted", "y" } })
+  writeZip("z.zip", {
+    { "../out", "x" }, { "in/../../out", "x" }, { "..\\out", "x" }, { ".. /out", "x" }, { "/rooted", "y" },
+  })
   t.warns("'../out'", function() assert(fs.mountVirtualDirectory("z", "z.zip")) end)
   assert(fs.copy("z", "copy"))
   t.equal({ fs.listFiles(), fs.listFiles "copy", fs.listDirectories "copy" }, { { "z.zip" }, { "rooted" }, {} })
@@ -159,4 +168,5 @@ t.test("socket has a clock, and points elsewhere for the rest", function()
   socket.sleep(0 / 0)
   t.equal(socket.gettime() - before, 3600, 0.01)
   t.contains(select(2, pcall(function() return socket.tcp end)), "moai.net")
+  t.contains(select(2, pcall(require, "socket.http")), "moai.net")
 end)

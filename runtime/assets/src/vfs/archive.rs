@@ -30,7 +30,7 @@ impl Archive {
             // Many tools write UTF-8 without saying so.
             let name = str::from_utf8(raw).map(Into::into).or(declared)?;
             let parts: Vec<_> = name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
-            if parts.iter().any(|&part| part == ".." || (cfg!(windows) && part.contains(':'))) {
+            if parts.iter().any(|part| may_lead_out(part)) {
                 strays.push(name.into_owned());
             } else if !parts.is_empty() {
                 entries.insert(parts.join("/") + if name.ends_with(['/', '\\']) { "/" } else { "" }, number);
@@ -73,4 +73,9 @@ impl Archive {
         }
         Ok(bytes)
     }
+}
+
+/// Windows drops the dots and spaces that end a name, so `..` has other spellings there.
+fn may_lead_out(part: &str) -> bool {
+    part.trim_end_matches(['.', ' ']).is_empty() || (cfg!(windows) && part.contains(':'))
 }

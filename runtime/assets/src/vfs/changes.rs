@@ -13,12 +13,17 @@ impl Vfs {
     pub fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
         static DRAFTS: AtomicU64 = AtomicU64::new(0);
         let path = &self.on_disk(path)?;
-        if fs::symlink_metadata(path).is_ok_and(|existing| !existing.is_file()) {
+        let existing = fs::symlink_metadata(path).ok();
+        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
             return fs::write(path, bytes);
         }
         let mut draft = path.as_os_str().to_owned();
         draft.push(format!(".{}-{}.part", process::id(), DRAFTS.fetch_add(1, Ordering::Relaxed)));
-        let written = File::create(&draft).and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_data()));
+        let written = File::create(&draft).and_then(|mut file| {
+            // Some file systems have no permissions to keep.
+            _ = existing.map(|existing| file.set_permissions(existing.permissions()));
+            file.write_all(bytes).and_then(|()| file.sync_data())
+        });
         written.and_then(|()| fs::rename(&draft, path)).inspect_err(|_| drop(fs::remove_file(&draft)))
     }
 

@@ -11,6 +11,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use archive::Archive;
+use unicode_normalization::UnicodeNormalization;
 
 /// Lua's strings end at twice this.
 const MAX_FILE_BYTES: u64 = 1 << 30;
@@ -65,13 +66,13 @@ impl Vfs {
                 _ => path.push(component),
             }
         }
-        Located { was_misspelt: path != Path::new(name), path }
+        Located { was_misspelt: Path::new(&composed(&path.to_string_lossy())) != Path::new(&composed(name)), path }
     }
 
     /// The first in byte order of a folder's entries that match, so that the choice is the same everywhere.
     fn entry_ignoring_case(&self, folder: &Path, name: &str) -> Option<String> {
-        let (wanted, entries) = (name.to_lowercase(), self.list(&Path::new(".").join(folder)).ok()?);
-        entries.into_iter().map(|(entry, _)| entry).find(|entry| entry.to_lowercase() == wanted)
+        let (wanted, entries) = (composed(name).to_lowercase(), self.list(&Path::new(".").join(folder)).ok()?);
+        entries.into_iter().map(|(entry, _)| entry).find(|entry| composed(entry).to_lowercase() == wanted)
     }
 
     pub fn kind(&self, path: &Path) -> Option<EntryKind> {
@@ -156,6 +157,11 @@ impl Vfs {
     }
 }
 
+/// A Mac stores an accent apart from its letter, and editors write the two as one.
+fn composed(name: &str) -> String {
+    if name.is_ascii() { name.to_owned() } else { name.nfc().collect() }
+}
+
 fn kind_on_disk(path: &Path) -> Option<EntryKind> {
     fs::metadata(path).ok().map(|found| if found.is_dir() { EntryKind::Folder } else { EntryKind::File })
 }
@@ -198,5 +204,17 @@ mod tests {
         }
         assert_eq!(fs::read(&file).unwrap(), b"new");
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_private_file_stays_private_when_it_is_replaced() {
+        use std::os::unix::fs::PermissionsExt;
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("save");
+        fs::write(&file, "old").unwrap();
+        fs::set_permissions(&file, fs::Permissions::from_mode(0o600)).unwrap();
+        Vfs::default().write(&file, b"new").unwrap();
+        assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o600);
     }
 }
