@@ -30,9 +30,10 @@ fn assemble(prelude: &str, source: &str) -> String {
     text
 }
 
-/// GL reads a source up to its first zero byte.
-fn lines(source: &str) -> std::str::Lines<'_> {
-    source.trim_start_matches('\u{feff}').split('\0').next().unwrap_or_default().lines()
+/// GL reads a source up to its first zero byte, and a carriage return alone ends a line too.
+fn lines(source: &str) -> impl Iterator<Item = &str> {
+    let source = source.trim_start_matches('\u{feff}').split('\0').next().unwrap_or_default();
+    source.lines().flat_map(|line| line.split('\r'))
 }
 
 /// What the game's source calls a variable of the compiled program.

@@ -3,6 +3,7 @@ use std::rc::Rc;
 use glam::{Affine3A, UVec2, Vec4};
 use moai_sim::scene::partition::Found;
 use moai_sim::{Id, World};
+use rustc_hash::FxHashSet;
 
 use crate::mesh::{IndexBuffer, VertexBuffer};
 use crate::plain_props::ItemCache;
@@ -30,6 +31,7 @@ pub struct Graphics {
     pub(crate) open_layers: Vec<Id>,
     /// Kept for its capacity.
     pub(crate) found: Vec<Found>,
+    pub(crate) complaints_made: FxHashSet<String>,
 }
 
 impl Graphics {

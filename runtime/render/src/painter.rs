@@ -11,7 +11,6 @@ use moai_sim::scene::material::Material;
 use crate::draw_list::{
     Command, DrawState, Geometry, MeshDraw, QUAD_INDICES, ShadedDraw, SpriteInstance, SpriteShape, Vertex, Vertices,
 };
-use crate::shader::Shading;
 use crate::texture::{BoundTexture, Pixels};
 use crate::{DrawList, Upload};
 
@@ -82,6 +81,7 @@ pub struct Painter {
     /// Where the vertices of that batch begin.
     first_vertex: usize,
     target_size: UVec2,
+    has_dropped_shapes: bool,
 }
 
 impl Default for Painter {
@@ -94,6 +94,7 @@ impl Default for Painter {
             open: None,
             first_vertex: 0,
             target_size: UVec2::ONE,
+            has_dropped_shapes: false,
         }
     }
 }
@@ -110,7 +111,7 @@ fn shape_of(sprite: &Sprite) -> SpriteShape {
 
 impl Painter {
     pub(crate) fn restart(&mut self, canvas: UVec2) {
-        self.open = None;
+        (self.open, self.has_dropped_shapes) = (None, false);
         self.list.restart(canvas);
         self.state = self.plain_state(None);
     }
@@ -165,11 +166,10 @@ impl Painter {
         DrawState { texture, shading: None, material: Material::DEFAULT, scissor: self.pass.view.rect }
     }
 
-    /// Tells the shader, if there is one, of a new pen colour.
-    pub(crate) fn shade_with(&mut self, color: Vec4) {
-        if let Some(old) = &self.state.shading {
-            let shading = Some(Rc::new(Shading::new(&old.shader, &old.model, color)));
-            self.set_state(DrawState { shading, ..self.state.clone() });
+    /// Tells the shader, if there is one, of a new matrix and pen colour.
+    pub(crate) fn shade_with(&mut self, model: &Affine3A, color: Vec4) {
+        if let Some(shading) = self.state.shading.as_ref().and_then(|old| old.changed_by(model, color)) {
+            self.set_state(DrawState { shading: Some(Rc::new(shading)), ..self.state.clone() });
         }
     }
 
@@ -218,7 +218,14 @@ impl Painter {
             self.list.vertices.extend(vertices);
             let indices = indices((self.list.vertices.len() - first) as u32);
             self.list.indices.extend(indices.into_iter().map(|index| first as u32 + index));
+        } else {
+            self.has_dropped_shapes = true;
         }
+    }
+
+    pub(crate) fn complaint(&self) -> Option<String> {
+        self.has_dropped_shapes
+            .then(|| format!("some shapes are not drawn: a frame has at most {MAX_VERTICES} vertices"))
     }
 
     /// Registers a quad for [`instance`](Self::instance), until the end of the frame.

@@ -35,7 +35,9 @@ pub fn draw_particles(stage: &mut dyn Stage, id: Id) {
         let Some(prop) = world.props.get(id) else { return };
         let index = world.remapped(prop, prop.index.wrapping_add(sprite.index));
         let Some(item) = (if is_only_sprites { Some(item) } else { graphics.prepare_item(world, id) }) else { return };
-        draw_item(stage, &Item { index, model: placed(&item.model, &sprite), color: color_of(&sprite), ..item });
+        let (model, color) = (placed(&item.model, &sprite), color_of(&sprite));
+        graphics.painter.shade_with(&model, graphics.painter.pass().tint * color);
+        draw_item(stage, &Item { index, model, color, ..item });
     }
 }
 

@@ -59,7 +59,7 @@ pub struct Sketch<'a> {
 
 impl Painter {
     pub fn sketch(&mut self, model: &Affine3A, ink: Ink) -> Sketch<'_> {
-        self.shade_with(ink.color);
+        self.shade_with(model, ink.color);
         let unit = 2.0 / self.target_size().as_vec2();
         let half_width = 0.5 * unit * ink.width.round().max(1.0);
         let to_clip = self.pass().world_to_canvas_clip * *model;

@@ -11,6 +11,8 @@ pub(crate) struct TileBudget {
     pub(crate) depth: usize,
     spent_on_prop: usize,
     spent_on_frame: usize,
+    /// Whether a limit has kept tiles out of this frame.
+    pub(crate) is_exceeded: bool,
 }
 
 impl TileBudget {
@@ -19,6 +21,7 @@ impl TileBudget {
         if self.depth == 0 {
             self.spent_on_prop = 0;
         }
+        self.is_exceeded |= self.depth >= Deck::MAX_NESTING;
         self.depth < Deck::MAX_NESTING && self.spend(0)
     }
 
@@ -31,6 +34,18 @@ impl TileBudget {
     pub(crate) fn spend(&mut self, cost: usize) -> bool {
         self.spent_on_prop += cost;
         self.spent_on_frame += cost;
-        self.spent_on_prop <= MAX_VISIBLE_CELLS && self.spent_on_frame <= MAX_PER_FRAME
+        let is_within = self.spent_on_prop <= MAX_VISIBLE_CELLS && self.spent_on_frame <= MAX_PER_FRAME;
+        self.is_exceeded |= !is_within;
+        is_within
+    }
+
+    pub(crate) fn complaint(&self) -> Option<String> {
+        self.is_exceeded.then(|| {
+            format!(
+                "some tiles are not drawn: a prop shows at most {MAX_VISIBLE_CELLS} cells and a frame \
+                 {MAX_PER_FRAME}, and brushes nest at most {} deep",
+                Deck::MAX_NESTING
+            )
+        })
     }
 }

@@ -2,8 +2,8 @@
 
 use glam::{Affine3A, IVec2, Mat4, Vec2, Vec4, ivec2};
 use moai_sim::scene::deck::{self, Brushes, Deck, Remapper};
-use moai_sim::scene::grid::{Grid, Run, TileMap, TileStyles};
-use moai_sim::scene::{View, to_bytes};
+use moai_sim::scene::grid::{Grid, Run, TileMap, TileStyles, Visible};
+use moai_sim::scene::to_bytes;
 use moai_sim::{Id, World};
 
 use crate::painter::{Pass, is_flat};
@@ -44,12 +44,15 @@ impl Tiling {
         Some(TileSource { tiling: self, grid: world.get(self.grid)?, styles: world.get(self.grid), remapper })
     }
 
-    pub(crate) fn visible_runs(&self, world: &World, view: &View) -> Vec<Run> {
+    pub(crate) fn visible_runs(&self, world: &World, graphics: &mut Graphics) -> Vec<Run> {
         let Some((source, deck)) = self.source(world).zip(world.get::<Deck>(self.item.deck)) else { return Vec::new() };
         let space = source.grid.space();
         let scale = (space.tile_size * self.tile_scale).abs() * source.styles.map_or(1.0, TileStyles::largest_scale);
+        let view = &graphics.painter.pass().view;
         let model_to_clip = view.world_to_clip.as_dmat4() * Mat4::from(self.item.model).as_dmat4();
-        space.visible_runs(&model_to_clip, deck.reach(world) * scale.extend(1.0))
+        let Visible { runs, is_cut_down } = space.visible(&model_to_clip, deck.reach(world) * scale.extend(1.0));
+        graphics.tile_budget.is_exceeded |= is_cut_down;
+        runs
     }
 }
 
@@ -92,7 +95,7 @@ pub(crate) fn draw_map(stage: &mut dyn Stage, id: Id, only: Option<IVec2>) {
     match only {
         Some(cell) => draw_runs(stage, &tiling, &[Run { row: cell.y, columns: cell.x..cell.x + 1 }]),
         None => {
-            let runs = tiling.visible_runs(world, &graphics.painter.pass().view);
+            let runs = tiling.visible_runs(world, graphics);
             draw_runs(stage, &tiling, &runs);
         }
     }

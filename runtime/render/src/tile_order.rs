@@ -61,8 +61,9 @@ impl Graphics {
     fn add_tiles(&mut self, world: &World, found: Found, needs_bounds: bool, pieces: &mut Vec<Piece>) -> Option<()> {
         let tiling = Tiling::of_map(world, self.prepare_item(world, found.prop)?)?;
         let (source, deck) = (tiling.source(world)?, world.get::<Deck>(tiling.item.deck)?);
-        for cell in cells_of(&tiling.visible_runs(world, &self.painter.pass().view)) {
+        for cell in cells_of(&tiling.visible_runs(world, self)) {
             if pieces.len() >= MAX_VISIBLE_CELLS {
+                self.tile_budget.is_exceeded = true;
                 break;
             }
             let Some(tile) = source.tile(cell) else { continue };

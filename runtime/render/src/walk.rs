@@ -14,6 +14,15 @@ pub trait Stage: Host {
     fn scene(&mut self) -> (&World, &mut Graphics);
 }
 
+impl dyn Stage + '_ {
+    /// Warns of something that would otherwise come up in every frame.
+    pub fn complain_once(&mut self, text: String) {
+        if self.scene().1.complaints_made.insert(text.clone()) {
+            self.complain(&text);
+        }
+    }
+}
+
 /// Draws `passes`, which are layers or other props, into a frame buffer. Returns whether a grab command follows them.
 pub fn draw_buffer(stage: &mut dyn Stage, id: Id, passes: &[Id]) -> bool {
     let (world, graphics) = stage.scene();
@@ -26,6 +35,10 @@ pub fn draw_buffer(stage: &mut dyn Stage, id: Id, passes: &[Id]) -> bool {
     graphics.clear(world, id, Rect { min: Vec2::ZERO, max: size.as_vec2() });
     for &pass in passes {
         draw_prop(stage, pass);
+    }
+    let Graphics { painter, tile_budget, .. } = stage.scene().1;
+    for text in painter.complaint().into_iter().chain(tile_budget.complaint()) {
+        stage.complain_once(text);
     }
 
     let draw_calls = stage.scene().1.painter.list().draw_calls() - calls_before;

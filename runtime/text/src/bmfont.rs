@@ -20,7 +20,8 @@ pub struct BmFont {
 impl BmFont {
     pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
         let (text, mut font) = (String::from_utf8_lossy(bytes), Self::default());
-        for (number, line) in text.trim_start_matches('\u{feff}').lines().enumerate() {
+        let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
+        for (number, line) in lines.enumerate() {
             font.read(Line(line)).map_err(|key| Error::BmFont(format!("line {} has no valid '{key}'", number + 1)))?;
         }
         let GlyphTable { size, line_height, glyphs, .. } = &font.table;

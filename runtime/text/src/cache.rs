@@ -17,7 +17,7 @@ const PAGE_SIDE: u32 = 1024;
 const MARGIN: u32 = 1;
 pub(crate) const MAX_GLYPH_SIDE: u32 = PAGE_SIDE - 2 * MARGIN;
 /// 128 MiB of pixels.
-const MAX_PAGES: usize = 32;
+pub(crate) const MAX_PAGES: usize = 32;
 
 pub struct GlyphCache {
     /// Of the pages still to be made. `A8` keeps only the glyphs' shapes.

@@ -8,7 +8,7 @@ use moai_sim::scene::material::Factor;
 use moai_sim::scene::to_bytes;
 
 use crate::Format;
-use crate::draw::stretches;
+use crate::draw::{complain_of_gaps, stretches};
 use crate::layout::{Layout, Typeface};
 use crate::markup::Span;
 
@@ -46,5 +46,8 @@ impl Caption<'_> {
             }
         }
         graphics.painter.set_state(outer);
+        if layout.has_gaps {
+            complain_of_gaps(stage);
+        }
     }
 }

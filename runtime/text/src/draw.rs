@@ -8,7 +8,7 @@ use moai_sim::scene::deck::Sprite;
 use moai_sim::scene::{Transform, to_bytes};
 use moai_sim::{Id, World};
 
-use crate::cache::Page;
+use crate::cache::{MAX_GLYPH_SIDE, MAX_PAGES, Page};
 use crate::glyph::Shape;
 use crate::layout::{Layout, Line, Placed};
 use crate::{Font, Glyph, GlyphCache, Place, Style, TextBox};
@@ -25,6 +25,16 @@ pub(crate) fn draw_text_box(stage: &mut dyn Stage, id: Id) {
         let color = |placed: &Placed| highlights.at(placed.byte).map_or(plain_color, |color| to_bytes(tint * color));
         stretch.draw(graphics, state, &model, uv_transform, color);
     }
+    if layout.has_gaps {
+        complain_of_gaps(stage);
+    }
+}
+
+pub(crate) fn complain_of_gaps(stage: &mut dyn Stage) {
+    stage.complain_once(format!(
+        "some glyphs are not drawn: a glyph cache has at most {MAX_PAGES} pages, and a glyph at most \
+         {MAX_GLYPH_SIDE} pixels a side; use fewer or smaller text sizes"
+    ));
 }
 
 pub(crate) fn outline_text_box(world: &World, graphics: &mut Graphics, id: Id) {

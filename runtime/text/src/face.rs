@@ -151,8 +151,10 @@ impl Scaler {
             Glyph { advance: round_half_up(advance.unwrap_or(0.0)), index: index.to_u32(), ..Glyph::default() };
         let extent = Rect::around(path.points.iter().copied());
         let (corner, size) = (extent.min.floor(), extent.max.ceil() - extent.min.floor());
-        if drawn.is_none() || !(size.min_element() >= 1.0 && size.max_element() <= MAX_GLYPH_SIDE as f32) {
-            return Drawing { glyph, picture: None };
+        let (has_picture, fits) =
+            (drawn.is_some() && size.min_element() >= 1.0, size.max_element() <= MAX_GLYPH_SIDE as f32);
+        if !(has_picture && fits) {
+            return Drawing { glyph: Glyph { is_left_out: has_picture, ..glyph }, picture: None };
         }
         // Moai draws outlines a pixel below the baseline, and games have placed their text to suit.
         (glyph.offset, glyph.size) = (corner + Vec2::Y, size);

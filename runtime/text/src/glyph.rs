@@ -23,6 +23,8 @@ pub struct Glyph {
     pub size: Vec2,
     /// `None` if there is nothing to draw.
     pub place: Option<Place>,
+    /// It has a picture, for which the cache has no room.
+    pub(crate) is_left_out: bool,
     /// Its number in an outline font.
     pub(crate) index: u32,
     /// Whether the kerning of an outline font applies to it.

@@ -73,7 +73,10 @@ impl GlyphSet {
             Source::Sheet(sheet) => sheet.draw(character)?,
             Source::Table(_) => return None,
         };
-        glyph.place = picture.and_then(|picture| GlyphCache::insert(world, self.cache?, &picture));
+        if let Some(picture) = picture {
+            glyph.place = self.cache.and_then(|cache| GlyphCache::insert(world, cache, &picture));
+            glyph.is_left_out = glyph.place.is_none();
+        }
         glyph.is_kerned.set(is_kerned);
         Some(Rc::clone(self.glyphs.borrow_mut().entry(character).or_insert(Rc::new(glyph))))
     }

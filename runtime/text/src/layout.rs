@@ -106,6 +106,8 @@ pub(crate) struct Layout {
     pub(crate) lines: Vec<Line>,
     /// Where in the string the text that did not fit begins.
     pub(crate) next_page: Option<usize>,
+    /// Whether any of its glyphs is left out of its cache.
+    pub(crate) has_gaps: bool,
 }
 
 impl Layout {
@@ -133,6 +135,7 @@ impl Layout {
         }
         let height = setter.top;
         self.next_page = next_page;
+        self.has_gaps = self.glyphs.iter().any(|placed| placed.glyph.is_left_out);
         self.align(format, height);
     }
 

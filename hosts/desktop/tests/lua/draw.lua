@@ -128,3 +128,13 @@ t.test("debug lines outline bounds and cells, unless the layer hides them", func
   t.equal(lit(outlined(MOAIDebugLines.PROP_MODEL_BOUNDS, function(layer) layer:showDebugLines(false) end)), {})
   t.equal(lit(drawn(nil)), {})
 end)
+
+t.test("shapes beyond a frame's limit warn", function()
+  local circles = 513
+  t.warns("some shapes are not drawn", function()
+    drawn(function()
+      for _ = 1, circles do MOAIDraw.fillCircle(-100, -100, 1, 2 ^ 14) end
+      circles = 0
+    end)
+  end)
+end)

@@ -162,3 +162,14 @@ t.test("a billboard faces the camera", function()
   prop:setBillboard(true)
   t.equal(litPixels(), 256)
 end)
+
+t.test("a buffer with more vertices than can be drawn warns", function()
+  local layout, buffer, batch = MOAIVertexFormat.new(), MOAIVertexBuffer.new(), { ("\0"):rep(1024):byte(1, -1) }
+  layout:declareAttribute(1, MOAIVertexFormat.GL_BYTE, 1)
+  buffer:setFormat(layout)
+  buffer:reserve(2 ^ 22 + 1)
+  for _ = 1, 2 ^ 22 / #batch do buffer:writeInt8(unpack(batch)) end
+  buffer:bless()
+  buffer:writeInt8(0)
+  t.warns("only the first 4194304 vertices", function() buffer:bless() end)
+end)

@@ -280,3 +280,38 @@ t.test("a brush is drawn with the shader of its tiles' deck", function()
   prop:setDeck(brushes)
   shows({ 0, 1, 0 }, 20, 12)
 end)
+
+t.test("a source's lines may end in a carriage return alone", function()
+  shadedBox(shader "#version 100\r// green\rvoid main() { gl_FragColor = vec4(0, 1, 0, 1); }\r")
+  shows(GREEN)
+end)
+
+-- A red sprite on the left of the window and a green one on the right.
+local function shadedParticles(program)
+  local system, _, deck = MOAIParticleSystem.new(), t.box(8, 8)
+  system:setDeck(deck)
+  system:setShader(program)
+  system:reserveSprites(2)
+  for x, color in pairs { [-8] = RED, [8] = GREEN } do
+    system:pushSprite(x, 0)
+    system:setSpriteColor(unpack(color))
+  end
+  t.stage(32, 32):insertProp(system)
+end
+
+t.test("particles take a shader, in one draw call", function()
+  shadedParticles(shader "varying vec4 tint; void main() { gl_FragColor = tint.gbra; }")
+  shows(BLUE, 8)
+  shows(BLACK, 16)
+  shows(RED, 24)
+  t.equal(MOAIRenderMgr.getPerformanceDrawCount(), 1)
+end)
+
+t.test("the matrix and the pen colour are each particle's own", function()
+  shadedParticles(shader([[
+uniform vec4 pen; uniform mat4 world;
+void main() { gl_FragColor = pen + vec4(0, 0, (vec4(0, 0, 0, 1) * world).x, 0); }]],
+    { { "pen", "UNIFORM_PEN_COLOR" }, { "world", "UNIFORM_WORLD" } }))
+  shows(RED, 8)
+  shows({ 0, 1, 1 }, 24)
+end)

@@ -365,3 +365,23 @@ t.test("a bundle reads big-endian files with no hash table, and rejects damaged 
   end)
   t.equal({ bundle:lookup "cat" }, { "cat", false })
 end)
+
+t.test("a BMFont's lines may end in a carriage return alone", function()
+  t.withFile(t.readFile(ASSETS .. "tiles.fnt"):gsub("\n", "\r"), function(path)
+    local font = MOAIFont.new()
+    font:loadFromBMFont(path, { MOAITexture.new() })
+    t.equal(width(box("ab", font)), width(box("ab", fontFrom "tiles.fnt")))
+  end)
+end)
+
+t.test("text whose glyphs a full cache has no room for warns", function()
+  local font, letters = fontFrom "DejaVuSansMono.ttf", {}
+  for code = 0x100, 0x27f do letters[#letters + 1] = string.char(0xc0 + math.floor(code / 64), 0x80 + code % 64) end
+  font:preloadGlyphs(table.concat(letters), 512)
+  local label = show(box(letters[1], font, 1000, 1000))
+  label:setTextSize(512)
+  t.frame()
+  label:setString(BLOCK)
+  t.warns("a glyph cache has at most 32 pages", t.frame)
+  MOAIRenderMgr.setRenderTable {}
+end)

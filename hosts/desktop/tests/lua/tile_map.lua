@@ -88,15 +88,18 @@ t.test("a large map is drawn with its prop's transform, in one call and without 
   t.equal(MOAIRenderMgr.getPerformanceDrawCount(), 1)
 end)
 
-t.test("a repeating grid survives any zoom", function()
+t.test("a repeating grid survives any zoom, and warns once of the tiles left out", function()
   local prop, grid = map(t.stage(64, 64), 50, 50, 16)
   grid:fill(0)
   grid:setTile(1, 1, 1)
   grid:setRepeat(true)
-  for _, scale in ipairs { 1e-7, 1e-30, 0, 0 / 0, 1e30, 1 } do
-    prop:setScl(scale, scale)
-    t.frame()
-  end
+  local log = t.log(function()
+    for _, scale in ipairs { 1e-7, 1e-30, 0, 0 / 0, 1e30, 1 } do
+      prop:setScl(scale, scale)
+      t.frame()
+    end
+  end)
+  t.equal(select(2, log:gsub("some tiles are not drawn: a prop shows at most 1048576 cells", "")), 1)
   t.equal(colors({ 8, 8 }, { -8, 8 }), { WHITE, BLACK })
 end)
 

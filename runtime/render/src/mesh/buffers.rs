@@ -60,6 +60,12 @@ impl VertexBuffer {
         fits
     }
 
+    /// How many whole vertices have been written.
+    pub fn vertex_count(&self, world: &World) -> usize {
+        let format = world.follow::<VertexFormat>(&self.format);
+        format.and_then(|format| self.bytes.len().checked_div(format.stride())).unwrap_or(0)
+    }
+
     pub(super) fn bounds(&self) -> Bounds {
         self.bounds.unwrap_or(Bounds::EMPTY)
     }

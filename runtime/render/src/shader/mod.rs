@@ -134,14 +134,25 @@ pub struct Shading {
 
 impl Shading {
     pub(crate) fn new(shader: &Shader, model: &Affine3A, color: Vec4) -> Self {
-        let mut shading = Self { shader: shader.clone(), model: Affine3A::IDENTITY, color: Vec4::ONE };
+        let (model, color) = Self::asked_for(shader, model, color);
+        Self { shader: shader.clone(), model, color }
+    }
+
+    /// The same shader with another matrix and colour, unless it would see no difference.
+    pub(crate) fn changed_by(&self, model: &Affine3A, color: Vec4) -> Option<Self> {
+        let (model, color) = Self::asked_for(&self.shader, model, color);
+        (model != self.model || color != self.color).then(|| Self { shader: self.shader.clone(), model, color })
+    }
+
+    fn asked_for(shader: &Shader, model: &Affine3A, color: Vec4) -> (Affine3A, Vec4) {
+        let mut values = (Affine3A::IDENTITY, Vec4::ONE);
         for uniform in shader.uniforms() {
             match uniform.input {
-                Input::World | Input::WorldView | Input::WorldViewProjection => shading.model = *model,
-                Input::PenColor => shading.color = color,
+                Input::World | Input::WorldView | Input::WorldViewProjection => values.0 = *model,
+                Input::PenColor => values.1 = color,
                 _ => {}
             }
         }
-        shading
+        values
     }
 }

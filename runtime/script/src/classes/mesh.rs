@@ -174,8 +174,12 @@ impl MOAIVertexBuffer {
     }
 
     /// Takes the bounds of what has been written. A mesh without bounds is not drawn.
-    fn bless(world: &mut World, this: Obj<VertexBuffer>) {
+    fn bless(world: &mut World, this: Obj<VertexBuffer>) -> Fallible {
         VertexBuffer::measure(world, this.id);
+        if world[this].vertex_count(world) > MAX_VERTICES {
+            return Err(Warning::new(format!("only the first {MAX_VERTICES} vertices of a buffer are drawn")).into());
+        }
+        Ok(())
     }
 
     /// Writes a colour as four bytes.

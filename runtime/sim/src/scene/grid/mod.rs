@@ -10,7 +10,7 @@ use glam::IVec2;
 pub use map::TileMap;
 pub use space::{CellShape, GridSpace};
 pub use styles::{TileStyle, TileStyles};
-pub use visible::{MAX_VISIBLE_CELLS, Run};
+pub use visible::{MAX_VISIBLE_CELLS, Run, Visible};
 
 use super::deck::Tiles;
 use crate::{Id, Part, World};

@@ -21,9 +21,17 @@ pub struct Run {
     pub columns: Range<i32>,
 }
 
+#[derive(Debug, Default)]
+pub struct Visible {
+    /// Row by row.
+    pub runs: Vec<Run>,
+    /// Whether the view takes in more than [`MAX_VISIBLE_CELLS`].
+    pub is_cut_down: bool,
+}
+
 impl GridSpace {
-    /// The cells whose tiles may be in view, row by row, if no tile goes further than `reach` from its centre.
-    pub fn visible_runs(&self, model_to_clip: &DMat4, reach: Vec3) -> Vec<Run> {
+    /// The cells whose tiles may be in view, if no tile goes further than `reach` from its centre.
+    pub fn visible(&self, model_to_clip: &DMat4, reach: Vec3) -> Visible {
         let (first_center, pitch) = ((self.offset + 0.5 * self.tile_size).as_dvec2(), self.pitch().as_dvec2());
         let half_plane = |side: glam::DVec4| {
             let normal = side.truncate();
@@ -35,12 +43,16 @@ impl GridSpace {
             std::array::from_fn(|side| half_plane(depth + model_to_clip.row(side / 2) * [1.0, -1.0][side % 2]));
         let outline = sides.iter().fold(self.outline(), |outline, side| clip(&outline, *side));
         if outline.is_empty() || self.cell_count() == 0 || !sides.iter().all(|side| side.is_finite()) {
-            return Vec::new();
+            return Visible::default();
         }
 
-        let (low, high) = affordable_part(&outline, half_plane(depth));
+        let low = outline.iter().copied().fold(DVec2::INFINITY, DVec2::min);
+        let high = outline.iter().copied().fold(DVec2::NEG_INFINITY, DVec2::max);
+        let part = affordable_part(&outline, low, high, half_plane(depth));
+        let (low, high) = part.unwrap_or((low, high));
         let rows = low.y.ceil() as i32..high.y.floor() as i32 + 1;
-        rows.filter_map(|row| self.run_within(row, &sides, low.x, high.x)).collect()
+        let runs = rows.filter_map(|row| self.run_within(row, &sides, low.x, high.x)).collect();
+        Visible { runs, is_cut_down: part.is_some() }
     }
 
     /// A rectangle around all cells.
@@ -90,13 +102,11 @@ fn clip(polygon: &[DVec2], side: DVec3) -> Vec<DVec2> {
     inside
 }
 
-/// The corners of the rectangle around a polygon, cut down to [`MAX_VISIBLE_CELLS`].
-fn affordable_part(polygon: &[DVec2], depth: DVec3) -> (DVec2, DVec2) {
-    let low = polygon.iter().copied().fold(DVec2::INFINITY, DVec2::min);
-    let high = polygon.iter().copied().fold(DVec2::NEG_INFINITY, DVec2::max);
+/// Cuts the rectangle around a polygon down to [`MAX_VISIBLE_CELLS`], if it has more.
+fn affordable_part(polygon: &[DVec2], low: DVec2, high: DVec2, depth: DVec3) -> Option<(DVec2, DVec2)> {
     let (limit, cells) = (MAX_VISIBLE_CELLS as f64, (high - low).floor() + 1.0);
     if cells.element_product() <= limit {
-        return (low, high);
+        return None;
     }
     let rows = cells.y.min((limit / cells.x).floor().max(limit.sqrt()));
     let span = dvec2(cells.x.min((limit / rows).floor()), rows) - 0.5;
@@ -105,7 +115,7 @@ fn affordable_part(polygon: &[DVec2], depth: DVec3) -> (DVec2, DVec2) {
     let weighted = |corner: &DVec2| corner.extend(1.0) / depth.dot(corner.extend(1.0)).max(1e-9);
     let sum: DVec3 = polygon.iter().map(weighted).sum();
     let start = (sum.truncate() / sum.z - 0.5 * span).min(high - span).max(low);
-    (start, (start + span).min(high))
+    Some((start, (start + span).min(high)))
 }
 
 #[cfg(test)]
@@ -129,7 +139,8 @@ mod tests {
             let to_clip = DMat4::from_scale(DVec3::splat(0.01 + 0.05 * random.f64()))
                 * DMat4::from_rotation_z(7.0 * random.f64())
                 * DMat4::from_translation(dvec3(50.0 - 200.0 * random.f64(), 50.0 - 200.0 * random.f64(), 0.0));
-            let runs = space.visible_runs(&to_clip, 0.5 * space.tile_size.extend(0.0));
+            let Visible { runs, is_cut_down } = space.visible(&to_clip, 0.5 * space.tile_size.extend(0.0));
+            assert!(!is_cut_down);
             for cell in (-70..70).flat_map(|y| (-70..70).map(move |x| ivec2(x, y))) {
                 let corners = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE]
                     .map(|corner| to_clip.transform_point3(space.tile_point(cell, corner).extend(0.0).as_dvec3()));
@@ -146,8 +157,9 @@ mod tests {
     fn an_extreme_zoom_shows_the_cells_around_the_middle_of_the_view() {
         for repeats in [BVec2::TRUE, BVec2::new(true, false), BVec2::new(false, true)] {
             for zoom in [1e-6, 1e-30] {
-                let runs =
-                    space(CellShape::Rect, repeats).visible_runs(&DMat4::from_scale(DVec3::splat(zoom)), Vec3::ONE);
+                let Visible { runs, is_cut_down } =
+                    space(CellShape::Rect, repeats).visible(&DMat4::from_scale(DVec3::splat(zoom)), Vec3::ONE);
+                assert!(is_cut_down || repeats != BVec2::TRUE);
                 let count: usize = runs.iter().map(|run| run.columns.len()).sum();
                 assert!((MAX_VISIBLE_CELLS / 2..=MAX_VISIBLE_CELLS).contains(&count), "{count}");
                 assert!(runs.iter().any(|run| run.row == 0 && run.columns.contains(&0)));
