@@ -94,7 +94,8 @@ impl Cx {
 }
 
 pub(crate) fn misspelling(name: &str, located: &Located) -> Option<Warning> {
-    located.was_misspelt.then(|| Warning::new(format!("'{name}' is really called '{}'", located.path.display())))
+    let text = || format!("'{name}' is really called '{}'", located.path.display());
+    located.was_misspelt.then(|| Warning::new(text()).once_for(name))
 }
 
 pub(crate) fn missing(name: &str) -> Warning {

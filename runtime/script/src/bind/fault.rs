@@ -44,11 +44,17 @@ pub(crate) struct Warning {
     pub(crate) message: Option<Message>,
     /// What a game's own wording is filled in with.
     pub(crate) details: Vec<String>,
+    /// Warnings about the same thing count as one, wherever they come from.
+    subject: Option<String>,
 }
 
 impl Warning {
     pub(crate) fn new(text: impl ToString) -> Self {
-        Self { text: text.to_string(), message: None, details: Vec::new() }
+        Self { text: text.to_string(), message: None, details: Vec::new(), subject: None }
+    }
+
+    pub(crate) fn once_for(self, subject: &str) -> Self {
+        Self { subject: Some(subject.into()), ..self }
     }
 
     pub(crate) fn known_as(self, message: Message, details: impl IntoIterator<Item = impl ToString>) -> Self {
@@ -57,6 +63,9 @@ impl Warning {
 
     /// Warnings from one site that differ only in their numbers count as one. Each missing file counts by itself.
     pub(crate) fn identity(&self, site: &str) -> String {
+        if let Some(subject) = &self.subject {
+            return subject.clone();
+        }
         let is_significant = |c: &char| {
             matches!(self.message, Some(Message::FileNotFound | Message::FileUnreadable)) || !c.is_ascii_digit()
         };

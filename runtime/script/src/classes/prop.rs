@@ -248,7 +248,12 @@ impl MOAIProp {
 
     /// Returns the bounds in model space, if the prop has any.
     fn getBounds(cx: &mut Cx, this: Obj<Prop>) -> Option<Bounds> {
-        Some(prop::model_bounds(cx, this.id)).filter(Bounds::is_finite)
+        let bounds = prop::model_bounds(cx, this.id);
+        // Frameworks measure a prop before they have filled its deck.
+        if bounds == Bounds::EMPTY && cx.world.get::<Prop>(this.id)?.deck().is_some() {
+            return Some(Bounds::between(Vec3::ZERO, Vec3::ZERO));
+        }
+        Some(bounds).filter(Bounds::is_finite)
     }
 
     /// Returns the size of those bounds.

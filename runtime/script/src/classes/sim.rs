@@ -275,17 +275,15 @@ impl MOAISim {
     }
 
     /// Collects garbage, and logs where the tracked objects that are left were made. It can then forget them.
-    fn reportLeaks(cx: &mut Cx, #[or(false)] forget: bool) -> Fallible {
+    fn reportLeaks(cx: &mut Cx, #[or(false)] forget: bool) {
         cx.run_collector("collect", 0);
         cx.sweep();
-        let tracked = cx.collector.birthplaces.as_mut();
-        let tracked = tracked.ok_or_else(|| Warning::new("call MOAISim.setLeakTrackingEnabled(true) first"))?;
+        let Some(tracked) = cx.collector.birthplaces.as_mut() else { return };
         let mut counts = BTreeMap::<_, usize>::new();
         for (id, site) in if forget { std::mem::take(tracked) } else { tracked.clone() } {
             *counts.entry((site, cx.class_name(id).unwrap_or_default())).or_default() += 1;
         }
         counts.into_iter().for_each(|((site, class), count)| cx.log.write(&format!("{site}{count} {class}\n")));
-        Ok(())
     }
 
     /// The same as `MOAIRenderMgr.pushRenderPass`.

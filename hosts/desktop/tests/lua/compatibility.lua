@@ -1,0 +1,46 @@
+-- What frameworks written for Moai lean on without knowing it.
+local t = dofile "../testing.lua"
+
+local function keysOf(table)
+  local keys = {}
+  for key in pairs(table) do keys[#keys + 1] = key end
+  return keys
+end
+
+t.test("pairs visits string keys in the same order in every run", function()
+  local function order(words)
+    local set = {}
+    for word in words:gmatch "%S+" do set[word] = true end
+    return table.concat(keysOf(set), " ")
+  end
+  t.equal(order "a b c d e f g h", "a h c b e d g f")
+  t.equal(order "x y z w", "y x w z")
+end)
+
+t.test("a map's tile layers come before its objects among the children of its XML", function()
+  local map = MOAIXmlParser.parseString "<map><properties/><tileset/><layer/><objectgroup/></map>"
+  t.equal(keysOf(map.children), { "tileset", "layer", "properties", "objectgroup" })
+end)
+
+t.test("a prop whose deck is still empty has bounds of no size", function()
+  t.equal({ MOAIProp.new():getBounds() }, {})
+  for _, class in ipairs { MOAIGfxQuadDeck2D, MOAIGfxQuadListDeck2D, MOAIMesh } do
+    local prop = MOAIProp.new()
+    prop:setDeck(class.new())
+    t.equal({ prop:getBounds() }, { 0, 0, 0, 0, 0, 0 })
+    t.equal({ prop:getDims() }, { 0, 0, 0 })
+  end
+end)
+
+t.test("a misspelt name warns once, however many places use it", function()
+  local log = t.log(function()
+    assert(MOAIFileSystem.checkFileExists "Compatibility.lua")
+    assert(loadfile "Compatibility.lua")
+    assert(io.open "Compatibility.lua"):close()
+  end)
+  t.equal(select(2, log:gsub("really called", "")), 1)
+end)
+
+t.test("a report of leaks is empty when none are tracked", function()
+  t.equal(t.log(MOAISim.reportLeaks), "")
+end)
