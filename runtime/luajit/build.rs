@@ -7,6 +7,32 @@ use std::{env, fs};
 /// Compiled loops check for hooks too. Without this, nothing can stop `while true do end`.
 const OPTIONS: &str = "-DLUAJIT_ENABLE_CHECKHOOK";
 
+/// These make `pairs` visit string keys as Lua 5.1 does, and not in another order in each run. Games depend on the
+/// order without knowing it. Each is a file, text that is in it, and what takes that text's place.
+const PATCHES: &[(&str, &[(&str, &str)])] = &[
+    (
+        "lj_str.c",
+        &[
+            ("#define LUA_CORE\n", concat!("#define LUA_CORE\n", include_str!("patches/string_id.h"))),
+            ("s->sid = g->str.id++;", "s->sid = string_id(str, len);"),
+        ],
+    ),
+    // A table that grows moves its last entry first.
+    ("lj_tab.c", &[("for (i = 0; i <= oldhmask; i++) {", "for (i = oldhmask + 1; i-- > 0;) {")]),
+    (
+        "lj_parse.c",
+        &[
+            ("static void expr_table(", concat!(include_str!("patches/field_order.h"), "static void expr_table(")),
+            ("int vcall = 0, needarr = 0;", "int vcall = 0, needarr = 0; Fields fields; fields.count = 0;"),
+            ("v = lj_tab_set(fs->L, t, &k);", "v = lj_tab_set(fs->L, t, &k); note_field(&fields, &k);"),
+            (
+                "lj_tab_reasize(fs->L, t, narr-1);",
+                "{ lj_tab_reasize(fs->L, t, narr-1); } if (nhash && nhash == fields.count) order_fields(fs->L, t, &fields);",
+            ),
+        ],
+    ),
+];
+
 #[allow(unsafe_code)]
 fn main() {
     println!("cargo:rerun-if-changed=build.rs");
@@ -18,21 +44,25 @@ fn main() {
     }
     let luajit = luajit_src::Build::new().build();
     // The linker takes the first definition that it finds, so ours must be named before LuaJIT's library.
-    build_strings_with_stable_ids();
+    build_patched_files();
     luajit.print_cargo_metadata();
 }
 
-/// LuaJIT gives strings random ids, so `pairs` visits their keys in another order in each run. Games depend on the
-/// order without knowing it. `luajit_src` cannot patch its source, so that one file is compiled a second time.
-fn build_strings_with_stable_ids() {
-    const STOCK: &str = "s->sid = g->str.id++;";
+/// `luajit_src` cannot patch its source, so those files are compiled a second time.
+fn build_patched_files() {
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
     let sources = out.join("luajit-build/src");
-    let stock = fs::read_to_string(sources.join("lj_str.c")).expect("luajit_src leaves its sources behind");
-    assert!(stock.contains(STOCK), "LuaJIT has changed how it numbers strings");
-
-    let patched = out.join("lj_str_stable.c");
-    let text = include_str!("string_id.h").to_owned() + &stock.replace(STOCK, "s->sid = string_id(str, len);");
-    fs::write(&patched, text).expect("OUT_DIR can be written");
-    cc::Build::new().file(patched).include(sources).opt_level(2).warnings(false).compile("luajit_strings");
+    let mut build = cc::Build::new();
+    for (name, edits) in PATCHES {
+        let mut text = fs::read_to_string(sources.join(name)).expect("luajit_src leaves its sources behind");
+        for (stock, ours) in *edits {
+            assert!(text.contains(stock), "LuaJIT's {name} no longer has `{stock}`");
+            text = text.replace(stock, ours);
+        }
+        let patched = out.join(format!("patched_{name}"));
+        fs::write(&patched, text).expect("OUT_DIR can be written");
+        build.file(patched);
+    }
+    // Lua errors unwind through these functions.
+    build.flag_if_supported("-funwind-tables").include(sources).opt_level(2).warnings(false).compile("luajit_patches");
 }

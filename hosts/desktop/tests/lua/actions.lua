@@ -133,16 +133,18 @@ t.test("a mirrored curve can be read at a negative time, and an empty one at any
 end)
 
 t.test("profiling reports a slow coroutine and its place", function()
-  MOAIActionMgr.setProfilingEnabled(true)
   MOAIActionMgr.setThreadInfoEnabled(true)
   t.warns("yielded at actions.lua:", function()
+    -- On a busy machine the tests' own coroutine is slow too, so profiling is on only while the log is caught.
+    MOAIActionMgr.setProfilingEnabled(true)
     run(function()
       local start = os.clock()
       repeat until os.clock() - start > 0.02
       coroutine.yield()
     end)
     t.wait(2)
+    MOAIActionMgr.setProfilingEnabled(false)
+    t.wait()
   end)
-  MOAIActionMgr.setProfilingEnabled(false)
   MOAIActionMgr.setThreadInfoEnabled(false)
 end)

@@ -7,14 +7,20 @@ local function keysOf(table)
   return keys
 end
 
-t.test("pairs visits string keys in the same order in every run", function()
+t.test("pairs visits string keys in the order of Lua 5.1", function()
   local function order(words)
     local set = {}
     for word in words:gmatch "%S+" do set[word] = true end
     return table.concat(keysOf(set), " ")
   end
   t.equal(order "a b c d e f g h", "a h c b e d g f")
-  t.equal(order "x y z w", "y x w z")
+  t.equal(order "north south east west up down in out near far", "west east north in far south near out down up")
+end)
+
+t.test("the fields of a constructor come in that order too", function()
+  local options = { name = "a", size = {}, pos = 1, parent = print, value = 2, accuracy = 3, onChanged = print }
+  t.equal(table.concat(keysOf(options), " "), "onChanged name accuracy parent value pos size")
+  t.equal(loadstring "return { a = 1, 5, a = 2, b = nil, 6 }" (), { 5, 6, a = 2 })
 end)
 
 t.test("a map's tile layers come before its objects among the children of its XML", function()
