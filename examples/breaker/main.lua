@@ -86,7 +86,7 @@ local score, lives, bricksLeft = 0, 0, 0
 ---@param seconds number
 local function vanish(prop, seconds)
   prop:seekScl(0.2, 0.2, seconds, MOAIEaseType.LINEAR)
-  local fade = prop:seekColor(0, 0, 0, 0, seconds, MOAIEaseType.LINEAR)
+  local fade = assert(prop:seekColor(0, 0, 0, 0, seconds, MOAIEaseType.LINEAR))
   fade:setListener(MOAIAction.EVENT_STOP, function() court:removeProp(prop) end)
 end
 

@@ -9,10 +9,6 @@ use std::process::ExitCode;
 
 use moai_host_common::Cli;
 
-/// Lua makes and frees small blocks by the million.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 fn main() -> ExitCode {
     let cli = Cli::for_desktop();
     moai_host_common::run(&cli, |game| {

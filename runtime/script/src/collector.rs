@@ -9,6 +9,7 @@ use moai_sim::Id;
 use rustc_hash::FxHashMap;
 
 use crate::bind::Class;
+use crate::state::State;
 use crate::vm::{Cx, Kind, Local, Registry, slot};
 
 #[derive(Default)]
@@ -59,7 +60,9 @@ impl Cx {
             }
             finalizers.extend(self.collector.finalizer_turns.remove(&id).map(|turn| (turn, id)));
         }
-        self.world.forget_destroyed_nodes();
+        let State { world, holds, .. } = &mut **self;
+        world.forget_destroyed_nodes();
+        holds.forget_destroyed(world);
         self.run_finalizers(finalizers.into_values());
     }
 

@@ -4,11 +4,13 @@
 //! any other garbage, which it would not be if the runtime held them from one table of its own.
 
 use moai_sim::action::Action;
-use moai_sim::{Event, Hold, Id};
+use moai_sim::scene::deck::Deck;
+use moai_sim::{Event, Hold, Id, World};
+use rustc_hash::FxHashMap;
 
-use crate::vm::{Cx, Kind, Local, Push};
+use crate::vm::{Cx, Kind, Local, Push, Registry};
 
-/// Names a Lua value that an object holds.
+/// Names a Lua value that an object holds, by a negative number.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Slot(i32);
 
@@ -19,7 +21,7 @@ impl Slot {
 
     /// Where the listener for one of Moai's `EVENT_` numbers is.
     pub(crate) fn listener(number: u32) -> Self {
-        Self(number.min(i32::MAX as u32) as i32)
+        Self(-(1 << 16) - number.min(1 << 30) as i32)
     }
 }
 
@@ -34,8 +36,21 @@ pub(crate) struct Holds {
     /// While a step runs, the releases of actions. They wait for its end, so that all that the walk of the tree
     /// can still reach stays alive.
     postponed: Option<Vec<(Id, Id)>>,
+    /// How many more times than once an owner holds a target.
+    surplus: FxHashMap<(Id, Id), u32>,
     /// Kept for its capacity.
     spare: Vec<Hold>,
+}
+
+impl Holds {
+    /// How many times an owner holds a target that it holds at all.
+    pub(crate) fn count(&self, owner: Id, target: Id) -> u32 {
+        1 + self.surplus.get(&(owner, target)).unwrap_or(&0)
+    }
+
+    pub(crate) fn forget_destroyed(&mut self, world: &World) {
+        self.surplus.retain(|&(owner, _), _| world.contains(owner));
+    }
 }
 
 impl Cx {
@@ -72,10 +87,14 @@ impl Cx {
     fn apply_pending_holds(&mut self) {
         let spare = std::mem::take(&mut self.holds.spare);
         let mut changes = std::mem::replace(&mut self.world.holds, spare);
+        let objects = self.push(Registry::Objects);
         // Retains go first: making a table can start a collection, which must not find a moved object unowned.
         for change in &changes {
             if let Hold::Retain { owner, target } = *change {
-                self.count_hold(owner, target, 1.0);
+                let is_deck = self.world.get::<Deck>(target).is_some();
+                if !self.add_held_object(objects, owner, target, is_deck) {
+                    *self.holds.surplus.entry((owner, target)).or_default() += 1;
+                }
             }
         }
         for change in changes.drain(..) {
@@ -83,9 +102,10 @@ impl Cx {
             let is_action = self.world.get::<Action>(target).is_some();
             match &mut self.holds.postponed {
                 Some(postponed) if is_action => postponed.push((owner, target)),
-                _ => self.count_hold(owner, target, -1.0),
+                _ => self.let_go(objects, owner, target),
             }
         }
+        self.pop_from(objects);
         self.holds.spare = changes;
     }
 
@@ -94,23 +114,18 @@ impl Cx {
         self.holds.postponed.get_or_insert_default();
         body(self);
         self.apply_holds();
+        let objects = self.push(Registry::Objects);
         for (owner, target) in self.holds.postponed.take().unwrap_or_default() {
-            self.count_hold(owner, target, -1.0);
+            self.let_go(objects, owner, target);
         }
+        self.pop_from(objects);
     }
 
-    fn count_hold(&mut self, owner: Id, target: Id, change: f64) {
-        self.scope(|cx| {
-            let target = cx.push(target);
-            if cx.kind(target) == Kind::Nil {
-                return;
-            }
-            let holdings = cx.holdings(owner, change > 0.0);
-            let old = cx.get(holdings, target);
-            let count = cx.number(old).unwrap_or(0.0) + change;
-            if count >= 0.0 && cx.kind(holdings) == Kind::Table {
-                cx.set(holdings, target, Some(count).filter(|&count| count > 0.0));
-            }
-        });
+    fn let_go(&mut self, objects: Local, owner: Id, target: Id) {
+        match self.holds.surplus.remove(&(owner, target)) {
+            None => self.remove_held_object(objects, owner, target),
+            Some(1) => {}
+            Some(surplus) => _ = self.holds.surplus.insert((owner, target), surplus - 1),
+        }
     }
 }

@@ -42,7 +42,7 @@ impl Runtime {
         state.log.strict = options.strict;
         state.jobs = Jobs::new(options.workers);
         state.network.flags = options.network.clone();
-        let mut vm = Vm::new(state).map_err(|error| error.to_string())?;
+        let mut vm = Vm::new(state).ok_or("there is no memory for Lua")?;
         crate::boot::boot(&mut vm, options)?;
         Ok(Self { vm })
     }

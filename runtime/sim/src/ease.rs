@@ -19,7 +19,7 @@ pub enum Ease {
 }
 
 impl Ease {
-    #[inline]
+    #[inline(always)]
     pub fn at(self, t: f32) -> f32 {
         let accelerate = |power| t.powi(power);
         let brake = |power| 1.0 - (1.0 - t).powi(power);

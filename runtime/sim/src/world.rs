@@ -5,7 +5,7 @@ use crate::graph::{Graph, NodeState};
 use crate::input::Input;
 use crate::part::LooseParts;
 use crate::scene::deck::Deck;
-use crate::scene::{Color, Partition, Prop, Transform};
+use crate::scene::{Colors, Partition, Prop, Transform};
 use crate::{Event, Packed, Part};
 
 slotmap::new_key_type! {
@@ -20,6 +20,14 @@ pub(crate) struct Object {
     /// A bit for each [`Event`] that has a listener.
     pub(crate) listeners: u16,
     is_internal: bool,
+}
+
+impl Object {
+    /// Whether a link or a listener would notice an update.
+    #[inline]
+    pub(crate) fn is_observed(&self) -> bool {
+        self.node.has_links() || self.listeners & Event::UPDATE.bit() != 0
+    }
 }
 
 /// A reference that keeps its target alive for as long as its owner lives. Set it with [`World::set_held`].
@@ -49,7 +57,7 @@ pub struct World {
     pub(crate) objects: SlotMap<Id, Object>,
     pub(crate) loose: LooseParts,
     pub transforms: Packed<Transform>,
-    pub colors: Packed<Color>,
+    pub colors: Colors,
     pub props: Packed<Prop>,
     pub partitions: Packed<Partition>,
     pub(crate) decks: Packed<Deck>,

@@ -71,7 +71,7 @@ impl Cx {
     /// Starts an ease of a node's number attributes. Each run gives values for an attribute and those after it.
     pub(crate) fn start_ease(&mut self, target: Id, aim: Aim, runs: &[(Attr, &[f32])], length: f32, ease: Ease) -> Fallible<New<MOAIEaseDriver>> {
         let driver = self.create_bare::<MOAIEaseDriver>();
-        let mut links = Vec::new();
+        let mut links = smallvec::SmallVec::<[_; 4]>::new();
         for (attr, value) in values(runs) {
             let amount = if aim == Aim::To { value - self.world.number_attr(target, attr).unwrap_or(value) } else { value };
             links.extend((amount != 0.0).then(|| EaseLink::by(target, attr, amount, ease)));

@@ -38,9 +38,9 @@ impl MOAILuaObject {
     #[returns(references)]
     fn getRefTable(cx: &mut Cx, this: AnyObject) -> Table {
         let (references, holdings) = (cx.new_table(), cx.holdings(this.id, false));
-        cx.for_each_pair(holdings, |cx, key, count| {
-            if cx.id(key).is_some() {
-                cx.set(references, key, count);
+        cx.for_each_pair(holdings, |cx, _, value| {
+            if let Some(target) = cx.id(value) {
+                cx.set(references, value, cx.holds.count(this.id, target));
             }
         });
         Table(references)

@@ -12,6 +12,7 @@
 
 mod calls;
 mod entry;
+mod holdings;
 mod objects;
 mod stack;
 mod threads;
@@ -21,7 +22,7 @@ use std::ops::{Deref, DerefMut};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr::NonNull;
 
-use moai_luajit::mlua::{self, Lua, LuaOptions, StdLib, ffi};
+use moai_luajit::mlua::{Lua, ffi};
 
 pub(crate) use objects::slot;
 pub(crate) use stack::{Kind, Local, Push};
@@ -92,33 +93,32 @@ impl Cx {
 
 /// Owns the Lua state and the [`State`].
 pub(crate) struct Vm {
-    lua: Option<Lua>,
     main_thread: *mut ffi::lua_State,
     shared: NonNull<Shared>,
 }
 
 impl Vm {
-    pub(crate) fn new(state: State) -> mlua::Result<Self> {
-        // SAFETY: the built-in Lua files take the FFI and native modules away before any script runs.
-        let lua = unsafe { Lua::unsafe_new_with(StdLib::ALL, LuaOptions::new()) };
-        let (mut main_thread, mut registry) = (std::ptr::null_mut(), [0; Registry::Empty as usize + 1]);
-        // SAFETY: mlua protects the call, and each table is popped by `luaL_ref`.
-        unsafe {
-            lua.exec_raw::<()>((), |thread| {
-                main_thread = thread;
-                for reference in &mut registry {
-                    ffi::lua_newtable(thread);
-                    *reference = ffi::luaL_ref(thread, ffi::LUA_REGISTRYINDEX);
-                }
-            })?;
-        }
+    pub(crate) fn new(state: State) -> Option<Self> {
+        // SAFETY: a new state has room for a table, which `luaL_ref` pops. The built-in Lua files take the FFI and
+        // native modules away before any script runs.
+        let (main_thread, registry) = unsafe {
+            // Unlike `Lua::new`, this uses LuaJIT's own allocator, which is faster and tighter than the system's.
+            let thread = NonNull::new(ffi::luaL_newstate())?.as_ptr();
+            ffi::luaL_openlibs(thread);
+            let new_table = |_| {
+                ffi::lua_newtable(thread);
+                ffi::luaL_ref(thread, ffi::LUA_REGISTRYINDEX)
+            };
+            (thread, std::array::from_fn(new_table))
+        };
         let shared = NonNull::from(Box::leak(Box::new(Shared { state, registry, fast_results: [0.0; 4] })));
-        Ok(Self { lua: Some(lua), main_thread, shared })
+        Some(Self { main_thread, shared })
     }
 
-    /// mlua's own face, for setting up. It must not be used while a call is under way.
+    /// mlua's own face, for setting up.
     pub(crate) fn lua(&mut self) -> &Lua {
-        self.lua.as_ref().expect("the state is only closed on drop")
+        // SAFETY: the state is open for as long as `self` is borrowed.
+        unsafe { Lua::get_or_init_from_ptr(self.main_thread) }
     }
 
     pub(crate) fn state(&self) -> &State {
@@ -142,9 +142,11 @@ impl Vm {
 
 impl Drop for Vm {
     fn drop(&mut self) {
-        // Closing runs finalizers, which may still call into the runtime.
-        self.lua = None;
-        // SAFETY: this came from `Box::leak`, and nothing in Lua is left to point to it.
-        drop(unsafe { Box::from_raw(self.shared.as_ptr()) });
+        // SAFETY: no call is under way. Closing runs finalizers, which may still call into the runtime; after it,
+        // nothing points to what came from `Box::leak`.
+        unsafe {
+            ffi::lua_close(self.main_thread);
+            drop(Box::from_raw(self.shared.as_ptr()));
+        }
     }
 }

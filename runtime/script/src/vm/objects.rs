@@ -9,13 +9,15 @@ use slotmap::{Key, KeyData};
 use super::{Cx, Local, Push, Registry};
 use crate::bind::Class;
 
-const TAG: u64 = u64::from_be_bytes(*b"MOAI\0obj");
+const TAG: [u8; 7] = *b"MOAI\0\x9e\x37";
 
 /// A userdata's payload. Fields and references live in its metatable and its environment.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub(super) struct Handle {
-    tag: u64,
+    tag: [u8; 7],
+    /// Its environment is its own, and not one that it shares.
+    pub(super) owns_holdings: bool,
     key: u64,
     class: &'static Class,
 }
@@ -26,7 +28,7 @@ impl Handle {
     #[inline]
     pub(super) unsafe fn at<'a>(payload: *const c_void) -> Option<&'a Self> {
         // SAFETY: as the caller promises.
-        unsafe { (!payload.is_null() && payload.cast::<u64>().read_unaligned() == TAG).then(|| &*payload.cast()) }
+        unsafe { (!payload.is_null() && payload.cast::<[u8; 7]>().read() == TAG).then(|| &*payload.cast()) }
     }
 
     #[inline]
@@ -50,7 +52,7 @@ impl Push for &'static Class {
 
 impl Cx {
     #[inline]
-    fn handle(&self, value: Local) -> Option<&Handle> {
+    pub(super) fn handle(&self, value: Local) -> Option<&Handle> {
         // SAFETY: only reads the value, and reads the payload only if it is as long as a handle.
         unsafe {
             let payload = ffi::lua_touserdata(self.lua, value.0);
@@ -80,7 +82,7 @@ impl Cx {
             let payload = ffi::lua_newuserdata(self.lua, size_of::<Handle>());
             // No finalizer runs from here on, so none can sweep the object before it is in the weak table.
             let id = self.world.create();
-            payload.cast::<Handle>().write(Handle { tag: TAG, key: id.data().as_ffi(), class });
+            payload.cast::<Handle>().write(Handle { tag: TAG, owns_holdings: false, key: id.data().as_ffi(), class });
             Registry::Empty.push_onto(self);
             ffi::lua_setfenv(self.lua, -2);
 
@@ -100,14 +102,14 @@ impl Cx {
     /// Pushes nil for an object that Lua has collected.
     #[inline]
     pub(super) fn push_userdata(&mut self, id: Id) {
+        // The slot of an object that the world still has holds its userdata, or nil.
+        if !self.world.contains(id) {
+            return ().push_onto(self);
+        }
         Registry::Objects.push_onto(self);
         // SAFETY: the table is on top, and there is headroom.
         unsafe {
             ffi::lua_rawgeti_(self.lua, -1, slot(id));
-            if self.id(Local(-1)) != Some(id) {
-                ffi::lua_pop(self.lua, 1);
-                ffi::lua_pushnil(self.lua);
-            }
             ffi::lua_replace(self.lua, -2);
         }
     }
@@ -125,33 +127,6 @@ impl Cx {
             };
             cx.world.script_ids().filter(is_gone).collect()
         })
-    }
-
-    /// Pushes the table in which an object holds values, where the collector sees them as the object's own. It is
-    /// shared and must not be written to, unless `for_writing`. An object that has gone gives nil.
-    #[inline]
-    pub(crate) fn holdings(&mut self, id: Id, for_writing: bool) -> Local {
-        let object = self.push(id);
-        if self.handle(object).is_none() {
-            return object;
-        }
-        // SAFETY: there is headroom, `object` is a userdata, and its environment is always a table.
-        unsafe {
-            ffi::lua_getfenv(self.lua, object.0);
-            if for_writing {
-                Registry::Empty.push_onto(self);
-                let is_shared = ffi::lua_rawequal(self.lua, -1, -2) != 0;
-                ffi::lua_pop(self.lua, 1);
-                if is_shared {
-                    ffi::lua_createtable(self.lua, 0, 1);
-                    ffi::lua_pushvalue(self.lua, -1);
-                    ffi::lua_setfenv(self.lua, object.0);
-                    ffi::lua_replace(self.lua, -2);
-                }
-            }
-            ffi::lua_replace(self.lua, object.0);
-        }
-        object
     }
 
     /// A userdata of no class, long enough for [`Handle::at`].

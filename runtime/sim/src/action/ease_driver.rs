@@ -8,6 +8,7 @@ use crate::curve::Sample;
 use crate::ease::Ease;
 use crate::graph::{Attr, Node};
 use crate::part::packed_part;
+use crate::scene::Transform;
 use crate::{Id, World};
 
 #[derive(Clone, Debug)]
@@ -44,6 +45,18 @@ impl EaseLink {
         }
     }
 
+    /// Whether it adds a fixed amount to a transform's location, rotation, scale or pivot.
+    fn is_plain(&self) -> bool {
+        self.chase.is_none() && Transform::is_channel(self.attr)
+    }
+
+    #[inline]
+    fn add_to(&mut self, channel: &mut f32, change: f32) {
+        let (old, wanted) = (*channel, change + self.residue);
+        *channel += wanted;
+        self.residue = wanted - (*channel - old);
+    }
+
     fn nodes(&self) -> impl Iterator<Item = Id> + use<> {
         [self.target].into_iter().chain(self.chase.as_ref().map(|chase| chase.source))
     }
@@ -52,6 +65,8 @@ impl EaseLink {
 #[derive(Debug, Default)]
 pub struct EaseDriver {
     links: SmallVec<[Option<EaseLink>; 2]>,
+    /// The one target and ease, if all links are plain and share them, as those of `moveLoc` and its like do.
+    uniform: Option<(Id, Ease)>,
 }
 
 packed_part!(EaseDriver, ease_drivers);
@@ -65,35 +80,54 @@ impl EaseDriver {
 impl World {
     /// Makes `id` an ease of `length` seconds, not yet started.
     pub fn add_ease_driver(&mut self, id: Id, length: f32, links: impl IntoIterator<Item = EaseLink>) {
-        let links: SmallVec<_> = links.into_iter().map(Some).collect();
+        let links: SmallVec<[Option<EaseLink>; 2]> = links.into_iter().map(Some).collect();
+        let mut keys = links.iter().flatten().map(|link| link.is_plain().then_some((link.target, link.ease)));
+        let uniform = keys.next().flatten().filter(|&first| keys.all(|key| key == Some(first)));
         self.retain(id, links.iter().flatten().flat_map(EaseLink::nodes));
-        self.add(id, EaseDriver { links });
+        self.add(id, EaseDriver { links, uniform });
         self.add(id, Timer::with_length(length));
         self.add(id, Action::new(Kind::Ease));
         self.add(id, Node);
     }
 
     pub fn reserve_ease_links(&mut self, id: Id, count: usize) {
-        let old = std::mem::replace(&mut self.ease_drivers[id].links, SmallVec::from_elem(None, count));
-        self.release(id, old.iter().flatten().flat_map(EaseLink::nodes));
+        let blank = EaseDriver { links: SmallVec::from_elem(None, count), uniform: None };
+        let old = std::mem::replace(&mut self.ease_drivers[id], blank);
+        self.release(id, old.links.iter().flatten().flat_map(EaseLink::nodes));
     }
 
     pub fn set_ease_link(&mut self, id: Id, index: usize, link: EaseLink) {
         self.retain(id, link.nodes());
+        self.ease_drivers[id].uniform = None;
         let old = self.ease_drivers[id].links[index].replace(link);
         self.release(id, old.iter().flat_map(EaseLink::nodes));
     }
 
+    /// Advances a uniform ease that nothing observes and that stays inside its span. Returns false, having done
+    /// nothing, for any other.
     #[inline]
+    pub(super) fn advance_ease_quietly(&mut self, id: Id, dt: f32) -> bool {
+        let driver = &mut self.ease_drivers[id];
+        let Some((target, ease)) = driver.uniform.filter(|_| !self.objects[id].is_observed()) else { return false };
+        let Some(transform) = self.transforms.get_mut(target) else { return false };
+        let Some((before, now)) = self.timers[id].advance_quietly(dt) else { return false };
+        let (from, to) = (ease.at(before), ease.at(now));
+        if from != to {
+            for link in driver.links.iter_mut().flatten() {
+                if let Some(channel) = transform.channel_mut(link.attr) {
+                    link.add_to(channel, link.amount * to - link.amount * from);
+                }
+            }
+            self.graph.mark_moved(&mut self.objects, target);
+        }
+        true
+    }
+
     pub(super) fn apply_eases(&mut self, id: Id, before: Position, now: Position) {
         // Taken out so that the loop can change the rest of the world; no script runs before it is put back.
         let mut links = std::mem::take(&mut self.ease_drivers[id].links);
-        let mut shared: Option<(Ease, f32, f32)> = None;
         for link in links.iter_mut().flatten() {
-            let (_, from, to) = *match &mut shared {
-                Some(known) if known.0 == link.ease => known,
-                _ => shared.insert((link.ease, link.ease.at(before.progress), link.ease.at(now.progress))),
-            };
+            let (from, to) = (link.ease.at(before.progress), link.ease.at(now.progress));
             let change = match &link.chase {
                 None => link.amount * to - link.amount * from + link.amount * (now.cycle - before.cycle),
                 Some(chase) => {
@@ -108,9 +142,7 @@ impl World {
                 continue;
             }
             if let Some(value) = self.transforms.get_mut(link.target).and_then(|target| target.channel_mut(link.attr)) {
-                let (old, wanted) = (*value, change + link.residue);
-                *value += wanted;
-                link.residue = wanted - (*value - old);
+                link.add_to(value, change);
                 self.mark_moved(link.target);
             } else {
                 self.add_to_attr(link.target, link.attr, Sample::Number(change));

@@ -141,7 +141,11 @@ impl World {
 
     #[inline]
     pub fn is_done(&self, id: Id) -> bool {
-        let Some(action) = self.actions.get(id) else { return true };
+        self.actions.get(id).is_none_or(|action| self.is_action_done(id, action))
+    }
+
+    #[inline]
+    fn is_action_done(&self, id: Id, action: &Action) -> bool {
         match action.kind {
             Kind::Group => action.auto_stop && !action.has_children(),
             Kind::Timer | Kind::Ease | Kind::Anim => self.timers[id].is_done(),

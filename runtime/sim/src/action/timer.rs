@@ -146,6 +146,20 @@ impl Timer {
         Position { time: self.time(), cycle: self.cycle, progress }
     }
 
+    /// Advances a timer that stays inside its span and has no keys to report, and returns its progress before and
+    /// after. Any other is left as it is.
+    #[inline]
+    pub(super) fn advance_quietly(&mut self, dt: f32) -> Option<(f32, f32)> {
+        let (before, after) = (self.cursor, self.cursor + dt * self.speed * self.direction);
+        if !(self.start <= before && before <= self.end && self.start < after && after < self.end)
+            || self.curve.get().is_some()
+        {
+            return None;
+        }
+        self.cursor = after;
+        Some(((before - self.start) / self.length(), (after - self.start) / self.length()))
+    }
+
     /// The edge of the span that the cursor has reached or passed.
     fn edge_reached(&self) -> Option<f32> {
         let (forwards, once) = (self.direction > 0.0, self.mode.runs_once());
@@ -185,21 +199,6 @@ impl Timer {
 }
 
 impl World {
-    /// Advances a timer that stays inside its span and has no keys to report. Returns false, having done nothing,
-    /// for any other.
-    #[inline]
-    pub(super) fn advance_quietly(&mut self, id: Id, kind: Kind, dt: f32) -> bool {
-        let timer = &mut self.timers[id];
-        let cursor = timer.cursor + dt * timer.speed * timer.direction;
-        if !(timer.start < cursor && cursor < timer.end) || timer.curve.get().is_some() {
-            return false;
-        }
-        let before = timer.position();
-        timer.cursor = cursor;
-        self.drive(id, kind, before);
-        true
-    }
-
     /// Passes a timer's movement since `before` on to what it drives, and returns its position now.
     #[inline]
     fn drive(&mut self, id: Id, kind: Kind, before: Position) -> Position {
@@ -215,16 +214,16 @@ impl World {
             Kind::Anim => apply_anim(self, id, before.time, now.time),
             _ => {}
         }
-        self.mark_if_observed(id);
+        // A timer's own update does nothing.
+        if self.objects[id].is_observed() {
+            self.mark(id);
+        }
     }
 }
 
 /// Targets are moved before any listener is called, so a listener sees the values that go with its event.
 pub(super) fn advance(host: &mut dyn Host, id: Id, kind: Kind, dt: f32) {
     let world = host.world();
-    if world.advance_quietly(id, kind, dt) {
-        return;
-    }
     let timer = &mut world.timers[id];
     if timer.length() <= 0.0 {
         if timer.mode.runs_once() || dt != 0.0 {

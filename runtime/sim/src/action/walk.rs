@@ -7,6 +7,14 @@ use crate::{Host, Id, World};
 /// the next step.
 const MAX_ROUNDS: usize = 1000;
 
+/// An action that is to run now, and the time that it gets.
+struct Visit {
+    id: Id,
+    kind: Kind,
+    dt: f32,
+    has_children: bool,
+}
+
 /// A parent whose children are being visited.
 struct Frame {
     id: Id,
@@ -56,11 +64,13 @@ pub fn start_coroutine_now(host: &mut dyn Host, id: Id, parent: Id) -> Result<()
 }
 
 fn walk(host: &mut dyn Host, top: Id, dt: f32, stack: &mut Vec<Frame>) {
-    visit(host, top, dt, stack);
+    if let Some(first) = host.world().begin_visit(top, dt) {
+        visit(host, first, stack);
+    }
     while let Some(frame) = stack.last_mut() {
         let world = host.world();
-        match world.next_child_needing_host(frame) {
-            Some(child) => visit(host, child, frame.dt, stack),
+        match world.next_visit(frame) {
+            Some(next) => visit(host, next, stack),
             None => {
                 let id = frame.id;
                 stack.pop();
@@ -71,8 +81,8 @@ fn walk(host: &mut dyn Host, top: Id, dt: f32, stack: &mut Vec<Frame>) {
     }
 }
 
-fn visit(host: &mut dyn Host, id: Id, dt: f32, stack: &mut Vec<Frame>) {
-    let Some((kind, dt)) = host.world().begin_visit(id, dt) else { return };
+#[inline]
+fn visit(host: &mut dyn Host, Visit { id, kind, dt, .. }: Visit, stack: &mut Vec<Frame>) {
     match kind {
         Kind::Group => {}
         Kind::Timer | Kind::Ease | Kind::Anim => timer::advance(host, id, kind, dt),
@@ -80,9 +90,10 @@ fn visit(host: &mut dyn Host, id: Id, dt: f32, stack: &mut Vec<Frame>) {
         Kind::Custom(behavior) => (behavior.advance)(host, id, dt),
     }
     let world = host.world();
-    if world.actions.get(id).is_some_and(|action| action.has_children()) {
+    let Some(action) = world.actions.get(id) else { return };
+    if action.has_children() {
         stack.push(Frame { id, next_child: 0, dt });
-    } else if world.is_done(id) {
+    } else if world.is_action_done(id, action) {
         detach(host, id);
     }
 }
@@ -94,9 +105,9 @@ fn detach_if_done(host: &mut dyn Host, id: Id) {
 }
 
 impl World {
-    /// What an action is and how much time it gets, or `None` if it is not to run now.
+    /// `None` if the action is not to run now.
     #[inline]
-    fn begin_visit(&mut self, id: Id, dt: f32) -> Option<(Kind, f32)> {
+    fn begin_visit(&mut self, id: Id, dt: f32) -> Option<Visit> {
         let action = self.actions.get_mut(id)?;
         let visited_since = if action.fresh { self.tree.pass } else { self.tree.first_pass? };
         if action.visited_in >= visited_since {
@@ -104,27 +115,22 @@ impl World {
         }
         action.visited_in = self.tree.pass;
         let fresh = std::mem::take(&mut action.fresh);
-        (!action.is_halted()).then_some((action.kind, if fresh { 0.0 } else { dt * action.throttle }))
+        let dt = if fresh { 0.0 } else { dt * action.throttle };
+        (!action.is_halted()).then_some(Visit { id, kind: action.kind, dt, has_children: action.has_children() })
     }
 
     /// Moves on through a frame's children. Eases that have nothing to report are advanced on the way, because
     /// there may be very many.
     #[inline]
-    fn next_child_needing_host(&mut self, frame: &mut Frame) -> Option<Id> {
+    fn next_visit(&mut self, frame: &mut Frame) -> Option<Visit> {
         loop {
             let child = *self.actions.get(frame.id)?.dependants.as_ref()?.children.get(frame.next_child)?;
             frame.next_child += 1;
-            let Some(id) = child else { continue };
-            let action = &self.actions[id];
-            let is_plain_ease = matches!(action.kind, Kind::Ease)
-                && !action.fresh
-                && !action.is_halted()
-                && !action.has_children()
-                && Some(action.visited_in) < self.tree.first_pass;
-            if !(is_plain_ease && self.advance_quietly(id, Kind::Ease, frame.dt * action.throttle)) {
-                return child;
+            let Some(visit) = child.and_then(|child| self.begin_visit(child, frame.dt)) else { continue };
+            let Visit { id, kind, dt, has_children } = visit;
+            if !(matches!(kind, Kind::Ease) && !has_children && self.advance_ease_quietly(id, dt)) {
+                return Some(visit);
             }
-            self.actions[id].visited_in = self.tree.pass;
         }
     }
 

@@ -1,11 +1,25 @@
 //! Marks nodes as dirty.
 
+use std::num::NonZeroU32;
+
 use petgraph::stable_graph::NodeIndex;
+use slotmap::SlotMap;
 
 use super::{Flags, Graph, NodeState};
-use crate::{Event, Id, World};
+use crate::world::Object;
+use crate::{Id, World};
 
-impl Graph {
+#[derive(Default)]
+pub(super) struct Schedule {
+    /// Nodes to update, in the order in which they were marked.
+    pub(super) dirty: Vec<Id>,
+    /// Nodes that were changed too late for their update, to be marked when the phase ends.
+    deferred: Vec<Id>,
+    /// The number of the phase under way, if one is.
+    pub(super) phase: Option<NonZeroU32>,
+}
+
+impl Schedule {
     /// Marks one node. Returns whether what is downstream needs marking too.
     #[inline]
     fn mark(&mut self, id: Id, node: &mut NodeState) -> bool {
@@ -41,67 +55,72 @@ impl Graph {
     }
 }
 
+impl Graph {
+    /// [`World::mark_moved`], for a caller that has borrowed other parts of the world.
+    #[inline]
+    pub(crate) fn mark_moved(&mut self, objects: &mut SlotMap<Id, Object>, id: Id) {
+        if let Some(object) = objects.get_mut(id)
+            && self.schedule.mark(id, &mut object.node)
+            && let Some(vertex) = object.node.vertex()
+        {
+            self.mark_downstream(objects, vertex);
+        }
+    }
+
+    fn mark_downstream(&mut self, objects: &mut SlotMap<Id, Object>, start: NodeIndex) {
+        // petgraph lists the newest edge first, so the stack gives the oldest first. That is mostly the order in
+        // memory, which the update then follows.
+        let edges = &self.links.edges;
+        self.mark_stack.extend(edges.neighbors(start));
+        while let Some(vertex) = self.mark_stack.pop() {
+            // A relay has no node, and passes everything on.
+            if edges[vertex].node.is_none_or(|id| self.schedule.mark_from_outside(id, &mut objects[id].node)) {
+                self.mark_stack.extend(edges.neighbors(vertex));
+            }
+        }
+    }
+
+    /// Tells the nodes that `vertex` feeds, which are dirty already, that more than a transform has changed.
+    pub(super) fn restyle_targets(&mut self, objects: &mut SlotMap<Id, Object>, vertex: NodeIndex) {
+        self.mark_stack.push(vertex);
+        while let Some(vertex) = self.mark_stack.pop() {
+            for target in self.links.edges.neighbors(vertex) {
+                match self.links.edges[target].node {
+                    Some(id) => objects[id].node.flags.insert(Flags::RESTYLED),
+                    None => self.mark_stack.push(target),
+                }
+            }
+        }
+    }
+}
+
 impl World {
     /// Schedules an update of a node and of everything downstream.
+    #[inline]
     pub fn mark(&mut self, id: Id) {
-        self.mark_with(id, Flags::RESTYLED);
+        if let Some(object) = self.objects.get_mut(id) {
+            object.node.flags.insert(Flags::RESTYLED);
+        }
+        self.mark_moved(id);
     }
 
     /// Like [`mark`](Self::mark), when only the node's transform has changed, which makes its update cheaper.
     #[inline]
     pub fn mark_moved(&mut self, id: Id) {
-        self.mark_with(id, Flags::empty());
-    }
-
-    /// Marks a node whose update does nothing, if a link or a listener would notice.
-    #[inline]
-    pub(crate) fn mark_if_observed(&mut self, id: Id) {
-        let Some(object) = self.objects.get(id) else { return };
-        if object.node.vertex().is_some() || object.listeners & Event::UPDATE.bit() != 0 {
-            self.mark(id);
-        }
-    }
-
-    #[inline]
-    fn mark_with(&mut self, id: Id, reason: Flags) {
-        let Some(object) = self.objects.get_mut(id) else { return };
-        object.node.flags.insert(reason);
-        if self.graph.mark(id, &mut object.node)
-            && let Some(vertex) = object.node.vertex()
-        {
-            self.mark_downstream(vertex);
-        }
+        self.graph.mark_moved(&mut self.objects, id);
     }
 
     pub(super) fn mark_input_changed(&mut self, id: Id) {
         if let Some(object) = self.objects.get_mut(id)
             && object.node.flags.contains(Flags::BUSY)
         {
-            self.graph.defer(id, &mut object.node);
+            self.graph.schedule.defer(id, &mut object.node);
         }
         self.mark(id);
     }
 
-    fn mark_downstream(&mut self, start: NodeIndex) {
-        let mut stack = std::mem::take(&mut self.graph.mark_stack);
-        stack.push(start);
-        while let Some(vertex) = stack.pop() {
-            let mut targets = self.graph.links.edges.neighbors(vertex).detach();
-            while let Some(target) = targets.next_node(&self.graph.links.edges) {
-                let passes_on = match self.graph.links.edges[target].node {
-                    Some(id) => self.graph.mark_from_outside(id, &mut self.objects[id].node),
-                    None => true,
-                };
-                if passes_on {
-                    stack.push(target);
-                }
-            }
-        }
-        self.graph.mark_stack = stack;
-    }
-
     pub(super) fn mark_deferred(&mut self) {
-        for id in std::mem::take(&mut self.graph.deferred) {
+        for id in std::mem::take(&mut self.graph.schedule.deferred) {
             if let Some(object) = self.objects.get_mut(id) {
                 object.node.flags.remove(Flags::DEFERRED);
                 self.mark(id);
@@ -111,8 +130,8 @@ impl World {
 
     /// Drops destroyed nodes from the dirty list, which would otherwise grow until the next step.
     pub fn forget_destroyed_nodes(&mut self) {
-        if self.graph.phase.is_none() {
-            self.graph.dirty.retain(|&id| self.objects.contains_key(id));
+        if self.graph.schedule.phase.is_none() {
+            self.graph.schedule.dirty.retain(|&id| self.objects.contains_key(id));
         }
     }
 }

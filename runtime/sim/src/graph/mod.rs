@@ -28,13 +28,13 @@ bitflags::bitflags! {
         const HAS_HOOKS = 1 << 1;
         /// Needs an update. Everything downstream of a dirty node is dirty or deferred.
         const DIRTY = 1 << 2;
-        /// More than its transform has changed.
+        /// More than its transform, or those of its parents, has changed.
         const RESTYLED = 1 << 3;
         /// Its update is under way, or waits for its sources.
         const BUSY = 1 << 4;
-        /// It is in `Graph::dirty`.
+        /// It is in `Schedule::dirty`.
         const LISTED = 1 << 5;
-        /// It is in `Graph::deferred`.
+        /// It is in `Schedule::deferred`.
         const DEFERRED = 1 << 6;
     }
 }
@@ -55,6 +55,11 @@ impl Default for NodeState {
 
 impl NodeState {
     #[inline]
+    pub(crate) fn has_links(&self) -> bool {
+        self.vertex().is_some()
+    }
+
+    #[inline]
     fn vertex(&self) -> Option<NodeIndex> {
         (self.vertex != NodeIndex::end()).then_some(self.vertex)
     }
@@ -63,12 +68,7 @@ impl NodeState {
 #[derive(Default)]
 pub(crate) struct Graph {
     links: links::Links,
-    /// Nodes to update, in the order in which they were marked.
-    dirty: Vec<Id>,
-    /// Nodes that were changed too late for their update, to be marked when the phase ends.
-    deferred: Vec<Id>,
-    /// The number of the phase under way, if one is.
-    phase: Option<NonZeroU32>,
+    schedule: mark::Schedule,
     phases_run: u32,
     /// Updates under way; more than one when a callback forces another.
     nesting: u32,

@@ -9,7 +9,8 @@ use petgraph::stable_graph::NodeIndex;
 use super::links::Link;
 use super::{Flags, Hooks, Value, attr};
 use crate::geometry::Bounds;
-use crate::scene::prop;
+use crate::scene::{Prop, prop};
+use crate::world::Object;
 use crate::{Event, Host, Id, World};
 
 /// What a node's links say about its parents.
@@ -21,8 +22,6 @@ pub(crate) struct Inherited {
     pub(crate) added_color: Option<Vec4>,
     pub(crate) frame: Option<Bounds>,
     pub(crate) hidden: bool,
-    /// A link brought something other than a transform.
-    restyled: bool,
 }
 
 /// Updates every dirty node once. A node that a callback changes after its update waits for the next step.
@@ -31,7 +30,7 @@ pub(crate) fn update_dirty(host: &mut dyn Host) {
     world.mark_deferred();
     world.mark_users_of_changed_decks();
     world.graph.phases_run = world.graph.phases_run.wrapping_add(1).max(1);
-    world.graph.phase = NonZeroU32::new(world.graph.phases_run);
+    world.graph.schedule.phase = NonZeroU32::new(world.graph.phases_run);
 
     let (mut next, mut stack) = (0, Vec::new());
     while let Some(id) = host.world().update_plain_nodes(&mut next) {
@@ -39,8 +38,8 @@ pub(crate) fn update_dirty(host: &mut dyn Host) {
     }
 
     let world = host.world();
-    world.graph.dirty.clear();
-    world.graph.phase = None;
+    world.graph.schedule.dirty.clear();
+    world.graph.schedule.phase = None;
     world.mark_deferred();
 }
 
@@ -89,51 +88,87 @@ fn update_node(host: &mut dyn Host, id: Id) {
     }
     let scripted_bounds = prop::scripted_bounds(host, id);
 
-    let world = host.world();
-    world.restyle_prop(id, &inherited, scripted_bounds);
-    world.place_prop(id);
-    if let Some(object) = world.objects.get_mut(id) {
-        object.node.flags.remove(Flags::DIRTY | Flags::BUSY | Flags::RESTYLED);
-        object.node.updated_in = world.graph.phase;
-    }
+    host.world().finish_update(id, &inherited, scripted_bounds);
 }
 
 impl World {
-    /// The common case of [`resolve`], for nodes that call no script and have no dirty source: works through the
+    /// The common cases of [`resolve`], for nodes that call no script and have no dirty source: works through the
     /// dirty list from `next`, and returns the first node that is not such a one.
     fn update_plain_nodes(&mut self, next: &mut usize) -> Option<Id> {
-        loop {
-            let id = *self.graph.dirty.get(*next)?;
-            *next += 1;
+        let mut position = *next;
+        let unplain = loop {
+            let Some(&id) = self.graph.schedule.dirty.get(position) else { break None };
+            position += 1;
             let Some(object) = self.objects.get_mut(id) else { continue };
-            let flags = object.node.flags;
+            let (flags, vertex) = (object.node.flags, object.node.vertex());
             object.node.flags.remove(Flags::LISTED);
             if !flags.contains(Flags::DIRTY) {
                 continue;
             }
-            if flags.contains(Flags::HAS_HOOKS) || object.listeners & Event::UPDATE.bit() != 0 {
-                return Some(id);
+            let calls_script = flags.contains(Flags::HAS_HOOKS) || object.listeners & Event::UPDATE.bit() != 0;
+            let is_updated = !calls_script
+                && ((!flags.contains(Flags::RESTYLED) && self.update_if_only_moved(id, vertex))
+                    || self.update_if_self_contained(id, vertex));
+            if !is_updated {
+                break Some(id);
             }
-            let mut inherited = Inherited::default();
-            if let Some(vertex) = object.node.vertex() {
-                if self.dirty_sources(vertex).next().is_some() {
-                    return Some(id);
+        };
+        *next = position;
+        unplain
+    }
+
+    /// Updates a node's transform and bounds, if nothing else can have changed.
+    #[inline(always)]
+    fn update_if_only_moved(&mut self, id: Id, vertex: Option<NodeIndex>) -> bool {
+        let mut parent = None;
+        if let Some(vertex) = vertex {
+            for (_, link) in self.graph.links.inputs(vertex) {
+                match (link.from, link.to) {
+                    _ if self.objects[link.source].node.flags.contains(Flags::DIRTY) => return false,
+                    (attr::TRANSFORM_TRAIT, attr::INHERIT_TRANSFORM) => parent = Some(link.source),
+                    // A change to these would have restyled the node.
+                    (attr::COLOR_TRAIT, attr::INHERIT_COLOR) | (attr::VISIBLE, attr::INHERIT_VISIBLE) => {}
+                    _ => return false,
                 }
-                self.pull(id, vertex, &mut inherited);
             }
-            if self.has_scripted_bounds(id) {
-                return Some(id);
-            }
-            if inherited.restyled || flags.contains(Flags::RESTYLED) {
-                self.compute(id, &inherited);
-                self.restyle_prop(id, &inherited, None);
-            } else if let Some(transform) = self.transforms.get_mut(id) {
-                transform.update(&inherited);
-            }
-            self.place_prop(id);
-            let node = &mut self.objects[id].node;
-            node.flags.remove(Flags::DIRTY | Flags::RESTYLED);
-            node.updated_in = self.graph.phase;
+        }
+        let parent = parent.and_then(|parent| self.transforms.get(parent)).map(|parent| parent.world);
+        let (Some(transform), prop) = (self.transforms.get_mut(id), self.props.get(id)) else { return false };
+        if prop.is_some_and(Prop::has_script_deck) {
+            return false;
+        }
+        transform.update(parent.as_ref(), None);
+        if let Some(prop) = prop {
+            prop.place(&mut self.partitions, &transform.world);
+        }
+        let node = &mut self.objects[id].node;
+        node.flags.remove(Flags::DIRTY);
+        node.updated_in = self.graph.schedule.phase;
+        true
+    }
+
+    #[inline(never)]
+    fn update_if_self_contained(&mut self, id: Id, vertex: Option<NodeIndex>) -> bool {
+        if self.has_scripted_bounds(id) || vertex.is_some_and(|vertex| self.dirty_sources(vertex).next().is_some()) {
+            return false;
+        }
+        let mut inherited = Inherited::default();
+        if let Some(vertex) = vertex {
+            self.pull(id, vertex, &mut inherited);
+        }
+        self.compute(id, &inherited);
+        self.finish_update(id, &inherited, None);
+        true
+    }
+
+    fn finish_update(&mut self, id: Id, inherited: &Inherited, scripted_bounds: Option<Bounds>) {
+        self.restyle_prop(id, inherited, scripted_bounds);
+        let Some(Object { node, .. }) = self.objects.get_mut(id) else { return };
+        node.flags.remove(Flags::DIRTY | Flags::BUSY | Flags::RESTYLED);
+        node.updated_in = self.graph.schedule.phase;
+        // A node without a colour, such as a body, has nothing but a transform to pass on to the cheap path.
+        if let Some(vertex) = node.vertex().filter(|_| self.colors.get(id).is_some()) {
+            self.graph.restyle_targets(&mut self.objects, vertex);
         }
     }
 
@@ -158,7 +193,7 @@ impl World {
         }
         // A source's own callback forced this update, so the source's new values are still to come.
         if reads_busy_source && self.graph.nesting > 1 {
-            self.graph.defer(id, &mut self.objects[id].node);
+            self.graph.schedule.defer(id, &mut self.objects[id].node);
         }
     }
 
@@ -166,18 +201,13 @@ impl World {
     fn pull(&mut self, id: Id, vertex: NodeIndex, inherited: &mut Inherited) {
         let mut inputs = self.graph.links.edges.neighbors_directed(vertex, Incoming).detach();
         while let Some(edge) = inputs.next_edge(&self.graph.links.edges) {
-            match self.graph.links.edges[edge] {
-                Some(Link { source, from: attr::TRANSFORM_TRAIT, to: attr::INHERIT_TRANSFORM }) => {
-                    inherited.transform = self.transforms.get(source).map(|parent| parent.world);
-                }
-                Some(link) => self.pull_link(id, link, inherited),
-                None => {}
+            if let Some(link) = self.graph.links.edges[edge] {
+                self.pull_link(id, link, inherited);
             }
         }
     }
 
     fn pull_link(&mut self, id: Id, link: Link, inherited: &mut Inherited) {
-        inherited.restyled = true;
         let Some(value) = self.attr(link.source, link.from) else { return };
         match (link.to, value) {
             (attr::INHERIT_TRANSFORM, Value::Matrix(matrix)) => inherited.transform = Some(matrix),
@@ -192,10 +222,8 @@ impl World {
 
     fn compute(&mut self, id: Id, inherited: &Inherited) {
         if let Some(transform) = self.transforms.get_mut(id) {
-            transform.update(inherited);
+            transform.update(inherited.transform.as_ref(), inherited.loc.as_ref());
         }
-        if let Some(color) = self.colors.get_mut(id) {
-            color.update(inherited);
-        }
+        self.colors.update(id, inherited);
     }
 }

@@ -1,24 +1,90 @@
+use std::ops::Index;
+
 use glam::Vec4;
+use slotmap::SecondaryMap;
 
 use crate::graph::{Attr, Inherited, Value, attr};
-use crate::part::packed_part;
+use crate::{Id, Packed, Part, World};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Color {
     pub own: Vec4,
     /// With what is inherited and added, as of the last update.
     pub combined: Vec4,
 }
 
-packed_part!(Color, colors);
+/// All colours. Most are never set and stay white, and those take no room.
+#[derive(Default)]
+pub struct Colors {
+    owners: SecondaryMap<Id, ()>,
+    changed: Packed<Color>,
+}
+
+impl Colors {
+    #[inline]
+    pub fn get(&self, id: Id) -> Option<&Color> {
+        self.changed.get(id).or_else(|| self.owners.contains_key(id).then_some(&Color::WHITE))
+    }
+
+    #[inline]
+    pub fn get_mut(&mut self, id: Id) -> Option<&mut Color> {
+        if self.changed.get(id).is_none() && self.owners.contains_key(id) {
+            self.changed.insert(id, Color::WHITE);
+        }
+        self.changed.get_mut(id)
+    }
+
+    pub(crate) fn update(&mut self, id: Id, inherited: &Inherited) {
+        let combine = |own| own * inherited.color.unwrap_or(Vec4::ONE) + inherited.added_color.unwrap_or(Vec4::ZERO);
+        if self.get(id).is_some_and(|color| color.combined != combine(color.own))
+            && let Some(color) = self.get_mut(id)
+        {
+            color.combined = combine(color.own);
+        }
+    }
+
+    pub(crate) fn remove(&mut self, id: Id) {
+        self.owners.remove(id);
+        self.changed.remove(id);
+    }
+}
+
+impl Index<Id> for Colors {
+    type Output = Color;
+
+    #[inline]
+    fn index(&self, id: Id) -> &Color {
+        self.changed.get(id).unwrap_or(&Color::WHITE)
+    }
+}
+
+impl Part for Color {
+    fn get(world: &World, id: Id) -> Option<&Self> {
+        world.colors.get(id)
+    }
+
+    fn get_mut(world: &mut World, id: Id) -> Option<&mut Self> {
+        world.colors.get_mut(id)
+    }
+
+    fn add(self, world: &mut World, id: Id) {
+        world.colors.remove(id);
+        world.colors.owners.insert(id, ());
+        if self != Self::WHITE {
+            world.colors.changed.insert(id, self);
+        }
+    }
+}
 
 impl Default for Color {
     fn default() -> Self {
-        Self { own: Vec4::ONE, combined: Vec4::ONE }
+        Self::WHITE
     }
 }
 
 impl Color {
+    const WHITE: Self = Self { own: Vec4::ONE, combined: Vec4::ONE };
+
     pub(crate) fn attr(&self, attr: Attr) -> Option<Value> {
         match attr {
             attr::COLOR_TRAIT => Some(Value::Color(self.combined)),
@@ -30,10 +96,6 @@ impl Color {
         if let (Some(channel), Value::Number(number)) = (self.own.as_mut().get_mut(attr.index()), value) {
             *channel = number.clamp(0.0, 1.0);
         }
-    }
-
-    pub(crate) fn update(&mut self, inherited: &Inherited) {
-        self.combined = self.own * inherited.color.unwrap_or(Vec4::ONE) + inherited.added_color.unwrap_or(Vec4::ZERO);
     }
 }
 

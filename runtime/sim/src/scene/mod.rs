@@ -17,7 +17,7 @@ mod watchers;
 
 pub use bridge::Bridge;
 pub use camera::Camera;
-pub use color::{Color, to_bytes};
+pub use color::{Color, Colors, to_bytes};
 pub use layer::{Clear, Layer, View};
 pub use partition::Partition;
 pub use prop::Prop;

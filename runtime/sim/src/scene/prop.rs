@@ -1,14 +1,14 @@
 //! Something that is drawn, culled and picked.
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 
 use super::deck::{Deck, Remapper};
 use super::material::Material;
-use super::{Color, Transform, to_bytes};
+use super::{Color, Partition, Transform, to_bytes};
 use crate::geometry::Bounds;
 use crate::graph::{Attr, Inherited, Node, Value, attr};
 use crate::part::packed_part;
-use crate::{Event, Held, Host, Id, World};
+use crate::{Event, Held, Host, Id, Packed, World};
 
 /// What every prop has. It also has a [`Transform`] and a [`Color`].
 #[derive(Debug)]
@@ -21,7 +21,8 @@ pub struct Prop {
     pub(super) partition: Option<Id>,
     /// Where it is among its partition's members.
     pub(super) member_position: u32,
-    pub(super) priority: Option<i32>,
+    pub(super) priority: i32,
+    pub(super) has_priority: bool,
     /// The colour to draw with, as of the last update.
     pub color: [u8; 4],
     pub locally_visible: bool,
@@ -82,7 +83,7 @@ impl Prop {
     }
 
     pub fn priority(&self) -> Option<i32> {
-        self.priority
+        self.has_priority.then_some(self.priority)
     }
 
     #[inline]
@@ -102,6 +103,19 @@ impl Prop {
 
     pub fn options_mut(&mut self) -> &mut Options {
         self.options.get_or_insert_with(|| Box::new(Options::DEFAULT))
+    }
+
+    #[inline]
+    pub(crate) fn has_script_deck(&self) -> bool {
+        self.has_script_deck
+    }
+
+    /// Tells the prop's partition where the prop now is.
+    #[inline(always)]
+    pub(crate) fn place(&self, partitions: &mut Packed<Partition>, world: &Affine3A) {
+        if let Some(partition) = self.partition {
+            partitions[partition].place(self.member_position, self.bounds.transformed(world));
+        }
     }
 
     pub(crate) fn attr(&self, attr: Attr) -> Option<Value> {
@@ -127,7 +141,8 @@ impl World {
             index: 1,
             partition: None,
             member_position: 0,
-            priority: None,
+            priority: 0,
+            has_priority: false,
             color: [u8::MAX; 4],
             locally_visible: true,
             hidden_by_parent: false,
@@ -183,16 +198,7 @@ impl World {
         prop.bounds = if bounds.min == bounds.max { Bounds::EMPTY } else { bounds };
         prop.color = to_bytes(self.colors[id].combined);
         prop.hidden_by_parent = inherited.hidden;
-    }
-
-    /// Tells a prop's partition where the prop now is.
-    #[inline]
-    pub(crate) fn place_prop(&mut self, id: Id) {
-        if let Some(prop) = self.props.get(id)
-            && let Some(partition) = prop.partition
-        {
-            self.partitions[partition].place(prop.member_position, prop.bounds.transformed(&self.transforms[id].world));
-        }
+        prop.place(&mut self.partitions, &self.transforms[id].world);
     }
 
     pub(crate) fn set_prop_attr(&mut self, id: Id, attr: Attr, value: Value) {

@@ -2,17 +2,27 @@ use glam::{Affine3A, EulerRot, Mat3A, Vec3, Vec3A, vec3a};
 
 use crate::curve::{from_angles, to_angles};
 use crate::graph::attr::{self, group};
-use crate::graph::{Attr, Inherited, Value};
+use crate::graph::{Attr, Value};
 use crate::part::packed_part;
+
+/// Location, rotation and scale. The pivot's three follow them.
+const COMMON_CHANNELS: usize = 9;
+
+/// What most transforms do without.
+#[derive(Clone, Debug, Default)]
+struct Uncommon {
+    pivot: Vec3,
+    shear: Mat3A,
+}
 
 /// A place in the world: pivot, then shear, scale, rotation about x, y and z, location, and the parent's.
 #[derive(Clone, Debug)]
 pub struct Transform {
     /// From model space to world space, as of the last update.
     pub world: Affine3A,
-    /// Location, rotation in degrees, scale and pivot, in the order of their attributes.
-    channels: [f32; 12],
-    shear: Option<Box<Mat3A>>,
+    /// Location, rotation in degrees and scale, in the order of their attributes.
+    channels: [f32; COMMON_CHANNELS],
+    uncommon: Option<Box<Uncommon>>,
     /// The world matrix is set from outside, by physics for example, and the channels are not used.
     pub is_driven: bool,
 }
@@ -21,7 +31,8 @@ packed_part!(Transform, transforms);
 
 impl Default for Transform {
     fn default() -> Self {
-        let mut transform = Self { world: Affine3A::IDENTITY, channels: [0.0; 12], shear: None, is_driven: false };
+        let mut transform =
+            Self { world: Affine3A::IDENTITY, channels: [0.0; COMMON_CHANNELS], uncommon: None, is_driven: false };
         transform.set(attr::X_SCL, Vec3::ONE);
         transform
     }
@@ -31,22 +42,38 @@ impl Transform {
     /// The three channels from `first` on, which is one of `X_LOC`, `X_ROT`, `X_SCL` and `X_PIV`.
     #[inline]
     pub fn get(&self, first: Attr) -> Vec3 {
-        Vec3::from_slice(&self.channels[first.index()..])
+        match first {
+            attr::X_PIV => self.uncommon.as_ref().map_or(Vec3::ZERO, |uncommon| uncommon.pivot),
+            _ => Vec3::from_slice(&self.channels[first.index()..]),
+        }
     }
 
     #[inline]
     pub fn set(&mut self, first: Attr, value: Vec3) {
-        value.write_to_slice(&mut self.channels[first.index()..]);
+        match first {
+            attr::X_PIV => self.uncommon.get_or_insert_default().pivot = value,
+            _ => value.write_to_slice(&mut self.channels[first.index()..]),
+        }
+    }
+
+    pub(crate) fn is_channel(attr: Attr) -> bool {
+        attr.group() == group::TRANSFORM && attr.index() < COMMON_CHANNELS + 3
     }
 
     #[inline]
     pub fn channel_mut(&mut self, attr: Attr) -> Option<&mut f32> {
-        self.channels.get_mut(attr.index()).filter(|_| attr.group() == group::TRANSFORM)
+        match attr.0.wrapping_sub(attr::X_LOC.0) as usize {
+            channel if channel < COMMON_CHANNELS => Some(&mut self.channels[channel]),
+            channel if Self::is_channel(attr) => {
+                Some(&mut self.uncommon.get_or_insert_default().pivot[channel - COMMON_CHANNELS])
+            }
+            _ => None,
+        }
     }
 
     /// Sets how far the other two coordinates, in order, shift for each unit along `axis`.
     pub fn set_shear(&mut self, axis: usize, shifts: [f32; 2]) {
-        let column = self.shear.get_or_insert_default().col_mut(axis);
+        let column = self.uncommon.get_or_insert_default().shear.col_mut(axis);
         for (other, shift) in (0..3).filter(|&other| other != axis).zip(shifts) {
             column[other] = shift;
         }
@@ -81,6 +108,7 @@ impl Transform {
             attr::TRANSFORM_TRAIT => Value::Matrix(self.world),
             _ => Value::Number(
                 (self.channels.get(attr.index()).copied())
+                    .or_else(|| component(attr::X_PIV, |this| this.get(attr::X_PIV)))
                     .or_else(|| component(attr::WORLD_X_LOC, |this| this.world.translation.into()))
                     .or_else(|| component(attr::WORLD_X_SCL, Self::world_scale))?,
             ),
@@ -100,8 +128,9 @@ impl Transform {
         }
     }
 
-    #[inline]
-    pub(crate) fn update(&mut self, inherited: &Inherited) {
+    /// With `location_parent`, only the location is relative to that.
+    #[inline(always)]
+    pub(crate) fn update(&mut self, parent: Option<&Affine3A>, location_parent: Option<&Affine3A>) {
         if self.is_driven {
             return;
         }
@@ -110,21 +139,21 @@ impl Transform {
         if !(0.0..360.0).contains(z_rotation) {
             *z_rotation = z_rotation.rem_euclid(360.0);
         }
-        let (loc, scale, pivot) = (self.get(attr::X_LOC), self.get(attr::X_SCL), self.get(attr::X_PIV));
+        let (loc, scale) = (self.get(attr::X_LOC), self.get(attr::X_SCL));
         let rotation = rotation_matrix(self.get(attr::X_ROT));
         let mut basis =
             Mat3A::from_cols(rotation.x_axis * scale.x, rotation.y_axis * scale.y, rotation.z_axis * scale.z);
-        if let Some(shear) = &self.shear {
-            basis *= **shear;
+        if let Some(uncommon) = &self.uncommon {
+            basis *= uncommon.shear;
         }
         let mut world = Affine3A { matrix3: basis, translation: loc.into() };
-        if let Some(parent) = &inherited.transform {
+        if let Some(parent) = parent {
             world = *parent * world;
-        } else if let Some(parent) = &inherited.loc {
+        } else if let Some(parent) = location_parent {
             world.translation = parent.transform_point3a(world.translation);
         }
-        if pivot != Vec3::ZERO {
-            world.translation -= world.matrix3 * Vec3A::from(pivot);
+        if let Some(uncommon) = &self.uncommon {
+            world.translation -= world.matrix3 * Vec3A::from(uncommon.pivot);
         }
         self.world = world;
     }

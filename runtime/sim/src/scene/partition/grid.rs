@@ -66,7 +66,6 @@ impl Grid {
     }
 
     /// Returns the member that has taken over the slot, if any.
-    #[cold]
     pub(super) fn remove(&mut self, bounds: &Bounds, slot: u32) -> Option<u32> {
         let (cell_size, cell) = self.locate(bounds);
         let cells = &mut self.levels.iter_mut().find(|level| level.cell_size == cell_size)?.cells;

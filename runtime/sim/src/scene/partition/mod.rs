@@ -13,6 +13,7 @@ use glam::Vec3;
 pub use grid::Plane;
 pub use sort::{Sort, SortKey, Sortable};
 
+use super::Prop;
 use crate::geometry::Bounds;
 use crate::part::packed_part;
 use crate::{Id, World};
@@ -108,7 +109,7 @@ impl Partition {
         self.grid.plane = plane;
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn place(&mut self, position: u32, bounds: Bounds) {
         let position = position as usize;
         self.wake(position);
@@ -116,13 +117,18 @@ impl Partition {
         self.members[position].bounds = bounds;
     }
 
-    #[inline]
+    #[inline(always)]
     fn wake(&mut self, position: usize) {
         if !self.awake.put(position) {
-            let Member { bounds, cell_slot, .. } = self.members[position];
-            if let Some(moved) = self.grid.remove(&bounds, cell_slot) {
-                self.members[moved as usize].cell_slot = cell_slot;
-            }
+            self.leave_grid(position);
+        }
+    }
+
+    #[cold]
+    fn leave_grid(&mut self, position: usize) {
+        let Member { bounds, cell_slot, .. } = self.members[position];
+        if let Some(moved) = self.grid.remove(&bounds, cell_slot) {
+            self.members[moved as usize].cell_slot = cell_slot;
         }
     }
 
@@ -149,10 +155,13 @@ impl Partition {
         self.stirred.clear();
     }
 
-    fn take_priority(&mut self) -> i32 {
-        let priority = self.next_priority;
-        self.next_priority = priority.checked_add(1).unwrap_or(0);
-        priority
+    /// A prop's priority, after giving it the next one if it has none.
+    fn priority_for(&mut self, prop: &mut Prop) -> i32 {
+        if !std::mem::replace(&mut prop.has_priority, true) {
+            prop.priority = self.next_priority;
+            self.next_priority = prop.priority.checked_add(1).unwrap_or(0);
+        }
+        prop.priority
     }
 
     fn push(&mut self, prop: Id, priority: i32) -> u32 {
@@ -196,7 +205,7 @@ impl World {
         self.leave_partition(id);
         let prop = &mut self.props[id];
         if let Some(members) = partition.and_then(|partition| self.partitions.get_mut(partition)) {
-            let priority = *prop.priority.get_or_insert_with(|| members.take_priority());
+            let priority = members.priority_for(prop);
             (prop.partition, prop.member_position) = (partition, members.push(id, priority));
         }
         self.mark(id);
@@ -211,10 +220,10 @@ impl World {
     /// With `None`, the prop gets the next priority of its partition, now or when it joins one.
     pub fn set_priority(&mut self, id: Id, priority: Option<i32>) {
         let prop = &mut self.props[id];
-        prop.priority = priority;
+        (prop.priority, prop.has_priority) = (priority.unwrap_or_default(), priority.is_some());
         if let Some(partition) = prop.partition {
             let partition = &mut self.partitions[partition];
-            let priority = *prop.priority.get_or_insert_with(|| partition.take_priority());
+            let priority = partition.priority_for(prop);
             partition.members[prop.member_position as usize].priority = priority;
         }
     }
