@@ -4,9 +4,6 @@ use std::process::ExitCode;
 
 use moai_host_common::{Cli, Game};
 
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 fn main() -> ExitCode {
     let serve = |game: &mut Game| {
         while game.is_running() {
