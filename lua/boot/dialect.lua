@@ -1,5 +1,7 @@
 -- The parts of Lua 5.1's library that LuaJIT has dropped or changed.
-local error, select, tonumber = error, select, tonumber
+local native = ...
+
+local error, select, tonumber, type = error, select, tonumber, type
 local ceil, floor, random = math.ceil, math.floor, math.random
 
 rawset(math, "mod", math.fmod)
@@ -34,3 +36,20 @@ rawset(math, "random", function(first, second)
   if low > high then error("bad argument to 'random' (interval is empty)", 2) end
   return random(low, high)
 end)
+
+-- Lua 5.1 stops runaway recursion through C with an error, where LuaJIT would overflow the machine's stack. These
+-- are the ways to it that the limit on a Lua stack does not close.
+local gsub, isStackFull = string.gsub, native.isStackFull
+
+rawset(string, "gsub", function(text, pattern, replacement, limit)
+  if type(replacement) ~= "string" and isStackFull() then error("C stack overflow", 2) end
+  return gsub(text, pattern, replacement, limit)
+end)
+
+for _, name in ipairs { "create", "wrap" } do
+  local make = coroutine[name]
+  rawset(coroutine, name, function(body)
+    if isStackFull() then error("C stack overflow", 2) end
+    return make(body)
+  end)
+end

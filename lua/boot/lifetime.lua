@@ -6,6 +6,7 @@ local newBlankUserdata, rawNewproxy, print, tonumber, type = native.newBlankUser
 
 setmetatable(private.objects, { __mode = "v" })
 private.collectgarbage = collectgarbage
+rawget(jit, "attach")(native.reportFinalizerError, "errfin")
 
 -- A sentinel is garbage from birth, so its finalizer runs once in each collection.
 local sentinel = {}

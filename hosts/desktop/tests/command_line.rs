@@ -64,7 +64,8 @@ fn frames_counts_steps_on_a_virtual_clock_with_a_fixed_seed() {
     assert_outcome(&run_script(script, &["--frames=6000"]), 0, "6000\t6000\t100.00 100.00\n", &[]);
     assert_outcome(&run_script(script, &["--frames=0", "--offscreen"]), 0, "0\t0\t0.00 0.00\n", &[]);
 
-    let random = |flags| run_script("print(math.random(), MOAIEnvironment.generateGUID())", flags).stdout;
+    let random =
+        |flags| run_script("print(os.time(), os.date(), math.random(), MOAIEnvironment.generateGUID())", flags).stdout;
     assert_eq!(random(&["--frames=0"]), random(&["--frames=0"]));
     assert_ne!(random(&["--frames=0"]), random(&["--frames=0", "--seed=7"]));
     assert_ne!(random(&[]), random(&[]));
@@ -151,6 +152,28 @@ fn runaway_recursion_is_an_error() {
     let through_lua =
         "local prop = MOAIProp.new() local function nest() prop:setParent(MOAIProp.new()) nest() return 1 end nest()";
     assert_outcome(&run_script(through_lua, STEP), 1, "", &["main.lua:1:"]);
+}
+
+#[test]
+fn runaway_recursion_through_c_can_be_caught() {
+    let script = "local function expand() return (('x'):gsub('x', expand)) end
+        local function nest() return coroutine.wrap(nest)() end
+        print(select(2, pcall(expand)):match 'C stack overflow', select(2, pcall(nest)):match 'C stack overflow')";
+    assert_outcome(&run_script(script, STEP), 0, "C stack overflow\tC stack overflow\n", &[]);
+}
+
+#[test]
+fn a_listener_that_calls_itself_twice_still_ends() {
+    let script = "local timer = MOAITimer.new()
+        timer:setListener(MOAIAction.EVENT_STOP, function() for _ = 1, 2 do timer:start():stop() end end)
+        timer:start():stop() print 'alive'";
+    assert_outcome(&run_script(script, STEP), 1, "alive\n", &["stack overflow"]);
+}
+
+#[test]
+fn an_error_in_a_finalizer_counts_as_uncaught() {
+    let script = "getmetatable(newproxy(true)).__gc = function() error 'boom' end collectgarbage() print 'alive'";
+    assert_outcome(&run_script(script, STEP), 1, "alive\n", &["error: in a finalizer: main.lua:1: boom"]);
 }
 
 #[test]

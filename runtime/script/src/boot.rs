@@ -25,7 +25,7 @@ const BUILT_IN_FILES: [(&str, &str); 9] = built_in!(
     "dialect.lua",
     "loading.lua",
     "files.lua",
-    "socket.lua",
+    "clocks.lua",
     "lifetime.lua",
     "object_model.lua",
     "network.lua"
@@ -80,6 +80,19 @@ impl Native {
     /// A userdata that the fast paths can safely tell from an object.
     fn newBlankUserdata(cx: &mut Cx) -> Local {
         cx.new_blank_userdata()
+    }
+
+    /// Whether a further level of recursion through C could overflow the machine's stack.
+    fn isStackFull(cx: &mut Cx) -> bool {
+        cx.is_machine_stack_full()
+    }
+
+    /// Reports an error as uncaught. The errors that unwind an exit are not.
+    fn reportFinalizerError(cx: &mut Cx, problem: Local) {
+        let text = cx.text(problem).unwrap_or_else(|| "a value that is not a string".into());
+        if cx.exit_status.is_none() {
+            cx.log.error(&format!("in a finalizer: {text}"));
+        }
     }
 
     /// Reports that a collection has ended.

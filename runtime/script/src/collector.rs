@@ -107,7 +107,10 @@ impl Cx {
     pub(crate) fn tend_collector(&mut self) {
         if std::mem::take(&mut self.collector.is_requested) {
             self.run_collector("collect", 0);
-        } else if self.collector.kilobytes_per_step > 0 && !self.collector.is_stopped {
+        } else if self.collector.is_stopped {
+            // A script's own `collectgarbage()` starts it again.
+            self.run_collector("count", 0);
+        } else if self.collector.kilobytes_per_step > 0 {
             self.run_collector("step", self.collector.kilobytes_per_step);
         }
         self.sweep();

@@ -19,6 +19,8 @@ pub(crate) struct Coroutines {
     threads: SecondaryMap<Id, Thread>,
     /// The action whose thread is running.
     pub(crate) current: Option<Id>,
+    /// That action has left the tree during this resume, though it may have come back.
+    current_has_stopped: bool,
     pub(crate) reports_slow_resumes: bool,
     /// Those reports say where the coroutine has got to.
     pub(crate) reports_places: bool,
@@ -48,8 +50,18 @@ impl Cx {
         Ok(())
     }
 
+    /// A coroutine that is stopped loses its body. The one that is running keeps it until it yields, since it may
+    /// start itself again.
+    pub(crate) fn note_stop(&mut self, id: Id) {
+        if self.coroutines.current == Some(id) {
+            self.coroutines.current_has_stopped = true
+        } else {
+            self.drop_body(id)
+        }
+    }
+
     /// Lets go of a coroutine action's thread.
-    pub(crate) fn drop_body(&mut self, id: Id) {
+    fn drop_body(&mut self, id: Id) {
         if self.coroutines.threads.remove(id).is_none() {
             return;
         }
@@ -71,13 +83,15 @@ impl Cx {
         if self.exit_status.is_some() {
             return;
         }
+        // A finalizer may have put an action back in the tree that Lua has collected, and that nothing holds.
+        self.sweep();
         let Some(&thread) = self.coroutines.threads.get(id) else { return action::stop(self, id) };
         self.apply_holds();
         let began = self.coroutines.reports_slow_resumes.then(Instant::now);
         self.coroutines.current = Some(id);
         #[allow(unsafe_code)]
         // SAFETY: the action holds its thread, and the tree holds the action until the step ends (see
-        // `keeping_actions`). If the action lets go meanwhile, `drop_body` keeps the thread.
+        // `keeping_actions`). If the action gets another body meanwhile, `drop_body` keeps the thread.
         let resumed = unsafe { self.resume_thread(thread, dt) };
         self.coroutines.current = None;
 
@@ -88,8 +102,13 @@ impl Cx {
         if is_abandoned {
             self.set_private("abandonedThread", ());
         }
+        let is_stopped = std::mem::take(&mut self.coroutines.current_has_stopped)
+            && !self.world.get::<Action>(id).is_some_and(Action::is_active);
+        if is_stopped {
+            self.drop_body(id);
+        }
         if !matches!(resumed, Resumed::Yielded) {
-            self.end_body(id, resumed, is_abandoned);
+            self.end_body(id, resumed, is_abandoned || is_stopped);
         }
     }
 

@@ -45,7 +45,7 @@ impl Host for Cx {
 
     fn notify(&mut self, source: Id, event: Event, args: &[f64]) {
         if event == Event::STOP {
-            self.drop_body(source);
+            self.note_stop(source);
         }
         if !self.world.listens(source, event) {
             return;

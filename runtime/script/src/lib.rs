@@ -1,6 +1,6 @@
 //! The Lua state, the object model and the bindings.
 //!
-//! `vm` wraps Lua's C API and holds all the `unsafe` code, `bind` is the declarative layer on top of it, and
+//! `vm` wraps Lua's C API and holds the `unsafe` code but for one call in `coroutines`, `bind` is the declarative layer on top of it, and
 //! `classes` has one file for each Lua class. Hosts see only [`Runtime`].
 
 mod bind;

@@ -56,6 +56,8 @@ pub(crate) struct State {
     pub(crate) frame_interval: f64,
     /// Calls into Lua that are under way.
     pub(crate) call_depth: u32,
+    /// Those calls have been nested too deeply, and are still unwinding.
+    pub(crate) has_overflowed: bool,
     /// A script has asked to end the process with this status. No more Lua runs until the shutdown.
     pub(crate) exit_status: Option<i32>,
 }

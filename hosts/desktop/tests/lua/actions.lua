@@ -148,3 +148,29 @@ t.test("profiling reports a slow coroutine and its place", function()
   end)
   MOAIActionMgr.setThreadInfoEnabled(false)
 end)
+
+t.test("a coroutine that stops itself and starts again goes on", function()
+  local steps, group = 0, MOAIAction.new()
+  group:setAutoStop(false)
+  group:start()
+  run(function()
+    MOAICoroutine.currentThread():stop():start(group)
+    for _ = 1, 3 do steps = steps + 1 coroutine.yield() end
+  end)
+  t.wait(5)
+  t.equal(steps, 3)
+  group:stop()
+end)
+
+t.test("an action that a finalizer brings back is refused once it has been destroyed", function()
+  local zombie
+  getmetatable(MOAICoroutine.new()).__gc = function(self)
+    zombie = self
+    self:run(t.wait, 100)
+  end
+  for _ = 1, 3 do
+    collectgarbage()
+    t.wait()
+  end
+  t.warns("has been collected", function() zombie:start() end)
+end)

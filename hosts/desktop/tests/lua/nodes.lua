@@ -57,3 +57,34 @@ t.test("props pass on their partition and their frame", function()
   t.wait()
   t.equal({ partition:propList() }, {})
 end)
+
+t.test("callbacks that keep making nodes do not hang the step", function()
+  local made, last = 0, nil
+  local function spawn()
+    if made == 2500 then return end
+    made, last = made + 1, MOAIScriptNode.new()
+    last:setCallback(spawn)
+    last:scheduleUpdate()
+  end
+  spawn()
+  t.wait()
+  assert(made < 2500)
+  t.wait(2)
+  t.equal(made, 2500)
+end)
+
+t.test("a rect callback may take away the props that are being picked", function()
+  local partition, deck, isArmed = MOAIPartition.new(), MOAIScriptDeck.new(), false
+  deck:setRectCallback(function()
+    if isArmed then
+      partition:clear()
+      collectgarbage()
+      MOAIProp.new()
+    end
+    return -1, -1, 1, 1
+  end)
+  for _ = 1, 3 do t.box(1, 1, partition):setDeck(deck) end
+  t.wait()
+  isArmed = true
+  t.equal(select("#", partition:propListForPoint(0, 0)), 0)
+end)

@@ -99,7 +99,8 @@ impl Cx {
 
     fn describe(&self, value: Local) -> String {
         match (self.kind(value), self.class_of(value)) {
-            (_, Some(class)) => format!("a {}", class.name),
+            (_, Some(class)) if self.id(value).is_some_and(|id| self.world.contains(id)) => format!("a {}", class.name),
+            (_, Some(class)) => format!("a {} that has been collected", class.name),
             (Kind::Nil, _) => "nil".into(),
             (Kind::Number, _) => self.number(value).unwrap_or_default().to_string(),
             (kind, _) => format!("a {kind:?}").to_lowercase(),

@@ -11,6 +11,9 @@ pub(crate) trait Declared {
     fn class() -> &'static Class;
 }
 
+/// Lists the names and numbers of a `Choice`.
+type ChoiceConstants = fn() -> Vec<(&'static str, u32)>;
+
 pub(crate) struct Class {
     pub(crate) name: &'static str,
     pub(crate) doc: &'static str,
@@ -21,7 +24,7 @@ pub(crate) struct Class {
     /// Fields that the runtime sets, with their LuaLS types.
     pub(crate) fields: &'static [(&'static str, &'static str)],
     pub(crate) constants: &'static [Constant],
-    pub(crate) choices: &'static [fn() -> Vec<(&'static str, u32)>],
+    pub(crate) choices: &'static [ChoiceConstants],
     pub(crate) constructor: Option<fn(&mut Cx, Id)>,
     pub(crate) functions: &'static [Function],
 }

@@ -105,7 +105,8 @@ impl Described for AnyObject {
 impl Arg for AnyObject {
     fn read(cx: &mut Cx, position: i32) -> Result<Self, Mismatch> {
         let value = Local::argument(position);
-        cx.id(value).map(|id| Self { id, value }).ok_or_else(|| Mismatch::new(position, "a Moai object"))
+        let id = cx.id(value).filter(|&id| cx.world.contains(id));
+        id.map(|id| Self { id, value }).ok_or_else(|| Mismatch::new(position, "a Moai object"))
     }
 }
 

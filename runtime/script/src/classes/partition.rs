@@ -44,7 +44,8 @@ impl Order {
     }
 }
 
-fn overlapping(partition: &Partition, region: Bounds) -> Vec<Found> {
+fn overlapping(partition: &mut Partition, region: Bounds) -> Vec<Found> {
+    partition.expect_search();
     let mut props = Vec::new();
     partition.search(&region, |found, _| props.push(found));
     props
@@ -82,9 +83,10 @@ impl MOAIPartition {
 
     /// Returns the props that a point is `inside`.
     fn propListForPoint(cx: &mut Cx, this: Obj<Partition>, point: Vec2, #[or(0.0)] z: f32, order: Order) -> Many<Obj<Prop>> {
-        let mut found = overlapping(&cx[this], Bounds::around([point.extend(z)]));
+        let mut found = overlapping(&mut cx[this], Bounds::around([point.extend(z)]));
         found.retain(|found| cx.world.contains(found.prop) && prop::contains(cx, found.prop, point.extend(z), 0.0));
-        found.retain(|found| cx.world.contains(found.prop));
+        // A script deck's callback may have taken props out, and those may have been collected.
+        found.retain(|found| cx.world.props.get(found.prop).is_some_and(|prop| prop.partition() == Some(this.id)));
         order.list(&cx.world, found)
     }
 
@@ -97,7 +99,8 @@ impl MOAIPartition {
 
     /// Returns the props that overlap a rectangle in the plane z = 0.
     fn propListForRect(world: &mut World, this: Obj<Partition>, rect: Rect, order: Order) -> Many<Obj<Prop>> {
-        order.list(world, overlapping(&world[this], rect.into()))
+        let found = overlapping(&mut world[this], rect.into());
+        order.list(world, found)
     }
 
     /// Returns the props on a ray, by default the nearest first. It takes what `MOAILayer:wndToWorld` returns.

@@ -145,7 +145,8 @@ pub(crate) struct Joystick;
 
 impl Part for Joystick {}
 
-/// A stick. The device has none until a game sets `MOAIInputMgr.device.joystick = MOAIJoystickSensor.new()`.
+/// A stick. The device has none until a game sets `MOAIInputMgr.device.joystick = MOAIJoystickSensor.new()`. The
+/// desktop host reads no gamepads, so there it stays centred.
 #[class(extends(MOAILuaObject), part = Joystick)]
 impl MOAIJoystickSensor {
     fn new(world: &mut World, id: Id) {

@@ -9,7 +9,16 @@ use super::{Cx, Local};
 /// Lua calls Rust calls Lua on the machine's stack, which cannot grow. Lua 5.1 has the same limit.
 const MAX_CALL_DEPTH: u32 = 200;
 
+/// How much of the machine's stack Lua's own recursion may use. The smallest main thread, on Windows, has 1 MiB.
+const MAX_STACK_BYTES: usize = 640 << 10;
+
 impl Cx {
+    pub(crate) fn is_machine_stack_full(&self) -> bool {
+        // SAFETY: this only copies a field that nothing borrows.
+        let base = unsafe { (*self.shared.as_ptr()).stack_base };
+        base.abs_diff(std::ptr::from_ref(self).addr()) > MAX_STACK_BYTES
+    }
+
     /// Calls `function` with the values that `push_arguments` pushes, and leaves its first `N` results on the
     /// stack. An error is reported as uncaught, and gives `None`.
     pub(crate) fn call<const N: usize>(
@@ -34,10 +43,13 @@ impl Cx {
     }
 
     fn finish_call(&mut self, handler: Local, result_count: usize) -> bool {
-        if self.exit_status.is_some() {
+        // Each level of a runaway recursion would otherwise try again, which takes exponential time.
+        self.has_overflowed &= self.call_depth > 1;
+        if self.exit_status.is_some() || self.has_overflowed {
             return false;
         }
         if self.call_depth >= MAX_CALL_DEPTH || !self.has_room(result_count) {
+            self.has_overflowed = true;
             let site = self.call_site();
             self.log.error(&format!("{site}stack overflow: callbacks are nested more than {MAX_CALL_DEPTH} deep"));
             return false;

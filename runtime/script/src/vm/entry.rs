@@ -93,11 +93,16 @@ impl Cx {
         };
         self.apply_holds();
         match result {
-            _ if self.exit_status.is_some() => Err("the program is exiting".into()),
+            _ if self.exit_status.is_some() && !self.is_in_native_helper() => Err("the program is exiting".into()),
             Ok(Outcome::Return(count)) if count > self.top() => Err("a binding has lost its results".into()),
             Ok(outcome) => Ok(outcome),
             Err(fault) => Err(fault.into_text()),
         }
+    }
+
+    /// Those are called from built-in Lua, which the hook unwinds, or by LuaJIT itself, which cannot be.
+    fn is_in_native_helper(&self) -> bool {
+        self.function.is_some_and(|function| function.owner == crate::boot::NATIVE_CLASS)
     }
 
     fn push_binding(&mut self, target: Target) -> Local {

@@ -50,6 +50,8 @@ pub(crate) enum Registry {
 struct Shared {
     state: State,
     registry: [c_int; Registry::Empty as usize + 1],
+    /// An address near the top of the machine's stack when the host called in.
+    stack_base: usize,
     /// Where a fast method leaves its results.
     fast_results: [f64; 4],
 }
@@ -111,7 +113,8 @@ impl Vm {
             };
             (thread, std::array::from_fn(new_table))
         };
-        let shared = NonNull::from(Box::leak(Box::new(Shared { state, registry, fast_results: [0.0; 4] })));
+        let shared =
+            NonNull::from(Box::leak(Box::new(Shared { state, registry, stack_base: 0, fast_results: [0.0; 4] })));
         Some(Self { main_thread, shared })
     }
 
@@ -129,6 +132,8 @@ impl Vm {
     /// Runs `body` on the main thread. A panic becomes an uncaught error, and gives `None`.
     pub(crate) fn enter<R>(&mut self, body: impl FnOnce(&mut Cx) -> R) -> Option<R> {
         let mut cx = Cx { lua: self.main_thread, shared: self.shared, function: None, argument_count: 0 };
+        // SAFETY: no call is under way, so nothing borrows it.
+        unsafe { self.shared.as_mut().stack_base = std::ptr::from_ref(&cx).addr() };
         let top = cx.top();
         let outcome = catch_unwind(AssertUnwindSafe(|| {
             let result = body(&mut cx);

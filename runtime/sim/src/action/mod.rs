@@ -122,7 +122,7 @@ pub(crate) struct Tree {
 
 impl World {
     pub fn root_action(&self) -> Option<Id> {
-        self.tree.root
+        self.tree.root.filter(|&root| self.contains(root))
     }
 
     /// From the next step on, only what hangs from `root` gets time.

@@ -8,6 +8,7 @@ use crate::{Event, Host, Id, World};
 pub struct CycleError;
 
 /// Makes an action the last child of `parent`. One that had no parent starts from its beginning, unless paused.
+/// One that moves from another parent stops waiting and being waited for, as in Moai.
 pub fn attach(host: &mut dyn Host, id: Id, parent: Id) -> Result<(), CycleError> {
     let world = host.world();
     let action = &world.actions[id];
@@ -19,6 +20,10 @@ pub fn attach(host: &mut dyn Host, id: Id, parent: Id) -> Result<(), CycleError>
         return Err(CycleError);
     }
     world.retain(parent, [id]);
+    if old_parent.is_some() {
+        world.actions[id].blocker = None;
+        world.release_waiters(id);
+    }
     world.leave_parent(id);
     world.join_parent(id, parent);
     if old_parent.is_none() {

@@ -13,6 +13,10 @@ use crate::scene::{Prop, prop};
 use crate::world::Object;
 use crate::{Event, Host, Id, World};
 
+/// Callbacks that make and mark new nodes could keep the phase from ending. After this many rounds of them, the
+/// rest wait for the next step.
+const MAX_ROUNDS: usize = 1000;
+
 /// What a node's links say about its parents.
 #[derive(Default)]
 pub(crate) struct Inherited {
@@ -33,12 +37,18 @@ pub(crate) fn update_dirty(host: &mut dyn Host) {
     world.graph.schedule.phase = NonZeroU32::new(world.graph.phases_run);
 
     let (mut next, mut stack) = (0, Vec::new());
-    while let Some(id) = host.world().update_plain_nodes(&mut next) {
-        resolve(host, id, &mut stack);
+    for _ in 0..MAX_ROUNDS {
+        let end = host.world().graph.schedule.dirty.len();
+        if next == end {
+            break;
+        }
+        while let Some(id) = host.world().update_plain_nodes(&mut next, end) {
+            resolve(host, id, &mut stack);
+        }
     }
 
     let world = host.world();
-    world.graph.schedule.dirty.clear();
+    world.graph.schedule.dirty.drain(..next);
     world.graph.schedule.phase = None;
     world.mark_deferred();
 }
@@ -93,11 +103,11 @@ fn update_node(host: &mut dyn Host, id: Id) {
 
 impl World {
     /// The common cases of [`resolve`], for nodes that call no script and have no dirty source: works through the
-    /// dirty list from `next`, and returns the first node that is not such a one.
-    fn update_plain_nodes(&mut self, next: &mut usize) -> Option<Id> {
+    /// dirty list from `next` to `end`, and returns the first node that is not such a one.
+    fn update_plain_nodes(&mut self, next: &mut usize, end: usize) -> Option<Id> {
         let mut position = *next;
         let unplain = loop {
-            let Some(&id) = self.graph.schedule.dirty.get(position) else { break None };
+            let Some(&id) = self.graph.schedule.dirty[..end].get(position) else { break None };
             position += 1;
             let Some(object) = self.objects.get_mut(id) else { continue };
             let (flags, vertex) = (object.node.flags, object.node.vertex());

@@ -244,6 +244,7 @@ pub fn model_bounds(host: &mut dyn Host, id: Id) -> Bounds {
     let world = host.world();
     match world.attr_link(id, attr::INHERIT_FRAME).and_then(|(source, from)| world.attr(source, from)) {
         Some(Value::Bounds(frame)) => frame,
+        _ if world.props.get(id).is_none() => Bounds::EMPTY,
         _ => world.unscripted_bounds(id),
     }
 }
@@ -254,6 +255,6 @@ pub fn contains(host: &mut dyn Host, id: Id, point: Vec3, pad: f32) -> bool {
     if !bounds.is_finite() {
         return bounds == Bounds::EVERYWHERE;
     }
-    let local = host.world().transforms[id].world_inverse().transform_point3(point);
-    Bounds::between(bounds.min - pad, bounds.max + pad).contains(local)
+    let local = host.world().transforms.get(id).map(|transform| transform.world_inverse().transform_point3(point));
+    local.is_some_and(|local| Bounds::between(bounds.min - pad, bounds.max + pad).contains(local))
 }

@@ -127,7 +127,7 @@ impl Model {
         }
         match self.actions[action].parent.replace(parent) {
             Some(old) if old == parent => return true,
-            Some(old) => self.actions[old].children.retain(|&(_, child)| child != action),
+            Some(old) => self.leave(action, old),
             None => {
                 (self.actions[action].is_fresh, self.actions[action].was_started_in_round) = (true, true);
                 self.started.push(action);
@@ -140,10 +140,14 @@ impl Model {
 
     fn detach(&mut self, action: usize) {
         let Some(parent) = self.actions[action].parent.take() else { return };
+        self.leave(action, parent);
+        self.hear(Heard::Stopped(action));
+    }
+
+    fn leave(&mut self, action: usize, parent: usize) {
         self.actions[parent].children.retain(|&(_, child)| child != action);
         self.actions[action].blocker = None;
         self.actions.iter_mut().for_each(|waiter| _ = waiter.blocker.take_if(|blocker| *blocker == action));
-        self.hear(Heard::Stopped(action));
     }
 
     fn is_halted(&self, action: usize) -> bool {

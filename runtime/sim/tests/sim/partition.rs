@@ -45,6 +45,7 @@ fn searches_match_testing_every_prop() {
             match random.u8(..100) {
                 0 => world.partitions[partition].set_plane(random.choice([Plane::Xy, Plane::Xz, Plane::Yz]).unwrap()),
                 1 => world.partitions[partition].set_cell_sizes(vec![0.0, 64.0, 300.0]),
+                2..10 => (0..100).for_each(|_| world.partitions[partition].expect_search()),
                 _ => {}
             }
             moai_sim::step(&mut host, 1.0);

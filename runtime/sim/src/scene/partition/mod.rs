@@ -20,6 +20,8 @@ use crate::{Id, World};
 
 /// A prop settles after between one and two times this many steps of rest.
 const SETTLE_PERIOD: u32 = 8;
+/// Putting a prop in the grid and taking it out again costs as much as about this many tests.
+const SEARCHES_WORTH_SETTLING: u32 = 64;
 /// Below this many props, testing them all is faster than any grid.
 const MIN_PROPS_TO_SETTLE: usize = 256;
 
@@ -50,6 +52,7 @@ pub struct Partition {
     stirred: FixedBitSet,
     grid: grid::Grid,
     steps_since_settling: u32,
+    searches_in_step: u32,
     next_priority: i32,
 }
 
@@ -59,6 +62,14 @@ impl Partition {
     /// Every prop, wherever it is.
     pub fn all(&self) -> impl Iterator<Item = Found> {
         self.members.iter().filter_map(|member| Some(Found { prop: member.prop?, priority: member.priority }))
+    }
+
+    /// Counts a search that is to come. When a game searches often, as for collisions, even moving props settle.
+    pub fn expect_search(&mut self) {
+        self.searches_in_step = self.searches_in_step.saturating_add(1);
+        if self.searches_in_step == SEARCHES_WORTH_SETTLING && self.prop_count >= MIN_PROPS_TO_SETTLE {
+            self.move_to_grid(self.awake.ones().collect());
+        }
     }
 
     /// Calls `found` for each prop whose bounds overlap `region`.
@@ -140,19 +151,24 @@ impl Partition {
     }
 
     fn settle(&mut self) {
-        self.steps_since_settling += 1;
+        self.searches_in_step = 0;
+        self.steps_since_settling = self.steps_since_settling.saturating_add(1);
         if self.steps_since_settling < SETTLE_PERIOD || self.prop_count < MIN_PROPS_TO_SETTLE {
             return;
         }
         self.steps_since_settling = 0;
-        for position in self.awake.difference(&self.stirred).collect::<Vec<_>>() {
+        self.move_to_grid(self.awake.difference(&self.stirred).collect());
+        self.stirred.clear();
+    }
+
+    fn move_to_grid(&mut self, positions: Vec<usize>) {
+        for position in positions {
             let member = &mut self.members[position];
             if member.bounds.is_finite() {
                 member.cell_slot = self.grid.insert(&member.bounds, position as u32);
                 self.awake.remove(position);
             }
         }
-        self.stirred.clear();
     }
 
     /// A prop's priority, after giving it the next one if it has none.

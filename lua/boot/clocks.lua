@@ -1,7 +1,12 @@
--- The two functions of LuaSocket that games use for timing. Networking is in `moai.net`.
+-- The date, on the runtime's clock: `os.time`, `os.date`, and the two functions of LuaSocket that games use for timing.
 local native = ...
 
 local error, find, format, tonumber, tostring = error, string.find, string.format, tonumber, tostring
+
+local floor, rawDate, rawTime = math.floor, os.date, os.time
+
+rawset(os, "time", function(date) return date == nil and floor(native.unixTime()) or rawTime(date) end)
+rawset(os, "date", function(pattern, time) return rawDate(pattern, time or floor(native.unixTime())) end)
 
 local socket = {}
 
