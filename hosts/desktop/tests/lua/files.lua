@@ -126,11 +126,12 @@ test("entries cannot leave their mount", {}, function()
   t.equal({ fs.listFiles(), fs.listFiles "copy", fs.listDirectories "copy" }, { { "z.zip" }, { "rooted" }, {} })
 end)
 
-test("an entry is never unpacked beyond its size or the limit", { { "huge", "x", 2 ^ 31 }, { "liar", ("x"):rep(9999), 5 } },
-  function()
-    t.warns("larger than 256 MiB", function() t.equal(MOAIDataBuffer.new():load "pack/huge", false) end)
-    t.warns("cannot read 'pack/liar'", function() t.equal(MOAIDataBuffer.new():load "pack/liar", false) end)
-  end)
+local BOMBS = { { "huge", "x", 2 ^ 31 }, { "liar", ("x"):rep(9999), 5 } }
+
+test("an entry is never unpacked beyond its size or the limit", BOMBS, function()
+  t.warns("larger than 256 MiB", function() t.equal(MOAIDataBuffer.new():load "pack/huge", false) end)
+  t.warns("cannot read 'pack/liar'", function() t.equal(MOAIDataBuffer.new():load "pack/liar", false) end)
+end)
 
 test("a missing or damaged archive does not mount", GAME, function()
   write("cut.zip", t.readFile "pack.zip":sub(1, -30))

@@ -124,7 +124,9 @@ end)
 
 t.test("a failed conversion warns, and leaves the buffer as it was", function()
   local cut = B.deflate(("abc"):rep(99)):sub(1, -3)
-  for _, case in ipairs { { "inflate", cut }, { "inflate", "\7junk" }, { "hexDecode", "4g" }, { "base64Decode", "a*b" } } do
+  for _, case in ipairs {
+    { "inflate", cut }, { "inflate", "\7junk" }, { "hexDecode", "4g" }, { "base64Decode", "a*b" },
+  } do
     local buffer = bufferOf(case[2])
     t.warns(case[1], function() buffer[case[1]](buffer) end)
     t.equal(buffer:getString(), case[2])
@@ -151,7 +153,8 @@ t.test("gzip files inflate by their extension", function()
 end)
 
 t.test("bytes become a C header", function()
-  t.contains(B.toCppHeader("abc", "data", 2), "data_SIZE 0x00000003\n\nunsigned char data [] = {\n\t0x61, 0x62,\n\t0x63,\n}")
+  t.contains(B.toCppHeader("abc", "data", 2),
+    "data_SIZE 0x00000003\n\nunsigned char data [] = {\n\t0x61, 0x62,\n\t0x63,\n}")
   t.equal(bufferOf("abc"):toCppHeader("data", 0), B.toCppHeader("abc", "data", 1))
 end)
 
