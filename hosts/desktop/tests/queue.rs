@@ -40,6 +40,7 @@ fn the_device_has_no_touch_or_joystick_until_a_game_adds_them() {
     let mut runtime = start(Options::default(), "");
     runtime.push_input(InputEvent::Joystick { x: 1.0, y: 1.0 });
     step(&mut runtime, &[(1, Down, 0.0)], "assert(device.touch == nil and device.joystick == nil)");
+    runtime.run_code("assert(MOAIInputDevice.getExtendedName(device) == device:getExtendedName())");
     runtime.run_code("device.joystick = MOAIJoystickSensor.new() device.joystick:setCallback(note) collectgarbage()");
     runtime.push_input(InputEvent::Joystick { x: 0.5, y: -1.0 });
     step(&mut runtime, &[], "note(device.joystick:getVector()) noted '0.5 -1; 0.5 -1'");

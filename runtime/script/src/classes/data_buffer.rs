@@ -197,18 +197,6 @@ pub(super) fn unpack(bytes: Vec<u8>, wrapping: Option<Wrapping>, path: &str) -> 
     deflate::inflate(&bytes, wrapping).map_err(cannot("inflate", path))
 }
 
-/// Gives buffers the conversions as methods too.
-pub(super) fn share_conversions(cx: &mut Cx) -> Option<()> {
-    let class = cx.private(MOAIDataBuffer::NAME);
-    let getter = cx.get(class, "getInterfaceTable");
-    let [interface] = cx.call(getter, |_| {})?;
-    for function in MOAIDataBuffer::class().functions.iter().filter(|function| !function.is_method) {
-        let closure = cx.get(class, function.name);
-        cx.set(interface, function.name, closure);
-    }
-    Some(())
-}
-
 impl Cx {
     pub(super) fn fill_buffer(&mut self, buffer: &Buffer, bytes: Vec<u8>) {
         let size = bytes.len();

@@ -37,9 +37,9 @@ impl Part for Device {}
     joystick = "MOAIJoystickSensor?",
 ))]
 impl MOAIInputDevice {
-    /// Returns a name for people to read.
+    /// Returns a name for people to read. It is also a method.
     #[returns(name)]
-    fn getExtendedName(_cx: &mut Cx, _this: Obj<Device>) -> &'static str {
+    fn getExtendedName(_cx: &mut Cx, _device: Obj<Device>) -> &'static str {
         "Keyboard and mouse"
     }
 }

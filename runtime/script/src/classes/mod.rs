@@ -150,7 +150,8 @@ pub(crate) fn create_fixtures(cx: &mut Cx) {
     cx.fixtures.environment = cx.create_fixture::<object::MOAILuaObject>();
     cx.fixtures.screen = cx.create_fixture::<frame_buffer::MOAIFrameBuffer>();
     input::create_device(cx);
-    data_buffer::share_conversions(cx);
+    share_functions::<data_buffer::MOAIDataBuffer>(cx);
+    share_functions::<input::MOAIInputDevice>(cx);
     json_parser::create_null(cx);
     environment::describe_machine(cx);
     coroutine::borrow_from_library(cx);
@@ -160,6 +161,18 @@ pub(crate) fn create_fixtures(cx: &mut Cx) {
         let class = cx.get(globals, name);
         cx.set(globals, alias, class);
     }
+}
+
+/// Makes a class's functions methods of its instances too.
+fn share_functions<C: Declared>(cx: &mut Cx) -> Option<()> {
+    let class = cx.private(C::NAME);
+    let getter = cx.get(class, "getInterfaceTable");
+    let [interface] = cx.call(getter, |_| {})?;
+    for function in C::class().functions.iter().filter(|function| !function.is_method) {
+        let closure = cx.get(class, function.name);
+        cx.set(interface, function.name, closure);
+    }
+    Some(())
 }
 
 impl Cx {
