@@ -119,7 +119,9 @@ local function ball(radius, color, decorate)
 end
 
 art.STONE_RADIUS, art.GRUMP_RADIUS = 14, 18
-art.stone = ball(art.STONE_RADIUS, { 0.95, 0.35, 0.3 }, function(x, y, brush) brush(length(x + 5, y - 5) - 2, WHITE) end)
+art.stone = ball(art.STONE_RADIUS, { 0.95, 0.35, 0.3 }, function(x, y, brush)
+  brush(length(x + 5, y - 5) - 2, WHITE)
+end)
 art.grump = ball(art.GRUMP_RADIUS, art.GREEN, function(x, y, brush)
   x = math.abs(x)
   brush(length(x - 6.5, y - 2) - 5, WHITE)
