@@ -27,7 +27,7 @@ pub(crate) struct Vertex {
 
 glium::implement_vertex!(Vertex, position normalize(false), uv normalize(false), color normalize(true));
 
-/// Texels that the CPU writes in place. glium does not track their use, so `fence` does.
+/// Texels that the CPU may write in place. glium does not track their use, so `fence` does.
 struct SpriteTexels {
     sprites: BufferTexture<[u32; 4]>,
     shapes: BufferTexture<[u32; 4]>,
@@ -96,7 +96,10 @@ impl Streams {
 }
 
 fn texel_buffer(context: &Rc<Context>, capacity: usize) -> Result<BufferTexture<[u32; 4]>, Error> {
-    Ok(BufferTexture::empty_persistent(context, capacity, Unsigned)?)
+    // NVIDIA's driver goes on reading the old texels of a mapped buffer, even after a flush. Mesa's need no copy.
+    let is_mesa = context.get_opengl_version_string().contains("Mesa");
+    let empty = if is_mesa { BufferTexture::empty_persistent } else { BufferTexture::empty };
+    Ok(empty(context, capacity, Unsigned)?)
 }
 
 fn refill(context: &Rc<Context>, buffer: &mut BufferTexture<[u32; 4]>, texels: &[[u32; 4]]) -> Result<(), Error> {
