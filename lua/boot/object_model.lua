@@ -76,6 +76,8 @@ end
 ---@param name string
 ---@param class table
 local function defineSingleton(name, class)
+  -- In Moai, `getmetatable(MOAISim)` is the table that holds its functions.
+  setmetatable(class, class)
   function class.getClassName() return name end
 
   ---@param newName string
@@ -83,7 +85,7 @@ local function defineSingleton(name, class)
   function class.extend(newName, extender)
     checkName(newName)
     -- The runtime goes on setting fields of the original, such as MOAIEnvironment's values.
-    local derived = setmetatable({}, { __index = class })
+    local derived = { __index = class }
     defineSingleton(newName, derived)
     if extender then extender(derived, class) end
     globals[newName] = derived

@@ -36,6 +36,7 @@ t.test("classes and singletons can be extended, again and again", function()
   local object = _G.Second:new()
   t.equal({ object.made, object:greet(), object:getClassName() }, { true, "hi", "Second" })
   MOAISim.extend("Sim", function(class, super) function class.twice() return 2 * super.getStep() end end)
+  t.equal(getmetatable(MOAISim).getStep(), MOAISim.getStep())
   t.equal({ _G.Sim.twice(), _G.Sim.getStep(), MOAISim.twice }, { 1 / 30, 1 / 60 })
 end)
 
