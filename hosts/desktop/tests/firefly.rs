@@ -2,10 +2,7 @@
 
 mod support;
 
-use std::path::Path;
-use std::process::Command;
-
-use support::{host, pictures, run};
+use support::{example, host, pictures};
 
 /// Taps the key every two seconds, holds it whenever `holds()` says so, and prints each new heading.
 const PLAYER: &str = r#"
@@ -26,29 +23,18 @@ MOAICoroutine.new():run(function()
 end)
 "#;
 
-/// Runs it with every warning as an error, and returns what it printed.
-fn play(command: &mut Command) -> String {
-    let outcome =
-        run(command.arg("--strict").arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/firefly")));
-    assert!(outcome.status == Some(0) && outcome.stderr.is_empty(), "{outcome:?}");
-    outcome.stdout
-}
-
 fn headings(holds: &str, frames: &str) -> String {
-    play(host().args([
-        "--headless",
-        "--frames",
-        frames,
-        "-s",
-        &format!("function holds() return {holds} end {PLAYER}"),
-    ]))
+    example(
+        "firefly",
+        host().args(["--headless", "--frames", frames, "-s", &format!("function holds() return {holds} end {PLAYER}")]),
+    )
 }
 
 #[test]
 fn the_title_draws_its_text_the_rock_and_the_lights() {
     let folder = tempfile::tempdir().unwrap();
     let screenshot = folder.path().join("title.png");
-    play(host().args(["--offscreen", "--frames", "60", "--screenshot"]).arg(&screenshot));
+    example("firefly", host().args(["--offscreen", "--frames", "60", "--screenshot"]).arg(&screenshot));
     let picture = pictures::open(&screenshot);
     assert_eq!(picture.dimensions(), (960, 540));
 

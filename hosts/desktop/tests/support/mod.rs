@@ -26,3 +26,10 @@ pub fn run_script(source: &str, flags: &[&str]) -> Outcome {
     let folder = folder_with(&[("main.lua", source.as_bytes())]);
     run(host().current_dir(&folder).args(flags))
 }
+
+/// Runs an example with every warning as an error, and returns what it printed.
+pub fn example(name: &str, command: &mut Command) -> String {
+    let outcome = run(command.arg("--strict").arg(tests_folder().join("../../../examples").join(name)));
+    assert!(outcome.status == Some(0) && outcome.stderr.is_empty(), "{outcome:?}");
+    outcome.stdout
+}
