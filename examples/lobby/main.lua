@@ -5,7 +5,7 @@
 local net, rpc = require "moai.net", require "moai.rpc"
 
 local MAX_LINE, HISTORY, SECONDS_BETWEEN_LINES = 100, 50, 0.3
-local myName = arg[1] or "guest" .. math.random(100, 999)
+local myName = arg[1] or ("guest" .. math.random(100, 999))
 local isDedicated = net.role() == "server"
 local view = require "view"
 

@@ -55,7 +55,7 @@ function stage.burst(x, y, color, count)
     speck:setColor(color[1], color[2], color[3], 1)
     speck:setScl(0.6 + math.random())
     speck:moveLoc(reach * math.cos(angle), reach * math.sin(angle), 0.6, MOAIEaseType.EASE_IN)
-    local fade = speck:seekColor(0, 0, 0, 0, 0.6, MOAIEaseType.EASE_OUT)
+    local fade = assert(speck:seekColor(0, 0, 0, 0, 0.6, MOAIEaseType.EASE_OUT))
     fade:setListener(MOAIAction.EVENT_STOP, function() stage.things:removeProp(speck) end)
   end
 end

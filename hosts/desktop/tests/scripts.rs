@@ -17,8 +17,10 @@ use libtest_mimic::{Arguments, Trial};
 use support::{Outcome, folder_with, host, pictures, run, tests_folder};
 use tempfile::TempDir;
 
+type Check = fn(&Path);
+
 fn main() -> ExitCode {
-    let suites: [(&str, fn(&Path)); 4] = [
+    let suites: [(&str, Check); 4] = [
         ("conformance/core", prints_as_moai_did),
         ("conformance/library", prints_as_moai_did),
         ("conformance/scenes", draws_as_moai_did),

@@ -15,7 +15,8 @@ t.test("ten thousand sprites on one texture take one draw call", function()
     if i % 100 == 0 then prop:setBlendMode(MOAIProp.BLEND_NORMAL) end
   end
   t.frame()
-  t.equal({ MOAIRenderMgr.getPerformanceDrawCount(), MOAIGfxDevice.getFrameBuffer():getPerformanceDrawCount() }, { 1, 1 })
+  t.equal(MOAIRenderMgr.getPerformanceDrawCount(), 1)
+  t.equal(MOAIGfxDevice.getFrameBuffer():getPerformanceDrawCount(), 1)
 end)
 
 t.test("a blend equation takes effect", function()

@@ -1,3 +1,4 @@
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
@@ -78,10 +79,10 @@ impl Model {
 
     fn change_at_random(&mut self, world: &mut World, random: &mut Rng) {
         let rank = random.usize(..400);
-        if !self.nodes.contains_key(&rank) {
+        if let Entry::Vacant(place) = self.nodes.entry(rank) {
             let node = Naive { id: transform(world), is_heard: random.bool(), ..Naive::default() };
             world.set_listens(node.id, Event::UPDATE, node.is_heard);
-            self.nodes.insert(rank, node);
+            place.insert(node);
             return;
         }
         // Favouring the lowest rank makes a hub with more links than one vertex takes.

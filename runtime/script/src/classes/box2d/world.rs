@@ -6,6 +6,8 @@ use super::{MOAIBox2DArbiter, MOAIBox2DBody, make};
 use crate::bind::prelude::*;
 use crate::classes::action::MOAIAction;
 
+type RayHit = (f32, f32, Fixture);
+
 fn join<C: Declared>(cx: &mut Cx, space: Obj<Space>, bodies: [Body; 2], link: Link) -> Fallible<New<C>> {
     let space = cx[space].clone();
     make(cx, |world, id| space.add_joint(world, id, bodies, link))
@@ -223,7 +225,7 @@ impl MOAIBox2DWorld {
         #[or(0.0)] from_y: f32,
         #[or(0.0)] to_x: f32,
         #[or(0.0)] to_y: f32,
-    ) -> Result<(bool, Option<(f32, f32, Fixture)>)> {
+    ) -> Result<(bool, Option<RayHit>)> {
         let hit = world[this].cast_ray(world, vec2(from_x, from_y), vec2(to_x, to_y))?;
         Ok((hit.is_some(), hit.map(|(point, fixture)| (point.x, point.y, fixture))))
     }
