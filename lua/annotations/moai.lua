@@ -5882,9 +5882,10 @@ MOAIInputMgr = {}
 ---@field joystick MOAIJoystickSensor?
 MOAIInputDevice = {}
 
----Returns a name for people to read.
+---Returns a name for people to read. It is also a method.
+---@param device MOAIInputDevice
 ---@return string name
-function MOAIInputDevice:getExtendedName() end
+function MOAIInputDevice.getExtendedName(device) end
 
 ---The keyboard. A key's code is that of its character without Shift, or else its SDL scancode plus 256: right, left, down and up are 335 to 338. A string asks about each of its characters, and gets as many results.
 ---@class MOAIKeyboardSensor: MOAILuaObject
@@ -5970,7 +5971,7 @@ function MOAIWheelSensor:getValue() end
 ---@param callback? function
 function MOAIWheelSensor:setCallback(callback) end
 
----A stick. The device has none until a game sets `MOAIInputMgr.device.joystick = MOAIJoystickSensor.new()`.
+---A stick. The device has none until a game sets `MOAIInputMgr.device.joystick = MOAIJoystickSensor.new()`. The desktop host reads no gamepads, so there it stays centred.
 ---@class MOAIJoystickSensor: MOAILuaObject
 MOAIJoystickSensor = {}
 
