@@ -15,6 +15,7 @@ pub(crate) fn draw_layer(stage: &mut dyn Stage, id: Id) {
     let (world, graphics) = stage.scene();
     let (Some(layer), Some(view)) = (world.get::<Layer>(id), world.view(id)) else { return };
     if graphics.open_layers.len() >= MAX_LAYER_DEPTH || graphics.open_layers.contains(&id) {
+        stage.complain_once(format!("a layer is not drawn: it contains itself, or nests over {MAX_LAYER_DEPTH} deep"));
         return;
     }
     graphics.clear(world, id, view.rect);
