@@ -5,6 +5,8 @@ use crate::{MAX_PAYLOAD, ReadError, Reader, Writer};
 
 /// The longest list of arguments or results, which must fit on Lua's stack.
 pub const MAX_VALUES: usize = 255;
+/// Of one table, beyond its list. A peer can choose keys that collide in Lua, which then cost their number squared.
+pub const MAX_KEYS: usize = 1024;
 /// A string of the largest payload fits, with its tag, its length and a few small companions.
 const MAX_BYTES: usize = MAX_PAYLOAD + 256;
 /// Every whole number up to this size is exact in a double.
@@ -52,6 +54,9 @@ fn write(writer: &mut Writer, value: &Value, depth: usize) -> Result<(), ValueEr
         Value::Table(_) if depth == MAX_DEPTH => return Err(ValueError::TooDeep),
         Value::Table(entries) => {
             let listed = (1u32..).zip(entries).take_while(|(index, (key, _))| *key == f64::from(*index).into()).count();
+            if entries.len() - listed > MAX_KEYS {
+                return Err(ValueError::TooManyKeys);
+            }
             writer.u8(TABLE)?.varint(listed as u64)?.varint((entries.len() - listed) as u64)?;
             for (position, (key, value)) in entries.iter().enumerate() {
                 if position >= listed {
@@ -87,6 +92,9 @@ fn read(reader: &mut Reader<&[u8]>, depth: usize) -> Result<Value, ValueError> {
         TABLE => {
             // The counts are the peer's word, so nothing is reserved on the strength of them.
             let (listed, keyed) = (reader.varint()?, reader.varint()?);
+            if keyed > MAX_KEYS as u64 {
+                return Err(ValueError::TooManyKeys);
+            }
             let mut entries = Vec::new();
             for index in 1..=listed {
                 entries.push((Value::Number(index as f64), read(reader, depth + 1)?));
@@ -136,6 +144,18 @@ mod tests {
     fn a_list_travels_without_its_keys() {
         let list = Value::Table(vec![(1.0.into(), (-1.0).into()), (2.0.into(), "x".into())]);
         assert_eq!(encode(&[list]).unwrap(), [TABLE, 2, 0, INTEGER, 1, STRING, 1, b'x']);
+    }
+
+    #[test]
+    fn keys_are_limited_but_a_list_is_not() {
+        let table = |keys: std::ops::Range<u32>| {
+            [Value::Table(keys.map(|key| (f64::from(key).into(), Value::Boolean(true))).collect())]
+        };
+        for allowed in [table(2..1026), table(1..20_000)] {
+            assert_eq!(decode(&encode(&allowed).unwrap()).unwrap(), allowed);
+        }
+        assert_eq!(encode(&table(2..1027)), Err(ValueError::TooManyKeys));
+        assert_eq!(decode(&[TABLE, 0, 0x81, 0x08]), Err(ValueError::TooManyKeys));
     }
 
     #[test]

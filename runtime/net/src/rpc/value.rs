@@ -57,6 +57,8 @@ pub enum ValueError {
     TooLarge,
     #[error("there are more than {} values", super::codec::MAX_VALUES)]
     TooMany,
+    #[error("a table has more than {} keys beyond its list", super::codec::MAX_KEYS)]
+    TooManyKeys,
     #[error("a table's keys must be booleans, numbers or strings")]
     BadKey,
     #[error(transparent)]
