@@ -2,7 +2,7 @@
 
 mod support;
 
-use support::{host, run, run_script, tests_folder};
+use support::{example, example_folder, host, run, run_script, tests_folder};
 
 #[test]
 fn an_error_in_a_collision_handler_names_its_line_and_the_world_goes_on() {
@@ -42,7 +42,7 @@ fn a_body_that_overflows_is_stopped_and_reported() {
 
 #[test]
 fn the_example_can_be_lost_and_won() {
-    let game = tests_folder().join("../../../examples/topple");
+    let game = example_folder("topple");
     let flags = ["--headless", "--strict", "--frames", "100000", "--dir"];
     let outcome = run(host().args(flags).arg(&game).arg(game.join("main.lua")).arg(tests_folder().join("topple.lua")));
     assert_eq!((outcome.stdout.as_str(), outcome.stderr.as_str(), outcome.status), ("won\n", "", Some(0)));
@@ -50,7 +50,5 @@ fn the_example_can_be_lost_and_won() {
 
 #[test]
 fn the_example_draws_without_a_warning() {
-    let game = tests_folder().join("../../../examples/topple");
-    let outcome = run(host().args(["--offscreen", "--strict", "--frames", "5"]).arg(game));
-    assert_eq!((outcome.stderr.as_str(), outcome.status), ("", Some(0)));
+    example("topple", host().args(["--offscreen", "--frames", "5"]));
 }

@@ -1,6 +1,7 @@
 //! Verbs, RPCs and their handlers.
 
 use crate::rig::{ECHO, Game, Server, assert_ends, assert_logs};
+use crate::support::example_folder;
 
 #[test]
 fn calls_are_answered_at_twenty_percent_loss() {
@@ -87,9 +88,8 @@ fn clients_hear_each_other_on_both_protocols() {
 fn the_lobby_passes_typed_lines_on() {
     let game = Game::new("");
     // The server's key then goes in the test's folder.
-    let lobby = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/lobby");
     for file in ["main.lua", "view.lua"] {
-        std::fs::copy(format!("{lobby}/{file}"), game.0.path().join(file)).unwrap();
+        std::fs::copy(example_folder("lobby").join(file), game.0.path().join(file)).unwrap();
     }
     let server = game.serve(&["--strict"]);
     let join = |name, code| game.join(&server, &["--headless", "--strict", "-s", code, "main.lua", "--", name]);

@@ -27,9 +27,13 @@ pub fn run_script(source: &str, flags: &[&str]) -> Outcome {
     run(host().current_dir(&folder).args(flags))
 }
 
+pub fn example_folder(name: &str) -> PathBuf {
+    tests_folder().join("../../../examples").join(name)
+}
+
 /// Runs an example with every warning as an error, and returns what it printed.
 pub fn example(name: &str, command: &mut Command) -> String {
-    let outcome = run(command.arg("--strict").arg(tests_folder().join("../../../examples").join(name)));
+    let outcome = run(command.arg("--strict").arg(example_folder(name)));
     assert!(outcome.status == Some(0) && outcome.stderr.is_empty(), "{outcome:?}");
     outcome.stdout
 }
