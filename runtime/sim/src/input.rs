@@ -1,6 +1,7 @@
 //! The input queue, and the state of the input devices.
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use crate::Host;
 use crate::touch::{TouchPhase, Touches};
@@ -22,7 +23,7 @@ pub mod key {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum MouseButton {
     Left,
     Middle,
@@ -30,7 +31,9 @@ pub enum MouseButton {
 }
 
 /// Something that happened outside.
-#[derive(Clone, Debug, PartialEq)]
+///
+/// Recordings store variants and fields by position, here and in the types within. Add variants only at the end.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum InputEvent {
     Key {
         code: u32,

@@ -6,7 +6,7 @@ use crate::input::Switch;
 
 const MAX_TOUCHES: usize = 16;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum TouchPhase {
     Down,
     Move,
