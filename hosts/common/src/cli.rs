@@ -3,21 +3,18 @@ use std::path::{self, Path, PathBuf};
 
 use clap::{CommandFactory, FromArgMatches, Parser, value_parser};
 
-use crate::Failure;
 use crate::network::NetworkFlags;
+use crate::{Failure, Project};
 
 const MAIN_SCRIPT: &str = "main.lua";
+const EXIT_STATUSES: &str = "The exit status is 0, or 1 if a script error went uncaught, or 2 for bad usage.";
 const MAX_WORKERS: u8 = 64;
 /// Several servers often share a machine.
 const USUAL_SERVER_WORKERS: u8 = 4;
 
 /// Runs a Moai game.
 #[derive(Debug, Parser)]
-#[command(
-    name = "moai-host",
-    version,
-    after_help = "The exit status is 0, or 1 if a script error went uncaught, or 2 for bad usage."
-)]
+#[command(name = "moai-host", version, after_help = EXIT_STATUSES)]
 pub struct Cli {
     /// Scripts to run in order, or a folder with a main.lua [default: main.lua]
     #[arg(value_name = "SCRIPT")]
@@ -69,8 +66,16 @@ pub struct Cli {
 
 impl Cli {
     /// Reads the process's arguments, and exits if they are bad or ask for help.
-    pub fn for_desktop() -> Self {
-        Self::parse()
+    pub fn for_desktop(commands_help: &str) -> Self {
+        let command = Self::command().after_help(format!("{commands_help}\n{EXIT_STATUSES}"));
+        Self::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit())
+    }
+
+    /// Whether a first argument that has a command's name is a script after all. It is if the whole line can be run
+    /// that way, as it could before there were commands, except beside a project file.
+    pub fn begins_with_a_script() -> bool {
+        let are_all_there = |cli: Self| cli.scripts.iter().all(|script| script_at(script).is_file());
+        !Path::new(Project::FILE_NAME).exists() && Self::try_parse().is_ok_and(are_all_there)
     }
 
     /// The same, for a program that cannot draw. It is a server unless it is sent to one.
@@ -101,10 +106,7 @@ impl Cli {
         let named = if self.scripts.is_empty() && self.strings.is_empty() {
             vec![self.dir.as_deref().unwrap_or(Path::new("")).join(MAIN_SCRIPT)]
         } else {
-            self.scripts
-                .iter()
-                .map(|script| if script.is_dir() { script.join(MAIN_SCRIPT) } else { script.clone() })
-                .collect()
+            self.scripts.iter().map(|script| script_at(script)).collect()
         };
         let scripts = named.iter().map(|script| existing(script)).collect::<Result<Vec<_>, _>>()?;
 
@@ -115,6 +117,10 @@ impl Cli {
         let names = scripts.iter().map(|script| script.strip_prefix(&folder).unwrap_or(script));
         Ok(names.map(|name| name.to_string_lossy().into_owned()).collect())
     }
+}
+
+fn script_at(path: &Path) -> PathBuf {
+    if path.is_dir() { path.join(MAIN_SCRIPT) } else { path.into() }
 }
 
 fn existing(script: &Path) -> Result<PathBuf, Failure> {

@@ -6,12 +6,16 @@ mod frame_clock;
 mod game;
 mod health;
 mod network;
+mod project;
 mod signals;
+mod user_folders;
 
 use std::process::ExitCode;
 
 pub use cli::Cli;
 pub use game::Game;
+pub use project::Project;
+pub use user_folders::user_folders;
 
 /// Why the host could not do what was asked, in words that say what to do about it.
 #[derive(Debug)]

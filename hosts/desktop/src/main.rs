@@ -1,5 +1,6 @@
 //! `moai-host`: the window and the devices.
 
+mod commands;
 mod context;
 mod drawing;
 mod window;
@@ -9,8 +10,13 @@ use std::process::ExitCode;
 
 use moai_host_common::Cli;
 
+use crate::commands::Command;
+
 fn main() -> ExitCode {
-    let cli = Cli::for_desktop();
+    if let Some(command) = Command::from_arguments() {
+        return command.run();
+    }
+    let cli = Cli::for_desktop(&Command::help());
     moai_host_common::run(&cli, |game| {
         if cli.is_headless() || cli.offscreen { windowless::run(game, cli.offscreen) } else { window::run(game) }
     })

@@ -25,4 +25,4 @@ mod vm;
 
 pub use network::{MAX_CONNECTIONS, NetworkDevice, NetworkSettings, NetworkStatus, Protocol, ServerAddress, Socket};
 pub use runtime::{Options, Runtime};
-pub use state::Window;
+pub use state::{UserFolders, Window};

@@ -8,7 +8,7 @@ use crate::classes::sim::MOAISim;
 use crate::jobs::Jobs;
 use crate::network::{NetworkDevice, NetworkSettings, NetworkStatus, ServerAddress};
 use crate::outside::Outside;
-use crate::state::{State, Window};
+use crate::state::{State, UserFolders, Window};
 use crate::vm::{Cx, Vm};
 
 /// How much of the smoothed frame interval each new frame makes up.
@@ -28,6 +28,8 @@ pub struct Options {
     pub arguments: Vec<String>,
     /// What the command line says about being a server or a client.
     pub network: NetworkSettings,
+    /// Where the player's files go. With none, as for a game that is not packaged, saves go in `Saved/`.
+    pub user_folders: Option<UserFolders>,
 }
 
 /// One running game. A host runs its scripts, calls [`start`](Self::start), and then, frame after frame, pushes
@@ -41,6 +43,7 @@ impl Runtime {
         let mut state = State { outside: Outside::new(options.virtual_time, options.seed), ..State::default() };
         state.log.strict = options.strict;
         state.jobs = Jobs::new(options.workers);
+        state.user_folders = options.user_folders.clone();
         state.network.flags = options.network.clone();
         let mut vm = Vm::new(state).ok_or("there is no memory for Lua")?;
         crate::boot::boot(&mut vm, options)?;

@@ -1,3 +1,5 @@
+use std::path::PathBuf;
+
 use glam::UVec2;
 use moai_render::Graphics;
 use moai_sim::pacing::Pacer;
@@ -22,6 +24,13 @@ pub struct Window {
     pub hides_cursor: bool,
 }
 
+/// A game's own folders among the player's files.
+#[derive(Clone, Debug)]
+pub struct UserFolders {
+    pub documents: PathBuf,
+    pub cache: PathBuf,
+}
+
 /// Objects that live as long as the runtime. Those that stand for a singleton class hold its listeners.
 #[derive(Default)]
 pub(crate) struct Fixtures {
@@ -44,6 +53,7 @@ pub(crate) struct State {
     pub(crate) jobs: Jobs,
     pub(crate) log: Log,
     pub(crate) window: Window,
+    pub(crate) user_folders: Option<UserFolders>,
     pub(crate) fixtures: Fixtures,
     pub(crate) holds: Holds,
     pub(crate) collector: Collector,

@@ -1,7 +1,8 @@
 use crate::bind::prelude::*;
 
-/// Facts about the machine, as fields of the class. A desktop sets only `osBrand`; games may add their own.
-#[class(singleton, fields(osBrand = "string"))]
+/// Facts about the machine, as fields of the class. A desktop sets only `osBrand`, and the two folders for a packaged
+/// game; games may add their own.
+#[class(singleton, fields(osBrand = "string", documentDirectory = "string?", cacheDirectory = "string?"))]
 impl MOAIEnvironment {
     /// Its listener gets the name and the new value.
     const EVENT_VALUE_CHANGED: Event = Event(0);
@@ -55,4 +56,8 @@ pub(super) fn describe_machine(cx: &mut Cx) {
     };
     let class = cx.private(MOAIEnvironment::NAME);
     cx.set(class, "osBrand", brand);
+    if let Some(folders) = cx.user_folders.clone() {
+        cx.set(class, "documentDirectory", &*folders.documents.to_string_lossy());
+        cx.set(class, "cacheDirectory", &*folders.cache.to_string_lossy());
+    }
 }

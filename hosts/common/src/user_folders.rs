@@ -1,0 +1,21 @@
+//! Where a packaged game keeps the player's files.
+
+use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
+use moai_script::UserFolders;
+
+use crate::Failure;
+
+/// Finds the folders for a bundle id where the system keeps such things, and makes them.
+pub fn user_folders(bundle_id: &str) -> Result<UserFolders, Failure> {
+    let system = choose_native_strategy()
+        .map_err(|cause| Failure::System(format!("cannot find a folder for saved games: {cause}")))?;
+    let folders =
+        UserFolders { documents: system.data_dir().join(bundle_id), cache: system.cache_dir().join(bundle_id) };
+    for folder in [&folders.documents, &folders.cache] {
+        // A game that cannot save can still be played.
+        if let Err(cause) = std::fs::create_dir_all(folder) {
+            eprintln!("warning: cannot make the folder '{}': {cause}", folder.display());
+        }
+    }
+    Ok(folders)
+}

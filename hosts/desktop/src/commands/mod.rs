@@ -1,0 +1,39 @@
+//! The commands, which work on a game's folder instead of playing it.
+
+mod new;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+use moai_host_common::{Cli, Failure};
+
+#[derive(Debug, Parser)]
+#[command(name = "moai-host")]
+pub(crate) enum Command {
+    /// Make a folder with a small working game in it
+    New(new::Arguments),
+}
+
+impl Command {
+    /// The command that the process's first argument names, if any. Exits if its arguments are bad or ask for help.
+    pub(crate) fn from_arguments() -> Option<Self> {
+        Self::command().find_subcommand(std::env::args_os().nth(1)?)?;
+        (!Cli::begins_with_a_script()).then(Self::parse)
+    }
+
+    /// The list of commands for `--help`.
+    pub(crate) fn help() -> String {
+        let all = Self::command();
+        let lines = all
+            .get_subcommands()
+            .map(|command| format!("  {:<9}{}\n", command.get_name(), command.get_about().unwrap_or_default()));
+        format!("Commands (see moai-host COMMAND --help):\n{}", lines.collect::<String>())
+    }
+
+    pub(crate) fn run(self) -> ExitCode {
+        let outcome = match self {
+            Self::New(arguments) => new::run(&arguments),
+        };
+        outcome.unwrap_or_else(Failure::report)
+    }
+}

@@ -1,0 +1,10 @@
+MOAISim.openWindow("Hello", 640, 480)
+local viewport, layer, square, prop = MOAIViewport.new(), MOAILayer2D.new(), MOAIGfxQuad2D.new(), MOAIProp2D.new()
+viewport:setSize(640, 480)
+viewport:setScale(640, 480)
+layer:setViewport(viewport)
+MOAIRenderMgr.setRenderTable { layer }
+square:setRect(-80, -80, 80, 80)
+prop:setDeck(square)
+layer:insertProp(prop)
+prop:moveRot(360, 3):setMode(MOAITimer.LOOP)

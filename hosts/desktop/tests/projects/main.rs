@@ -1,0 +1,7 @@
+//! The project file, saves, and the commands `new` and `test`.
+
+mod commands;
+mod new;
+mod project_file;
+#[path = "../support/mod.rs"]
+mod support;
