@@ -44,6 +44,7 @@ impl Game {
             arguments: [scripts.last().cloned().unwrap_or_default()].into_iter().chain(cli.arguments.clone()).collect(),
             network: cli.network.settings()?,
             user_folders: None,
+            watch: false,
         };
         let signals = Signals::catch().map_err(|cause| Failure::System(format!("cannot catch signals: {cause}")))?;
         let health = cli.network.health_port.map(|port| serve_health((cli.network.health_bind, port).into()));

@@ -19,6 +19,16 @@ impl Playhead {
         Self { rate: rate.into(), length, frame: 0.0, is_looping: false, loop_points: 0..length }
     }
 
+    /// The same times in another clip. A loop that reached the end still does.
+    pub(crate) fn moved_to(&self, rate: u32, length: u32) -> Self {
+        let mut moved = Self { is_looping: self.is_looping, ..Self::new(rate, length) };
+        let Range { start, end } = self.loop_points;
+        let end = if end == self.length { moved.length_in_seconds() } else { f64::from(end) / self.rate };
+        moved.set_loop_points(f64::from(start) / self.rate, end);
+        moved.seek(self.seconds());
+        moved
+    }
+
     pub(crate) fn frame(&self) -> u32 {
         (self.frame + ROUNDING) as u32
     }

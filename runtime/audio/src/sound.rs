@@ -51,6 +51,14 @@ impl Sound {
         Self(Rc::new(RefCell::new(player)))
     }
 
+    /// Goes on from the same second in another clip, with the same settings.
+    pub fn replace_clip(&self, clip: Rc<Clip>) {
+        let mut player = self.0.borrow_mut();
+        player.playhead = player.playhead.moved_to(clip.format().rate, clip.frames());
+        player.clip = clip;
+        player.recue();
+    }
+
     /// Starts or resumes it, or starts it again if it is playing.
     pub fn play(&self, system: &mut System) {
         let mut player = self.0.borrow_mut();

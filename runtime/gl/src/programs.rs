@@ -9,7 +9,7 @@ use glium::vertex::AttributeType;
 use glium::{Program, ProgramCreationError};
 use moai_render::Problem;
 use moai_render::mesh::MAX_ATTRIBUTES;
-use moai_render::shader::{Shader, Source};
+use moai_render::shader::{Compiler, Shader, Source};
 
 use crate::glsl;
 
@@ -56,6 +56,14 @@ pub(crate) fn resident<'a>(
         }
     });
     compiled.downcast_ref()
+}
+
+pub(crate) fn compiler(context: Rc<Context>) -> Compiler {
+    Box::new(move |program| {
+        let compiled = crate::guarded(|| Ok(compile(&context, &program.source)?)).map_err(|cause| cause.to_string())?;
+        program.on_gpu.get_or_init(|| Box::new(compiled));
+        Ok(())
+    })
 }
 
 fn compile(context: &Rc<Context>, source: &Source) -> Result<GameProgram, String> {

@@ -6,11 +6,12 @@ use glium::uniforms::MagnifySamplerFilter;
 use glium::{BlitTarget, Surface};
 use moai_assets::Image;
 use moai_render::draw_list::Command;
+use moai_render::shader::Compiler;
 use moai_render::{Backend, DrawList, Drawn, Problem};
 
 use crate::canvas::Canvas;
 use crate::pipelines::{Pipelines, Target};
-use crate::{Error, guarded, textures};
+use crate::{Error, guarded, programs, textures};
 
 pub struct Renderer {
     context: Rc<Context>,
@@ -101,5 +102,9 @@ impl Backend for Renderer {
             }
         }
         Drawn { grabs, problems }
+    }
+
+    fn compiler(&self) -> Option<Compiler> {
+        Some(programs::compiler(Rc::clone(&self.context)))
     }
 }

@@ -41,6 +41,11 @@ use moai_assets::Image;
 /// Something that can put a draw list on a screen.
 pub trait Backend {
     fn draw(&mut self, list: &DrawList) -> Drawn;
+
+    /// Lets a shader be tried between frames, before it takes the place of one that works.
+    fn compiler(&self) -> Option<shader::Compiler> {
+        None
+    }
 }
 
 /// What has come of a draw list.

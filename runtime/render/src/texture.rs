@@ -129,6 +129,11 @@ impl Texture {
         self.replace(image.size(), (!image.pixels().is_empty()).then_some(Source::Image(image)));
     }
 
+    /// Shows what another texture has loaded, and keeps its own sampler.
+    pub fn take_pixels(&mut self, other: Self) {
+        self.replace(other.size(), other.source);
+    }
+
     /// Makes the texture blank, for a frame buffer to draw on.
     pub fn make_target(&mut self, size: UVec2, has_depth: bool) {
         self.replace(size, Some(Source::Target { has_depth }));

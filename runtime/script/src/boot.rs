@@ -49,6 +49,9 @@ impl Native {
     /// The path to use for a name, which is corrected if it exists or is to be made, and whether it is on the disk.
     fn resolve(cx: &mut Cx, name: Bytes, creates: bool) -> Fallible<(Bytes, bool)> {
         let Ok(text) = str::from_utf8(&name.0) else { return Ok((name, true)) };
+        if !creates {
+            cx.note_read(text);
+        }
         let path =
             if creates { cx.destination(text)? } else { cx.locate(text)?.map_or(text.into(), |found| found.path) };
         let on_disk = cx.outside.vfs.on_disk(&path).ok();

@@ -21,6 +21,9 @@ impl Cx {
         buffers.retain(|&id| id != self.fixtures.screen && self.world.get::<FrameBuffer>(id).is_some());
         buffers.push(self.fixtures.screen);
 
+        if self.assets.is_watched && self.assets.compiler.is_none() {
+            self.assets.compiler = backend.as_ref().and_then(|backend| backend.compiler());
+        }
         self.graphics.begin_frame();
         let mut grabbers = Vec::new();
         for &buffer in &buffers {

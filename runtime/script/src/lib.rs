@@ -3,6 +3,7 @@
 //! `vm` wraps Lua's C API and holds the `unsafe` code but for one call in `coroutines`, `bind` is the declarative layer on top of it, and
 //! `classes` has one file for each Lua class. Hosts see only [`Runtime`].
 
+mod assets;
 mod bind;
 mod boot;
 mod classes;
@@ -23,6 +24,7 @@ mod saving;
 mod state;
 mod vm;
 
+pub use assets::{AssetKind, AssetReload};
 pub use network::{MAX_CONNECTIONS, NetworkDevice, NetworkSettings, NetworkStatus, Protocol, ServerAddress, Socket};
 pub use runtime::{Options, Runtime};
 pub use state::{UserFolders, Window};

@@ -77,6 +77,7 @@ impl Cx {
     }
 
     pub(crate) fn read_file(&mut self, name: &str) -> Fallible<Vec<u8>> {
+        self.note_read(name);
         let located = self.locate(name)?.ok_or_else(|| missing(name))?;
         Ok(self.outside.vfs.read(&located).map_err(cannot("read", name))?)
     }

@@ -3,6 +3,7 @@ use std::num::NonZeroUsize;
 use moai_render::Backend;
 use moai_sim::input::InputEvent;
 
+use crate::assets::AssetReload;
 use crate::classes::gfx_device::MOAIGfxDevice;
 use crate::classes::sim::MOAISim;
 use crate::jobs::Jobs;
@@ -30,6 +31,8 @@ pub struct Options {
     pub network: NetworkSettings,
     /// Where the player's files go. With none, as for a game that is not packaged, saves go in `Saved/`.
     pub user_folders: Option<UserFolders>,
+    /// Keeps track of what it takes to reload files.
+    pub watch: bool,
 }
 
 /// One running game. A host runs its scripts, calls [`start`](Self::start), and then, frame after frame, pushes
@@ -42,6 +45,7 @@ impl Runtime {
     pub fn new(options: &Options) -> Result<Self, String> {
         let mut state = State { outside: Outside::new(options.virtual_time, options.seed), ..State::default() };
         state.log.strict = options.strict;
+        state.assets.is_watched = options.watch;
         state.jobs = Jobs::new(options.workers);
         state.user_folders = options.user_folders.clone();
         state.network.flags = options.network.clone();
@@ -120,9 +124,21 @@ impl Runtime {
     /// Drops all that a backend has left with the game's objects. It is made again if they are drawn again.
     pub fn release_gpu(&mut self) {
         self.vm.enter(|cx| {
-            let State { graphics, world, .. } = &mut **cx;
+            let State { graphics, world, assets, .. } = &mut **cx;
             graphics.release_gpu(world);
+            assets.compiler = None;
         });
+    }
+
+    /// Brings what the game has made from a file up to date with it. It needs [`Options::watch`].
+    pub fn reload_asset(&mut self, path: &std::path::Path) -> AssetReload {
+        let outcome = self.vm.enter(|cx| cx.reload_asset(path));
+        outcome.unwrap_or_else(|| AssetReload::NeedsRestart("the runtime has failed to reload it".into()))
+    }
+
+    /// The files that the game has read or looked for, other than as scripts. The list only grows.
+    pub fn asset_paths(&self) -> impl ExactSizeIterator<Item = &std::path::Path> {
+        self.vm.state().assets.paths()
     }
 
     pub fn step_seconds(&self) -> f64 {

@@ -5,6 +5,7 @@ use moai_render::Graphics;
 use moai_sim::pacing::Pacer;
 use moai_sim::{Id, World};
 
+use crate::assets::Assets;
 use crate::classes::input::Sensors;
 use crate::collector::Collector;
 use crate::coroutines::Coroutines;
@@ -50,6 +51,7 @@ pub(crate) struct State {
     pub(crate) graphics: Graphics,
     pub(crate) audio: moai_audio::System,
     pub(crate) outside: Outside,
+    pub(crate) assets: Assets,
     pub(crate) jobs: Jobs,
     pub(crate) log: Log,
     pub(crate) window: Window,

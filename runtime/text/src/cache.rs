@@ -75,9 +75,27 @@ impl GlyphCache {
         push_page(world, id, Page { texture, is_mask: false, is_borrowed: true, atlas: None });
     }
 
-    pub fn add_page(world: &mut World, id: Id, texture: Texture) {
+    pub fn borrows_page(&self, number: usize) -> bool {
+        self.page(number).is_some_and(|page| page.is_borrowed)
+    }
+
+    /// Replaces a page, or adds the next. Returns the object that has the texture.
+    pub fn set_page(world: &mut World, id: Id, number: usize, texture: Texture) -> Id {
         let page = Page::owning(world, texture, false);
-        push_page(world, id, page);
+        let texture = page.texture;
+        match world.get_mut::<Self>(id).and_then(|cache| cache.pages.get_mut(number)) {
+            Some(old) => {
+                let old = std::mem::replace(old, page);
+                drop_pages(world, id, vec![old]);
+            }
+            None => push_page(world, id, page),
+        }
+        texture
+    }
+
+    pub(crate) fn clear(world: &mut World, id: Id) {
+        let old = world.get_mut::<Self>(id).map(|cache| std::mem::take(&mut cache.pages));
+        drop_pages(world, id, old.unwrap_or_default());
     }
 
     /// The pages of a dynamic cache, one below the other.
@@ -94,8 +112,7 @@ impl GlyphCache {
 
     /// Replaces the pages with square slices of an image, such as one from [`image`](Self::image).
     pub fn set_image(world: &mut World, id: Id, image: &Image) {
-        let old = world.get_mut::<Self>(id).map(|cache| std::mem::take(&mut cache.pages));
-        drop_pages(world, id, old.unwrap_or_default());
+        Self::clear(world, id);
         let (IVec2 { x: width, y: height }, is_mask) = (image.area().to, image.format() == Format::A8);
         for top in (0..height).step_by(width.max(1) as usize) {
             let area = Area { from: ivec2(0, top), to: ivec2(width, height.min(top + width)) };

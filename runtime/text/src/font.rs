@@ -127,6 +127,36 @@ impl Font {
         }
     }
 
+    /// Whether the font still has the means to draw the glyphs that it has.
+    pub fn can_redraw(world: &World, id: Id) -> bool {
+        let Some(font) = world.get::<Self>(id) else { return false };
+        font.reader().is_some() && world.follow(&font.cache).is_some_and(GlyphCache::is_dynamic)
+    }
+
+    /// Draws all glyphs again, from a new face or after a change to the reader.
+    pub fn redraw(world: &mut World, id: Id, face: Option<Face>) {
+        let Some(font) = world.get_mut::<Self>(id) else { return };
+        font.face = face.map(Rc::new).or(font.face.take());
+        let Some(cache) = font.cache() else { return };
+        let shares_cache = |other: &Id| world.get::<Self>(*other).is_some_and(|font| font.cache() == Some(cache));
+        let mut fonts: Vec<_> = world.ids().filter(shares_cache).collect();
+        // The old glyphs' room can only be had back by emptying the whole cache.
+        if fonts.iter().all(|&font| Self::can_redraw(world, font)) {
+            GlyphCache::clear(world, cache);
+        } else {
+            fonts = vec![id];
+        }
+        for font in fonts {
+            let mut old_sets = Vec::new();
+            Self::edit(world, font, |font| old_sets = std::mem::take(&mut font.sets));
+            for old in old_sets {
+                if let Some((new, _)) = Self::glyph_set(world, font, old.size) {
+                    new.draw_those_of(&old, world, font);
+                }
+            }
+        }
+    }
+
     /// Replaces all glyphs with ones whose pictures are in a static cache.
     pub fn set_tables(&mut self, tables: impl IntoIterator<Item = GlyphTable>) {
         self.sets = tables.into_iter().filter(|table| table.size > 0.0).map(|table| Rc::new(table.into())).collect();

@@ -81,6 +81,15 @@ impl GlyphSet {
         Some(Rc::clone(self.glyphs.borrow_mut().entry(character).or_insert(Rc::new(glyph))))
     }
 
+    /// Draws the characters that another set has, and kerns those that it has kerned.
+    pub(crate) fn draw_those_of(&self, other: &Self, world: &mut World, font: Id) {
+        for (character, old) in other.table().glyphs {
+            if let Some(new) = self.glyph(world, font, character) {
+                new.is_kerned.set(old.is_kerned.get());
+            }
+        }
+    }
+
     pub(crate) fn kerning(&self, left: (char, &Glyph), right: (char, &Glyph)) -> f32 {
         match &self.source {
             Source::Face(scaler) if left.1.is_kerned.get() || right.1.is_kerned.get() => {

@@ -199,6 +199,13 @@ impl TextBox {
         })
     }
 
+    /// Lays out now what the next step would.
+    pub fn refresh_all(world: &mut World) {
+        for id in world.ids().collect::<Vec<_>>() {
+            Self::refresh(world, id);
+        }
+    }
+
     /// Lays the page out, if anything that decides its layout has changed.
     fn refresh(world: &mut World, id: Id) -> Option<()> {
         let this = world.get::<Self>(id)?;

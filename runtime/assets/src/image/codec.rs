@@ -17,6 +17,14 @@ pub struct LoadOptions {
     pub pad_to_power_of_two: bool,
 }
 
+/// Whether a JPEG file ends within its last scan. It can still be decoded, and the rest is then grey.
+pub fn is_cut_short(bytes: &[u8]) -> bool {
+    let last = |marker: u8| bytes.windows(2).rposition(|pair| pair == [0xff, marker]);
+    let (start_of_scan, end_of_image) = (0xda, 0xd9);
+    image::guess_format(bytes).is_ok_and(|format| format == ImageFormat::Jpeg)
+        && last(end_of_image) < last(start_of_scan)
+}
+
 impl Image {
     pub fn decode(bytes: &[u8], options: LoadOptions) -> Result<Self, ImageError> {
         let file_format = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);

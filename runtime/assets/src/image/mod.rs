@@ -7,7 +7,7 @@ mod paint;
 use glam::{IVec2, UVec2};
 
 pub use blit::Filter;
-pub use codec::LoadOptions;
+pub use codec::{LoadOptions, is_cut_short};
 
 /// Red, green, blue and alpha.
 pub type Pixel = [u8; 4];

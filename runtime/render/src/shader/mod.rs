@@ -31,6 +31,9 @@ pub struct Program {
     pub on_gpu: OnceCell<Box<dyn Any>>,
 }
 
+/// Compiles a program at once, or says what is wrong with it.
+pub type Compiler = Box<dyn Fn(&Program) -> Result<(), String>>;
+
 /// What a uniform is set to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Input {

@@ -134,6 +134,7 @@ impl MOAIDataBuffer {
         _inflate_async: Option<bool>,
         #[or(-15)] window_bits: i32,
     ) -> New<MOAIDataIOTask> {
+        cx.note_read(&path);
         let loading = Loading { wrapping: inflation.of(&path, window_bits), path };
         task::begin(cx, queue, this, callback, move |vfs, warnings| loading.run(vfs, warnings))
     }

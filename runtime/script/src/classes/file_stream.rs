@@ -42,6 +42,9 @@ impl MOAIFileStream {
 
 fn open_file(cx: &mut Cx, name: &str, mode: Mode) -> Fallible<Stream> {
     let creates = !matches!(mode, Mode::Read | Mode::Update);
+    if !creates {
+        cx.note_read(name);
+    }
     let path = if creates { cx.destination(name)? } else { cx.locate(name)?.ok_or_else(|| missing(name))?.path };
     let access = match mode {
         Mode::Read if cx.outside.vfs.on_disk(&path).is_err() => {

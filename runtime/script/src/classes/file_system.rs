@@ -78,6 +78,7 @@ impl MOAIFileSystem {
             cx.outside.vfs.unmount(&with_slashes(&path));
             return Ok(true);
         };
+        cx.note_read(&archive);
         let mounted = cx.locate(&archive).and_then(|zip| {
             let zip = zip.ok_or_else(|| missing(&archive))?;
             Ok(cx.outside.vfs.mount(&with_slashes(&path), &zip).map_err(cannot("mount", &archive))?)

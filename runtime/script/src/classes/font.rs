@@ -8,10 +8,12 @@ use super::font_reader::MOAIFreeTypeFontReader;
 use super::glyph_cache::{MOAIGlyphCache, MOAIStaticGlyphCache};
 use super::image::{MOAIImage, cannot_load, new_image};
 use super::object::MOAILuaObject;
+use crate::assets::Origin;
 use crate::bind::prelude::*;
 
 /// The most pages that `setImage` cuts an image into.
 const MAX_IMAGE_PAGES: u32 = 256;
+pub(crate) const PAGE_OPTIONS: LoadOptions = LoadOptions { premultiply: true, quantize: false, pad_to_power_of_two: false };
 
 /// A size that is no number counts as none.
 pub(crate) fn pixels(points: f32, dpi: f32) -> f32 {
@@ -24,10 +26,11 @@ fn add_static_cache(cx: &mut Cx, font: Obj<Font>) -> Id {
     cache
 }
 
-fn load_page(cx: &mut Cx, path: &str) -> Fallible<Texture> {
-    let (mut texture, options) = (Texture::default(), LoadOptions { premultiply: true, ..LoadOptions::default() });
-    texture.load_file(cx.read_file(path)?, options).map_err(|cause| cannot_load(path, &cause))?;
-    Ok(texture)
+fn load_page(cx: &mut Cx, page: Obj<Texture>, path: &str) -> Fallible {
+    let bytes = cx.read_file(path)?;
+    cx[page].load_file(bytes, PAGE_OPTIONS).map_err(|cause| cannot_load(path, &cause))?;
+    cx.note_origin(page.id, path, Origin::Texture(PAGE_OPTIONS));
+    Ok(())
 }
 
 /// A typeface, from a TrueType, OpenType or BMFont file or from images. A size is `points * dpi / 72` pixels.
@@ -52,6 +55,7 @@ impl MOAIFont {
         let face = Face::parse(cx.read_file(&path)?).map_err(|cause| cannot_load(&path, &cause))?;
         let found = cx.outside.vfs.locate(&path).map(|located| cx.outside.vfs.absolute(&located.path));
         let length = face.bytes().len();
+        cx.note_origin(this.id, &path, Origin::Face);
         Font::edit(&mut cx.world, this.id, |font| {
             font.filename = found.map_or(path, |found| found.display().to_string());
             font.set_face(face);
@@ -75,7 +79,8 @@ impl MOAIFont {
         let (cache, folder) = (add_static_cache(cx, this), path.trim_end_matches(|c| c != '/' && c != '\\'));
         Font::set_reader(&mut cx.world, this.id, None);
         Font::edit(&mut cx.world, this.id, |font| font.set_tables([table]));
-        for (number, file) in (1..).zip(pages) {
+        cx.note_origin(this.id, &path, Origin::BmFont { cache });
+        for (number, file) in (1u32..).zip(pages) {
             let listed = cx.scope(|cx| {
                 let value = cx.get(textures?.0, number);
                 cx.object::<Texture>(cx.id(value))
@@ -83,9 +88,9 @@ impl MOAIFont {
             if let Some(texture) = listed {
                 GlyphCache::borrow_page(&mut cx.world, cache, texture.id);
             } else {
-                let loaded = load_page(cx, &format!("{folder}{file}"));
-                let texture = cx.tolerate(loaded)?.unwrap_or_default();
-                GlyphCache::add_page(&mut cx.world, cache, texture);
+                let page = GlyphCache::set_page(&mut cx.world, cache, number as usize - 1, Texture::default());
+                let loaded = cx.object(Some(page)).map_or(Ok(()), |page| load_page(cx, page, &format!("{folder}{file}")));
+                cx.tolerate(loaded)?;
             }
         }
         Ok(())
@@ -130,8 +135,11 @@ impl MOAIFont {
     }
 
     /// Sets where new glyphs come from. With none, the font keeps to those that it has, and scales the nearest size.
-    fn setReader(world: &mut World, this: Obj<Font>, reader: Option<Obj<Reader>>) {
-        Font::set_reader(world, this.id, reader.map(Id::from));
+    fn setReader(cx: &mut Cx, this: Obj<Font>, reader: Option<Obj<Reader>>) {
+        if let Some(old) = cx[this].reader().filter(|&old| Some(old) != reader.map(Id::from)) {
+            cx.note_copy(old, "a font has kept its glyphs and given up its reader");
+        }
+        Font::set_reader(&mut cx.world, this.id, reader.map(Id::from));
     }
 
     /// Sets where the glyphs are kept. Several fonts may share a `MOAIGlyphCache`.
@@ -143,6 +151,9 @@ impl MOAIFont {
     #[returns(image)]
     fn getImage(cx: &mut Cx, this: Obj<Font>) -> Fallible<Option<New<MOAIImage>>> {
         let image = cx.object::<GlyphCache>(cx[this].cache()).and_then(|cache| cx[cache].image());
+        for source in [Some(this.id), cx[this].reader()].into_iter().flatten() {
+            cx.note_copy(source, "the script has taken an image of the font's glyphs");
+        }
         image.map(|image| new_image(cx, Ok(image))).transpose()
     }
 
@@ -155,6 +166,7 @@ impl MOAIFont {
         let fixed = cx.object::<GlyphCache>(cx[this].cache()).filter(|&cache| !cx[cache].is_dynamic());
         let cache = fixed.map_or_else(|| add_static_cache(cx, this), Id::from);
         GlyphCache::set_image(&mut cx.world, cache, &image);
+        cx.note_copy(this.id, "the script has given the font an image of its own");
         Ok(())
     }
 }

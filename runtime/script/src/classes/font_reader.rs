@@ -5,6 +5,7 @@ use moai_text::{Reader, Sheet};
 use super::font::pixels;
 use super::image::cannot_load;
 use super::object::MOAILuaObject;
+use crate::assets::Origin;
 use crate::bind::prelude::*;
 
 /// Where a font gets its glyphs from.
@@ -33,6 +34,7 @@ impl MOAIBitmapFontReader {
         let image = Image::decode(&cx.read_file(&path)?, LoadOptions::default()).map_err(|cause| cannot_load(&path, &cause))?;
         let sheet = Sheet::new(image, &characters, size).map_err(|cause| cannot_load(&path, &cause))?;
         cx[this].add_sheet(sheet);
+        cx.note_origin(this.id, &path, Origin::Sheet { characters, size });
         Ok(())
     }
 }

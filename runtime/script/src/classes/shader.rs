@@ -55,7 +55,7 @@ impl MOAIShader {
 
     /// Takes the text of the two stages. They are compiled when the shader is first drawn with.
     fn load(cx: &mut Cx, this: Obj<Shader>, vertex: String, fragment: String) {
-        let origin = cx.call_site();
+        let (origin, [vertex, fragment]) = (cx.call_site(), cx.follow_shader(this.id, [vertex, fragment]));
         cx[this].edit_source(|source| (source.vertex, source.fragment, source.origin) = (vertex, fragment, origin));
     }
 

@@ -8,6 +8,7 @@ use super::data_buffer::DataBuffer;
 use super::image::{MOAIImage, cannot_load, load_options};
 use super::object::MOAILuaObject;
 use super::stream::OpenStream;
+use crate::assets::Origin;
 use crate::bind::prelude::*;
 
 /// A filter, and the one between mipmap levels if it uses them.
@@ -109,8 +110,9 @@ impl MOAITextureBase {
     }
 
     /// Frees the pixels, which leaves the texture empty.
-    fn release(world: &mut World, this: Obj<Texture>) {
-        world[this].unload();
+    fn release(cx: &mut Cx, this: Obj<Texture>) {
+        cx[this].unload();
+        cx.forget_origin(this.id);
     }
 
     /// Frees the GPU's copy until it is next drawn, if the texture has not been drawn for `age` frames.
@@ -142,6 +144,7 @@ impl MOAITexture {
             TextureSource::File(path) => {
                 let bytes = cx.read_file(&path)?;
                 cx[this].load_file(bytes, flags.0).map_err(|cause| cannot_load(&path, &cause))?;
+                cx.note_origin(this.id, &path, Origin::Texture(flags.0));
                 file = Some(cx.outside.vfs.absolute(path.as_ref()));
                 None
             }
@@ -153,6 +156,9 @@ impl MOAITexture {
         if let Some(image) = image {
             let pixels = Rc::clone(&cx[image].0);
             cx[this].load_image(pixels);
+        }
+        if file.is_none() {
+            cx.forget_origin(this.id);
         }
         cx.world.add(this.id, TextureFile(file));
         cx.note_allocation(4 * cx[this].size().element_product() as usize);

@@ -9,11 +9,12 @@ use moai_sim::graph::{Attr, NodePart, Value};
 use super::ease_driver::{Aim, Eased};
 use super::node::MOAINode;
 use super::untz_sample_buffer::SampleBuffer;
+use crate::assets::Origin;
 use crate::bind::prelude::*;
 
 /// Empty until something has been loaded.
 #[derive(Default)]
-pub(crate) struct SoundNode(Option<Sound>);
+pub(crate) struct SoundNode(pub(crate) Option<Sound>);
 
 impl SoundNode {
     fn loaded(&self) -> Fallible<&Sound> {
@@ -69,11 +70,14 @@ impl MOAIUntzSound {
             SoundSource::Buffer(buffer) => {
                 // As in Moai, an empty buffer gives a sound of no length.
                 let samples = cx[buffer].samples();
-                Rc::new(cx.tolerate(samples)?.unwrap_or_default().into())
+                let samples = cx.tolerate(samples)?.unwrap_or_default();
+                cx.forget_origin(this.id);
+                Rc::new(samples.into())
             }
             SoundSource::File(path) => {
                 let clip = cx.decode_sound(&path, |cx, file| cx.audio.load(file, preload))?;
                 cx.note_allocation(if Rc::strong_count(&clip) == 1 { clip.bytes() } else { 0 });
+                cx.note_origin(this.id, &path, Origin::Sound { preload });
                 clip
             }
         };
