@@ -14,6 +14,7 @@ mod frame;
 mod holds;
 mod host;
 mod jobs;
+mod lod;
 mod log;
 mod modules;
 mod network;

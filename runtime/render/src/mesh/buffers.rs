@@ -66,6 +66,10 @@ impl VertexBuffer {
         format.and_then(|format| self.bytes.len().checked_div(format.stride())).unwrap_or(0)
     }
 
+    pub(super) fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
     pub(super) fn bounds(&self) -> Bounds {
         self.bounds.unwrap_or(Bounds::EMPTY)
     }
@@ -109,8 +113,12 @@ pub struct IndexBuffer {
 impl Part for IndexBuffer {}
 
 impl IndexBuffer {
-    pub fn new(count: usize) -> Self {
-        Self { indices: vec![0; count], resident: Resident::default() }
+    pub fn new(indices: Vec<u32>) -> Self {
+        Self { indices, resident: Resident::default() }
+    }
+
+    pub(super) fn indices(&self) -> &[u32] {
+        &self.indices
     }
 
     pub fn indices_mut(&mut self) -> &mut [u32] {

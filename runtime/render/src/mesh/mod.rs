@@ -2,6 +2,8 @@
 
 mod buffers;
 mod format;
+mod levels;
+mod simplify;
 
 use glam::Affine3A;
 use moai_sim::geometry::Bounds;
@@ -10,6 +12,8 @@ use moai_sim::{Held, Id, Part, World};
 
 pub use buffers::{Column, IndexBuffer, MAX_VERTICES, VertexBuffer};
 pub use format::{Attribute, Component, DEFAULT_COMPONENTS, MAX_ATTRIBUTES, VertexFormat};
+pub use levels::Level;
+pub use simplify::MeshError;
 
 use crate::draw_list::MeshDraw;
 use crate::{Item, ItemDrawer, Stage};
@@ -32,6 +36,8 @@ pub struct Mesh {
     /// In window units, as is `point_size`.
     pub line_width: f32,
     pub point_size: f32,
+    /// From the finest to the coarsest.
+    levels: Vec<Level>,
 }
 
 impl Shape for Mesh {
@@ -49,9 +55,13 @@ impl Shape for Mesh {
 impl Mesh {
     /// Makes `id` a mesh.
     pub fn create(world: &mut World, id: Id) {
-        let (vertices, indices) = (Held::NONE, Held::NONE);
-        world.add(id, Self { vertices, indices, primitive: Primitive::Triangles, line_width: 1.0, point_size: 1.0 });
+        let (vertices, indices, primitive) = (Held::NONE, Held::NONE, Primitive::Triangles);
+        world.add(id, Self { vertices, indices, primitive, line_width: 1.0, point_size: 1.0, levels: Vec::new() });
         world.add(id, ItemDrawer(|stage, item| _ = draw(stage, item)));
+    }
+
+    pub fn vertices(&self) -> Option<Id> {
+        self.vertices.get()
     }
 
     pub fn set_vertices(world: &mut World, id: Id, buffer: Option<Id>) {
@@ -78,7 +88,10 @@ impl Part for Membership {
 
 fn draw(stage: &mut dyn Stage, item: &Item) -> Option<()> {
     let (world, graphics) = stage.scene();
-    let mesh = world.get::<Mesh>(item.deck)?;
+    let placement = Affine3A::from_translation(item.offset.extend(0.0))
+        * Affine3A::from_scale((item.scale * deck::flip_scale(item.index)).extend(1.0));
+    let model = item.model * placement;
+    let mesh = world.get::<Mesh>(item.deck)?.seen_in(world, &graphics.painter.pass().view, &model)?;
     let draw = MeshDraw {
         vertices: world.follow::<VertexBuffer>(&mesh.vertices)?.bind(world)?,
         indices: match world.follow::<IndexBuffer>(&mesh.indices) {
@@ -89,8 +102,6 @@ fn draw(stage: &mut dyn Stage, item: &Item) -> Option<()> {
         line_width: mesh.line_width,
         point_size: mesh.point_size,
     };
-    let placement = Affine3A::from_translation(item.offset.extend(0.0))
-        * Affine3A::from_scale((item.scale * deck::flip_scale(item.index)).extend(1.0));
-    graphics.painter.mesh(draw, &(item.model * placement), graphics.painter.pass().tint * item.color);
+    graphics.painter.mesh(draw, &model, graphics.painter.pass().tint * item.color);
     Some(())
 }

@@ -217,7 +217,7 @@ impl MOAIIndexBuffer {
 
     /// Makes room for a number of indices, which all begin as 1.
     fn reserve(cx: &mut Cx, this: Obj<IndexBuffer>, count: Count) {
-        cx[this] = IndexBuffer::new(count.0);
+        cx[this] = IndexBuffer::new(vec![0; count.0]);
         cx.note_allocation(count.0 * size_of::<u32>());
     }
 

@@ -1,0 +1,60 @@
+//! Chooses among a mesh's levels of detail by how large it looks.
+
+use glam::{Affine3A, Vec3};
+use moai_sim::scene::View;
+use moai_sim::scene::deck::Shape;
+use moai_sim::{Id, World};
+
+use super::Mesh;
+
+/// A mesh whose geometry is drawn in place of another's.
+#[derive(Clone, Copy, Debug)]
+pub struct Level {
+    pub mesh: Id,
+    /// It is used below this [`coverage`](Mesh::coverage).
+    pub coverage: f32,
+}
+
+impl Mesh {
+    /// `levels` go from the finest to the coarsest.
+    pub fn set_levels(world: &mut World, id: Id, levels: Vec<Level>) {
+        let Some(mesh) = world.get_mut::<Self>(id) else { return };
+        let old = std::mem::replace(&mut mesh.levels, levels.clone());
+        world.retain(id, levels.iter().map(|level| level.mesh));
+        world.release(id, old.iter().map(|level| level.mesh));
+    }
+
+    /// The share of the view's height that the longest side of the bounds would span in the middle of the view. So
+    /// it changes with distance, but not when the camera or the prop turns.
+    pub fn coverage(&self, world: &World, view: &View, model: &Affine3A) -> f32 {
+        let bounds = self.bounds(world, 1);
+        if !bounds.is_finite() {
+            return 0.0;
+        }
+        let scale = Vec3::new(model.x_axis.length(), model.y_axis.length(), model.z_axis.length());
+        let size = ((bounds.max - bounds.min) * scale).max_element();
+        let [up, ahead] = [1, 3].map(|row| view.world_to_clip.row(row).truncate());
+        if ahead == Vec3::ZERO {
+            return 0.5 * size * up.length();
+        }
+        let center = model.transform_point3(bounds.min.midpoint(bounds.max));
+        // A viewport's offset shears the view, which changes no size.
+        0.5 * size * up.reject_from(ahead).length() / view.world_to_view.transform_point3(center).length()
+    }
+
+    /// 0 stands for the mesh itself.
+    pub fn level_at(&self, coverage: f32) -> usize {
+        self.levels.iter().take_while(|level| coverage < level.coverage).count()
+    }
+
+    /// The mesh to take the geometry from.
+    pub(super) fn seen_in<'a>(&'a self, world: &'a World, view: &View, model: &Affine3A) -> Option<&'a Self> {
+        if self.levels.is_empty() {
+            return Some(self);
+        }
+        match self.level_at(self.coverage(world, view, model)) {
+            0 => Some(self),
+            number => world.get(self.levels[number - 1].mesh),
+        }
+    }
+}
