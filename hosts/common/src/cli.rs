@@ -48,6 +48,14 @@ pub struct Cli {
     #[arg(long, value_name = "N")]
     pub(crate) seed: Option<u64>,
 
+    /// Show the touch overlay, with the mouse as a finger
+    #[arg(long, overrides_with = "no_touch_controls")]
+    pub(crate) touch_controls: bool,
+
+    /// Never show the touch overlay
+    #[arg(long, overrides_with = "touch_controls")]
+    pub(crate) no_touch_controls: bool,
+
     /// Make warnings about bad arguments and missing files errors
     #[arg(long)]
     pub(crate) strict: bool,

@@ -52,6 +52,9 @@ impl Game {
 
         let mut runtime = Runtime::new(&options).map_err(Failure::System)?;
         runtime.set_network_device(Box::new(Udp::new(cli.network.net_sim)));
+        if cli.touch_controls || cli.no_touch_controls {
+            runtime.force_touch_controls(cli.touch_controls);
+        }
         match destination {
             Some(server) => runtime.connect(&server).map_err(Failure::System)?,
             None if is_server => runtime.listen().map_err(Failure::System)?,

@@ -17,31 +17,36 @@ pub struct Renderer {
     context: Rc<Context>,
     pipelines: Pipelines,
     canvas: Option<Canvas>,
+    /// The whole window, while there is an overlay.
+    overlaid: Option<Canvas>,
     /// The pixels to draw the canvas with, if not one for each window unit.
     pub resolution: Option<UVec2>,
 }
 
 impl Renderer {
     pub fn new(context: Rc<Context>) -> Result<Self, Error> {
-        Ok(Self { pipelines: guarded(|| Pipelines::new(&context))?, canvas: None, resolution: None, context })
+        let pipelines = guarded(|| Pipelines::new(&context))?;
+        Ok(Self { pipelines, canvas: None, overlaid: None, resolution: None, context })
+    }
+
+    fn shown(&self) -> Option<&Canvas> {
+        self.overlaid.as_ref().or(self.canvas.as_ref())
     }
 
     /// The last frame, if one has been drawn.
     pub fn picture(&self) -> Result<Option<Image>, Error> {
-        guarded(|| self.canvas.as_ref().map(Canvas::read).transpose())
+        guarded(|| self.shown().map(Canvas::read).transpose())
     }
 
     /// Shows the last frame in the middle of a window, between black bars if it is smaller.
     pub fn present(&self) -> Result<(), Error> {
         let window = UVec2::from(self.context.get_framebuffer_dimensions());
         let mut frame = glium::Frame::new(Rc::clone(&self.context), window.into());
-        if self.canvas.as_ref().is_none_or(|canvas| canvas.pixels() != window) {
+        if self.shown().is_none_or(|canvas| canvas.pixels() != window) {
             frame.clear_color(0.0, 0.0, 0.0, 1.0);
         }
-        if let Some(canvas) = &self.canvas {
-            let (corner, size) = (window.saturating_sub(canvas.pixels()) / 2, canvas.pixels().as_ivec2());
-            let target = BlitTarget { left: corner.x, bottom: corner.y, width: size.x, height: size.y };
-            canvas.color.as_surface().blit_whole_color_to(&frame, &target, MagnifySamplerFilter::Nearest);
+        if let Some(canvas) = self.shown() {
+            copy_to_middle(canvas, &frame);
         }
         Ok(frame.finish()?)
     }
@@ -52,6 +57,18 @@ impl Renderer {
         self.canvas.take_if(|canvas| canvas.pixels() != pixels || canvas.units != units);
         if self.canvas.is_none() {
             self.canvas = Some(Canvas::new(&self.context, units, pixels, true)?);
+        }
+        let window = list.commands.iter().rev().find_map(|command| match *command {
+            Command::Overlay { window } => Some(window),
+            _ => None,
+        });
+        let sizes = window.map(|window| {
+            let density = pixels.as_vec2() / units.as_vec2();
+            (window.round().as_uvec2().max(UVec2::ONE), (window * density).round().as_uvec2().max(pixels))
+        });
+        self.overlaid.take_if(|overlaid| Some((overlaid.units, overlaid.pixels())) != sizes);
+        if let (None, Some((units, pixels))) = (&self.overlaid, sizes) {
+            self.overlaid = Some(Canvas::new(&self.context, units, pixels, false)?);
         }
         self.pipelines.streams.upload(&self.context, list)
     }
@@ -65,12 +82,19 @@ impl Renderer {
             },
             _ => None,
         };
-        let Some(canvas) = texture.as_deref().or(self.canvas.as_ref()) else { return Ok(()) };
+        let is_overlay = matches!(commands.first(), Some(Command::Overlay { .. }));
+        let Some(canvas) = texture.as_deref().or(if is_overlay { self.shown() } else { self.canvas.as_ref() }) else {
+            return Ok(());
+        };
         let (mut target, mut grabs) = (Target { canvas, surface: canvas.surface(&self.context)? }, grabs.iter_mut());
         for command in commands {
             let outcome = guarded(|| {
                 match command {
                     Command::Target(_) => {}
+                    Command::Overlay { .. } => {
+                        target.surface.clear_color(0.0, 0.0, 0.0, 1.0);
+                        self.canvas.iter().for_each(|game| copy_to_middle(game, &target.surface));
+                    }
                     Command::Clear { rect, color, depth } => {
                         let (rect, depth) = (canvas.to_pixels(*rect), depth.then_some(1.0));
                         target.surface.clear(Some(&rect), color.map(Into::into), true, depth, None);
@@ -86,6 +110,13 @@ impl Renderer {
     }
 }
 
+fn copy_to_middle(canvas: &Canvas, surface: &impl Surface) {
+    let room = UVec2::from(surface.get_dimensions()).saturating_sub(canvas.pixels());
+    let (corner, size) = (room / 2, canvas.pixels().as_ivec2());
+    let target = BlitTarget { left: corner.x, bottom: corner.y, width: size.x, height: size.y };
+    canvas.color.as_surface().blit_whole_color_to(surface, &target, MagnifySamplerFilter::Nearest);
+}
+
 fn problem(error: Error) -> Problem {
     Problem { origin: String::new(), text: error.to_string() }
 }
@@ -94,7 +125,8 @@ impl Backend for Renderer {
     fn draw(&mut self, list: &DrawList) -> Drawn {
         let (mut grabs, mut problems) = (Vec::new(), Vec::new());
         let is_ready = guarded(|| self.prepare(list)).map_err(|error| problems.push(problem(error))).is_ok();
-        for commands in list.commands.chunk_by(|_, next| !matches!(next, Command::Target(_))) {
+        for commands in list.commands.chunk_by(|_, next| !matches!(next, Command::Target(_) | Command::Overlay { .. }))
+        {
             let first_grab = grabs.len();
             grabs.extend(commands.iter().filter(|command| matches!(command, Command::Grab)).map(|_| None));
             if is_ready && let Err(error) = guarded(|| self.run(commands, &mut grabs[first_grab..], &mut problems)) {

@@ -113,6 +113,11 @@ pub enum Command {
     Draw(DrawState, Geometry),
     /// Reads back what has been drawn so far.
     Grab,
+    /// The rest of the list goes over a copy of the canvas, in the middle of a window of this size in window units.
+    /// The canvas itself stays as the game left it.
+    Overlay {
+        window: Vec2,
+    },
 }
 
 #[derive(Debug, Default)]
@@ -160,7 +165,9 @@ impl DrawList {
         }
     }
 
+    /// Those that the game has caused.
     pub fn draw_calls(&self) -> usize {
-        self.commands.iter().filter(|command| matches!(command, Command::Draw(..))).count()
+        let own = self.commands.iter().take_while(|command| !matches!(command, Command::Overlay { .. }));
+        own.filter(|command| matches!(command, Command::Draw(..))).count()
     }
 }

@@ -20,6 +20,7 @@ pub mod texture;
 mod tile_budget;
 mod tile_map;
 mod tile_order;
+mod touch_overlay;
 mod walk;
 
 pub use debug_lines::{DebugBackdrop, DebugDrawer, DebugLines, DebugStyle};
@@ -34,6 +35,7 @@ pub use prop::Content;
 pub use resident::Upload;
 pub use sketch::{Ink, Point, Sketch, ellipse};
 pub use texture::{Bitmap, Texture};
+pub use touch_overlay::draw_touch_overlay;
 pub use walk::{Stage, draw_buffer};
 
 use moai_assets::Image;

@@ -115,6 +115,7 @@ pub(crate) fn boot(vm: &mut Vm, options: &Options) -> Result<(), String> {
     prepare_globals(vm.lua(), options, seed).map_err(|error| error.to_string())?;
     let booted = vm.enter(|cx| {
         cx.scope(crate::network::export_natives);
+        cx.scope(crate::controls::export_natives);
         cx.scope(crate::lod::export_natives);
         run_built_in_files(cx)?;
         crate::modules::install(cx)?;

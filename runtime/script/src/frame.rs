@@ -35,6 +35,10 @@ impl Cx {
                 grabbers.push((buffer, has_command));
             }
         }
+        let crate::state::State { graphics, world, .. } = &mut **self;
+        if backend.is_some() {
+            moai_render::draw_touch_overlay(&mut graphics.painter, &world.input.controls.overlay);
+        }
         let drawn = backend.map(|backend| backend.draw(self.graphics.painter.list())).unwrap_or_default();
         for Problem { origin, text } in drawn.problems {
             self.log.warn(&origin, &Warning::new(text));

@@ -79,6 +79,11 @@ impl Host for Cx {
 
     fn input(&mut self, event: &InputEvent) {
         crate::classes::input::report(self, event);
+        self.report_to_input_module(event);
+    }
+
+    fn notice(&mut self, notice: moai_sim::controls::Notice) {
+        self.report_notice(notice);
     }
 
     fn deck_rect(&mut self, deck: Id, index: u32) -> Option<Rect> {

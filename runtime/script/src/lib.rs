@@ -8,6 +8,7 @@ mod bind;
 mod boot;
 mod classes;
 mod collector;
+mod controls;
 mod coroutines;
 mod dialect;
 mod frame;

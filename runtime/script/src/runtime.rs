@@ -114,7 +114,15 @@ impl Runtime {
     /// Whether the game lays itself out again when the window changes size.
     pub fn handles_resize(&self) -> bool {
         let state = self.vm.state();
-        state.world.listens(state.fixtures.gfx_device, MOAIGfxDevice::EVENT_RESIZE)
+        state.world.listens(state.fixtures.gfx_device, MOAIGfxDevice::EVENT_RESIZE) || self.controls().requests.resize
+    }
+
+    pub fn force_touch_controls(&mut self, shown: bool) {
+        self.push_input(InputEvent::TouchControls { shown });
+    }
+
+    pub fn controls(&self) -> &moai_sim::controls::Controls {
+        &self.vm.state().world.input.controls
     }
 
     pub fn is_paused(&self) -> bool {

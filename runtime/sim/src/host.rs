@@ -1,3 +1,4 @@
+use crate::controls::Notice;
 use crate::geometry::Rect;
 use crate::input::InputEvent;
 use crate::{Id, World};
@@ -23,6 +24,9 @@ pub trait Host {
 
     /// Reports an input event, after the sensors have taken it in.
     fn input(&mut self, event: &InputEvent);
+
+    /// Reports what has come of the input events, such as a gesture.
+    fn notice(&mut self, _notice: Notice) {}
 
     /// Asks a script deck for the rectangle of one item.
     fn deck_rect(&mut self, deck: Id, index: u32) -> Option<Rect>;

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::Host;
+use crate::controls::{Controls, Delivery, PadControl};
 use crate::touch::{TouchPhase, Touches};
 
 /// Key codes are those of Moai's SDL host: a character's code, or else the SDL scancode plus 256.
@@ -73,6 +74,50 @@ pub enum InputEvent {
     },
     /// The turn of the oldest of the network's events, which the host keeps because only it knows their types.
     Network,
+    /// A held key has repeated.
+    KeyRepeat {
+        code: u32,
+    },
+    /// From now on, the key with this code lies where a US keyboard has the one with the code `place`.
+    KeyPlace {
+        code: u32,
+        place: u32,
+    },
+    /// What the player has typed.
+    Text {
+        text: String,
+    },
+    /// What an input method has put together so far.
+    Composition {
+        text: String,
+    },
+    /// Pads are numbered from 1.
+    PadConnected {
+        pad: u8,
+        name: String,
+    },
+    PadDisconnected {
+        pad: u8,
+    },
+    PadInput {
+        pad: u8,
+        control: PadControl,
+        value: f32,
+    },
+    Focus {
+        focused: bool,
+    },
+    /// The player wants to close the window.
+    CloseRequest,
+    /// The size of the whole window, with any bars, in pixels.
+    WindowShape {
+        width: u32,
+        height: u32,
+    },
+    /// The command line shows or hides the touch overlay.
+    TouchControls {
+        shown: bool,
+    },
 }
 
 /// A key, a mouse button or a finger.
@@ -105,6 +150,7 @@ pub struct Input {
     pub wheel_delta: f32,
     pub touches: Touches,
     pub joystick: (f32, f32),
+    pub controls: Controls,
 }
 
 impl Input {
@@ -150,16 +196,32 @@ impl Input {
             }
             InputEvent::Touch { finger, phase, x, y } => self.touches.take_in(finger, phase, glam::vec2(x, y), time),
             InputEvent::Joystick { x, y } => self.joystick = (x, y),
-            InputEvent::JobDone | InputEvent::Network | InputEvent::Resize { .. } => {}
+            InputEvent::Resize { width, height } => self.controls.overlay.canvas = glam::uvec2(width, height),
+            _ => {}
         }
     }
 }
 
 /// Delivers the events that were queued before this step, in order.
 pub(crate) fn deliver(host: &mut dyn Host) {
-    for event in host.world().input.begin_step() {
-        let world = host.world();
-        world.input.take_in(&event, world.elapsed);
-        host.input(&event);
+    let (world, mut deliveries) = (host.world(), Vec::new());
+    let (mut events, time) = (world.input.begin_step().into_iter().peekable(), world.elapsed);
+    world.input.controls.begin_step(time, &mut deliveries);
+    hand_over(host, &mut deliveries, time);
+    while let Some(event) = events.next() {
+        host.world().input.controls.route(event, events.peek(), time, &mut deliveries);
+        hand_over(host, &mut deliveries, time);
+    }
+}
+
+fn hand_over(host: &mut dyn Host, deliveries: &mut Vec<Delivery>, time: f64) {
+    for delivery in deliveries.drain(..) {
+        match delivery {
+            Delivery::Event(event) => {
+                host.world().input.take_in(&event, time);
+                host.input(&event);
+            }
+            Delivery::Notice(notice) => host.notice(notice),
+        }
     }
 }

@@ -5,6 +5,7 @@
 //! and a timer part. That is how Moai's multiple inheritance looks here.
 
 pub mod action;
+pub mod controls;
 pub mod curve;
 pub mod ease;
 pub mod geometry;

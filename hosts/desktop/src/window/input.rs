@@ -1,12 +1,14 @@
 //! From winit's events to the input queue's.
 
+use std::collections::HashMap;
+
 use glam::DVec2;
 use moai_sim::input::{InputEvent, MouseButton};
 use moai_sim::touch::TouchPhase;
-use winit::event::{self, MouseScrollDelta, WindowEvent};
-use winit::keyboard::PhysicalKey;
+use winit::event::{self, Ime, KeyEvent, MouseScrollDelta, WindowEvent};
+use winit::keyboard::{ModifiersState, PhysicalKey};
 
-use super::keys::key_code;
+use super::keys::{key_code, place_code};
 use super::layout::Layout;
 
 /// How far a touchpad scrolls for one notch of a wheel.
@@ -16,27 +18,29 @@ const PIXELS_PER_NOTCH: f64 = 40.0;
 pub(super) struct Translator {
     /// A key goes up with the code that it went down with, even if the layout has changed meanwhile.
     held: Vec<(PhysicalKey, u32)>,
+    /// Where the game takes each code's key to be.
+    places: HashMap<u32, u32>,
+    modifiers: ModifiersState,
+    composition: String,
+    is_unfocused: bool,
 }
 
 impl Translator {
     pub(super) fn translate(&mut self, event: &WindowEvent, layout: Layout, push: &mut dyn FnMut(InputEvent)) {
         match *event {
-            WindowEvent::KeyboardInput { ref event, is_synthetic: false, .. } => {
-                let held = self.held.iter().position(|(key, _)| *key == event.physical_key);
-                match (event.state.is_pressed(), held, key_code(event)) {
-                    (true, None, Some(code)) => {
-                        self.held.push((event.physical_key, code));
-                        push(InputEvent::Key { code, down: true });
-                    }
-                    (false, Some(position), _) => {
-                        push(InputEvent::Key { code: self.held.remove(position).1, down: false })
-                    }
-                    _ => {}
+            WindowEvent::KeyboardInput { ref event, is_synthetic: false, .. } => self.key(event, push),
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            WindowEvent::Ime(Ime::Commit(ref text)) => push_text(text, push),
+            WindowEvent::Ime(Ime::Preedit(ref text, _)) => self.compose(text, push),
+            WindowEvent::Ime(Ime::Disabled) => self.compose("", push),
+            WindowEvent::Focused(focused) => {
+                // Keys that are let go in another window would otherwise stay down.
+                if !focused {
+                    self.held.drain(..).for_each(|(_, code)| push(InputEvent::Key { code, down: false }));
                 }
-            }
-            // Keys that are let go in another window would otherwise stay down.
-            WindowEvent::Focused(false) => {
-                self.held.drain(..).for_each(|(_, code)| push(InputEvent::Key { code, down: false }))
+                if std::mem::replace(&mut self.is_unfocused, !focused) == focused {
+                    push(InputEvent::Focus { focused });
+                }
             }
             WindowEvent::CursorMoved { position, .. } => {
                 let point = layout.to_canvas(DVec2::new(position.x, position.y));
@@ -72,5 +76,44 @@ impl Translator {
             }
             _ => {}
         }
+    }
+
+    fn key(&mut self, event: &KeyEvent, push: &mut dyn FnMut(InputEvent)) {
+        let held = self.held.iter().position(|(key, _)| *key == event.physical_key);
+        match (event.state.is_pressed(), held, key_code(event)) {
+            (true, None, Some(code)) => {
+                let place = place_code(event.physical_key).unwrap_or(code);
+                if self.places.insert(code, place).unwrap_or(code) != place {
+                    push(InputEvent::KeyPlace { code, place });
+                }
+                self.held.push((event.physical_key, code));
+                push(InputEvent::Key { code, down: true });
+            }
+            (true, Some(position), _) => push(InputEvent::KeyRepeat { code: self.held[position].1 }),
+            (false, Some(position), _) => push(InputEvent::Key { code: self.held.remove(position).1, down: false }),
+            _ => {}
+        }
+        // Control with Alt is AltGr on Windows, and on a Mac Alt alone types characters.
+        let (control, alt) = (self.modifiers.control_key(), self.modifiers.alt_key());
+        let is_shortcut =
+            self.modifiers.super_key() || if cfg!(target_os = "macos") { control } else { control != alt };
+        if let Some(text) = event.text.as_deref().filter(|_| event.state.is_pressed() && !is_shortcut) {
+            push_text(text, push);
+        }
+    }
+
+    fn compose(&mut self, text: &str, push: &mut dyn FnMut(InputEvent)) {
+        if self.composition != text {
+            text.clone_into(&mut self.composition);
+            push(InputEvent::Composition { text: text.to_owned() });
+        }
+    }
+}
+
+/// Enter, Tab and Backspace are keys, and no part of the text.
+fn push_text(text: &str, push: &mut dyn FnMut(InputEvent)) {
+    let text = text.replace(char::is_control, "");
+    if !text.is_empty() {
+        push(InputEvent::Text { text });
     }
 }

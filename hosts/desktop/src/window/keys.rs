@@ -21,6 +21,18 @@ const SCANCODE_RUNS: &[(u32, &[KeyCode])] = {
     ]
 };
 
+#[rustfmt::skip]
+const US_KEYBOARD: &[(&str, &[KeyCode])] = {
+    use KeyCode::*;
+    &[
+        ("1234567890", &[Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9, Digit0]),
+        ("qwertyuiop[]", &[KeyQ, KeyW, KeyE, KeyR, KeyT, KeyY, KeyU, KeyI, KeyO, KeyP, BracketLeft, BracketRight]),
+        ("asdfghjkl;'", &[KeyA, KeyS, KeyD, KeyF, KeyG, KeyH, KeyJ, KeyK, KeyL, Semicolon, Quote]),
+        ("zxcvbnm,./", &[KeyZ, KeyX, KeyC, KeyV, KeyB, KeyN, KeyM, Comma, Period, Slash]),
+        ("`-=\\", &[Backquote, Minus, Equal, Backslash]),
+    ]
+};
+
 pub(super) fn key_code(event: &KeyEvent) -> Option<u32> {
     let physical = match event.physical_key {
         PhysicalKey::Code(code) => fixed_code(code),
@@ -31,6 +43,15 @@ pub(super) fn key_code(event: &KeyEvent) -> Option<u32> {
         Key::Dead(character) => character.map(u32::from),
         _ => None,
     })
+}
+
+/// The code of the key in this place on a US keyboard, if that has one.
+pub(super) fn place_code(key: PhysicalKey) -> Option<u32> {
+    let PhysicalKey::Code(key) = key else { return None };
+    let typed = |&(characters, keys): &(&str, &[KeyCode])| {
+        characters.chars().zip(keys).find(|&(_, &candidate)| candidate == key).map(|(character, _)| character.into())
+    };
+    fixed_code(key).or_else(|| US_KEYBOARD.iter().find_map(typed))
 }
 
 /// The code of a key that is the same in every keyboard layout.

@@ -27,6 +27,13 @@ impl Layout {
         let corner = self.window.saturating_sub(resolution) / 2;
         ((pixel - corner.as_dvec2()) * self.canvas.as_dvec2() / resolution.as_dvec2()).floor().as_ivec2()
     }
+
+    /// The other way.
+    pub(super) fn to_window(self, point: IVec2) -> IVec2 {
+        let resolution = self.resolution();
+        let corner = self.window.saturating_sub(resolution) / 2;
+        (corner.as_dvec2() + point.as_dvec2() * resolution.as_dvec2() / self.canvas.as_dvec2()).as_ivec2()
+    }
 }
 
 #[cfg(test)]
@@ -48,5 +55,6 @@ mod tests {
         assert_eq!(layout.resolution(), uvec2(640, 480));
         assert_eq!(layout.to_canvas(dvec2(180.0, 0.0)), ivec2(0, 0));
         assert_eq!(layout.to_canvas(dvec2(500.0, 240.0)), ivec2(160, 120));
+        assert_eq!(layout.to_window(ivec2(160, 120)), ivec2(500, 240));
     }
 }

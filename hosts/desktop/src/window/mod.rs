@@ -3,6 +3,7 @@
 mod input;
 mod keys;
 mod layout;
+mod pads;
 mod screen;
 mod speaker;
 
@@ -61,6 +62,11 @@ impl ApplicationHandler for App<'_> {
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         match (event, &mut self.screen) {
+            (WindowEvent::CloseRequested, Some(screen)) => {
+                if !screen.ask_to_close(&mut self.game.runtime) {
+                    events.exit();
+                }
+            }
             (WindowEvent::CloseRequested | WindowEvent::Destroyed, _) => events.exit(),
             (event, Some(screen)) => screen.handle(&event, &mut self.game.runtime),
             _ => {}

@@ -2,19 +2,20 @@
 
 use std::rc::Rc;
 
-use glam::UVec2;
+use glam::{IVec2, UVec2};
 use glium::backend::Backend;
 use moai_gl::{Error, Renderer};
 use moai_host_common::Game;
 use moai_script::Runtime;
 use moai_sim::input::InputEvent;
-use winit::dpi::LogicalSize;
+use winit::dpi::{LogicalSize, PhysicalPosition, PhysicalSize};
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Fullscreen, Window};
 
 use super::input::Translator;
 use super::layout::Layout;
+use super::pads::Pads;
 use super::speaker::Speaker;
 use crate::context;
 use crate::drawing::Drawing;
@@ -28,6 +29,11 @@ pub(super) struct Screen {
     size: UVec2,
     is_hidden: bool,
     input: Translator,
+    pads: Pads,
+    /// The size that the game has last been told of.
+    reported_size: UVec2,
+    /// Where the input method is to show its suggestions, in pixels, while it is on.
+    caret: Option<IVec2>,
     speaker: Speaker,
 }
 
@@ -46,6 +52,9 @@ impl Screen {
             applied: moai_script::Window { title, size, ..Default::default() },
             is_hidden: false,
             input: Translator::default(),
+            pads: Pads::default(),
+            reported_size: UVec2::ZERO,
+            caret: None,
             speaker: Speaker::default(),
             renderer,
             context,
@@ -67,7 +76,20 @@ impl Screen {
         }
     }
 
+    /// Returns whether the game is going to decide. One that is not stepping could never answer.
+    pub(super) fn ask_to_close(&mut self, runtime: &mut Runtime) -> bool {
+        let decides = runtime.controls().requests.close && !runtime.is_paused();
+        if decides {
+            runtime.push_input(InputEvent::CloseRequest);
+        }
+        decides
+    }
+
     pub(super) fn run_frame(&mut self, game: &mut Game) -> Result<(), Error> {
+        self.pads.poll(&mut game.runtime);
+        if std::mem::replace(&mut self.reported_size, self.size) != self.size {
+            game.runtime.push_input(InputEvent::WindowShape { width: self.size.x, height: self.size.y });
+        }
         let units = (self.size.as_dvec2() / self.window.scale_factor()).round().as_uvec2().max(UVec2::ONE);
         if game.runtime.handles_resize() && units != game.runtime.canvas() && !game.runtime.is_paused() {
             game.runtime.push_input(InputEvent::Resize { width: units.x, height: units.y });
@@ -80,10 +102,23 @@ impl Screen {
             game.runtime.with_sounds(|sounds| self.speaker.play(sounds));
         }
         self.apply(game.runtime.window());
-        self.renderer.resolution = Some(Layout { canvas: game.runtime.canvas(), window: self.size }.resolution());
+        let layout = Layout { canvas: game.runtime.canvas(), window: self.size };
+        self.place_caret(game.runtime.controls().requests.text_entry.map(|caret| layout.to_window(caret)));
+        self.renderer.resolution = Some(layout.resolution());
         self.context.resize(self.size.into());
         game.draw(Some(&mut self.renderer));
         if self.is_hidden { Ok(()) } else { self.renderer.present() }
+    }
+
+    /// An input method takes keys for itself, so it is on only while the game asks for text.
+    fn place_caret(&mut self, caret: Option<IVec2>) {
+        if caret.is_some() != self.caret.is_some() {
+            self.window.set_ime_allowed(caret.is_some());
+        }
+        if let Some(IVec2 { x, y }) = caret.filter(|_| caret != self.caret) {
+            self.window.set_ime_cursor_area(PhysicalPosition::new(x, y), PhysicalSize::new(1, 1));
+        }
+        self.caret = caret;
     }
 
     fn apply(&mut self, wanted: &moai_script::Window) {

@@ -103,5 +103,6 @@ pub(crate) fn report(cx: &mut Cx, event: &InputEvent) {
             cx.graphics.canvas = UVec2::new(width, height);
             cx.fire(cx.fixtures.gfx_device, MOAIGfxDevice::EVENT_RESIZE, |cx| _ = (cx.push(width), cx.push(height)));
         }
+        _ => {}
     }
 }

@@ -145,12 +145,13 @@ pub(crate) struct Joystick;
 
 impl Part for Joystick {}
 
-/// A stick. The device has none until a game sets `MOAIInputMgr.device.joystick = MOAIJoystickSensor.new()`. The
-/// desktop host reads no gamepads, so there it stays centred.
+/// A stick. The device has none until a game sets `MOAIInputMgr.device.joystick = MOAIJoystickSensor.new()`. It
+/// follows the left stick of any gamepad or of the touch overlay, with y down.
 #[class(extends(MOAILuaObject), part = Joystick)]
 impl MOAIJoystickSensor {
     fn new(world: &mut World, id: Id) {
         world.add(id, Joystick);
+        world.input.controls.requests.pads = true;
     }
 
     /// Returns how far it leans along each axis, from -1 to 1.

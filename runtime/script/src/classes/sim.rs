@@ -59,6 +59,7 @@ impl MOAISim {
         }
         if cx.window.size.replace(size) != Some(size) {
             cx.graphics.canvas = size;
+            cx.world.input.controls.overlay.canvas = size;
         }
         cx.window.title = title;
         Ok(())

@@ -1,0 +1,147 @@
+//! Gamepads. They are read on a thread of their own, so that no frame waits while a device is found and opened.
+
+use std::sync::mpsc::{self, Receiver, SendError, Sender};
+
+use gilrs::{Axis, Button, EventType, GilrsBuilder};
+use moai_script::Runtime;
+use moai_sim::controls::PadControl;
+use moai_sim::input::InputEvent;
+
+#[derive(Default)]
+pub(super) struct Pads {
+    /// `None` until the game has a use for them.
+    events: Option<Receiver<InputEvent>>,
+}
+
+impl Pads {
+    pub(super) fn poll(&mut self, runtime: &mut Runtime) {
+        if self.events.is_none() && runtime.controls().requests.pads {
+            let (sender, receiver) = mpsc::channel();
+            if let Err(cause) = std::thread::Builder::new().name("gamepads".into()).spawn(move || _ = read(&sender)) {
+                eprintln!("warning: there will be no gamepads: {cause}");
+            }
+            self.events = Some(receiver);
+        }
+        self.events.iter().flat_map(Receiver::try_iter).for_each(|event| runtime.push_input(event));
+    }
+}
+
+/// Runs until nothing listens.
+fn read(sender: &Sender<InputEvent>) -> Result<(), SendError<InputEvent>> {
+    let mut gilrs = match GilrsBuilder::new().with_force_feedback(false).build() {
+        Ok(gilrs) => gilrs,
+        Err(cause) => {
+            let advice = if cfg!(target_os = "linux") { " (they need libudev.so.1)" } else { "" };
+            eprintln!("warning: there will be no gamepads{advice}: {cause}");
+            return Ok(());
+        }
+    };
+    let mut seats = Seats::default();
+    for (id, gamepad) in gilrs.gamepads() {
+        seats.connect(id.into(), gamepad.name()).map_or(Ok(()), |event| sender.send(event))?;
+    }
+    loop {
+        let Some(gilrs::Event { id, event, .. }) = gilrs.next_event_blocking(None) else { continue };
+        let translated = match event {
+            EventType::Connected => seats.connect(id.into(), gilrs.gamepad(id).name()),
+            EventType::Disconnected => seats.disconnect(id.into()),
+            EventType::ButtonChanged(button, value, _) => seats.input(id.into(), button_control(button), value),
+            EventType::AxisChanged(axis, value, _) => seats.input(id.into(), axis_control(axis), value),
+            _ => None,
+        };
+        translated.map_or(Ok(()), |event| sender.send(event))?;
+    }
+}
+
+/// Gives each device the lowest free number, or the one that it had before if that is still free.
+#[derive(Default)]
+struct Seats(Vec<Seat>);
+
+struct Seat {
+    device: usize,
+    is_taken: bool,
+}
+
+impl Seats {
+    fn number(&self, device: usize) -> Option<u8> {
+        u8::try_from(self.0.iter().position(|seat| seat.device == device && seat.is_taken)? + 1).ok()
+    }
+
+    fn connect(&mut self, device: usize, name: &str) -> Option<InputEvent> {
+        if self.number(device).is_some() {
+            return None;
+        }
+        let (seat, own) = (Seat { device, is_taken: true }, self.0.iter().position(|seat| seat.device == device));
+        match own.or_else(|| self.0.iter().position(|seat| !seat.is_taken)) {
+            Some(index) => self.0[index] = seat,
+            None => self.0.push(seat),
+        }
+        Some(InputEvent::PadConnected { pad: self.number(device)?, name: name.to_owned() })
+    }
+
+    fn disconnect(&mut self, device: usize) -> Option<InputEvent> {
+        let pad = self.number(device)?;
+        self.0[usize::from(pad) - 1].is_taken = false;
+        Some(InputEvent::PadDisconnected { pad })
+    }
+
+    fn input(&self, device: usize, control: Option<PadControl>, value: f32) -> Option<InputEvent> {
+        Some(InputEvent::PadInput { pad: self.number(device)?, control: control?, value })
+    }
+}
+
+fn button_control(button: Button) -> Option<PadControl> {
+    Some(match button {
+        Button::South => PadControl::A,
+        Button::East => PadControl::B,
+        Button::West => PadControl::X,
+        Button::North => PadControl::Y,
+        Button::Select => PadControl::Back,
+        Button::Mode => PadControl::Guide,
+        Button::Start => PadControl::Start,
+        Button::LeftTrigger => PadControl::LeftShoulder,
+        Button::RightTrigger => PadControl::RightShoulder,
+        Button::LeftTrigger2 => PadControl::LeftTrigger,
+        Button::RightTrigger2 => PadControl::RightTrigger,
+        Button::LeftThumb => PadControl::LeftStickClick,
+        Button::RightThumb => PadControl::RightStickClick,
+        Button::DPadLeft => PadControl::DpadLeft,
+        Button::DPadRight => PadControl::DpadRight,
+        Button::DPadDown => PadControl::DpadDown,
+        Button::DPadUp => PadControl::DpadUp,
+        Button::C | Button::Z | Button::Unknown => return None,
+    })
+}
+
+fn axis_control(axis: Axis) -> Option<PadControl> {
+    Some(match axis {
+        Axis::LeftStickX => PadControl::LeftX,
+        Axis::LeftStickY => PadControl::LeftY,
+        Axis::RightStickX => PadControl::RightX,
+        Axis::RightStickY => PadControl::RightY,
+        // The triggers of a pad that has no mapping.
+        Axis::LeftZ => PadControl::LeftTrigger,
+        Axis::RightZ => PadControl::RightTrigger,
+        // These come as buttons too.
+        Axis::DPadX | Axis::DPadY | Axis::Unknown => return None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pad_gets_its_own_number_back_or_else_the_lowest() {
+        let mut seats = Seats::default();
+        (10..13).for_each(|device| _ = seats.connect(device, ""));
+        assert_eq!(seats.disconnect(10), Some(InputEvent::PadDisconnected { pad: 1 }));
+        assert_eq!(seats.disconnect(12), Some(InputEvent::PadDisconnected { pad: 3 }));
+        assert_eq!(seats.input(12, Some(PadControl::A), 1.0), None);
+        for device in [12, 13, 10] {
+            seats.connect(device, "");
+        }
+        assert_eq!([10, 11, 12, 13].map(|device| seats.number(device)), [4, 2, 3, 1].map(Some));
+        assert_eq!(seats.connect(11, ""), None);
+    }
+}

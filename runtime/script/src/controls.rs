@@ -1,0 +1,216 @@
+//! The Rust side of `moai.input`: what it may ask, and what it is told.
+
+use glam::{Vec2, ivec2};
+use moai_sim::controls::overlay::{ALL_CONTROLS, STICK};
+use moai_sim::controls::{Device, Gesture, Notice, PadControl, Progress, key_names};
+use moai_sim::input::{InputEvent, MouseButton};
+
+use crate::bind::prelude::*;
+
+/// Leaves these functions where the module finds them.
+pub(crate) fn export_natives(cx: &mut Cx) {
+    let natives = cx.new_table();
+    for function in InputNative::class().functions {
+        let closure = cx.push_function(function);
+        cx.set(natives, function.name, closure);
+    }
+    cx.set_private("inputNative", natives);
+}
+
+/// The input devices, below their Lua module.
+#[class(hidden, singleton)]
+impl InputNative {
+    /// The text of the module's other files, which most games never need to compile.
+    fn parts(_cx: &mut Cx) -> (&'static str, &'static str) {
+        (include_str!("../../../lua/input/switches.lua"), include_str!("../../../lua/input/bindings.lua"))
+    }
+
+    /// Begins the calls of the functions in `inputNews`.
+    fn open(world: &mut World) {
+        world.input.controls.requests.module = true;
+    }
+
+    /// Has the host look for gamepads. A game that binds one also has a use for the overlay.
+    fn wantPads(world: &mut World, binds: bool) {
+        world.input.controls.requests.pads = true;
+        world.input.controls.overlay.is_wanted |= binds;
+    }
+
+    /// Says which of the window's events have handlers.
+    fn setHandled(world: &mut World, resize: bool, close: bool) {
+        let requests = &mut world.input.controls.requests;
+        (requests.resize, requests.close) = (resize, close);
+    }
+
+    /// Turns the input method on or off.
+    fn setTextEntry(world: &mut World, is_on: bool, x: f32, y: f32) {
+        world.input.controls.requests.text_entry = is_on.then_some(ivec2(x as i32, y as i32));
+    }
+
+    /// Chooses the overlay's controls from a set of sources.
+    fn chooseTouchControls(cx: &mut Cx, sources: Table) {
+        let name = |control: PadControl| if control == STICK { "leftstick" } else { control.name() };
+        let mut chosen = ALL_CONTROLS.to_vec();
+        chosen.retain(|&control| {
+            let entry = cx.get(sources.0, format!("pad:{}", name(control)));
+            cx.boolean(entry) == Some(true)
+        });
+        let overlay = &mut cx.world.input.controls.overlay;
+        (overlay.chosen, overlay.is_wanted) = (Some(chosen), true);
+    }
+
+    /// Whether a key has this name.
+    fn isKey(_cx: &mut Cx, name: Bytes) -> bool {
+        str::from_utf8(&name.0).ok().and_then(key_names::key_code).is_some()
+    }
+
+    /// Whether a gamepad has a button or a trigger of this name.
+    fn isPadButton(_cx: &mut Cx, name: Bytes) -> bool {
+        str::from_utf8(&name.0).ok().and_then(PadControl::named).is_some_and(|control| !control.is_stick_axis())
+    }
+
+    /// The number and the name of each gamepad.
+    fn pads(cx: &mut Cx) -> Local {
+        let pads: Vec<_> = cx.world.input.controls.pads.connected().map(|(pad, name)| (pad, name.to_owned())).collect();
+        let list = cx.new_table();
+        for (index, (number, name)) in (1u32..).zip(pads) {
+            cx.scope(|cx| {
+                let pad = cx.new_table();
+                cx.set(pad, "number", u32::from(number));
+                cx.set(pad, "name", name);
+                cx.set(list, index, pad);
+            });
+        }
+        list
+    }
+
+    /// The kind of device that the player has used last.
+    fn lastDevice(world: &mut World) -> &'static str {
+        match world.input.controls.last_device {
+            Device::Keyboard => "keyboard",
+            Device::Mouse => "mouse",
+            Device::Pad => "pad",
+            Device::Touch => "touch",
+        }
+    }
+
+    /// Whether the window has the focus.
+    fn hasFocus(world: &mut World) -> bool {
+        world.input.controls.pads.has_focus()
+    }
+
+    /// Where the pointer is.
+    fn pointer(world: &mut World) -> (i32, i32) {
+        world.input.pointer
+    }
+
+    /// Calls a handler, and returns whether its result is false. An error is reported, and ends only the handler.
+    fn refuses(cx: &mut Cx, handler: Callback, count: i32, arguments: Rest) -> bool {
+        let positions = arguments.position..arguments.position + count;
+        let results = cx.call(handler.0, |cx| positions.for_each(|position| _ = cx.push(Local::argument(position))));
+        results.is_some_and(|[result]| cx.boolean(result) == Some(false))
+    }
+
+    /// Raises an error at the game's own line, however deep in the module this is called.
+    fn raise(_cx: &mut Cx, text: String) -> Fallible {
+        Err(Fault::Error(text))
+    }
+}
+
+/// Calls one of the functions in `inputNews`, with these arguments.
+macro_rules! tell {
+    ($cx:ident, $kind:literal $(, $value:expr)*) => {
+        _ = $cx.tell_input_module($kind, |_cx| { $(_cx.push($value);)* })
+    };
+}
+
+fn progress_name(progress: Progress) -> &'static str {
+    match progress {
+        Progress::Begin => "begin",
+        Progress::Move => "move",
+        Progress::End => "end",
+        Progress::Cancel => "cancel",
+    }
+}
+
+impl Cx {
+    /// Returns whether the module answers true.
+    fn tell_input_module(&mut self, kind: &str, push_arguments: impl FnOnce(&mut Self)) -> bool {
+        self.world.input.controls.requests.module
+            && self.scope(|cx| {
+                let news = cx.private("inputNews");
+                let function = cx.get(news, kind);
+                cx.call(function, push_arguments).is_some_and(|[answer]| cx.boolean(answer) == Some(true))
+            })
+    }
+
+    pub(crate) fn report_to_input_module(&mut self, event: &InputEvent) {
+        if *event == InputEvent::CloseRequest && !self.tell_input_module("close", |_| {}) {
+            self.exit_status.get_or_insert(0);
+        }
+        if !self.world.input.controls.requests.module {
+            return;
+        }
+        match *event {
+            InputEvent::Key { code, down } => {
+                let (name, place) = self.world.input.controls.layout.names(code);
+                tell!(self, "key", name, place, down);
+            }
+            InputEvent::KeyRepeat { code } => {
+                let (name, _) = self.world.input.controls.layout.names(code);
+                tell!(self, "keyRepeat", name);
+            }
+            InputEvent::Button { button, down } => {
+                let source = match button {
+                    MouseButton::Left => "mouse:left",
+                    MouseButton::Middle => "mouse:middle",
+                    MouseButton::Right => "mouse:right",
+                };
+                tell!(self, "button", source, down);
+            }
+            InputEvent::Pointer { x, y } => tell!(self, "event", "pointer", x, y),
+            InputEvent::Wheel { delta } => tell!(self, "wheel", delta),
+            InputEvent::Resize { width, height } => tell!(self, "event", "resize", width, height),
+            InputEvent::Text { ref text } => tell!(self, "event", "text", text.as_str()),
+            InputEvent::Composition { ref text } => tell!(self, "event", "compose", text.as_str()),
+            InputEvent::Focus { focused } => tell!(self, "event", "focus", focused),
+            InputEvent::PadConnected { pad, ref name } => {
+                tell!(self, "event", "padConnect", u32::from(pad), name.as_str())
+            }
+            InputEvent::PadDisconnected { pad } => tell!(self, "event", "padDisconnect", u32::from(pad)),
+            InputEvent::PadInput { pad, control, value } => tell!(self, "pad", u32::from(pad), control.name(), value),
+            _ => {}
+        }
+    }
+
+    pub(crate) fn report_notice(&mut self, notice: Notice) {
+        let gesture = match notice {
+            Notice::Step => return tell!(self, "step"),
+            Notice::Touching(is_touched) => return tell!(self, "button", "touch:finger", is_touched),
+            Notice::Gesture(gesture) => gesture,
+        };
+        match gesture {
+            Gesture::Tap { at, count } => tell!(self, "gesture", "touch:tap", "tap", at.x, at.y, count),
+            Gesture::LongPress { at } => tell!(self, "gesture", "touch:longpress", "longPress", at.x, at.y),
+            Gesture::Pan { progress, at, by } => {
+                tell!(self, "event", "pan", progress_name(progress), at.x, at.y, by.x, by.y)
+            }
+            Gesture::Pinch { progress, at, scale } => {
+                tell!(self, "event", "pinch", progress_name(progress), at.x, at.y, scale)
+            }
+            Gesture::Swipe { from, velocity } => {
+                let direction = direction_name(velocity);
+                tell!(self, "gesture", format!("touch:swipe-{direction}"), "swipe", direction, from.x, from.y);
+            }
+        }
+    }
+}
+
+fn direction_name(Vec2 { x, y }: Vec2) -> &'static str {
+    match (x.abs() > y.abs(), x < 0.0, y < 0.0) {
+        (true, true, _) => "left",
+        (true, false, _) => "right",
+        (false, _, true) => "up",
+        (false, _, false) => "down",
+    }
+}

@@ -1,0 +1,189 @@
+//! The touch overlay: where its stick and buttons are, and which finger holds each.
+//!
+//! Sizes are on a canvas of 1920 x 1080, which is scaled to fit the window and turned upright in a tall one. Each
+//! control keeps to its corner of the window, so it lies in the bars beside the game's picture if there are any.
+
+use glam::{UVec2, Vec2, vec2};
+
+use super::PadControl;
+use crate::geometry::Rect;
+use crate::touch::TouchPhase;
+
+const CANVAS: Vec2 = vec2(1920.0, 1080.0);
+pub const STICK_RADIUS: f32 = 140.0;
+/// From the lower left corner, as is the far corner of the zone in which a thumb takes the stick.
+const STICK_HOME: Vec2 = vec2(250.0, -250.0);
+const STICK_ZONE: Vec2 = vec2(720.0, -680.0);
+/// A thumb is wider than the point that it reports.
+const BUTTON_REACH: f32 = 1.45;
+
+/// Each with its corner of the window, its offset from there, and its radius.
+const BUTTONS: [(PadControl, Vec2, Vec2, f32); 5] = [
+    (PadControl::A, Vec2::ONE, vec2(-260.0, -135.0), 68.0),
+    (PadControl::B, Vec2::ONE, vec2(-135.0, -260.0), 68.0),
+    (PadControl::X, Vec2::ONE, vec2(-385.0, -260.0), 68.0),
+    (PadControl::Y, Vec2::ONE, vec2(-260.0, -385.0), 68.0),
+    (PadControl::Start, vec2(0.5, 0.0), vec2(0.0, 76.0), 46.0),
+];
+
+/// Stands for the stick in a list of controls.
+pub const STICK: PadControl = PadControl::LeftX;
+pub const ALL_CONTROLS: [PadControl; 6] =
+    [STICK, PadControl::A, PadControl::B, PadControl::X, PadControl::Y, PadControl::Start];
+
+/// In window units.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Button {
+    pub control: PadControl,
+    pub center: Vec2,
+    pub radius: f32,
+    pub is_held: bool,
+}
+
+/// In window units.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stick {
+    pub center: Vec2,
+    pub knob: Vec2,
+    pub is_held: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Grip {
+    finger: u64,
+    /// `None` once the control has been hidden. The finger then does nothing more until it lifts.
+    control: Option<PadControl>,
+    start: Vec2,
+    point: Vec2,
+}
+
+#[derive(Debug, Default)]
+pub struct Overlay {
+    /// The size of the game's picture, in window units.
+    pub canvas: UVec2,
+    /// The controls that the game has chosen. With no choice made, it has them all.
+    pub chosen: Option<Vec<PadControl>>,
+    /// The game has a use for it, so a touch brings it up.
+    pub is_wanted: bool,
+    /// What the command line says.
+    pub(super) forced: Option<bool>,
+    /// The touch screen is the last device that the player has used.
+    pub(super) is_touched: bool,
+    pub(super) window_pixels: Option<UVec2>,
+    grips: Vec<Grip>,
+}
+
+impl Overlay {
+    pub fn is_shown(&self) -> bool {
+        self.forced.unwrap_or(self.is_wanted && self.is_touched)
+            && self.chosen.as_ref().is_none_or(|all| !all.is_empty())
+    }
+
+    fn shows(&self, control: PadControl) -> bool {
+        self.is_shown() && self.chosen.as_ref().is_none_or(|all| all.contains(&control))
+    }
+
+    fn pixels(&self) -> Vec2 {
+        self.window_pixels.unwrap_or(self.canvas).max(UVec2::ONE).as_vec2()
+    }
+
+    /// The size of a pixel, in window units.
+    pub fn pixel(&self) -> f32 {
+        (self.canvas.max(UVec2::ONE).as_vec2() / self.pixels()).max_element()
+    }
+
+    /// The whole window, in which the game's picture begins at the origin.
+    pub fn window(&self) -> Rect {
+        let size = self.pixels() * self.pixel();
+        let min = 0.5 * (self.canvas.as_vec2() - size);
+        Rect { min, max: min + size }
+    }
+
+    /// The size of a unit of the overlay's canvas, in window units.
+    pub fn scale(&self) -> f32 {
+        let size = self.window().size();
+        (size.max_element() / CANVAS.x).min(size.min_element() / CANVAS.y)
+    }
+
+    fn place(&self, corner: Vec2, offset: Vec2) -> Vec2 {
+        let window = self.window();
+        window.min + corner * window.size() + offset * self.scale()
+    }
+
+    fn grip_on(&self, control: PadControl) -> Option<&Grip> {
+        self.grips.iter().find(|grip| grip.control == Some(control))
+    }
+
+    /// Those that are shown.
+    pub fn buttons(&self) -> impl Iterator<Item = Button> {
+        BUTTONS.into_iter().filter(|&(control, ..)| self.shows(control)).map(|(control, corner, offset, radius)| {
+            Button {
+                control,
+                center: self.place(corner, offset),
+                radius: radius * self.scale(),
+                is_held: self.grip_on(control).is_some(),
+            }
+        })
+    }
+
+    /// The stick, if it is shown.
+    pub fn stick(&self) -> Option<Stick> {
+        let (grip, home) = (self.grip_on(STICK), self.place(Vec2::Y, STICK_HOME));
+        let (center, thumb) = grip.map_or((home, home), |grip| (grip.start, grip.point));
+        let knob = center + (thumb - center).clamp_length_max(STICK_RADIUS * self.scale());
+        self.shows(STICK).then_some(Stick { center, knob, is_held: grip.is_some() })
+    }
+
+    fn control_at(&self, point: Vec2) -> Option<PadControl> {
+        let reach = |button: &Button| point.distance(button.center) / button.radius;
+        let nearest =
+            self.buttons().filter(|button| reach(button) < BUTTON_REACH).min_by(|a, b| reach(a).total_cmp(&reach(b)));
+        let limit = self.place(Vec2::Y, STICK_ZONE).min(vec2(self.window().center().x, f32::INFINITY));
+        let is_on_stick = point.x < limit.x && point.y > limit.y && self.shows(STICK) && self.grip_on(STICK).is_none();
+        nearest.map(|button| button.control).or(is_on_stick.then_some(STICK))
+    }
+
+    /// Returns whether the finger is the overlay's. `report` gets the value of each control that it may have moved.
+    pub(super) fn take(&mut self, finger: u64, phase: TouchPhase, point: Vec2, report: Report) -> bool {
+        let control = match (phase, self.grips.iter().position(|grip| grip.finger == finger)) {
+            (TouchPhase::Cancel, _) => {
+                self.grips.clear();
+                ALL_CONTROLS.into_iter().for_each(|control| self.report(control, report));
+                return false;
+            }
+            (TouchPhase::Down, None) => {
+                let Some(control) = self.control_at(point) else { return false };
+                self.grips.push(Grip { finger, control: Some(control), start: point, point });
+                Some(control)
+            }
+            (_, None) => return false,
+            (TouchPhase::Up, Some(index)) => self.grips.remove(index).control,
+            (TouchPhase::Down | TouchPhase::Move, Some(index)) => {
+                self.grips[index].point = point;
+                self.grips[index].control
+            }
+        };
+        control.into_iter().for_each(|control| self.report(control, report));
+        true
+    }
+
+    pub(super) fn release_hidden(&mut self, report: Report) {
+        for index in 0..self.grips.len() {
+            if let Some(control) = self.grips[index].control.filter(|&control| !self.shows(control)) {
+                self.grips[index].control = None;
+                self.report(control, report);
+            }
+        }
+    }
+
+    fn report(&self, control: PadControl, report: Report) {
+        if control != STICK {
+            return report(control, self.grip_on(control).is_some().into());
+        }
+        let lean = self.stick().map_or(Vec2::ZERO, |stick| (stick.knob - stick.center) / (STICK_RADIUS * self.scale()));
+        report(PadControl::LeftX, lean.x);
+        report(PadControl::LeftY, 0.0 - lean.y);
+    }
+}
+
+type Report<'a> = &'a mut dyn FnMut(PadControl, f32);
