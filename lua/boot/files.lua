@@ -9,7 +9,7 @@ local READ_ONLY, NO_SUCH_FILE = 30, 2
 
 ---@param name string
 ---@return nil, string, integer
-local function refuse(name) return nil, format("%s: a mounted archive cannot be changed", name), READ_ONLY end
+local function refuse(name) return nil, format("%s: a pak or archive cannot be changed", name), READ_ONLY end
 
 -- An archive's entry is copied out, so that the script gets a real file with all of its methods.
 ---@param name string

@@ -1,12 +1,13 @@
 use std::num::NonZero;
 use std::path::{self, Path, PathBuf};
 
-use clap::{CommandFactory, FromArgMatches, Parser, value_parser};
+use clap::{Command, CommandFactory, FromArgMatches, Parser, value_parser};
 
 use crate::network::NetworkFlags;
-use crate::{Failure, Project};
+use crate::packaged::{Packaged, PakFile};
+use crate::{Failure, Project, Stamp, packaged_cli};
 
-const MAIN_SCRIPT: &str = "main.lua";
+pub(crate) const MAIN_SCRIPT: &str = "main.lua";
 const EXIT_STATUSES: &str = "The exit status is 0, or 1 if a script error went uncaught, or 2 for bad usage.";
 const MAX_WORKERS: u8 = 64;
 /// Several servers often share a machine.
@@ -16,7 +17,7 @@ const USUAL_SERVER_WORKERS: u8 = 4;
 #[derive(Debug, Parser)]
 #[command(name = "moai-host", version, after_help = EXIT_STATUSES)]
 pub struct Cli {
-    /// Scripts to run in order, or a folder with a main.lua [default: main.lua]
+    /// Scripts to run in order, a folder with a main.lua, or a pak [default: main.lua]
     #[arg(value_name = "SCRIPT")]
     scripts: Vec<PathBuf>,
 
@@ -64,6 +65,14 @@ pub struct Cli {
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=i64::from(MAX_WORKERS)))]
     workers: Option<u8>,
 
+    /// Print the licences of the third-party code in this program, and exit
+    #[arg(long)]
+    pub notices: bool,
+
+    /// The only game that a packaged executable runs.
+    #[arg(skip)]
+    own_pak: Option<PakFile>,
+
     /// Given to the scripts in the global `arg`
     #[arg(last = true, value_name = "ARGS")]
     pub(crate) arguments: Vec<String>,
@@ -76,7 +85,20 @@ impl Cli {
     /// Reads the process's arguments, and exits if they are bad or ask for help.
     pub fn for_desktop(commands_help: &str) -> Self {
         let command = Self::command().after_help(format!("{commands_help}\n{EXIT_STATUSES}"));
-        Self::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit())
+        Self::read(command)
+    }
+
+    fn read(command: Command) -> Self {
+        let (matches, own_pak) = match Stamp::own() {
+            Some(stamp) => packaged_cli::read(command, &stamp),
+            None => (command.get_matches(), None),
+        };
+        Self { own_pak, ..Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()) }
+    }
+
+    /// Whether this program is a game's own executable, in the hands of players.
+    pub fn is_packaged(&self) -> bool {
+        self.own_pak.is_some()
     }
 
     /// Whether a first argument that has a command's name is a script after all. It is if the whole line can be run
@@ -90,7 +112,7 @@ impl Cli {
     pub fn for_server() -> Result<Self, Failure> {
         let command = Self::command().name("moai-server").about("Runs a Moai game as a dedicated server");
         let command = ["offscreen", "screenshot"].iter().fold(command, |all, id| all.mut_arg(id, |arg| arg.hide(true)));
-        let mut cli = Self::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit());
+        let mut cli = Self::read(command);
         if cli.offscreen || cli.screenshot.is_some() {
             return Err(Failure::Usage("moai-server cannot draw; use moai-host for that".into()));
         }
@@ -107,6 +129,20 @@ impl Cli {
         let most = if self.network.server { USUAL_SERVER_WORKERS } else { MAX_WORKERS };
         let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
         self.workers.map_or_else(|| cores().min(most.into()), usize::from)
+    }
+
+    /// If the game is a pak, opens it and changes to its working folder.
+    pub(crate) fn enter_pak(&self) -> Result<Option<Packaged>, Failure> {
+        let is_pak = |path: &&PathBuf| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("pak"));
+        let named = self.scripts.iter().filter(is_pak).find(|path| !path.is_dir());
+        if let Some(pak) = named.filter(|pak| !pak.exists()) {
+            return Err(Failure::Usage(format!("there is no pak '{}'", pak.display())));
+        }
+        if named.is_some() && self.scripts.len() > 1 {
+            return Err(Failure::Usage("a pak runs by itself; arguments for it go after --".into()));
+        }
+        let pak = self.own_pak.clone().or_else(|| Some(PakFile { path: named?.clone(), key: None }));
+        pak.map(|pak| Packaged::enter(&pak, self.dir.as_deref(), self.network.server)).transpose()
     }
 
     /// Changes to the working folder, and returns the scripts' names as seen from there.

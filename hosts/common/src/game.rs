@@ -5,17 +5,22 @@ use std::num::NonZero;
 use std::path::{self, PathBuf};
 use std::time::{Duration, Instant};
 
+use moai_assets::Vfs;
 use moai_script::{Options, Runtime};
 
 use crate::Failure;
-use crate::cli::Cli;
+use crate::cli::{Cli, MAIN_SCRIPT};
 use crate::frame_clock::FrameClock;
 use crate::health::{Health, Phase};
 use crate::network::Udp;
+use crate::packaged::Packaged;
 use crate::signals::Signals;
 
 pub struct Game {
     pub runtime: Runtime,
+    /// The game's files, as they were before any script changed the working folder or mounted an archive.
+    pub files: Vfs,
+    packaged: Option<Packaged>,
     /// Where the last frame is to be saved.
     pub screenshot: Option<PathBuf>,
     /// Under `--frames`, how many are still to come.
@@ -35,7 +40,8 @@ impl Game {
         let screenshot =
             screenshot.map_err(|cause| Failure::Usage(format!("--screenshot needs a file name: {cause}")))?;
         let (is_server, destination) = (cli.network.server, cli.network.destination());
-        let scripts = cli.enter_folder()?;
+        let packaged = cli.enter_pak()?;
+        let scripts = if packaged.is_some() { vec![MAIN_SCRIPT.into()] } else { cli.enter_folder()? };
         let options = Options {
             strict: cli.strict,
             virtual_time: cli.frames.is_some() && !is_server && destination.is_none(),
@@ -43,9 +49,11 @@ impl Game {
             workers: NonZero::new(cli.workers()),
             arguments: [scripts.last().cloned().unwrap_or_default()].into_iter().chain(cli.arguments.clone()).collect(),
             network: cli.network.settings()?,
-            user_folders: None,
+            user_folders: packaged.as_ref().map(|packaged| packaged.user_folders.clone()),
+            files: packaged.as_ref().map(|packaged| packaged.files.clone()).unwrap_or_default(),
             watch: false,
         };
+        let files = options.files.snapshot();
         let signals = Signals::catch().map_err(|cause| Failure::System(format!("cannot catch signals: {cause}")))?;
         let health = cli.network.health_port.map(|port| serve_health((cli.network.health_bind, port).into()));
         let health = health.transpose()?;
@@ -69,6 +77,8 @@ impl Game {
         }
         Ok(Self {
             runtime,
+            files,
+            packaged,
             screenshot,
             frames_left: cli.frames,
             runs_without_window: cli.is_headless() || cli.frames.is_some(),
@@ -78,6 +88,10 @@ impl Game {
         })
     }
 
+    pub(crate) fn check_pak(&self) -> Result<(), Failure> {
+        self.packaged.as_ref().map_or(Ok(()), Packaged::check)
+    }
+
     pub fn has_window(&self) -> bool {
         self.runtime.window().size.is_some()
     }
@@ -85,7 +99,11 @@ impl Game {
     pub fn is_running(&self) -> bool {
         let has_frames_left = self.frames_left != Some(0) || self.clock.is_none();
         let has_purpose = self.runs_without_window || self.has_window() || self.runtime.is_networked();
-        has_frames_left && has_purpose && !self.runtime.wants_exit() && !self.signals.has_arrived()
+        has_frames_left
+            && has_purpose
+            && !self.runtime.wants_exit()
+            && !self.signals.has_arrived()
+            && self.check_pak().is_ok()
     }
 
     /// Peers live in real time, so a game with a network role keeps to it even under `--frames`.

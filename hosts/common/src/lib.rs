@@ -6,15 +6,26 @@ mod frame_clock;
 mod game;
 mod health;
 mod network;
+mod notices;
+mod packaged;
+mod packaged_cli;
+pub mod pak;
+mod patterns;
 mod project;
+mod secret_file;
 mod signals;
+mod stamp;
 mod user_folders;
 
 use std::process::ExitCode;
 
 pub use cli::Cli;
 pub use game::Game;
-pub use project::Project;
+pub use notices::Notices;
+pub use patterns::Patterns;
+pub use project::{Project, is_windows_device};
+pub use secret_file::create_secret_file;
+pub use stamp::Stamp;
 pub use user_folders::user_folders;
 
 /// Why the host could not do what was asked, in words that say what to do about it.
@@ -27,7 +38,7 @@ pub enum Failure {
 /// Loads a game, has `play` run it, shuts it down in good order, and gives the process's exit status.
 pub fn run(cli: &Cli, play: impl FnOnce(&mut Game) -> Result<(), Failure>) -> ExitCode {
     let outcome = Game::load(cli).and_then(|mut game| {
-        let outcome = play(&mut game);
+        let outcome = play(&mut game).and_then(|()| game.check_pak());
         let status = game.finish();
         outcome.map(|()| status)
     });

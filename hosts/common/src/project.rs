@@ -3,9 +3,10 @@
 use std::path::{self, Path, PathBuf};
 use std::{fs, io};
 
+use moai_assets::Vfs;
 use serde::{Deserialize, Deserializer, de};
 
-use crate::Failure;
+use crate::{Failure, Patterns};
 
 /// The newest format that this version reads.
 const FORMAT: u32 = 1;
@@ -21,6 +22,9 @@ pub struct Project {
     pub version: String,
     /// From the game's folder.
     pub icon: Option<PathBuf>,
+    /// What a package has although it would usually be left out, and what it leaves out besides.
+    pub include: Patterns,
+    pub exclude: Patterns,
 }
 
 /// The file as it is written. Each table denies unknown keys, and checks its values as they are read, so that
@@ -32,6 +36,8 @@ struct File {
     _format: Option<de::IgnoredAny>,
     #[serde(default)]
     game: GameTable,
+    #[serde(default)]
+    package: PackageTable,
 }
 
 /// Is read first, since a newer format may have keys that this one lacks.
@@ -52,6 +58,13 @@ struct GameTable {
     version: Option<String>,
     #[serde(deserialize_with = "icon")]
     icon: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
+struct PackageTable {
+    include: Patterns,
+    exclude: Patterns,
 }
 
 impl Project {
@@ -85,8 +98,33 @@ impl Project {
             id: file.game.id.unwrap_or_else(|| Self::default_id(default_name)),
             version: file.game.version.unwrap_or_else(|| "0.1.0".into()),
             icon: file.game.icon.map(|icon| icon.replace('\\', "/").into()),
+            include: file.package.include,
+            exclude: file.package.exclude,
             name,
         })
+    }
+
+    /// The project file among a running game's files, if it has one.
+    pub fn among(files: &Vfs) -> Result<Option<Self>, String> {
+        let Some(file) = files.locate(Self::FILE_NAME) else { return Ok(None) };
+        let bytes = files.read(&file).map_err(|cause| format!("cannot read '{}': {cause}", Self::FILE_NAME))?;
+        let project = Self::parse(&bytes, &Self::name_of(&files.working_folder()));
+        project.map(Some).map_err(|problem| format!("{}:{problem}", Self::FILE_NAME))
+    }
+
+    /// The project file of a pak. It has only what a runtime needs, with nothing left to a default.
+    pub fn to_shipped_text(&self) -> String {
+        let line = |key: &str, value: &str| {
+            let escape = |c: char| match c {
+                '"' | '\\' => format!("\\{c}"),
+                _ if c.is_control() => " ".into(),
+                _ => c.into(),
+            };
+            format!("{key} = \"{}\"\n", value.chars().map(escape).collect::<String>())
+        };
+        let icon = self.icon.as_ref().map(|icon| line("icon", &icon.to_string_lossy())).unwrap_or_default();
+        let (name, id, version) = (line("name", &self.name), line("id", &self.id), line("version", &self.version));
+        format!("format = 1\n\n[game]\n{name}{id}{version}{icon}")
     }
 
     /// The name of a game whose project file gives none.
@@ -164,7 +202,7 @@ fn icon<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error>
 }
 
 /// No file or folder there can have such a name, with any extension.
-fn is_windows_device(name: &str) -> bool {
+pub fn is_windows_device(name: &str) -> bool {
     matches!(
         name.to_ascii_lowercase().as_bytes(),
         b"con" | b"prn" | b"aux" | b"nul" | [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']

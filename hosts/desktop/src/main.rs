@@ -3,20 +3,26 @@
 mod commands;
 mod context;
 mod drawing;
+mod icon;
 mod window;
 mod windowless;
 
 use std::process::ExitCode;
 
-use moai_host_common::Cli;
+use moai_host_common::{Cli, Notices};
 
 use crate::commands::Command;
+
+static NOTICES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/notices"));
 
 fn main() -> ExitCode {
     if let Some(command) = Command::from_arguments() {
         return command.run();
     }
     let cli = Cli::for_desktop(&Command::help());
+    if cli.notices {
+        return Notices::print(NOTICES);
+    }
     moai_host_common::run(&cli, |game| {
         if cli.is_headless() || cli.offscreen { windowless::run(game, cli.offscreen) } else { window::run(game) }
     })

@@ -2,7 +2,9 @@
 
 use std::process::ExitCode;
 
-use moai_host_common::{Cli, Game};
+use moai_host_common::{Cli, Game, Notices};
+
+static NOTICES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/notices"));
 
 fn main() -> ExitCode {
     let serve = |game: &mut Game| {
@@ -12,6 +14,7 @@ fn main() -> ExitCode {
         Ok(())
     };
     match Cli::for_server() {
+        Ok(cli) if cli.notices => Notices::print(NOTICES),
         Ok(cli) => moai_host_common::run(&cli, serve),
         Err(failure) => failure.report(),
     }

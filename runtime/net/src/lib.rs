@@ -53,6 +53,7 @@ mod router;
 pub mod rpc;
 mod rtt;
 mod secure;
+pub mod signing;
 mod timer;
 pub mod verbs;
 

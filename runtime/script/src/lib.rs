@@ -24,9 +24,11 @@ pub mod reference;
 mod runtime;
 mod saving;
 mod state;
+mod syntax;
 mod vm;
 
 pub use assets::{AssetKind, AssetReload};
 pub use network::{MAX_CONNECTIONS, NetworkDevice, NetworkSettings, NetworkStatus, Protocol, ServerAddress, Socket};
 pub use runtime::{Options, Runtime};
 pub use state::{UserFolders, Window};
+pub use syntax::SyntaxChecker;

@@ -31,6 +31,8 @@ pub struct Options {
     pub network: NetworkSettings,
     /// Where the player's files go. With none, as for a game that is not packaged, saves go in `Saved/`.
     pub user_folders: Option<UserFolders>,
+    /// The game's files: those on the disk, and those of its pak if it has one.
+    pub files: moai_assets::Vfs,
     /// Keeps track of what it takes to reload files.
     pub watch: bool,
 }
@@ -47,6 +49,7 @@ impl Runtime {
         state.log.strict = options.strict;
         state.assets.is_watched = options.watch;
         state.jobs = Jobs::new(options.workers);
+        state.outside.vfs = options.files.clone();
         state.user_folders = options.user_folders.clone();
         state.network.flags = options.network.clone();
         let mut vm = Vm::new(state).ok_or("there is no memory for Lua")?;

@@ -1,24 +1,27 @@
 //! The commands, which work on a game's folder instead of playing it.
 
 mod new;
+mod package;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use moai_host_common::{Cli, Failure};
+use moai_host_common::{Cli, Failure, Stamp};
 
 #[derive(Debug, Parser)]
 #[command(name = "moai-host")]
 pub(crate) enum Command {
     /// Make a folder with a small working game in it
     New(new::Arguments),
+    /// Make a folder to give to players: an executable, a signed pak and the notices
+    Package(package::Arguments),
 }
 
 impl Command {
     /// The command that the process's first argument names, if any. Exits if its arguments are bad or ask for help.
     pub(crate) fn from_arguments() -> Option<Self> {
         Self::command().find_subcommand(std::env::args_os().nth(1)?)?;
-        (!Cli::begins_with_a_script()).then(Self::parse)
+        (Stamp::own().is_none() && !Cli::begins_with_a_script()).then(Self::parse)
     }
 
     /// The list of commands for `--help`.
@@ -33,6 +36,7 @@ impl Command {
     pub(crate) fn run(self) -> ExitCode {
         let outcome = match self {
             Self::New(arguments) => new::run(&arguments),
+            Self::Package(arguments) => package::run(&arguments),
         };
         outcome.unwrap_or_else(Failure::report)
     }

@@ -1,5 +1,6 @@
 //! Runs a game in a window.
 
+mod branding;
 mod input;
 mod keys;
 mod layout;

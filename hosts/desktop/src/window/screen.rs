@@ -13,6 +13,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Fullscreen, Window};
 
+use super::branding::Branding;
 use super::input::Translator;
 use super::layout::Layout;
 use super::pads::Pads;
@@ -25,6 +26,7 @@ pub(super) struct Screen {
     context: Rc<context::Current>,
     window: Rc<Window>,
     applied: moai_script::Window,
+    branding: Branding,
     /// In pixels.
     size: UVec2,
     is_hidden: bool,
@@ -46,10 +48,13 @@ impl Screen {
         let moai_script::Window { title, size, .. } = game.runtime.window().clone();
         let attributes =
             Window::default_attributes().with_title(&title).with_inner_size(logical(size.unwrap_or(UVec2::ONE)));
+        let branding = Branding::of(game);
+        let attributes = branding.apply(attributes);
         let (window, context, renderer) = context::window_and_renderer(events, attributes, !game.runs_flat_out())?;
         Ok(Self {
             size: <(u32, u32)>::from(window.inner_size()).into(),
             applied: moai_script::Window { title, size, ..Default::default() },
+            branding,
             is_hidden: false,
             input: Translator::default(),
             pads: Pads::default(),
@@ -125,7 +130,7 @@ impl Screen {
         if *wanted == self.applied {
             return;
         }
-        self.window.set_title(&wanted.title);
+        self.window.set_title(self.branding.title(&wanted.title));
         self.window.set_cursor_visible(!wanted.hides_cursor);
         if wanted.fullscreen != self.applied.fullscreen {
             self.window.set_fullscreen(wanted.fullscreen.then_some(Fullscreen::Borderless(None)));

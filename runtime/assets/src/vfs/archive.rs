@@ -19,6 +19,7 @@ pub(super) struct Archive {
     zip: Mutex<ZipArchive<Box<dyn Source>>>,
     /// Each entry's number, by its name. A folder's name ends in a slash, and it need not have an entry.
     entries: BTreeMap<String, usize>,
+    entry_limit: u64,
 }
 
 impl Archive {
@@ -36,7 +37,11 @@ impl Archive {
                 entries.insert(parts.join("/") + if name.ends_with(['/', '\\']) { "/" } else { "" }, number);
             }
         }
-        Ok((Self { zip: Mutex::new(zip), entries }, strays))
+        Ok((Self { zip: Mutex::new(zip), entries, entry_limit: MAX_ENTRY_BYTES }, strays))
+    }
+
+    pub(super) fn with_entry_limit(self, entry_limit: u64) -> Self {
+        Self { entry_limit, ..self }
     }
 
     pub(super) fn kind(&self, name: &str) -> Option<EntryKind> {
@@ -54,7 +59,7 @@ impl Archive {
         })
     }
 
-    fn names_under(&self, folder: &str) -> impl Iterator<Item = &str> {
+    pub(super) fn names_under(&self, folder: &str) -> impl Iterator<Item = &str> {
         let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
         self.entries.range(prefix.clone()..).map_while(move |(name, _)| name.strip_prefix(&prefix))
     }
@@ -64,8 +69,8 @@ impl Archive {
         let mut zip = self.zip.lock().unwrap_or_else(PoisonError::into_inner);
         let entry = zip.by_index(number)?;
         let (size, mut bytes) = (entry.size(), Vec::new());
-        if size > MAX_ENTRY_BYTES {
-            return Err(too_large(MAX_ENTRY_BYTES));
+        if size > self.entry_limit {
+            return Err(too_large(self.entry_limit));
         }
         // One byte more reaches the end, where the checksum is checked.
         if entry.take(size + 1).read_to_end(&mut bytes)? as u64 != size {

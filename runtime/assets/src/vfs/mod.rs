@@ -1,26 +1,31 @@
-//! The game's files: the disk, with zip archives mounted over it.
+//! The game's files: the disk, with the game's pak and zip archives mounted over it.
 
 mod archive;
 mod changes;
+mod pak;
 mod paths;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Cursor};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use archive::Archive;
+use pak::Pak;
 use unicode_normalization::UnicodeNormalization;
 
 /// Lua's strings end at twice this.
-const MAX_FILE_BYTES: u64 = 1 << 30;
+pub const MAX_FILE_BYTES: u64 = 1 << 30;
 
 /// The one way in which the runtime reaches a game's files. Names are relative to the working folder.
 #[derive(Clone, Default)]
 pub struct Vfs {
     /// By absolute path. An archive hides whatever the disk has there.
     mounts: BTreeMap<PathBuf, Arc<Archive>>,
+    /// A packaged game's files, and the folder that they appear in. What else the disk has there shows between them.
+    pak: Option<(PathBuf, Arc<Pak>)>,
     /// The working folder, if it is not that of the process.
     folder: Option<PathBuf>,
 }
@@ -80,6 +85,7 @@ impl Vfs {
             return None;
         }
         let found = match self.place(path) {
+            Place::Disk(path) if self.is_hidden_by_pak(&path) => None,
             Place::Disk(path) => kind_on_disk(&path),
             Place::Archive(archive, name) => archive.kind(&name),
         };
@@ -91,16 +97,14 @@ impl Vfs {
         let mut entries: BTreeSet<_> = self.ways_to_mounts(folder).map(|name| (name, EntryKind::Folder)).collect();
         match self.place(folder) {
             Place::Disk(path) if !entries.is_empty() && !path.exists() => {}
-            Place::Disk(path) => {
-                for entry in fs::read_dir(path)?.flatten() {
-                    let kind = match entry.file_type() {
-                        Ok(kind) if kind.is_file() => Some(EntryKind::File),
-                        _ => kind_on_disk(&entry.path()),
-                    };
-                    entries.extend(kind.map(|kind| (entry.file_name().to_string_lossy().into_owned(), kind)));
+            Place::Disk(path) => entries.extend(list_on_disk(&path)?),
+            Place::Archive(archive, name) => {
+                entries.extend(archive.list(&name));
+                if self.is_pak(archive) {
+                    let written = list_on_disk(&self.absolute(folder)).into_iter().flatten();
+                    entries.extend(written.filter(|(name, kind)| self.kind(&folder.join(name)) == Some(*kind)));
                 }
             }
-            Place::Archive(archive, name) => entries.extend(archive.list(&name)),
         }
         Ok(entries)
     }
@@ -131,22 +135,27 @@ impl Vfs {
     /// The path to give the operating system. One inside an archive has none.
     pub fn on_disk(&self, path: &Path) -> io::Result<PathBuf> {
         match self.place(path) {
-            Place::Disk(path) => Ok(path),
+            Place::Disk(path) => {
+                // A game may write into a folder that only its pak has so far. If this fails, so will the writing.
+                if let Some(folder) = path.parent().filter(|folder| self.place_in_pak(folder).is_some()) {
+                    _ = fs::create_dir_all(folder);
+                }
+                Ok(path)
+            }
+            Place::Archive(archive, _) if self.is_pak(archive) => Err(io::Error::other("a pak cannot be changed")),
             Place::Archive(..) => Err(io::Error::other("a mounted archive cannot be changed")),
         }
     }
 
     fn place(&self, path: &Path) -> Place<'_> {
-        if path.as_os_str().is_empty() || (self.mounts.is_empty() && self.folder.is_none()) {
+        if path.as_os_str().is_empty() || (self.mounts.is_empty() && self.pak.is_none() && self.folder.is_none()) {
             return Place::Disk(path.into());
         }
         let path = self.absolute(path);
         // Of two nested mounts, the inner one sorts last.
-        let inside = self.mounts.iter().rev().find_map(|(folder, archive)| {
-            let parts: Vec<_> = path.strip_prefix(folder).ok()?.iter().map(|part| part.to_string_lossy()).collect();
-            Some(Place::Archive(archive, parts.join("/")))
-        });
-        inside.unwrap_or(Place::Disk(path))
+        let mut mounts = self.mounts.iter().rev();
+        let inside = mounts.find_map(|(folder, archive)| Some(Place::Archive(archive, name_within(folder, &path)?)));
+        inside.or_else(|| self.place_in_pak(&path)).unwrap_or(Place::Disk(path))
     }
 
     /// The names in a folder that lead to mounts. The disk need not have them.
@@ -157,6 +166,18 @@ impl Vfs {
     }
 }
 
+impl fmt::Debug for Vfs {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Vfs").field("folder", &self.folder).finish_non_exhaustive()
+    }
+}
+
+/// What an archive that is mounted on `folder` calls `path`.
+fn name_within(folder: &Path, path: &Path) -> Option<String> {
+    let parts: Vec<_> = path.strip_prefix(folder).ok()?.iter().map(|part| part.to_string_lossy()).collect();
+    Some(parts.join("/"))
+}
+
 /// A Mac stores an accent apart from its letter, and editors write the two as one.
 fn composed(name: &str) -> String {
     if name.is_ascii() { name.to_owned() } else { name.nfc().collect() }
@@ -164,6 +185,16 @@ fn composed(name: &str) -> String {
 
 fn kind_on_disk(path: &Path) -> Option<EntryKind> {
     fs::metadata(path).ok().map(|found| if found.is_dir() { EntryKind::Folder } else { EntryKind::File })
+}
+
+fn list_on_disk(folder: &Path) -> io::Result<impl Iterator<Item = (String, EntryKind)> + use<>> {
+    Ok(fs::read_dir(folder)?.flatten().filter_map(|entry| {
+        let kind = match entry.file_type() {
+            Ok(kind) if kind.is_file() => EntryKind::File,
+            _ => kind_on_disk(&entry.path())?,
+        };
+        Some((entry.file_name().to_string_lossy().into_owned(), kind))
+    }))
 }
 
 /// Fails for a device or a pipe, which could be read forever.

@@ -8,11 +8,14 @@ use sodiumoxide::crypto::aead::chacha20poly1305_ietf as aead;
 use sodiumoxide::crypto::auth;
 use sodiumoxide::crypto::generichash;
 use sodiumoxide::crypto::scalarmult::curve25519::{GroupElement, Scalar, scalarmult, scalarmult_base};
+use sodiumoxide::crypto::sign::ed25519;
 use sodiumoxide::randombytes::randombytes_into;
 
 pub const KEY_LENGTH: usize = 32;
 pub const TAG_LENGTH: usize = aead::TAGBYTES;
 pub const MAC_LENGTH: usize = auth::TAGBYTES;
+pub const SIGNATURE_LENGTH: usize = ed25519::SIGNATUREBYTES;
+pub const DIGEST_LENGTH: usize = 32;
 const HASH_LENGTH: usize = 64;
 
 /// Idempotent. It seeds the generator and picks the fastest code for this processor.
@@ -30,6 +33,30 @@ pub fn random<const N: usize>() -> [u8; N] {
 pub fn public_key(secret: &[u8; KEY_LENGTH]) -> [u8; KEY_LENGTH] {
     initialise();
     scalarmult_base(&Scalar(*secret)).0
+}
+
+/// BLAKE2b-256.
+pub fn digest(bytes: &[u8]) -> [u8; DIGEST_LENGTH] {
+    initialise();
+    let digest = generichash::hash(bytes, Some(DIGEST_LENGTH), None).expect("BLAKE2b gives 32 bytes");
+    digest.as_ref().try_into().expect("it is as long as was asked")
+}
+
+/// The Ed25519 public key of a seed.
+pub fn verifying_key(seed: &[u8; KEY_LENGTH]) -> [u8; KEY_LENGTH] {
+    initialise();
+    ed25519::keypair_from_seed(&ed25519::Seed(*seed)).0.0
+}
+
+pub fn sign(seed: &[u8; KEY_LENGTH], message: &[u8]) -> [u8; SIGNATURE_LENGTH] {
+    initialise();
+    ed25519::sign_detached(message, &ed25519::keypair_from_seed(&ed25519::Seed(*seed)).1).to_bytes()
+}
+
+pub fn verify(key: &[u8; KEY_LENGTH], message: &[u8], signature: &[u8; SIGNATURE_LENGTH]) -> bool {
+    initialise();
+    let signature = ed25519::Signature::from_bytes(signature);
+    signature.is_ok_and(|signature| ed25519::verify_detached(&signature, message, &ed25519::PublicKey(*key)))
 }
 
 pub struct MacKey(auth::Key);

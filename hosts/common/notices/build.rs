@@ -1,0 +1,81 @@
+//! The build script of both programs. It gathers the licences of all that goes into one, for it to embed;
+//! `src/notices.rs` reads the result.
+
+mod licences;
+mod tree;
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use licences::Work;
+
+fn variable(name: &str) -> String {
+    env::var(name).unwrap_or_else(|_| panic!("Cargo sets {name}"))
+}
+
+fn main() {
+    let (program, out) = (variable("CARGO_PKG_NAME"), PathBuf::from(variable("OUT_DIR")));
+    let folder = PathBuf::from(variable("CARGO_MANIFEST_DIR"));
+    let workspace = folder.ancestors().nth(2).expect("the programs are in hosts/");
+    watch(&workspace.join("Cargo.lock"));
+
+    // A runtime without notices still runs games. It is `package` that refuses it.
+    let text = gather(&program, &folder, workspace, &out).unwrap_or_else(|cause| {
+        println!("cargo:warning=this {program} cannot be packaged, for want of notices: {}", cause.replace('\n', " "));
+        String::new()
+    });
+    let version = variable("CARGO_PKG_VERSION");
+    let platform = format!("{}-{}", variable("CARGO_CFG_TARGET_OS"), variable("CARGO_CFG_TARGET_ARCH"));
+    let record = format!("\u{1}moai-host notices 1 {program} {version} {platform} {}\n{text}", text.len());
+    fs::write(out.join("notices"), record).expect("OUT_DIR can be written");
+}
+
+fn watch(file: &Path) {
+    println!("cargo:rerun-if-changed={}", file.display());
+}
+
+fn gather(program: &str, folder: &Path, workspace: &Path, out: &Path) -> Result<String, String> {
+    let mut works = vec![licences::standard_library()];
+    for member in tree::of(program, folder, workspace, out)? {
+        if member.is_ours {
+            // A change of features can bring in a crate that the lock file has already.
+            watch(&member.folder.join("Cargo.toml"));
+        } else {
+            works.extend(licences::works_in(&member)?);
+        }
+    }
+    licences::share_apache_text(&mut works);
+    Ok(markdown(program, &works))
+}
+
+fn markdown(program: &str, works: &[Work]) -> String {
+    let mut page = format!(
+        "# Third-party notices\n\n\
+         This program is built on {program}, which contains these works or was built with their help.\n\
+         The source of each, those under the Mozilla Public License included, is at the address given.\n\n\
+         | Work | Licence | Source | Texts |\n|---|---|---|---|\n"
+    );
+    // Most crates share their texts with others, but for the spacing.
+    let (mut numbers, mut texts) = (BTreeMap::new(), Vec::<(&str, Vec<&str>)>::new());
+    for work in works {
+        let mut cited = Vec::new();
+        for text in &work.texts {
+            let number = *numbers.entry(text.split_whitespace().collect::<String>()).or_insert_with(|| {
+                texts.push((text, Vec::new()));
+                texts.len()
+            });
+            texts[number - 1].1.push(&work.name);
+            cited.push(format!("[{number}](#text-{number})"));
+        }
+        if cited.is_empty() {
+            println!("cargo:warning={} comes with no text of its licence, {}", work.name, work.licence);
+        }
+        _ = writeln!(page, "| {} | {} | {} | {} |", work.name, work.licence, work.source, cited.join(", "));
+    }
+    for ((text, names), number) in texts.iter().zip(1..) {
+        _ = write!(page, "\n## Text {number}\n\nFor {}.\n\n`````text\n{text}\n`````\n", names.join(", "));
+    }
+    page
+}

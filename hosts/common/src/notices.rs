@@ -1,0 +1,48 @@
+//! The third-party notices that `notices/build.rs` puts in each program. `package` finds them in a runtime's file,
+//! since it cannot run one that is for another platform.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use crate::Failure;
+
+/// It is followed by a line with the format (1), the program, its version, its platform and the text's length.
+const MARKER: &str = "\u{1}moai-host notices ";
+
+#[derive(Clone, Copy, Debug)]
+pub struct Notices<'a> {
+    /// `moai-host` or `moai-server`.
+    pub program: &'a str,
+    pub version: &'a str,
+    /// Such as `linux-x86_64`.
+    pub platform: &'a str,
+    /// Empty if the build could not gather them.
+    pub text: &'a str,
+}
+
+impl<'a> Notices<'a> {
+    pub fn find(bytes: &'a [u8]) -> Option<Self> {
+        // A program also has the marker alone, for this search.
+        memchr::memmem::find_iter(bytes, MARKER).find_map(|start| Self::parse(&bytes[start + MARKER.len()..]))
+    }
+
+    /// Answers `--notices`, given what the program has embedded.
+    pub fn print(embedded: &[u8]) -> ExitCode {
+        let Some(notices) = Notices::find(embedded).filter(|notices| !notices.text.is_empty()) else {
+            return Failure::System("this program was built without its third-party notices".into()).report();
+        };
+        match io::stdout().write_all(notices.text.as_bytes()) {
+            Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Failure::System(cause.to_string()).report(),
+            _ => ExitCode::SUCCESS,
+        }
+    }
+
+    fn parse(bytes: &'a [u8]) -> Option<Self> {
+        let (line, rest) = bytes.split_at(memchr::memchr(b'\n', bytes)?);
+        let fields: Vec<_> = str::from_utf8(line).ok()?.split(' ').collect();
+        let ["1", program, version, platform, length] = fields[..] else { return None };
+        let text = str::from_utf8(rest[1..].get(..length.parse().ok()?)?).ok()?;
+        let is_a_name = platform.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+        is_a_name.then_some(Self { program, version, platform, text })
+    }
+}

@@ -1,0 +1,66 @@
+//! The command line of a packaged game, which runs its own pak and nothing else.
+
+use std::process;
+
+use clap::error::ErrorKind;
+use clap::parser::ValueSource;
+use clap::{Arg, ArgMatches, Command};
+
+use crate::packaged::PakFile;
+use crate::{Failure, Stamp};
+
+/// These and the network's flags are for players and operators. Any other is for developers, and is refused.
+const ALLOWED: [&str; 11] = [
+    "arguments",
+    "dir",
+    "frames",
+    "headless",
+    "notices",
+    "offscreen",
+    "record",
+    "screenshot",
+    "seed",
+    "strict",
+    "workers",
+];
+
+fn is_allowed(argument: &Arg) -> bool {
+    ALLOWED.contains(&argument.get_id().as_str()) || argument.get_help_heading() == Some("Network")
+}
+
+/// Reads the process's arguments, and exits if they are bad or ask for help.
+pub(crate) fn read(command: Command, stamp: &Stamp) -> (ArgMatches, Option<PakFile>) {
+    let pak = PakFile::beside_this_program(stamp).unwrap_or_else(|failure| fail(failure));
+    let about = format!("Runs {}", stamp.pak_name.trim_end_matches(".pak"));
+    let mut command = command
+        .about(about)
+        .after_help(None::<&str>)
+        .mut_args(|argument| if is_allowed(&argument) { argument } else { argument.hide(true) })
+        .mut_arg("dir", |dir| dir.help("Keep all that the game writes in this folder [default: the user's own]"));
+    let matches = match command.try_get_matches_from_mut(std::env::args_os()) {
+        Ok(matches) => matches,
+        Err(error) if error.kind() == ErrorKind::DisplayVersion => {
+            let (_, project, _) = pak.open().unwrap_or_else(|failure| fail(failure));
+            println!("{} {} ({} {})", project.name, project.version, command.get_name(), env!("CARGO_PKG_VERSION"));
+            process::exit(0)
+        }
+        Err(error) => error.exit(),
+    };
+    let was_given = |argument: &&Arg| {
+        let id = argument.get_id().as_str();
+        matches.ids().any(|given| given == id) && matches.value_source(id) == Some(ValueSource::CommandLine)
+    };
+    match command.get_arguments().filter(was_given).find(|argument| !is_allowed(argument)) {
+        None => (matches, Some(pak)),
+        Some(script) if script.is_positional() => {
+            fail(Failure::Usage("a packaged game runs only itself; arguments for it go after --".into()))
+        }
+        Some(flag) => fail(Failure::Usage(format!("a packaged game does not take {flag}"))),
+    }
+}
+
+fn fail(failure: Failure) -> ! {
+    let status = if matches!(failure, Failure::Usage(_)) { 2 } else { 1 };
+    failure.report();
+    process::exit(status)
+}

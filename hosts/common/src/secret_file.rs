@@ -1,0 +1,22 @@
+//! Makes the files that hold keys.
+
+use std::fs;
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+
+use tempfile::NamedTempFile;
+
+/// The file appears whole or not at all, and only its owner can read it, as with any temporary file. One that is
+/// there stays as it is.
+pub fn create_secret_file(path: &Path, text: &str) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    let mut file = NamedTempFile::new_in(folder)?;
+    file.write_all(text.as_bytes())?;
+    file.as_file().sync_all()?;
+    match file.persist_noclobber(path) {
+        // Another process that started in this folder at the same moment has won, and its key serves both.
+        Err(failure) if failure.error.kind() != ErrorKind::AlreadyExists => Err(failure.error),
+        _ => Ok(()),
+    }
+}

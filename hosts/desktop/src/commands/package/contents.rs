@@ -1,0 +1,215 @@
+//! What goes into a pak, and what never does.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use moai_assets::MAX_FILE_BYTES;
+use moai_host_common::{Failure, Patterns, Project, pak};
+use moai_script::SyntaxChecker;
+
+use super::progress::{self, Progress};
+use super::{LICENCE_FILE, cannot};
+
+/// These stay behind unless the project file includes them.
+const USUALLY_LEFT_OUT: [&str; 14] = [
+    "/build/",
+    "/dist/",
+    "/doc/",
+    "/docs/",
+    "/spec/",
+    "/target/",
+    "/test/",
+    "/tests/",
+    "/*.md",
+    "*_test.lua",
+    ".*",
+    "*~",
+    "Thumbs.db",
+    "desktop.ini",
+];
+/// These stay behind whatever it says. So do packages, and secrets that are known by their contents.
+const ALWAYS_LEFT_OUT: [&str; 6] = ["/Saved/", "*.key", "*.jks", "*.keystore", "*.p12", "*.pfx"];
+/// A line of a secret's file begins with one of these.
+const SECRET_STARTS: [&str; 2] = ["moai-signing-key ", "moai-server-identity "];
+const SNIFFED_BYTES: u64 = 4096;
+const MOST_NAMES_SHOWN: usize = 20;
+
+pub(super) enum Content {
+    /// A game may count on an empty one, to write in.
+    Folder,
+    File {
+        path: PathBuf,
+        size: u64,
+    },
+    Made(Vec<u8>),
+}
+
+pub(super) struct Contents {
+    /// By their names in the pak, which have forward slashes.
+    pub(super) entries: BTreeMap<String, Content>,
+}
+
+impl Contents {
+    pub(super) fn gather(folder: &Path, project: &Project) -> Result<Self, Failure> {
+        let mut walk = Walk {
+            project,
+            usually_left_out: Patterns::parse(&USUALLY_LEFT_OUT).expect("they are valid"),
+            always_left_out: Patterns::parse(&ALWAYS_LEFT_OUT).expect("they are valid"),
+            ancestors: Vec::new(),
+            entries: BTreeMap::new(),
+            left_out: Vec::new(),
+        };
+        walk.enter(folder, "", false)?;
+        let Walk { mut entries, left_out, .. } = walk;
+        report(left_out);
+        if !entries.contains_key("main.lua") {
+            return Err(Failure::Usage("the package would have no main.lua, so it could not start".into()));
+        }
+        // The runtime reads what the game is called from this, and has no folder's name to fall back on.
+        entries.insert(Project::FILE_NAME.into(), Content::Made(project.to_shipped_text().into()));
+        Ok(Self { entries })
+    }
+
+    /// Reports every script that does not compile.
+    pub(super) fn check_scripts(&self) -> Result<(), Failure> {
+        let is_script = |name: &str| name.to_ascii_lowercase().ends_with(".lua");
+        let scripts = self.entries.iter().filter(|(name, _)| is_script(name));
+        let progress = Progress::new("Checking scripts", scripts.clone().map(|(_, content)| content.size()).sum());
+        let (checker, mut problems) = (SyntaxChecker::new().map_err(Failure::System)?, Vec::new());
+        for (name, content) in scripts {
+            let Content::File { path, size } = content else { continue };
+            problems.extend(checker.check(name, fs::read(path).map_err(cannot("read", path))?).err());
+            progress.advance(*size);
+        }
+        if problems.is_empty() {
+            return Ok(());
+        }
+        Err(Failure::System(format!("nothing was packaged, because of these scripts:\n{}", problems.join("\n"))))
+    }
+
+    pub(super) fn file_count(&self) -> usize {
+        self.entries.values().filter(|content| !matches!(content, Content::Folder)).count()
+    }
+
+    pub(super) fn size(&self) -> u64 {
+        self.entries.values().map(Content::size).sum()
+    }
+}
+
+impl Content {
+    fn size(&self) -> u64 {
+        match self {
+            Self::Folder => 0,
+            Self::File { size, .. } => *size,
+            Self::Made(bytes) => bytes.len() as u64,
+        }
+    }
+}
+
+struct Walk<'a> {
+    project: &'a Project,
+    usually_left_out: Patterns,
+    always_left_out: Patterns,
+    /// The true paths of the folders that are being walked. Links are followed, and may lead back to one.
+    ancestors: Vec<PathBuf>,
+    entries: BTreeMap<String, Content>,
+    left_out: Vec<String>,
+}
+
+impl Walk<'_> {
+    /// `only_included` is for a folder that is left out, but for some of what is in it.
+    fn enter(&mut self, folder: &Path, prefix: &str, only_included: bool) -> Result<(), Failure> {
+        let true_path = fs::canonicalize(folder).map_err(cannot("read", folder))?;
+        if self.ancestors.iter().any(|ancestor| ancestor.starts_with(&true_path)) {
+            return Err(cannot("pack", folder)("it is a link to a folder that it is in"));
+        }
+        self.ancestors.push(true_path);
+        for entry in fs::read_dir(folder).map_err(cannot("read", folder))? {
+            let entry = entry.map_err(cannot("read", folder))?;
+            self.visit(&entry.path(), format!("{prefix}{}", entry.file_name().to_string_lossy()), only_included)?;
+        }
+        self.ancestors.pop();
+        Ok(())
+    }
+
+    fn visit(&mut self, path: &Path, name: String, only_included: bool) -> Result<(), Failure> {
+        let (Project { include, exclude, icon, .. }, is_folder) = (self.project, path.is_dir());
+        if self.always_left_out.matches(&name, is_folder) || path.join(LICENCE_FILE).exists() {
+            self.leave_out(name, is_folder);
+            return Ok(());
+        }
+        let is_unwanted =
+            only_included || self.usually_left_out.matches(&name, is_folder) || exclude.matches(&name, is_folder);
+        let leads_to_icon = icon.as_ref().is_some_and(|icon| icon.starts_with(&name));
+        if is_unwanted && !include.matches(&name, is_folder) && (is_folder || !leads_to_icon) {
+            if is_folder && (leads_to_icon || include.reaches_into(&name)) {
+                return self.enter(path, &format!("{name}/"), true);
+            }
+            self.leave_out(name, is_folder);
+            return Ok(());
+        }
+        check_name(path).map_err(cannot("pack", path))?;
+        if is_folder {
+            self.entries.insert(name.clone(), Content::Folder);
+            return self.enter(path, &format!("{name}/"), false);
+        }
+        let size = size_of(path).map_err(cannot("pack", path))?;
+        if is_secret_or_pak(path).map_err(cannot("read", path))? {
+            self.leave_out(name, false);
+        } else {
+            self.entries.insert(name, Content::File { path: path.into(), size });
+        }
+        Ok(())
+    }
+
+    fn leave_out(&mut self, name: String, is_folder: bool) {
+        self.left_out.push(name + if is_folder { "/" } else { "" });
+    }
+}
+
+fn check_name(path: &Path) -> Result<(), &'static str> {
+    let name = path.file_name().and_then(|name| name.to_str()).ok_or("its name is not UTF-8")?;
+    let is_portable = !name.contains('\\') && !name.trim_end_matches(['.', ' ']).is_empty();
+    if is_portable { Ok(()) } else { Err("its name would mean something else on Windows") }
+}
+
+fn size_of(path: &Path) -> io::Result<u64> {
+    let found = fs::metadata(path)?;
+    if !found.is_file() {
+        return Err(io::Error::other("it is not a file"));
+    }
+    if found.len() > MAX_FILE_BYTES {
+        return Err(io::Error::other(format!(
+            "a game cannot read more than {} at once",
+            progress::size(MAX_FILE_BYTES)
+        )));
+    }
+    Ok(found.len())
+}
+
+/// A copy of a key, or a link to one, can have any name.
+fn is_secret_or_pak(path: &Path) -> io::Result<bool> {
+    let mut start = Vec::new();
+    File::open(path)?.take(SNIFFED_BYTES).read_to_end(&mut start)?;
+    let is_secret = |line: &str| {
+        SECRET_STARTS.iter().any(|secret| line.starts_with(secret))
+            || (line.starts_with("-----BEGIN ") && line.contains("PRIVATE KEY"))
+    };
+    let text = String::from_utf8_lossy(&start);
+    Ok(start.starts_with(pak::MAGIC) || text.trim_start_matches('\u{feff}').lines().any(is_secret))
+}
+
+/// So that a file which the game needs is not missed in silence. Nobody expects hidden ones to ship.
+fn report(mut left_out: Vec<String>) {
+    left_out.retain(|name| !name.split('/').any(|part| part.starts_with('.')));
+    left_out.sort();
+    if left_out.len() > MOST_NAMES_SHOWN {
+        let more = left_out.drain(MOST_NAMES_SHOWN..).count();
+        left_out.push(format!("and {more} more"));
+    }
+    if !left_out.is_empty() {
+        println!("Leaving out {}", left_out.join(", "));
+    }
+}

@@ -1,0 +1,90 @@
+//! The package's folder. A new package is made beside the old one, and takes its place only when it is whole.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use moai_host_common::Failure;
+
+use super::{LICENCE_FILE, cannot};
+
+/// Leaves room for the suffixes within what file systems allow.
+const MAX_NAME_BYTES: usize = 160;
+
+pub(super) struct Destination {
+    pub(super) folder: PathBuf,
+    stage: PathBuf,
+    previous: PathBuf,
+}
+
+impl Destination {
+    /// Refuses a folder that has more to lose than an old package.
+    pub(super) fn check(parent: &Path, name: &str) -> Result<Self, Failure> {
+        let folder = parent.join(name);
+        let is_empty = fs::read_dir(&folder).is_ok_and(|mut entries| entries.next().is_none());
+        let refuse = |why| Err(Failure::Usage(format!("'{}' {why}; move that, or use --out", folder.display())));
+        if folder.exists() && !is_empty && !folder.join(LICENCE_FILE).exists() {
+            return refuse("is in the way, and is not a package");
+        }
+        if folder.join("Saved").exists() {
+            return refuse("has a Saved folder, which a new package would delete");
+        }
+        Ok(Self { stage: parent.join(format!(".{name}.new")), previous: parent.join(format!(".{name}.old")), folder })
+    }
+
+    /// `fill` is given an empty folder to write the package in.
+    pub(super) fn replace(&self, fill: impl FnOnce(&Path) -> Result<(), Failure>) -> Result<(), Failure> {
+        // A run that was interrupted leaves these.
+        if !self.folder.exists() {
+            _ = fs::rename(&self.previous, &self.folder);
+        }
+        self.tidy();
+        let made = self.stage.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::create_dir(&self.stage));
+        made.map_err(cannot("make", &self.folder))?;
+        let outcome = fill(&self.stage).and_then(|()| self.swap().map_err(cannot("replace", &self.folder)));
+        self.tidy();
+        outcome
+    }
+
+    fn swap(&self) -> io::Result<()> {
+        if self.folder.exists() {
+            fs::rename(&self.folder, &self.previous)?;
+        }
+        fs::rename(&self.stage, &self.folder).inspect_err(|_| _ = fs::rename(&self.previous, &self.folder))
+    }
+
+    fn tidy(&self) {
+        _ = fs::remove_dir_all(&self.stage);
+        if self.folder.exists() {
+            _ = fs::remove_dir_all(&self.previous);
+        }
+    }
+}
+
+/// A game's name as one that a file can have on every system.
+pub(super) fn file_name(game: &str) -> String {
+    let words = game.split(|c: char| c.is_whitespace() || c.is_control() || r#"<>:"/\|?*"#.contains(c));
+    let mut name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
+    while name.len() > MAX_NAME_BYTES {
+        name.pop();
+    }
+    let name = name.trim_matches(['.', ' ']);
+    let is_taken = name.is_empty() || moai_host_common::is_windows_device(name.split('.').next().unwrap_or(name));
+    if is_taken { format!("Game {name}").trim_end().into() } else { name.into() }
+}
+
+pub(super) fn write_durably(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    let written = File::create_new(path).and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()));
+    written.map_err(cannot("write", path))
+}
+
+#[cfg(unix)]
+pub(super) fn make_executable(path: &Path) -> Result<(), Failure> {
+    use std::os::unix::fs::PermissionsExt;
+    fs::set_permissions(path, fs::Permissions::from_mode(0o755)).map_err(cannot("make a program of", path))
+}
+
+#[cfg(not(unix))]
+pub(super) fn make_executable(_: &Path) -> Result<(), Failure> {
+    Ok(())
+}

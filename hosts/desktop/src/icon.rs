@@ -1,0 +1,29 @@
+//! The icon that a project file names.
+
+use image::codecs::png::PngEncoder;
+use image::imageops::{self, FilterType};
+use image::{DynamicImage, ExtendedColorType, ImageEncoder, ImageResult, RgbaImage};
+
+pub(crate) struct Icon(DynamicImage);
+
+impl Icon {
+    pub(crate) fn decode(file: &[u8]) -> ImageResult<Self> {
+        image::load_from_memory(file).map(Self)
+    }
+
+    /// Fitted into a square. Small icons are most often pixel art, so they are enlarged without blur.
+    pub(crate) fn square(&self, side: u32) -> RgbaImage {
+        let grows = self.0.width().max(self.0.height()) <= side;
+        let fitted = self.0.resize(side, side, if grows { FilterType::Nearest } else { FilterType::Triangle });
+        let (mut square, margin) = (RgbaImage::new(side, side), |length: u32| i64::from(side - length) / 2);
+        imageops::replace(&mut square, &fitted.to_rgba8(), margin(fitted.width()), margin(fitted.height()));
+        square
+    }
+
+    pub(crate) fn png(&self, side: u32) -> Vec<u8> {
+        let mut file = Vec::new();
+        let written = PngEncoder::new(&mut file).write_image(&self.square(side), side, side, ExtendedColorType::Rgba8);
+        written.expect("a small square can be written to memory");
+        file
+    }
+}

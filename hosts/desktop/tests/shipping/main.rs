@@ -1,0 +1,9 @@
+//! `moai-host package`, and the games that it makes. Packaged servers are tested with `moai-server`.
+
+mod contents;
+mod failures;
+mod playing;
+mod rig;
+mod runtimes;
+#[path = "../support/mod.rs"]
+mod support;
