@@ -20,6 +20,7 @@ fn main() {
     let folder = PathBuf::from(variable("CARGO_MANIFEST_DIR"));
     let workspace = folder.ancestors().nth(2).expect("the programs are in hosts/");
     watch(&workspace.join("Cargo.lock"));
+    watch(&workspace.join("Cargo.toml"));
 
     // A runtime without notices still runs games. It is `package` that refuses it.
     let text = gather(&program, &folder, workspace, &out).unwrap_or_else(|cause| {

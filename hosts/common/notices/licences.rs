@@ -11,22 +11,26 @@ const UNUSED_FOLDERS: [&str; 8] = ["benches", "ci", "doc", "docs", "examples", "
 const FOLDER_DEPTH: usize = 3;
 const APACHE_END: &str = "END OF TERMS AND CONDITIONS";
 
-/// A work by others that a crate carries or is a port of.
-struct Carried {
-    by: &'static str,
-    name: &'static str,
-    licence: &'static str,
-    source: &'static str,
-    /// Who holds it under the MIT licence, if the crate does not say. Else its texts are those in the crate's folders.
-    holder: Option<&'static str>,
+/// Where the licence of a carried work is.
+enum Text {
+    /// In the crate's files whose paths begin so.
+    Files(&'static str),
+    /// The crate has no file for it. It is the MIT licence, with this holder.
+    Mit(&'static str),
 }
 
+/// Works by others that crates carry or are ports of: the crate, the work, its licence, its home and its text. The
+/// texts of those that are not listed here are still found, and go under their crates' names.
 #[rustfmt::skip]
-const CARRIED: &[Carried] = &[
-    Carried { by: "box2d-rs", name: "Box2D", licence: "MIT", source: "https://box2d.org", holder: Some("2019 Erin Catto") },
-    Carried { by: "dejavu", name: "DejaVu fonts", licence: "Bitstream-Vera", source: "https://dejavu-fonts.github.io", holder: None },
-    Carried { by: "libsodium-sys", name: "libsodium", licence: "ISC", source: "https://libsodium.org", holder: None },
-    Carried { by: "luajit-src", name: "LuaJIT", licence: "MIT", source: "https://luajit.org", holder: None },
+const CARRIED: &[(&str, &str, &str, &str, Text)] = &[
+    ("box2d-rs", "Box2D", "MIT", "box2d.org", Text::Mit("2019 Erin Catto")),
+    ("ctt-astcenc", "astcenc", "Apache-2.0", "github.com/ARM-software/astc-encoder", Text::Files("LICENSE-APACHE-ASTCENC")),
+    ("ctt-etcpak", "etcpak", "BSD-3-Clause", "github.com/wolfpld/etcpak", Text::Files("LICENSE-BSD-ETCPAK")),
+    ("dejavu", "DejaVu fonts", "Bitstream-Vera", "dejavu-fonts.github.io", Text::Files("assets")),
+    ("gilrs", "SDL_GameControllerDB", "Zlib", "github.com/mdqinc/SDL_GameControllerDB", Text::Files("SDL_")),
+    ("libsodium-sys", "libsodium", "ISC", "libsodium.org", Text::Files("libsodium")),
+    ("luajit-src", "LuaJIT", "MIT", "luajit.org", Text::Files("luajit2")),
+    ("meshopt", "meshoptimizer", "MIT", "meshoptimizer.org", Text::Mit("2016-2026 Arseny Kapoulkine")),
 ];
 
 pub struct Work {
@@ -51,19 +55,23 @@ pub fn works_in(member: &Crate) -> Result<Vec<Work>, String> {
     let mut files = Vec::new();
     find(&member.folder, FOLDER_DEPTH, &mut files).map_err(unreadable)?;
     files.sort();
-    let (own, nested): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| file.parent() == Some(&member.folder));
-    let (mut texts, mut nested) = (read(&own).map_err(unreadable)?, read(&nested).map_err(unreadable)?);
-
-    let carried = CARRIED.iter().find(|work| work.by == member.name).map(|work| Work {
-        name: work.name.into(),
-        licence: work.licence.into(),
-        source: work.source.into(),
-        texts: work.holder.map_or_else(|| std::mem::take(&mut nested), |holder| vec![mit(holder)]),
-    });
-    if texts.is_empty() && !member.licence.contains(" AND ") && member.licence.split([' ', '/']).any(|id| id == "MIT") {
+    let mut carried = None;
+    if let Some(&(_, name, licence, home, ref text)) = CARRIED.iter().find(|(by, ..)| *by == member.name) {
+        let texts = match text {
+            Text::Mit(holder) => vec![mit(holder)],
+            Text::Files(start) => {
+                let start = member.folder.join(start).to_string_lossy().into_owned();
+                let theirs: Vec<_> = files.extract_if(.., |file| file.to_string_lossy().starts_with(&start)).collect();
+                read(&theirs).map_err(unreadable)?
+            }
+        };
+        carried = Some(Work { name: name.into(), licence: licence.into(), source: format!("https://{home}"), texts });
+    }
+    let mut texts = read(&files).map_err(unreadable)?;
+    let has_its_own = files.iter().any(|file| file.parent() == Some(&member.folder));
+    if !has_its_own && member.licence.split([' ', '/', '(', ')']).any(|id| id == "MIT") {
         texts.push(mit(&format!("the authors of {}", member.name)));
     }
-    texts.append(&mut nested);
     let Crate { name, version, licence, repository, .. } = member;
     let source = if repository.is_empty() { format!("the Rust crate {name}") } else { repository.clone() };
     let own = Work { name: format!("{name} {version}"), licence: licence.clone(), source, texts };

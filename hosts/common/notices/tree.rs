@@ -23,9 +23,10 @@ pub fn of(program: &str, folder: &Path, workspace: &Path, out: &Path) -> Result<
     let (manifest, lock) = (out.join("Cargo.toml"), out.join("Cargo.lock"));
     let stand_in = format!(
         "[package]\nname = 'stand-in'\nedition = '2024'\nrust-version = '{}'\n[lib]\npath = 'Cargo.toml'\n\
-         [dependencies]\n{program} = {{ path = '''{}''' }}\n[workspace]\n",
+         [dependencies]\n{program} = {{ path = '''{}''' }}\n[workspace]\n{}",
         variable("CARGO_PKG_RUST_VERSION"),
-        folder.display()
+        folder.display(),
+        patches(workspace)?
     );
     fs::write(&manifest, stand_in).map_err(|cause| cause.to_string())?;
     let pinned = fs::read(workspace.join("Cargo.lock")).and_then(|pins| fs::write(&lock, pins));
@@ -42,6 +43,18 @@ pub fn of(program: &str, folder: &Path, workspace: &Path, out: &Path) -> Result<
         (Ok(locked), Ok(newest)) => Ok(locked.into_iter().chain(newest).collect()),
         (locked, newest) => newest.or(locked),
     }
+}
+
+/// The workspace's `[patch]` table, with its paths made absolute.
+fn patches(workspace: &Path) -> Result<String, String> {
+    let manifest = fs::read_to_string(workspace.join("Cargo.toml")).map_err(|cause| cause.to_string())?;
+    let mut is_inside = false;
+    let lines = manifest.lines().filter(|line| {
+        is_inside = line.starts_with("[patch.") || (is_inside && !line.starts_with('['));
+        is_inside
+    });
+    let root = workspace.to_string_lossy().replace('\\', "\\\\").replace('"', "\\\"");
+    Ok(lines.map(|line| line.replace("path = \"", &format!("path = \"{root}/")) + "\n").collect())
 }
 
 fn ask(program: &str, manifest: &Path, workspace: &Path) -> Result<BTreeSet<Crate>, String> {
@@ -69,7 +82,7 @@ fn parse(line: &str, workspace: &Path) -> Option<Crate> {
         version: version.into(),
         licence: licence.into(),
         repository: repository.into(),
-        is_ours: own_folder.is_some() && name.starts_with("moai-"),
+        is_ours: own_folder.as_ref().is_some_and(|folder| folder.starts_with(workspace)),
         folder: own_folder.or_else(|| unpacked(name, version, workspace))?,
     })
 }
