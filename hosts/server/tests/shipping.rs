@@ -17,8 +17,8 @@ const EXAMPLE: &str = "lobby";
 const REPORTER: &str = r#"
 local network = require "moai.net"
 network.on("connect", function() print "joined" end)
-network.on("disconnect", function(_, reason)
-  print("left: " .. reason)
+network.on("disconnect", function(_, _, detail)
+  print("left: " .. detail)
   if network.role() == "client" then os.exit(0) end
 end)
 network.on("stop", function() print "stopped" end)
@@ -72,7 +72,7 @@ fn a_packaged_server_takes_a_packaged_client_keeps_its_key_and_drains() {
         server.signal("TERM");
         let (server, client) = (server.finish(), client.finish());
         assert!(server.status == Some(0) && server.stdout.contains("stopped"), "{server:?}");
-        assert!(client.status == Some(0) && client.stdout.contains("left: shutdown"), "{client:?}");
+        assert!(client.status == Some(0) && client.stdout.contains("left: the server is stopping"), "{client:?}");
         assert_eq!(fs::read_dir(&elsewhere).unwrap().count(), 0);
     }
 }
