@@ -4,6 +4,7 @@ use std::path::{self, Path, PathBuf};
 use std::{fs, io};
 
 use moai_assets::Vfs;
+use moai_script::is_windows_device;
 use serde::{Deserialize, Deserializer, de};
 
 use crate::{Failure, Patterns};
@@ -199,12 +200,4 @@ fn icon<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error>
     let is_valid =
         |icon: &str| !icon.contains(':') && icon.split(['/', '\\']).all(|part| !part.is_empty() && part != "..");
     checked(value, is_valid, "`icon` must name a file within the game's folder, such as \"art/icon.png\"")
-}
-
-/// No file or folder there can have such a name, with any extension.
-pub fn is_windows_device(name: &str) -> bool {
-    matches!(
-        name.to_ascii_lowercase().as_bytes(),
-        b"con" | b"prn" | b"aux" | b"nul" | [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']
-    )
 }

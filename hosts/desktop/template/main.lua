@@ -1,10 +1,11 @@
-MOAISim.openWindow("Hello", 640, 480)
-local viewport, layer, square, prop = MOAIViewport.new(), MOAILayer2D.new(), MOAIGfxQuad2D.new(), MOAIProp2D.new()
-viewport:setSize(640, 480)
-viewport:setScale(640, 480)
-layer:setViewport(viewport)
-MOAIRenderMgr.setRenderTable { layer }
-square:setRect(-80, -80, 80, 80)
-prop:setDeck(square)
-layer:insertProp(prop)
-prop:moveRot(360, 3):setMode(MOAITimer.LOOP)
+-- Play with `moai-host --watch`, and edit game.lua as you do: a saved function or number takes effect at once.
+-- A change to what runs at a file's top level, or to the loop below, restarts the game and catches up. So keep both
+-- short, and put the work in named functions.
+local game, view = require "game", require "view"
+
+view.open "GAME_NAME"
+game.load()
+
+MOAICoroutine.new():run(function()
+  while true do game.update(coroutine.yield()) end
+end)

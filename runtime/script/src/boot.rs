@@ -117,6 +117,7 @@ pub(crate) fn boot(vm: &mut Vm, options: &Options) -> Result<(), String> {
         cx.scope(crate::network::export_natives);
         cx.scope(crate::controls::export_natives);
         cx.scope(crate::lod::export_natives);
+        crate::save_files::install(cx);
         run_built_in_files(cx)?;
         crate::modules::install(cx)?;
         let mut functions = FunctionCache { table: cx.new_table(), positions: FxHashMap::default() };
@@ -129,6 +130,17 @@ pub(crate) fn boot(vm: &mut Vm, options: &Options) -> Result<(), String> {
         Some(())
     });
     booted.flatten().ok_or_else(|| "the built-in Lua code has failed".into())
+}
+
+impl Cx {
+    /// Leaves a hidden class's functions in the private table, where built-in Lua code finds them.
+    pub(crate) fn export_natives<C: Declared>(&mut self, name: &str) {
+        self.scope(|cx| {
+            let functions = C::class().functions.iter().map(|function| (function.name, function));
+            let natives = cx.table_of(functions, Self::push_function);
+            cx.set_private(name, natives);
+        });
+    }
 }
 
 /// Leaves the compiled built-in files in the global `builtIn`.

@@ -68,7 +68,7 @@ impl Cx {
     }
 
     /// The objects in the render table that `owner` holds: from 1, into subtables, up to anything else.
-    fn objects_in(&mut self, owner: Id) -> Vec<Id> {
+    pub(crate) fn objects_in(&mut self, owner: Id) -> Vec<Id> {
         let mut objects = Vec::new();
         self.scope(|cx| {
             let table = cx.held(owner, Slot::RENDER_TABLE);

@@ -40,7 +40,7 @@ pub struct Options {
 /// One running game. A host runs its scripts, calls [`start`](Self::start), and then, frame after frame, pushes
 /// input, advances and draws. Script errors are reported as they happen, and never returned.
 pub struct Runtime {
-    vm: Vm,
+    pub(crate) vm: Vm,
 }
 
 impl Runtime {

@@ -14,6 +14,7 @@ use crate::jobs::Jobs;
 use crate::log::Log;
 use crate::network::Network;
 use crate::outside::Outside;
+use crate::save_files::SaveFiles;
 
 /// The window that the scripts want. The host makes the real one match.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -56,6 +57,7 @@ pub(crate) struct State {
     pub(crate) log: Log,
     pub(crate) window: Window,
     pub(crate) user_folders: Option<UserFolders>,
+    pub(crate) save_files: SaveFiles,
     pub(crate) fixtures: Fixtures,
     pub(crate) holds: Holds,
     pub(crate) collector: Collector,

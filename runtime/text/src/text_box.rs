@@ -93,6 +93,11 @@ impl TextBox {
         &self.text
     }
 
+    /// The text without its escapes.
+    pub fn plain_text(&self) -> Vec<u8> {
+        crate::markup::spans(&self.text, |_| ()).into_iter().flat_map(|span| &self.text[span.bytes]).copied().collect()
+    }
+
     /// Shows all of the first page, with no highlights.
     pub fn set_text(&mut self, text: Vec<u8>) {
         if text != self.text {

@@ -2,6 +2,7 @@
 
 mod new;
 mod package;
+mod test;
 
 use std::process::ExitCode;
 
@@ -13,6 +14,8 @@ use moai_host_common::{Cli, Failure, Stamp};
 pub(crate) enum Command {
     /// Make a folder with a small working game in it
     New(new::Arguments),
+    /// Run a game's tests, with no window and on a virtual clock
+    Test(test::Arguments),
     /// Make a folder to give to players: an executable, a signed pak and the notices
     Package(package::Arguments),
 }
@@ -37,6 +40,7 @@ impl Command {
         let outcome = match self {
             Self::New(arguments) => new::run(&arguments),
             Self::Package(arguments) => package::run(&arguments),
+            Self::Test(arguments) => test::run(&arguments),
         };
         outcome.unwrap_or_else(Failure::report)
     }

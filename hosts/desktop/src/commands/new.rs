@@ -84,6 +84,9 @@ fn game_files(name: &str) -> Files {
         (Project::FILE_NAME, template!("moai.toml")),
         (".gitignore", template!("gitignore")),
         ("main.lua", template!("main.lua")),
+        ("game.lua", template!("game.lua")),
+        ("view.lua", template!("view.lua")),
+        ("tests/game_test.lua", template!("tests/game_test.lua")),
     ]
     .map(|(file, text)| (file.into(), fill(text)))
     .into()

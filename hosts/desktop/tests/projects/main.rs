@@ -3,5 +3,7 @@
 mod commands;
 mod new;
 mod project_file;
+mod saves;
 #[path = "../support/mod.rs"]
 mod support;
+mod testing;

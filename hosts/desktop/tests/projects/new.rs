@@ -5,7 +5,7 @@ use moai_host_common::Project;
 use crate::support::{folder_with, host, run};
 
 #[test]
-fn a_new_game_has_its_name_and_runs_without_a_warning() {
+fn a_new_game_has_its_name_and_runs_and_passes_its_tests() {
     let parent = folder_with(&[]);
     let folder = parent.path().join("games/Étoile's GAME_ID 2");
     assert_eq!(run(host().arg("new").arg(&folder)).status, Some(0));
@@ -13,6 +13,7 @@ fn a_new_game_has_its_name_and_runs_without_a_warning() {
     assert_eq!([project.name, project.id], ["Étoile's GAME_ID 2", "local.c9-toile-s-game-id-2"]);
     let played = run(host().args(["--strict", "--headless", "--frames", "60"]).arg(&folder));
     assert!(played.status == Some(0) && played.stderr.is_empty(), "{played:?}");
+    crate::testing::assert_passes(&folder);
 }
 
 #[test]

@@ -1,0 +1,1 @@
+return { steps = 0, events = {} }

@@ -1,0 +1,119 @@
+-- Runs one case of a test file for the host. The case's body is a coroutine, which yields a request whenever it needs
+-- something done from outside its Lua state, such as a step.
+local private = ...
+local parcels, describeFailure, raise = private.testParcels, private.describeTestFailure, private.network.native.raise
+
+local create, resume, running, status, yield =
+  coroutine.create, coroutine.resume, coroutine.running, coroutine.status, coroutine.yield
+local loadfile, print, tostring = loadfile, print, tostring
+
+-- Tells a request from a yield of the test's own.
+local REQUEST = {}
+
+local driver = {}
+private.testDriver = driver
+
+---@type { name: string, body: function }[]
+local cases = {}
+local isLoading = false
+---@type thread
+local body
+
+-- For moai.test
+
+---@param name string
+---@param run function
+function driver.addCase(name, run)
+  if not isLoading then raise "a case can be declared only while its file loads" end
+  for _, case in ipairs(cases) do
+    if case.name == name then raise(("there is a case called %q already"):format(name)) end
+  end
+  cases[#cases + 1] = { name = name, body = run }
+end
+
+-- Has the host do something, and returns the result.
+---@param kind string
+---@param details any
+---@return any
+function driver.ask(kind, details)
+  if not body or running() ~= body then
+    raise "only the body of a case can do this, not a file's top level, a callback, a coroutine or a game's run"
+  end
+  local answer = yield(REQUEST, { [kind] = details })
+  if answer.problem then raise(answer.problem) end
+  return answer.result
+end
+
+-- For the host
+
+-- Runs a function to its end. Returns its result as `result`, or else `problem`.
+---@param run function
+---@return table
+local function attempt(run)
+  local thread = create(run)
+  local isWell, result = resume(thread)
+  if status(thread) == "dead" and isWell then return { result = result } end
+  return { problem = describeFailure(isWell and "this code cannot wait" or result, thread) }
+end
+
+-- Gives the names of a file's cases.
+---@param file string
+---@return table
+function driver.load(file)
+  local chunk, problem = loadfile(file)
+  if not chunk then return { problem = private.testNative.asUtf8(problem) } end
+  return attempt(function()
+    isLoading = true
+    chunk()
+    isLoading = false
+    local names = {}
+    for position, case in ipairs(cases) do names[position] = case.name end
+    return names[1] and names
+  end)
+end
+
+-- Gives the first request.
+---@param name string
+---@return table
+function driver.begin(name)
+  for _, case in ipairs(cases) do
+    if case.name == name then
+      body = create(case.body)
+      return driver.answer()
+    end
+  end
+  return { Fail = "the file has declared other cases this time" }
+end
+
+-- Gives the next request.
+---@param answer? table
+---@return table|string
+function driver.answer(answer)
+  local isWell, first, request
+  if answer then isWell, first, request = resume(body, answer) else isWell, first, request = resume(body) end
+  if not isWell then return { Fail = describeFailure(first, body) } end
+  if status(body) == "dead" then return "Pass" end
+  if first == REQUEST then return request end
+  return { Fail = describeFailure("a case waits with test.step, not with coroutine.yield", body) }
+end
+
+-- Is called in a game's state before its scripts run.
+---@param game { arguments: string[], label?: string }
+function driver.prepareGame(game)
+  local arguments = {}
+  for position, argument in ipairs(game.arguments) do arguments[position - 1] = argument end
+  rawset(_G, "arg", arguments)
+  if game.label then
+    rawset(_G, "print", function(first, ...) print(("[%s] %s"):format(game.label, tostring(first)), ...) end)
+  end
+end
+
+-- Calls a function that another state has sent, with its arguments.
+---@param parcel table
+---@return table
+function driver.call(parcel)
+  local function call(run, ...) return run(...) end
+  return attempt(function() return parcels.pack("a result", call(parcels.unpack(parcel))) end)
+end
+
+driver.text = private.testNative.text

@@ -1,0 +1,51 @@
+-- Words an error in a test: the message, the line of source, and the calls that led there.
+local private = ...
+
+local concat, format, getinfo, open = table.concat, string.format, debug.getinfo, io.open
+
+local MAX_CALLERS = 10
+
+---@param frame debuginfo
+---@return string?
+local function sourceLine(frame)
+  local file = frame.source:sub(1, 1) == "@" and open(frame.source:sub(2), "rb")
+  if not file then return nil end
+  local line
+  for _ = 1, frame.currentline do line = file:read "*l" end
+  file:close()
+  return line and line:match "^%s*(.-)%s*$"
+end
+
+-- The frames of a thread that are in the game or its tests, innermost first.
+---@param thread thread
+---@return debuginfo[]
+local function ownFrames(thread)
+  local frames, level = {}, 0
+  while #frames <= MAX_CALLERS do
+    local frame = getinfo(thread, level, "Sl")
+    if not frame then break end
+    if frame.currentline > 0 and not frame.short_src:find "^%[moai%-host%]" then frames[#frames + 1] = frame end
+    level = level + 1
+  end
+  return frames
+end
+
+---@param problem any
+---@param thread thread that has raised it
+---@return string
+function private.describeTestFailure(problem, thread)
+  local hasWords = type(problem) == "string" or (debug.getmetatable(problem) or {}).__tostring
+  local lines = { hasWords and tostring(problem) or private.testValues.describe(problem) .. " was raised as an error" }
+  for position, frame in ipairs(ownFrames(thread)) do
+    local place = format("%s:%d", frame.short_src, frame.currentline)
+    if position > 1 then
+      lines[#lines + 1] = "  called from " .. place
+    else
+      -- `assert` gives no place, and `error` may give a caller's.
+      if lines[1]:sub(1, #place + 1) ~= place .. ":" then lines[1] = format("%s: %s", place, lines[1]) end
+      local source = sourceLine(frame)
+      lines[#lines + 1] = source and "  | " .. source
+    end
+  end
+  return private.testNative.asUtf8(concat(lines, "\n"))
+end
