@@ -5,7 +5,7 @@ local parcels, describeFailure, raise = private.testParcels, private.describeTes
 
 local create, resume, running, status, yield =
   coroutine.create, coroutine.resume, coroutine.running, coroutine.status, coroutine.yield
-local loadfile, print, tostring = loadfile, print, tostring
+local assert, error, loadfile, print, select, tostring, xpcall = assert, error, loadfile, print, select, tostring, xpcall
 
 -- Tells a request from a yield of the test's own.
 local REQUEST = {}
@@ -40,20 +40,29 @@ function driver.ask(kind, details)
     raise "only the body of a case can do this, not a file's top level, a callback, a coroutine or a game's run"
   end
   local answer = yield(REQUEST, { [kind] = details })
-  if answer.problem then raise(answer.problem) end
+  if answer.problem then error(answer.problem, 0) end
   return answer.result
 end
 
 -- For the host
 
+-- An error is described before the stack unwinds, since LuaJIT then loses its line.
+---@param run function
+---@return thread thread that returns `result`, or else `problem`, in a table
+local function newThread(run)
+  return create(function()
+    local isWell, result = xpcall(run, describeFailure)
+    return { [isWell and "result" or "problem"] = result }
+  end)
+end
+
 -- Runs a function to its end. Returns its result as `result`, or else `problem`.
 ---@param run function
 ---@return table
 local function attempt(run)
-  local thread = create(run)
-  local isWell, result = resume(thread)
-  if status(thread) == "dead" and isWell then return { result = result } end
-  return { problem = describeFailure(isWell and "this code cannot wait" or result, thread) }
+  local thread = newThread(run)
+  local outcome = select(2, assert(resume(thread)))
+  return status(thread) == "dead" and outcome or { problem = describeFailure("this code cannot wait", thread) }
 end
 
 -- Gives the names of a file's cases.
@@ -78,7 +87,7 @@ end
 function driver.begin(name)
   for _, case in ipairs(cases) do
     if case.name == name then
-      body = create(case.body)
+      body = newThread(case.body)
       return driver.answer()
     end
   end
@@ -89,10 +98,8 @@ end
 ---@param answer? table
 ---@return table|string
 function driver.answer(answer)
-  local isWell, first, request
-  if answer then isWell, first, request = resume(body, answer) else isWell, first, request = resume(body) end
-  if not isWell then return { Fail = describeFailure(first, body) } end
-  if status(body) == "dead" then return "Pass" end
+  local _, first, request = assert(resume(body, answer))
+  if status(body) == "dead" then return first.problem and { Fail = first.problem } or "Pass" end
   if first == REQUEST then return request end
   return { Fail = describeFailure("a case waits with test.step, not with coroutine.yield", body) }
 end

@@ -2,8 +2,9 @@
 local private = ...
 
 local concat, format, getinfo, open = table.concat, string.format, debug.getinfo, io.open
+local running = coroutine.running
 
-local MAX_CALLERS = 10
+local MAX_CALLERS, SOURCE_MARK = 10, "  | "
 
 ---@param frame debuginfo
 ---@return string?
@@ -31,20 +32,21 @@ local function ownFrames(thread)
 end
 
 ---@param problem any
----@param thread thread that has raised it
+---@param thread? thread that is at fault; without one, this is running as an error handler
 ---@return string
 function private.describeTestFailure(problem, thread)
   local hasWords = type(problem) == "string" or (debug.getmetatable(problem) or {}).__tostring
   local lines = { hasWords and tostring(problem) or private.testValues.describe(problem) .. " was raised as an error" }
-  for position, frame in ipairs(ownFrames(thread)) do
+  local isFromAnotherState = lines[1]:find("\n" .. SOURCE_MARK, 1, true)
+  for position, frame in ipairs(ownFrames(thread or running())) do
     local place = format("%s:%d", frame.short_src, frame.currentline)
-    if position > 1 then
+    if position > 1 or isFromAnotherState then
       lines[#lines + 1] = "  called from " .. place
     else
       -- `assert` gives no place, and `error` may give a caller's.
       if lines[1]:sub(1, #place + 1) ~= place .. ":" then lines[1] = format("%s: %s", place, lines[1]) end
       local source = sourceLine(frame)
-      lines[#lines + 1] = source and "  | " .. source
+      lines[#lines + 1] = source and SOURCE_MARK .. source
     end
   end
   return private.testNative.asUtf8(concat(lines, "\n"))

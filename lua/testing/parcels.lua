@@ -1,5 +1,5 @@
 -- Packs values as plain data, to go to another Lua state. A function goes as its code and copies of its upvalues,
--- and a module as its name.
+-- and a module or one of its functions as its name.
 local private = ...
 
 local dump, getupvalue, setupvalue, loadstring = string.dump, debug.getupvalue, debug.setupvalue, loadstring
@@ -7,11 +7,27 @@ local dump, getupvalue, setupvalue, loadstring = string.dump, debug.getupvalue, 
 local parcels = {}
 private.testParcels = parcels
 
----@param value any
----@return string?
-local function moduleName(value)
+---@param value function
+---@return boolean
+local function isBuiltIn(value)
+  local source = debug.getinfo(value, "S")
+  return source.what ~= "Lua" or source.short_src:find "^%[moai%-host%]" ~= nil
+end
+
+-- Where another state can find its own counterpart of a table or a function, if anywhere.
+---@param value table|function
+---@return { module: string, member?: string }?
+local function address(value)
   for name, module in pairs(package.loaded) do
-    if rawequal(module, value) and type(name) == "string" then return name end
+    if rawequal(module, value) then return { module = name } end
+  end
+  for name, module in pairs(package.loaded) do
+    -- Of the globals, it may have only the built-in ones.
+    local isShared = type(value) == "function" and (module ~= _G or isBuiltIn(value))
+    for member, held in next, type(module) == "table" and module or {} do
+      local isClass = module == _G and tostring(member):find "^MOAI"
+      if rawequal(held, value) and (isShared or isClass) then return { module = name, member = member } end
+    end
   end
   return nil
 end
@@ -21,9 +37,9 @@ end
 ---@param functions table the packed functions, and their positions by function
 ---@return table
 local function packValue(value, name, functions)
-  local module = (type(value) == "table" or type(value) == "function") and moduleName(value)
-  if module then return { module = module } end
-  if type(value) ~= "function" or debug.getinfo(value, "S").what == "C" then
+  local known = (type(value) == "table" or type(value) == "function") and address(value)
+  if known then return known end
+  if type(value) ~= "function" or isBuiltIn(value) then
     local problem = private.testNative.whyNotPlain(value, name)
     if problem then private.network.native.raise("cannot send this to another game: " .. problem) end
     return { data = value }
@@ -53,7 +69,10 @@ end
 ---@return any ...
 function parcels.unpack(parcel)
   local functions, items = {}, {}
-  local function valueOf(item) return item.module and require(item.module) or functions[item.code] or item.data end
+  local function valueOf(item)
+    if item.member then return require(item.module)[item.member] end
+    return item.module and require(item.module) or functions[item.code] or item.data
+  end
   for number, packed in ipairs(parcel.functions) do functions[number] = assert(loadstring(packed.code)) end
   for number, packed in ipairs(parcel.functions) do
     for position, item in ipairs(packed.upvalues) do setupvalue(functions[number], position, (valueOf(item))) end

@@ -19,7 +19,7 @@ local controls = input.new {
 }
 
 -- All that changes is in this table, where a reload leaves it alone and a test can reach it.
-local game = { isPlaying = false, score = 0, best = 0, charge = 0, dashLeft = 0, comets = {} }
+local game = { isPlaying = false, score = 0, best = 0, charge = 0, dashLeft = 0, restLeft = 0, comets = {} }
 
 local function newBody(x, y, radius, color)
   return { x = x, y = y, dx = 0, dy = 0, radius = radius, prop = view.addOrb(x, y, radius, color) }
@@ -73,7 +73,8 @@ local function endRound()
     local isSaved, problem = save.write("progress", { best = game.best })
     if not isSaved then print(problem) end
   end
-  game.isPlaying = false
+  -- A dash that came too late must not begin the next round.
+  game.isPlaying, game.restLeft = false, 0.5
   game.ship.prop:setVisible(false)
   view.burst(game.ship.x, game.ship.y, BLUE, 14)
   view.setBanner(isRecord and "New best!" or "Game over", "Press Space to go again")
@@ -123,6 +124,8 @@ function game.update(dt)
   if game.isPlaying then
     steerShip(dt)
     if touches(game.ship, game.star) then gatherStar() end
+  elseif game.restLeft > 0 then
+    game.restLeft = game.restLeft - dt
   elseif controls:pressed "dash" then
     beginRound()
   end

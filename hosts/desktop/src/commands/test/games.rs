@@ -1,8 +1,8 @@
 //! The games of one case, which step together on one virtual clock. The first shares its Lua state with the test.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+use std::{env, fs};
 
 use moai_assets::Image;
 use moai_gl::Renderer;
@@ -59,6 +59,8 @@ struct Game {
     has_had_first_step: bool,
     /// Seconds of the clock that it has yet to step through.
     lag: f64,
+    /// Its working folder, as of when another game last took the process's.
+    folder: PathBuf,
     /// Those that are plugged in.
     pads: Vec<u8>,
     draws: bool,
@@ -66,6 +68,8 @@ struct Game {
 
 pub(super) struct Games<'a> {
     games: Vec<Game>,
+    /// The game whose working folder the process has.
+    present: usize,
     network: Network,
     /// It is made when a picture first needs it.
     renderer: Option<Renderer>,
@@ -79,22 +83,23 @@ pub(super) struct Games<'a> {
 
 impl<'a> Games<'a> {
     pub(super) fn new(scratch: &'a Path, settings: &'a Settings) -> Result<Self, String> {
-        let folder = std::env::current_dir().map_err(|cause| format!("cannot find the game's folder: {cause}"))?;
+        let folder = env::current_dir().map_err(|cause| format!("cannot find the game's folder: {cause}"))?;
         let network = Network::new(settings.seed);
         let mut all =
-            Self { games: Vec::new(), network, renderer: None, players: Vec::new(), folder, scratch, settings };
+            Self { games: Vec::new(), present: OWN_GAME, network, renderer: None, players: Vec::new(), folder, scratch, settings };
         all.add("game".into())?;
         Ok(all)
     }
 
     fn add(&mut self, name: String) -> Result<usize, String> {
-        let number = self.games.len();
+        let (number, user_folders) = (self.games.len(), self.user_folders(&name)?);
+        self.give_folder_to(number);
         let mut runtime = Runtime::new(&Options {
             strict: self.settings.strict,
             virtual_time: true,
             seed: Some(self.settings.seed.wrapping_add(number as u64)),
             network: NetworkSettings { server_key: Some(self.network.server_key()), ..NetworkSettings::default() },
-            user_folders: Some(self.user_folders(&name)?),
+            user_folders: Some(user_folders),
             ..Options::default()
         })?;
         runtime.set_network_device(self.network.add_device());
@@ -106,7 +111,7 @@ impl<'a> Games<'a> {
             phase: Phase::Empty,
             has_had_first_step: false,
             lag: 0.0,
-            pads: Vec::new(),
+            folder: self.folder.clone(), pads: Vec::new(),
             draws: false,
         });
         Ok(number)
@@ -161,8 +166,18 @@ impl<'a> Games<'a> {
         launch.name.clone().or_else(|| free.next()).unwrap_or_default()
     }
 
+    /// Each game has a working folder of its own, but the process has only one.
+    fn give_folder_to(&mut self, number: usize) {
+        let last = std::mem::replace(&mut self.present, number);
+        if let Some(folder) = (last != number).then(env::current_dir).and_then(Result::ok) {
+            self.games.get_mut(last).into_iter().for_each(|game| game.folder.clone_from(&folder));
+            _ = env::set_current_dir(self.games.get(number).map_or(&self.folder, |game| &game.folder));
+        }
+    }
+
     pub(super) fn runtime(&mut self, number: usize) -> Result<&mut Runtime, String> {
-        let Game { name, runtime, .. } = self.games.get_mut(number).ok_or("there is no such game")?;
+        self.give_folder_to(number);
+        let Game { name, runtime, .. } = &mut self.games[number];
         runtime.as_mut().ok_or_else(|| format!("'{name}' has ended"))
     }
 
@@ -193,6 +208,7 @@ impl<'a> Games<'a> {
     }
 
     fn step_game(&mut self, number: usize) -> Result<(), String> {
+        self.give_folder_to(number);
         let game = &mut self.games[number];
         let Some(runtime) = &mut game.runtime else { return Ok(()) };
         if game.phase == Phase::Leaving {
@@ -236,7 +252,8 @@ impl<'a> Games<'a> {
         while self.games[number].runtime.is_some() {
             self.step()?;
         }
-        Ok(())
+        // The others hear its goodbye in their next step.
+        self.step().map(drop)
     }
 
     /// Draws a game as it is now.
@@ -255,7 +272,10 @@ impl<'a> Games<'a> {
 
     /// Runs the last listeners and the finalizers. It fails for any error in a game, even one that the test has caught.
     pub(super) fn finish(mut self) -> Result<(), String> {
-        self.games.iter_mut().rev().map(Game::finish).fold(Ok(()), Result::and)
+        (0..self.games.len()).rev().try_for_each(|number| {
+            self.give_folder_to(number);
+            self.games[number].finish()
+        })
     }
 }
 

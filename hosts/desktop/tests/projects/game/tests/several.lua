@@ -5,10 +5,10 @@ local function peerCount() return #net.peers() end
 test.case("run copies values, functions and modules", function()
   local game, offset = test.launch { args = { "one" } }, { by = 1 }
   local function sum(n) return n == 0 and offset.by or n + sum(n - 1) end
-  test.equal({ game:run(function(n, ...) return sum(n), arg[1], select("#", ...), false end, 3, nil) },
+  test.equal({ game:run(function(n, ...) return sum(n), _G.arg[1], select("#", ...), false end, 3, nil) },
     { 7, "one", 1, false })
   test.raises(function() game:run(function() test.equal(1, 2) end) end, "several.lua:10: expected 2, got 1")
-  test.raises(function() game:run(test.step) end)
+  test.raises(function() game:run(test.step) end, "only the body of a case")
   local prop = MOAIProp.new()
   test.raises(function() game:run(function() return prop end) end, "the local prop is a userdata")
   test.raises(function() game:run(function() return { a = { MOAIProp.new() } } end) end, "a result.a[1] is a userdata")
@@ -22,6 +22,12 @@ test.case("a game can exit, and find its saves when it comes back", function()
   test.raises(function() game:text() end, "'Ada' has ended")
   test.equal(test.launch { name = "Ada" }:run(save.read, "slot"), { gold = 3 })
   test.equal(test.launch():run(function() return save.read "slot" end), nil)
+end)
+
+test.case("each game has its own working folder", function()
+  local function seesMain() return MOAIFileSystem.checkFileExists "main.lua" end
+  MOAIFileSystem.setWorkingDirectory "tests"
+  test.equal({ test.launch():run(seesMain), seesMain() }, { true, false })
 end)
 
 test.case("a link has its latency, and a dead one times out", function()
