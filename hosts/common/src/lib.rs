@@ -23,7 +23,7 @@ pub use cli::Cli;
 pub use game::Game;
 pub use notices::Notices;
 pub use patterns::Patterns;
-pub use project::{Project, is_windows_device};
+pub use project::Project;
 pub use secret_file::create_secret_file;
 pub use stamp::Stamp;
 pub use user_folders::user_folders;

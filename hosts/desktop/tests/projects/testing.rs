@@ -76,7 +76,10 @@ fn every_way_to_go_wrong_fails() {
         ("test.raises(function() error 'a' end, 'b')", "expected an error with \"b\" in it"),
         ("test.start():waitForText('won', 1)", "\"won\" has not appeared in 1 s"),
         ("error { code = '\\255' }", "was raised as an error"),
-        ("test.launch():run(function()\nreturn state.none.x end)", "| return state.none.x end) end)\n        called from"),
+        (
+            "test.launch():run(function()\nreturn state.none.x end)",
+            "| return state.none.x end) end)\n        called from",
+        ),
         ("local function deep() deep() end deep()", "stack overflow"),
         ("coroutine.yield()", "waits with test.step"),
         ("os.exit(0)", "os.exit has ended the test"),

@@ -12,7 +12,9 @@ use crate::support::{folder_with, host, run, tests_folder};
 fn a_new_game_is_tested_and_packaged_and_plays_without_its_sources() {
     let studio = Studio::with(&[]);
     let (sources, installed) = (studio.path("Fresh"), studio.home.path().join("Games"));
-    for (folder, command) in [(studio.game.path(), &["new", "Fresh"][..]), (&sources, &["package"])] {
+    for (folder, command) in
+        [(studio.game.path(), &["new", "Fresh"][..]), (&sources, &["test"]), (&sources, &["package"])]
+    {
         let outcome = run(host().current_dir(folder).args(command));
         assert_eq!(outcome.status, Some(0), "{outcome:?}");
     }

@@ -85,8 +85,16 @@ impl<'a> Games<'a> {
     pub(super) fn new(scratch: &'a Path, settings: &'a Settings) -> Result<Self, String> {
         let folder = env::current_dir().map_err(|cause| format!("cannot find the game's folder: {cause}"))?;
         let network = Network::new(settings.seed);
-        let mut all =
-            Self { games: Vec::new(), present: OWN_GAME, network, renderer: None, players: Vec::new(), folder, scratch, settings };
+        let mut all = Self {
+            games: Vec::new(),
+            present: OWN_GAME,
+            network,
+            renderer: None,
+            players: Vec::new(),
+            folder,
+            scratch,
+            settings,
+        };
         all.add("game".into())?;
         Ok(all)
     }
@@ -111,7 +119,8 @@ impl<'a> Games<'a> {
             phase: Phase::Empty,
             has_had_first_step: false,
             lag: 0.0,
-            folder: self.folder.clone(), pads: Vec::new(),
+            folder: self.folder.clone(),
+            pads: Vec::new(),
             draws: false,
         });
         Ok(number)
