@@ -96,7 +96,9 @@ end
 
 ---@param note any
 ---@param pattern string
-local function fail(note, pattern, ...) raise((note == nil and "" or tostring(note) .. ": ") .. format(pattern, ...)) end
+local function fail(note, pattern, ...)
+  raise((note == nil and "" or tostring(note) .. ": ") .. format(pattern, ...))
+end
 
 ---Cases, assertions and time, for the files that `moai-host test` runs. [Testing](testing.md) is its guide.
 ---@class moai.test
@@ -139,7 +141,7 @@ end
 ---@param options? moai.test.Options
 ---@return moai.test.Game game
 function test.launch(options)
-  return begin(withOptions("launch", 1, options, LAUNCH_OPTIONS, { isOwn = false, scripts = { "main.lua" }, args = {} }))
+  return begin(withOptions("launch", 1, options, LAUNCH_OPTIONS, { scripts = { "main.lua" }, args = {} }))
 end
 
 ---Runs steps, one by default, in every game.

@@ -5,7 +5,7 @@ local parcels, describeFailure, raise = private.testParcels, private.describeTes
 
 local create, resume, running, status, yield =
   coroutine.create, coroutine.resume, coroutine.running, coroutine.status, coroutine.yield
-local assert, error, loadfile, print, select, tostring, xpcall = assert, error, loadfile, print, select, tostring, xpcall
+local assert, error, loadfile, print, tostring, xpcall = assert, error, loadfile, print, tostring, xpcall
 
 -- Tells a request from a yield of the test's own.
 local REQUEST = {}
@@ -61,7 +61,7 @@ end
 ---@return table
 local function attempt(run)
   local thread = newThread(run)
-  local outcome = select(2, assert(resume(thread)))
+  local _, outcome = assert(resume(thread))
   return status(thread) == "dead" and outcome or { problem = describeFailure("this code cannot wait", thread) }
 end
 
@@ -83,7 +83,7 @@ end
 
 -- Gives the first request.
 ---@param name string
----@return table
+---@return table|string
 function driver.begin(name)
   for _, case in ipairs(cases) do
     if case.name == name then

@@ -83,7 +83,8 @@ function view.leaveTrail(x, y, radius, color) addSpark(x, y, radius, color, 0.08
 function view.burst(x, y, color, strength)
   for _ = 1, 5 * strength do
     local angle, reach = math.random() * 2 * math.pi, math.random() * (60 + 12 * strength)
-    addSpark(x, y, 4, color, 1, 0.6):moveLoc(reach * math.cos(angle), reach * math.sin(angle), 0.6, MOAIEaseType.EASE_IN)
+    local spark = addSpark(x, y, 4, color, 1, 0.6)
+    spark:moveLoc(reach * math.cos(angle), reach * math.sin(angle), 0.6, MOAIEaseType.EASE_IN)
   end
   -- Eases add up, so this one takes back exactly this jolt.
   camera:addLoc(0, strength)

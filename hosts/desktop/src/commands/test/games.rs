@@ -24,6 +24,7 @@ pub(super) const OWN_GAME: usize = 0;
 #[serde(rename_all = "camelCase")]
 pub(super) struct Launch {
     /// It is to run in the test's own Lua state.
+    #[serde(default)]
     is_own: bool,
     name: Option<String>,
     role: Option<Role>,
