@@ -1,5 +1,5 @@
 -- Wraps the hottest methods so that compiled Lua calls them through the FFI, without leaving its trace.
--- It runs first, and takes the FFI away from everything else: a script could crash the process with it.
+-- It takes the FFI away from all that runs after it: a script could crash the process with it.
 local _, private = ...
 
 local ffi = require "ffi"

@@ -31,7 +31,7 @@ end
 ---@return file*?, string?, integer?
 local function open(name, mode)
   if type(name) ~= "string" then return rawOpen(name, mode) end
-  local path, isOnDisk = native.resolve(name, mode ~= nil and not find(mode, "^r"))
+  local path, isOnDisk = native.resolve(name, mode or "r")
   if isOnDisk then return rawOpen(path, mode) end
   if find(mode or "r", "[wa+]") then return refuse(name) end
   return openEntry(path)
@@ -51,7 +51,7 @@ local function lines(...)
   local name = ...
   if name == nil then return rawLines() end
   if type(name) ~= "string" then return rawLines(...) end
-  local path, isOnDisk = native.resolve(name, false)
+  local path, isOnDisk = native.resolve(name, "r")
   if isOnDisk then return rawLines(path, select(2, ...)) end
   return mustOpen(path, "r"):lines(unpack({ ... }, 2))
 end
@@ -70,7 +70,7 @@ end
 ---@return boolean?, string?, integer?
 local function remove(name)
   if type(name) ~= "string" then return rawRemove(name) end
-  local path, isOnDisk = native.resolve(name, false)
+  local path, isOnDisk = native.resolve(name, "r+")
   if not isOnDisk then return refuse(name) end
   return rawRemove(path)
 end
@@ -80,10 +80,10 @@ end
 ---@return boolean?, string?, integer?
 local function rename(from, to)
   if type(from) ~= "string" or type(to) ~= "string" then return rawRename(from, to) end
-  local source, isOnDisk = native.resolve(from, false)
+  local source, isOnDisk = native.resolve(from, "r+")
   if not isOnDisk then return refuse(from) end
-  if lower(from) == lower(to) then return rawRename(source, to) end
-  local target, isTargetOnDisk = native.resolve(to, true)
+  if lower(from) == lower(to) then return rawRename(source, native.respell(to)) end
+  local target, isTargetOnDisk = native.resolve(to, "w")
   if not isTargetOnDisk then return refuse(to) end
   return rawRename(source, target)
 end

@@ -3,6 +3,7 @@ use std::path::{self, Path, PathBuf};
 
 use clap::{Command, CommandFactory, FromArgMatches, Parser, value_parser};
 
+use crate::journal::JournalFlags;
 use crate::network::NetworkFlags;
 use crate::packaged::{Packaged, PakFile};
 use crate::{Failure, Project, Stamp, packaged_cli};
@@ -76,6 +77,9 @@ pub struct Cli {
     /// Given to the scripts in the global `arg`
     #[arg(last = true, value_name = "ARGS")]
     pub(crate) arguments: Vec<String>,
+
+    #[command(flatten)]
+    pub(crate) journal: JournalFlags,
 
     #[command(flatten)]
     pub(crate) network: NetworkFlags,

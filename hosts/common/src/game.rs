@@ -1,5 +1,7 @@
 //! A running game, with or without a window: what happens in each frame, and when to stop.
 
+mod restart;
+
 use std::net::SocketAddr;
 use std::num::NonZero;
 use std::path::{self, PathBuf};
@@ -8,11 +10,13 @@ use std::time::{Duration, Instant};
 use moai_assets::Vfs;
 use moai_script::{Options, Runtime};
 
+pub use self::restart::{Restart, RestartError, Restarted};
 use crate::Failure;
 use crate::cli::{Cli, MAIN_SCRIPT};
 use crate::frame_clock::FrameClock;
 use crate::health::{Health, Phase};
-use crate::network::Udp;
+use crate::journal::Journalling;
+use crate::launch::Launch;
 use crate::packaged::Packaged;
 use crate::signals::Signals;
 
@@ -27,6 +31,13 @@ pub struct Game {
     frames_left: Option<u64>,
     /// It goes on stepping even if it has no window and no network role.
     runs_without_window: bool,
+    launch: Launch,
+    /// The command line has made it a server or a client.
+    has_role_from_flags: bool,
+    catch_up_limit: Duration,
+    /// Its frames come from a recording.
+    is_replay: bool,
+    is_windowless: bool,
     /// `None` until the first frame.
     clock: Option<FrameClock>,
     signals: Signals,
@@ -39,27 +50,35 @@ impl Game {
         let screenshot = cli.screenshot.as_deref().map(path::absolute).transpose();
         let screenshot =
             screenshot.map_err(|cause| Failure::Usage(format!("--screenshot needs a file name: {cause}")))?;
-        let (is_server, destination) = (cli.network.server, cli.network.destination());
+        let journalling = Journalling::choose(&cli.journal)?;
+        let (is_replay, seen) = (journalling.recorded_cli().is_some(), journalling.recorded_cli().unwrap_or(cli));
+        let (is_server, destination) = (seen.network.server, seen.network.destination());
+        let has_role_from_flags = is_server || destination.is_some();
         let packaged = cli.enter_pak()?;
         let scripts = if packaged.is_some() { vec![MAIN_SCRIPT.into()] } else { cli.enter_folder()? };
         let options = Options {
-            strict: cli.strict,
-            virtual_time: cli.frames.is_some() && !is_server && destination.is_none(),
+            strict: seen.strict,
+            virtual_time: cli.frames.is_some() && !has_role_from_flags,
             seed: cli.seed.or(cli.frames.map(|_| 0)),
             workers: NonZero::new(cli.workers()),
-            arguments: [scripts.last().cloned().unwrap_or_default()].into_iter().chain(cli.arguments.clone()).collect(),
-            network: cli.network.settings()?,
+            arguments: [scripts.last().cloned().unwrap_or_default()]
+                .into_iter()
+                .chain(seen.arguments.clone())
+                .collect(),
+            network: seen.network.settings()?,
             user_folders: packaged.as_ref().map(|packaged| packaged.user_folders.clone()),
             files: packaged.as_ref().map(|packaged| packaged.files.clone()).unwrap_or_default(),
-            watch: false,
+            watch: cli.journal.watch,
         };
         let files = options.files.snapshot();
         let signals = Signals::catch().map_err(|cause| Failure::System(format!("cannot catch signals: {cause}")))?;
         let health = cli.network.health_port.map(|port| serve_health((cli.network.health_bind, port).into()));
         let health = health.transpose()?;
 
-        let mut runtime = Runtime::new(&options).map_err(Failure::System)?;
-        runtime.set_network_device(Box::new(Udp::new(cli.network.net_sim)));
+        let folder = std::env::current_dir().unwrap_or_default();
+        let launch = Launch { options, folder, strings: cli.strings.clone(), scripts, net_sim: cli.network.net_sim };
+        let mut runtime = journalling.make_runtime(cli, &launch.options)?;
+        launch.equip(&mut runtime);
         if cli.touch_controls || cli.no_touch_controls {
             runtime.force_touch_controls(cli.touch_controls);
         }
@@ -68,8 +87,7 @@ impl Game {
             None if is_server => runtime.listen().map_err(Failure::System)?,
             None => {}
         }
-        cli.strings.iter().for_each(|code| runtime.run_code(code));
-        scripts.iter().for_each(|script| runtime.run_file(script));
+        launch.run_scripts(&mut runtime);
         // Half a script may lack its admission hook, and a supervisor should hear of a bad release at once.
         if is_server && runtime.has_failed() {
             runtime.finish();
@@ -81,7 +99,12 @@ impl Game {
             packaged,
             screenshot,
             frames_left: cli.frames,
-            runs_without_window: cli.is_headless() || cli.frames.is_some(),
+            runs_without_window: cli.is_headless() || cli.frames.is_some() || cli.journal.watch || is_replay,
+            launch,
+            has_role_from_flags,
+            catch_up_limit: cli.journal.catch_up,
+            is_replay,
+            is_windowless: cli.is_headless() || cli.offscreen,
             clock: None,
             signals,
             health,
@@ -96,8 +119,13 @@ impl Game {
         self.runtime.window().size.is_some()
     }
 
+    pub fn is_watched(&self) -> bool {
+        self.launch.options.watch
+    }
+
     pub fn is_running(&self) -> bool {
-        let has_frames_left = self.frames_left != Some(0) || self.clock.is_none();
+        let has_frames_left = (self.frames_left != Some(0) || self.clock.is_none())
+            && (!self.is_replay || self.runtime.has_frames_to_replay());
         let has_purpose = self.runs_without_window || self.has_window() || self.runtime.is_networked();
         has_frames_left
             && has_purpose
@@ -106,8 +134,12 @@ impl Game {
             && self.check_pak().is_ok()
     }
 
-    /// Peers live in real time, so a game with a network role keeps to it even under `--frames`.
+    /// Peers live in real time, so a game with a network role keeps to it even under `--frames`. A replay has no
+    /// peers, and keeps to it only to be looked at.
     pub fn runs_flat_out(&self) -> bool {
+        if self.is_replay {
+            return self.frames_left.is_some() || self.is_windowless || !self.has_window();
+        }
         self.frames_left.is_some() && !self.runtime.is_networked()
     }
 
@@ -120,12 +152,20 @@ impl Game {
     pub fn advance(&mut self) -> bool {
         if self.clock.is_none() {
             self.report(Phase::Running);
-            self.runtime.start();
+            if !self.is_replay {
+                self.runtime.start();
+            }
         }
         let (began, step) = (Instant::now(), self.runtime.step_seconds());
         let steps = self.clock.get_or_insert(FrameClock::new(began)).tick(began, Duration::from_secs_f64(step));
         match &mut self.frames_left {
             Some(0) => return false,
+            left if self.is_replay => {
+                *left = left.map(|left| left - 1);
+                if !self.runtime.replay_frame() {
+                    return false;
+                }
+            }
             Some(left) => {
                 *left -= 1;
                 self.runtime.step();
@@ -164,7 +204,9 @@ impl Game {
         let mut clock = FrameClock::new(Instant::now());
         while self.runtime.leave_network() {
             clock.tick(Instant::now(), step);
-            std::thread::sleep(clock.deadline().saturating_duration_since(Instant::now()));
+            if !self.is_replay {
+                std::thread::sleep(clock.deadline().saturating_duration_since(Instant::now()));
+            }
         }
         self.runtime.finish()
     }

@@ -5,6 +5,8 @@ mod cli;
 mod frame_clock;
 mod game;
 mod health;
+mod journal;
+mod launch;
 mod network;
 mod notices;
 mod packaged;
@@ -20,7 +22,7 @@ mod user_folders;
 use std::process::ExitCode;
 
 pub use cli::Cli;
-pub use game::Game;
+pub use game::{Game, Restart, RestartError, Restarted};
 pub use notices::Notices;
 pub use patterns::Patterns;
 pub use project::Project;

@@ -4,4 +4,4 @@ pub mod image;
 mod vfs;
 
 pub use self::image::Image;
-pub use vfs::{EntryKind, Located, MAX_FILE_BYTES, Vfs};
+pub use vfs::{EntryKind, Located, MAX_FILE_BYTES, Overseer, Vfs};

@@ -81,9 +81,7 @@ impl Sound {
 
     /// Stops it, and goes back to the start.
     pub fn stop(&self) {
-        let mut player = self.0.borrow_mut();
-        player.status = Status::Stopped;
-        player.jump(0.0);
+        self.0.borrow_mut().stop();
     }
 
     pub fn is_playing(&self) -> bool {
@@ -140,13 +138,18 @@ impl Drop for Sound {
 }
 
 impl Player {
+    pub(crate) fn stop(&mut self) {
+        self.status = Status::Stopped;
+        self.jump(0.0);
+    }
+
     fn jump(&mut self, seconds: f64) {
         self.playhead.seek(seconds);
         self.recue();
     }
 
     /// Gives up the voice, and asks for a new one at the playhead if the sound is playing.
-    fn recue(&mut self) {
+    pub(crate) fn recue(&mut self) {
         if let Some(voice) = self.voice.take() {
             voice.stop();
         }

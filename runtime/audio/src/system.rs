@@ -76,6 +76,16 @@ impl System {
         self.players.retain(|player| player.borrow_mut().advance(seconds));
     }
 
+    /// Silences all sounds, those that the game has let go of included.
+    pub fn stop_all(&mut self) {
+        self.players.iter().for_each(|player| player.borrow_mut().stop());
+    }
+
+    /// Has sounds that nobody has heard so far join in at their playheads, and not at their starts.
+    pub fn skip_cues(&mut self) {
+        self.players.iter().for_each(|player| player.borrow_mut().recue());
+    }
+
     /// Has the mixer play what the sounds now ask for.
     pub fn send(&mut self, output: &Output) {
         for player in &self.players {

@@ -3,12 +3,17 @@
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Delivery, Event, Message, PublicKey, SendError};
 
 /// Longer datagrams are rejected.
 pub const MAX_DATAGRAM: usize = 1400;
 
 /// One end of the network. The times passed in must never go backwards.
+///
+/// Recordings store what these methods return, by position. So those types may gain variants at their ends, and
+/// must change in no other way.
 pub trait Endpoint {
     fn role(&self) -> Role;
 
@@ -68,7 +73,7 @@ pub enum Role {
 
 /// Names one connection. An endpoint never uses the same value twice, so a send to a peer that
 /// has left fails even if another has taken its client ID. It means nothing to another endpoint.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PeerId {
     pub(crate) generation: u64,
     pub(crate) client_id: u32,
@@ -88,7 +93,7 @@ impl PeerId {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PeerInfo {
     pub address: SocketAddr,
     /// The smoothed round trip, once a ping has been answered. A moksha server sends no pings.
@@ -106,7 +111,7 @@ pub struct Transmit {
 }
 
 /// Totals since the endpoint was made. Bytes are UDP payload.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Counters {
     pub bytes_sent: u64,
     pub datagrams_sent: u64,

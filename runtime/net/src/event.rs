@@ -3,9 +3,11 @@
 use std::fmt;
 use std::net::SocketAddr;
 
+use serde::{Deserialize, Serialize};
+
 use crate::PeerId;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Event {
     /// A client asks to join. Answer, now or some steps later, with
     /// [`admit`](crate::Endpoint::admit) or [`disconnect`](crate::Endpoint::disconnect).
@@ -23,7 +25,7 @@ pub enum Event {
 }
 
 /// Displays as the text that scripts see.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Reason {
     TimedOut,
     Disconnected,
@@ -40,7 +42,7 @@ impl fmt::Display for Reason {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Reconnect {
     /// Counts from 1.
     Attempt(u32),

@@ -3,13 +3,15 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 use crate::secure::sodium::{self, KEY_LENGTH};
 
 const FORMAT: &str = "moai-server-identity";
 const VERSION: &str = "1";
 
 /// Displays as, and parses from, 64 hexadecimal digits.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PublicKey(pub(crate) [u8; KEY_LENGTH]);
 
 impl fmt::Display for PublicKey {
@@ -41,6 +43,11 @@ pub struct Identity {
 impl Identity {
     pub fn generate() -> Self {
         Self::from_secret(sodium::random())
+    }
+
+    /// Stands in for a server's identity where nothing is encrypted, as in a replay.
+    pub fn without_secret(public: PublicKey) -> Self {
+        Self { public, ..Self::generate() }
     }
 
     fn from_secret(secret: [u8; KEY_LENGTH]) -> Self {

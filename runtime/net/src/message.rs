@@ -1,5 +1,7 @@
 //! The unit that endpoints carry.
 
+use serde::{Deserialize, Serialize};
+
 use crate::bytes::put_varint;
 use crate::{ReadError, Reader};
 
@@ -55,7 +57,7 @@ impl<'a> Message<'a> {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
 pub enum SendError {
     /// The peer has left, or is being dropped because this message overflowed its queue.
     #[error("the peer is not connected")]

@@ -47,16 +47,27 @@ impl Native {
     }
 
     /// The path to use for a name, which is corrected if it exists or is to be made, and whether it is on the disk.
-    fn resolve(cx: &mut Cx, name: Bytes, creates: bool) -> Fallible<(Bytes, bool)> {
+    /// The mode is that of `io.open`.
+    fn resolve(cx: &mut Cx, name: Bytes, mode: String) -> Fallible<(Bytes, bool)> {
         let Ok(text) = str::from_utf8(&name.0) else { return Ok((name, true)) };
+        let (creates, changes) = (!mode.starts_with('r'), mode.contains(['w', 'a', '+']));
+        if !creates || mode.starts_with('a') && mode.contains('+') {
+            cx.outside.expect_data(text);
+        }
         if !creates {
             cx.note_read(text);
         }
         let path =
             if creates { cx.destination(text)? } else { cx.locate(text)?.map_or(text.into(), |found| found.path) };
-        let on_disk = cx.outside.vfs.on_disk(&path).ok();
+        let on_disk = if changes { cx.outside.vfs.to_change(&path) } else { cx.outside.vfs.on_disk(&path) }.ok();
         let is_on_disk = on_disk.is_some();
         Ok((Bytes(on_disk.unwrap_or(path).into_os_string().into_encoded_bytes()), is_on_disk))
+    }
+
+    /// The path to use for a new name that must keep its own spelling.
+    fn respell(cx: &mut Cx, name: Bytes) -> Bytes {
+        let path = str::from_utf8(&name.0).ok().and_then(|name| cx.outside.vfs.to_change(name.as_ref()).ok());
+        path.map_or(name, |path| Bytes(path.into_os_string().into_encoded_bytes()))
     }
 
     /// Seconds since 1970.
@@ -71,6 +82,7 @@ impl Native {
 
     /// A file's contents, or nil and the reason.
     fn read(cx: &mut Cx, name: String) -> Fallible<(OrNil<Bytes>, Option<String>)> {
+        cx.outside.expect_source(&name);
         let Some(located) = cx.locate(&name)? else {
             return Ok((OrNil(None), Some("No such file or directory".into())));
         };
@@ -165,6 +177,7 @@ fn run_built_in_files(cx: &mut Cx) -> Option<()> {
     cx.set(globals, "builtIn", ());
     cx.set_private("describeError", to_string);
     cx.set_private("objects", Registry::Objects);
+    cx.scope(crate::journal::install)?;
     (1..=BUILT_IN_FILES.len()).try_for_each(|number| {
         let chunk = cx.get(chunks, number);
         let called = cx.call::<0>(chunk, |cx| {

@@ -48,7 +48,7 @@ impl Cx {
         for (buffer, has_command) in grabbers {
             let blank = || Image::blank(self.graphics.buffer_size(&self.world, buffer), Format::Rgba8888).ok();
             let picture = if has_command { grabs.next().flatten() } else { None }.or_else(blank);
-            self.deliver_grab(buffer, picture.unwrap_or_default());
+            self.deliver_grab(buffer, self.outside.journal.grabbed(picture.unwrap_or_default()));
         }
     }
 

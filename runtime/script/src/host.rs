@@ -52,6 +52,9 @@ impl Host for Cx {
         }
         // A deck's callbacks are the only ones that are not told whose they are.
         let passes_source = self.world.get::<Deck>(source).is_none();
+        if !passes_source && self.outside.skips_draw_callbacks {
+            return;
+        }
         self.fire(source, event, |cx| {
             if passes_source {
                 cx.push(source);

@@ -7,6 +7,7 @@ use std::thread::{self, JoinHandle};
 
 use moai_sim::input::InputEvent;
 
+use crate::journal::Source;
 use crate::vm::Cx;
 
 const DEFAULT_WORKERS: usize = 2;
@@ -78,10 +79,17 @@ impl Drop for Jobs {
 
 impl Cx {
     /// Queues an event for each job that has finished. Virtual time waits for them all, so that a result always
-    /// arrives in the step after its job began.
+    /// arrives in the step after its job began, and a replay waits for those that had finished in the recorded run.
     pub(crate) fn poll_jobs(&mut self) {
-        while let Some(job) = self.jobs.running.front() {
-            let result = if self.outside.is_virtual() { job.recv().map_err(Into::into) } else { job.try_recv() };
+        if self.jobs.running.is_empty() {
+            return;
+        }
+        let journal = self.outside.journal.clone();
+        let left_running = journal.is_playing().then(|| journal.recall(Source::Jobs, "").unwrap_or(0));
+        let waits = self.outside.is_virtual() || left_running.is_some();
+        while let Some(job) = self.jobs.running.front().filter(|_| self.jobs.running.len() > left_running.unwrap_or(0))
+        {
+            let result = if waits { job.recv().map_err(Into::into) } else { job.try_recv() };
             match result {
                 Ok(completion) => {
                     self.jobs.finished.push_back(completion);
@@ -92,6 +100,7 @@ impl Cx {
             }
             self.jobs.running.pop_front();
         }
+        journal.note(Source::Jobs, "", &self.jobs.running.len());
     }
 
     pub(crate) fn complete_job(&mut self) {

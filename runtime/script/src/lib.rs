@@ -15,6 +15,7 @@ mod frame;
 mod holds;
 mod host;
 mod jobs;
+mod journal;
 mod lod;
 mod log;
 mod modules;
@@ -31,6 +32,7 @@ mod testing;
 mod vm;
 
 pub use assets::{AssetKind, AssetReload};
+pub use journal::Recording;
 pub use network::{MAX_CONNECTIONS, NetworkDevice, NetworkSettings, NetworkStatus, Protocol, ServerAddress, Socket};
 pub use runtime::{Options, Runtime};
 pub use save_files::is_windows_device;

@@ -27,6 +27,10 @@ pub(crate) struct Log {
     pub(crate) file: Option<File>,
     /// A game's own wording and level for a message. Empty wording turns the message off.
     pub(crate) rewordings: FxHashMap<u32, (String, Level)>,
+    /// The game is going through what it has been through before, so only errors and warnings are news.
+    pub(crate) is_muted: bool,
+    /// While it is there, errors go here and nowhere else.
+    pub(crate) held_errors: Option<Vec<String>>,
     has_failed: bool,
     warned: FxHashSet<String>,
 }
@@ -39,6 +43,8 @@ impl Default for Log {
             checks_types: true,
             file: None,
             rewordings: FxHashMap::default(),
+            is_muted: false,
+            held_errors: None,
             has_failed: false,
             warned: FxHashSet::default(),
         }
@@ -54,7 +60,11 @@ impl Log {
     /// Reports an uncaught error, whatever the level. An empty text has been reported by the game itself.
     pub(crate) fn error(&mut self, text: &str) {
         self.has_failed = true;
-        if text.is_empty() {
+        if let Some(held) = &mut self.held_errors {
+            return held.push(if text.is_empty() { "an error that the game has reported itself" } else { text }.into());
+        }
+        // While catching up, a listener that fails does so thousands of times.
+        if text.is_empty() || (self.is_muted && !self.warned.insert(text.into())) {
             return;
         }
         let line = format!("error: {text}\n");
@@ -62,6 +72,12 @@ impl Log {
             self.write(&line);
         }
         let _ = io::stderr().write_all(line.as_bytes());
+    }
+
+    /// Mutes it, and keeps it from repeating an earlier run's warnings.
+    pub(crate) fn mute_after(&mut self, earlier: &Self) {
+        self.is_muted = true;
+        self.warned.clone_from(&earlier.warned);
     }
 
     /// Reports a warning, unless the same has come from `site` before.
@@ -79,7 +95,9 @@ impl Log {
             && !text.is_empty()
             && self.warned.insert(warning.identity(site))
         {
+            let is_muted = std::mem::take(&mut self.is_muted);
             self.write(&format!("warning: {site}{text}\n"));
+            self.is_muted = is_muted;
         }
     }
 
@@ -93,6 +111,7 @@ impl Log {
     pub(crate) fn write(&mut self, text: &str) {
         let _ = match &mut self.file {
             Some(file) => file.write_all(text.as_bytes()),
+            None if self.is_muted => Ok(()),
             None => io::stderr().write_all(text.as_bytes()),
         };
     }

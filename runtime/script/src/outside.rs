@@ -8,6 +8,7 @@ use moai_assets::{Located, Vfs};
 use moai_data::Sfmt;
 
 use crate::bind::{Cx, Fallible, Message, Warning};
+use crate::journal::{Clock, Files, Journal, Source};
 
 /// Each reading moves a virtual clock on by this much, so that a script that polls it for a deadline gets there.
 const VIRTUAL_READING_SECONDS: f64 = 1e-6;
@@ -20,21 +21,37 @@ pub(crate) struct Outside {
     pub(crate) random: fastrand::Rng,
     /// `MOAIMath`'s generator, once it has a seed.
     pub(crate) twister: Option<Sfmt>,
+    pub(crate) journal: Journal,
+    pub(crate) files: Files,
+    /// Whether a frame may run scripts.
+    pub(crate) has_draw_callbacks: bool,
+    /// The frame under way is one that a recorded run did not draw.
+    pub(crate) skips_draw_callbacks: bool,
     /// When the real clock began; `None` makes the clock virtual.
     epoch: Option<Instant>,
     virtual_seconds: f64,
 }
 
 impl Outside {
-    pub(crate) fn new(virtual_time: bool, seed: Option<u64>) -> Self {
+    pub(crate) fn new(vfs: Vfs, virtual_time: bool, seed: Option<u64>) -> Self {
         let random = seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
-        Self { random, epoch: (!virtual_time).then(Instant::now), ..Self::default() }
+        Self { vfs, random, epoch: (!virtual_time).then(Instant::now), ..Self::default() }
     }
 
     /// Seconds since the runtime started.
     pub(crate) fn now(&mut self) -> f64 {
         self.virtual_seconds += VIRTUAL_READING_SECONDS;
-        self.epoch.map_or(self.virtual_seconds, |epoch| epoch.elapsed().as_secs_f64())
+        if self.is_virtual() { self.virtual_seconds } else { self.journal.clock(Clock::Device, self.real_seconds()) }
+    }
+
+    /// The same for the runtime's own use, past the journal. It stands still on a virtual clock.
+    pub(crate) fn real_seconds(&self) -> f64 {
+        self.epoch.map_or(0.0, |epoch| epoch.elapsed().as_secs_f64())
+    }
+
+    pub(crate) fn set_real_seconds(&mut self, seconds: f64) {
+        let epoch = Duration::try_from_secs_f64(seconds).ok().and_then(|passed| Instant::now().checked_sub(passed));
+        self.epoch = self.epoch.map(|old| epoch.unwrap_or(old));
     }
 
     pub(crate) fn is_virtual(&self) -> bool {
@@ -45,15 +62,20 @@ impl Outside {
         if self.is_virtual() {
             return VIRTUAL_UNIX_TIME + self.now();
         }
-        SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64()
+        self.journal.clock(Clock::Date, SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64())
     }
 
     pub(crate) fn sleep(&mut self, duration: Duration) {
-        if self.is_virtual() { self.pass_virtual_time(duration.as_secs_f64()) } else { std::thread::sleep(duration) }
+        if self.is_virtual() {
+            self.pass_virtual_time(duration.as_secs_f64());
+        } else if !self.journal.skip_sleep(duration.as_secs_f64()) {
+            std::thread::sleep(duration);
+        }
     }
 
     pub(crate) fn hardware_address(&self) -> String {
-        mac_address::get_mac_address().ok().flatten().unwrap_or_default().to_string()
+        let ask = || mac_address::get_mac_address().ok().flatten().unwrap_or_default().to_string();
+        self.journal.read(Source::Function, "MOAIEnvironment.getMACAddress", ask)
     }
 
     pub(crate) fn pass_virtual_time(&mut self, seconds: f64) {
@@ -80,6 +102,12 @@ impl Cx {
         self.note_read(name);
         let located = self.locate(name)?.ok_or_else(|| missing(name))?;
         Ok(self.outside.vfs.read(&located).map_err(cannot("read", name))?)
+    }
+
+    /// Like [`read_file`](Self::read_file), for a file that a recording must hold, since it is no asset.
+    pub(crate) fn read_data(&mut self, name: &str) -> Fallible<Vec<u8>> {
+        self.outside.expect_data(name);
+        self.read_file(name)
     }
 
     /// Replaces a file in one go, and makes the folders that lead to it.

@@ -7,6 +7,7 @@ use crate::assets::AssetReload;
 use crate::classes::gfx_device::MOAIGfxDevice;
 use crate::classes::sim::MOAISim;
 use crate::jobs::Jobs;
+use crate::journal::{Call, Source};
 use crate::network::{NetworkDevice, NetworkSettings, NetworkStatus, ServerAddress};
 use crate::outside::Outside;
 use crate::state::{State, UserFolders, Window};
@@ -33,7 +34,7 @@ pub struct Options {
     pub user_folders: Option<UserFolders>,
     /// The game's files: those on the disk, and those of its pak if it has one.
     pub files: moai_assets::Vfs,
-    /// Keeps track of what it takes to reload files.
+    /// Keeps track of what it takes to reload files, and to restart and catch up.
     pub watch: bool,
 }
 
@@ -45,11 +46,15 @@ pub struct Runtime {
 
 impl Runtime {
     pub fn new(options: &Options) -> Result<Self, String> {
-        let mut state = State { outside: Outside::new(options.virtual_time, options.seed), ..State::default() };
+        let plain = || Outside::new(options.files.clone(), options.virtual_time, options.seed);
+        Self::within(options, if options.watch { Outside::watched(options) } else { plain() })
+    }
+
+    pub(crate) fn within(options: &Options, outside: Outside) -> Result<Self, String> {
+        let mut state = State { outside, ..State::default() };
         state.log.strict = options.strict;
         state.assets.is_watched = options.watch;
         state.jobs = Jobs::new(options.workers);
-        state.outside.vfs = options.files.clone();
         state.user_folders = options.user_folders.clone();
         state.network.flags = options.network.clone();
         let mut vm = Vm::new(state).ok_or("there is no memory for Lua")?;
@@ -67,23 +72,31 @@ impl Runtime {
 
     /// Runs Moai's first step, which takes no time. Coroutines begin in it.
     pub fn start(&mut self) {
-        self.vm.enter(|cx| cx.with_network(|cx| cx.step(0.0)));
+        self.vm.enter(|cx| {
+            cx.outside.begin_turn(Call::Start);
+            cx.with_network(|cx| cx.step(0.0));
+        });
     }
 
     /// Runs one step, whatever the loop flags say, or as many as the step multiplier.
     pub fn step(&mut self) {
-        self.vm.enter(Cx::run_fixed_frame);
+        self.vm.enter(|cx| {
+            cx.outside.begin_turn(Call::Step);
+            cx.run_fixed_frame();
+        });
     }
 
     /// Runs the steps that are due `interval` seconds after the last frame.
     pub fn advance(&mut self, interval: f64) {
         self.vm.enter(|cx| {
+            cx.outside.begin_turn(Call::Advance { interval });
             cx.note_frame(interval);
             cx.pacer.begin_frame(interval);
-            let began = cx.outside.now();
+            let began = cx.outside.real_seconds();
             cx.with_network(|cx| {
                 loop {
-                    let spent = cx.outside.now() - began;
+                    let is_late = || cx.outside.real_seconds() - began >= cx.pacer.step * cx.pacer.cpu_budget;
+                    let spent = if cx.outside.journal.read(Source::Budget, "", is_late) { f64::INFINITY } else { 0.0 };
                     let Some(steps) = cx.pacer.next_steps(spent) else { break };
                     (0..steps.count).for_each(|_| cx.step(steps.dt));
                 }
@@ -93,7 +106,7 @@ impl Runtime {
 
     /// Ends a frame. With no backend nothing is drawn, but what waits for a frame still gets one.
     pub fn draw(&mut self, backend: Option<&mut dyn Backend>) {
-        self.vm.enter(|cx| cx.draw_frame(backend));
+        self.vm.enter(|cx| cx.draw_journalled(backend));
     }
 
     /// Lends out the game's sounds, for a host with an audio device to play.
@@ -102,7 +115,9 @@ impl Runtime {
     }
 
     pub fn push_input(&mut self, event: InputEvent) {
-        self.vm.enter(|cx| cx.world.input.push(event));
+        if self.journal().admit(&event) {
+            self.vm.enter(|cx| cx.world.input.push(event));
+        }
     }
 
     pub fn window(&self) -> &Window {
@@ -167,7 +182,7 @@ impl Runtime {
     }
 
     pub fn set_network_device(&mut self, device: Box<dyn NetworkDevice>) {
-        self.vm.enter(|cx| cx.network.device = Some(device));
+        self.vm.enter(|cx| cx.network.device = Some(cx.outside.journal.wrap_device(device)));
     }
 
     /// Becomes a server, as [`Options::network`] says.
@@ -186,13 +201,14 @@ impl Runtime {
     }
 
     pub fn network_status(&self) -> NetworkStatus {
-        self.vm.state().network.status()
+        self.journal().aside(|| self.vm.state().network.status())
     }
 
     /// Runs the stop handlers and says goodbye to peers. Before [`finish`](Self::finish), a host calls this once a
     /// step for as long as it returns true.
     pub fn leave_network(&mut self) -> bool {
         let has_more = self.vm.enter(|cx| {
+            cx.begin_closing_turn(Call::LeaveNetwork);
             let requested = cx.exit_status.take();
             cx.set_unwinding(false);
             let has_more = cx.leave_network(Cx::run_fixed_frame);
@@ -205,6 +221,7 @@ impl Runtime {
     /// Runs the game's last listener and finalizers, closes its files, and returns the exit status.
     pub fn finish(mut self) -> i32 {
         let status = self.vm.enter(|cx| {
+            cx.begin_closing_turn(Call::Finish);
             let requested = cx.exit_status.take();
             cx.set_unwinding(false);
             cx.fire(cx.fixtures.sim, MOAISim::EVENT_FINALIZE, |_| {});
@@ -212,7 +229,11 @@ impl Runtime {
             cx.set_unwinding(false);
             cx.exit_status.or(requested).filter(|&status| status != 0).unwrap_or(cx.log.has_failed().into())
         });
-        status.unwrap_or(1)
+        self.vm.enter(Cx::check_against_journal);
+        // Lua's own finalizers run as the state closes, and may yet ask the journal something.
+        let journal = self.journal().clone();
+        drop(self);
+        if journal.finish() { status.unwrap_or(1) } else { status.filter(|&status| status != 0).unwrap_or(1) }
     }
 }
 
@@ -232,6 +253,9 @@ impl Cx {
     }
 
     fn with_network(&mut self, run_steps: impl FnOnce(&mut Self)) {
+        if self.network.is_active() {
+            self.outside.journal.note_network_role();
+        }
         self.receive_from_network();
         run_steps(self);
         self.network.transmit();
@@ -244,11 +268,17 @@ impl Cx {
     }
 
     fn step(&mut self, dt: f64) {
+        if self.outside.journal.is_exact() {
+            self.outside.journal.flush();
+            self.scope(|cx| _ = cx.call_private::<0>("paceCollector", |_| {}));
+        }
         if !self.paused && self.exit_status.is_none() {
+            self.outside.journal.count_step();
             self.tend_collector();
             self.poll_jobs();
             self.keeping_actions(|cx| moai_sim::step(cx, dt));
             self.audio.advance(dt);
+            self.check_against_journal();
         }
     }
 }

@@ -14,6 +14,7 @@ use moai_host_common::{Failure, Game};
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::keyboard::NamedKey;
 use winit::window::WindowId;
 
 use self::screen::Screen;
@@ -69,6 +70,13 @@ impl ApplicationHandler for App<'_> {
                 }
             }
             (WindowEvent::CloseRequested | WindowEvent::Destroyed, _) => events.exit(),
+            (WindowEvent::KeyboardInput { event, is_synthetic, .. }, _)
+                if self.game.is_watched() && event.logical_key == NamedKey::F5 =>
+            {
+                if event.state.is_pressed() && !event.repeat && !is_synthetic {
+                    self.game.restart_on_request();
+                }
+            }
             (event, Some(screen)) => screen.handle(&event, &mut self.game.runtime),
             _ => {}
         }

@@ -83,7 +83,7 @@ impl Screen {
 
     /// Returns whether the game is going to decide. One that is not stepping could never answer.
     pub(super) fn ask_to_close(&mut self, runtime: &mut Runtime) -> bool {
-        let decides = runtime.controls().requests.close && !runtime.is_paused();
+        let decides = runtime.controls().requests.close && !runtime.is_paused() && !runtime.has_frames_to_replay();
         if decides {
             runtime.push_input(InputEvent::CloseRequest);
         }

@@ -6,13 +6,13 @@ use std::path::Path;
 use std::process;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::{EntryKind, Located, Place, Vfs, size_of_file};
+use super::{EntryKind, Located, Overseer, Place, Vfs, size_of_file};
 
 impl Vfs {
     /// Replaces a file in one go, so that a failure leaves the old one whole.
     pub fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
         static DRAFTS: AtomicU64 = AtomicU64::new(0);
-        let path = &self.on_disk(path)?;
+        let path = &self.to_change(path)?;
         let existing = fs::symlink_metadata(path).ok();
         if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
             return fs::write(path, bytes);
@@ -32,9 +32,9 @@ impl Vfs {
         self.make_way(path).and_then(|()| self.write(path, bytes))
     }
 
-    /// Opens a plain file on the disk.
-    pub fn open(&self, path: &Path, options: &OpenOptions) -> io::Result<File> {
-        let path = self.on_disk(path)?;
+    /// Opens a plain file on the disk. `changes` says whether the options let it be written.
+    pub fn open(&self, path: &Path, options: &OpenOptions, changes: bool) -> io::Result<File> {
+        let path = if changes { self.to_change(path) } else { self.on_disk(path) }?;
         if path.exists() {
             size_of_file(&path)?;
         }
@@ -47,6 +47,7 @@ impl Vfs {
     }
 
     pub fn make_folder(&self, path: &Path) -> io::Result<()> {
+        self.announce(path, Overseer::before_making_folder);
         match self.place(path) {
             Place::Archive(..) if self.kind(path) == Some(EntryKind::Folder) => Ok(()),
             _ => fs::create_dir_all(self.on_disk(path)?),
@@ -54,17 +55,17 @@ impl Vfs {
     }
 
     pub fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
-        fs::rename(self.on_disk(from)?, self.on_disk(to)?)
+        fs::rename(self.to_change(from)?, self.to_change(to)?)
     }
 
     pub fn delete_file(&self, path: &Path) -> io::Result<()> {
-        fs::remove_file(self.on_disk(path)?)
+        fs::remove_file(self.to_change(path)?)
     }
 
     /// Links are deleted, never followed.
     pub fn delete_folder(&self, path: &Path, with_contents: bool) -> io::Result<()> {
         // A trailing slash would lead through a link.
-        let path = self.on_disk(path)?;
+        let path = self.to_change(path)?;
         let path = path.components().as_path();
         if with_contents { fs::remove_dir_all(path) } else { fs::remove_dir(path) }
     }

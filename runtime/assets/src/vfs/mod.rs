@@ -2,6 +2,7 @@
 
 mod archive;
 mod changes;
+mod overseer;
 mod pak;
 mod paths;
 
@@ -13,6 +14,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use archive::Archive;
+pub use overseer::Overseer;
 use pak::Pak;
 use unicode_normalization::UnicodeNormalization;
 
@@ -28,6 +30,7 @@ pub struct Vfs {
     pak: Option<(PathBuf, Arc<Pak>)>,
     /// The working folder, if it is not that of the process.
     folder: Option<PathBuf>,
+    overseer: Option<Arc<dyn Overseer>>,
 }
 
 /// Where a name led.
@@ -106,10 +109,15 @@ impl Vfs {
                 }
             }
         }
+        for name in self.stood_in_for(folder) {
+            entries.retain(|(other, _)| *other != name);
+            entries.extend(self.kind(&folder.join(&name)).map(|kind| (name, kind)));
+        }
         Ok(entries)
     }
 
     pub fn read(&self, located: &Located) -> io::Result<Vec<u8>> {
+        self.announce(&located.path, Overseer::before_reading);
         match self.place(&located.path) {
             Place::Archive(archive, name) => archive.read(&name),
             Place::Disk(path) if size_of_file(&path)? > MAX_FILE_BYTES => Err(too_large(MAX_FILE_BYTES)),
@@ -120,6 +128,7 @@ impl Vfs {
     /// Shows a zip archive as a folder, in place of any that was mounted there. Returns the names of the entries
     /// that are left out because they would lie outside it.
     pub fn mount(&mut self, folder: &Path, zip: &Located) -> io::Result<Vec<String>> {
+        self.announce(&zip.path, Overseer::before_reading);
         let (archive, strays) = match self.place(&zip.path) {
             Place::Disk(path) => size_of_file(&path).and_then(|_| Archive::open(BufReader::new(File::open(path)?)))?,
             Place::Archive(outer, name) => Archive::open(Cursor::new(outer.read(&name)?))?,
@@ -148,6 +157,13 @@ impl Vfs {
     }
 
     fn place(&self, path: &Path) -> Place<'_> {
+        match self.real_place(path) {
+            Place::Disk(path) => Place::Disk(self.stand_in(&path).unwrap_or(path)),
+            in_archive => in_archive,
+        }
+    }
+
+    fn real_place(&self, path: &Path) -> Place<'_> {
         if path.as_os_str().is_empty() || (self.mounts.is_empty() && self.pak.is_none() && self.folder.is_none()) {
             return Place::Disk(path.into());
         }

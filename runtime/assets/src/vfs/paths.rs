@@ -16,7 +16,9 @@ impl Vfs {
             return Err(io::ErrorKind::NotADirectory.into());
         }
         self.folder = match self.place(path) {
-            Place::Disk(path) if path.exists() => env::set_current_dir(path).map(|()| None)?,
+            Place::Disk(real) if real.exists() && self.stand_in(path).is_none() => {
+                env::set_current_dir(real).map(|()| None)?
+            }
             _ => Some(self.absolute(path)),
         };
         Ok(())

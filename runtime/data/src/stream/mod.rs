@@ -110,6 +110,11 @@ impl Stream {
         io::copy(&mut self.clone().take(count.min(available)), &mut target.clone())
     }
 
+    /// Has it and its clones go on in another stream's medium, which gets this one's.
+    pub fn swap_with(&self, other: &Self) {
+        self.medium.swap(&other.medium);
+    }
+
     /// Writes what is left to write. The stream is closed even if that fails.
     pub fn close(&self) -> io::Result<()> {
         self.medium.take().map_or(Ok(()), |mut medium| medium.close())

@@ -109,7 +109,7 @@ impl MOAIDataBuffer {
     #[returns(loaded)]
     fn load(cx: &mut Cx, this: Obj<DataBuffer>, path: String, #[or(Inflation::Never)] inflation: Inflation, #[or(-15)] window_bits: i32) -> Fallible<bool> {
         let (buffer, wrapping) = (cx[this].0.clone(), inflation.of(&path, window_bits));
-        let bytes = cx.read_file(&path).and_then(|bytes| Ok(unpack(bytes, wrapping, &path)?));
+        let bytes = cx.read_data(&path).and_then(|bytes| Ok(unpack(bytes, wrapping, &path)?));
         Ok(cx.tolerate(bytes)?.map(|bytes| cx.fill_buffer(&buffer, bytes)).is_some())
     }
 

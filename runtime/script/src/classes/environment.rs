@@ -1,4 +1,5 @@
 use crate::bind::prelude::*;
+use crate::journal::Source;
 
 /// Facts about the machine, as fields of the class. A desktop sets only `osBrand`, and the two folders for a packaged
 /// game; games may add their own.
@@ -54,6 +55,7 @@ pub(super) fn describe_machine(cx: &mut Cx) {
         "windows" => MOAIEnvironment::OS_BRAND_WINDOWS,
         _ => MOAIEnvironment::OS_BRAND_UNAVAILABLE,
     };
+    let brand: String = cx.outside.journal.read_exactly(Source::Function, "MOAIEnvironment.osBrand", || brand.into());
     let class = cx.private(MOAIEnvironment::NAME);
     cx.set(class, "osBrand", brand);
     if let Some(folders) = cx.user_folders.clone() {

@@ -36,11 +36,14 @@ impl MOAIFileStream {
     /// Opens a file. `READ` and `READ_WRITE` need it to exist, and only `READ_WRITE_NEW` empties it.
     #[returns(opened)]
     fn open(cx: &mut Cx, this: Obj<OpenStream>, path: String, #[or(Mode::Read)] mode: Mode) -> Fallible<bool> {
-        reopen(cx, this.id, |cx| open_file(cx, &path, mode))
+        reopen(cx, this.id, |cx| open_file(cx, this.id, &path, mode))
     }
 }
 
-fn open_file(cx: &mut Cx, name: &str, mode: Mode) -> Fallible<Stream> {
+fn open_file(cx: &mut Cx, stream: Id, name: &str, mode: Mode) -> Fallible<Stream> {
+    if mode != Mode::Replace {
+        cx.outside.expect_data(name);
+    }
     let creates = !matches!(mode, Mode::Read | Mode::Update);
     if !creates {
         cx.note_read(name);
@@ -57,6 +60,7 @@ fn open_file(cx: &mut Cx, name: &str, mode: Mode) -> Fallible<Stream> {
     let mut options = OpenOptions::new();
     options.read(true).write(mode != Mode::Read).append(mode == Mode::Append).create(creates).truncate(mode == Mode::Replace);
     let vfs = &cx.outside.vfs;
-    let file = if creates { vfs.make_way(&path) } else { Ok(()) }.and_then(|()| vfs.open(&path, &options));
+    let file = if creates { vfs.make_way(&path) } else { Ok(()) }.and_then(|()| vfs.open(&path, &options, access != Access::Read));
+    cx.outside.note_stream(stream, &path, access);
     Ok(file.and_then(|file| Stream::of_file(file, access)).map_err(cannot("open", name))?)
 }

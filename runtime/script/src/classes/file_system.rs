@@ -4,6 +4,7 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use moai_assets::{EntryKind, Vfs};
 
 use crate::bind::prelude::*;
+use crate::journal::Source;
 use crate::outside::{cannot, missing};
 
 /// The files that all of the runtime sees, `require` and `io` included. A name in the wrong case, or with
@@ -43,6 +44,7 @@ impl MOAIFileSystem {
     /// Copies a file, or a folder with all that is in it.
     #[returns(copied)]
     fn copy(cx: &mut Cx, from: String, to: String) -> Fallible<bool> {
+        cx.outside.expect_data(&from);
         let target = cx.destination(&to)?;
         change(cx, "copy", &from, |vfs, source| vfs.copy(source, &target))
     }
@@ -50,6 +52,7 @@ impl MOAIFileSystem {
     /// Renames or moves a file or a folder.
     #[returns(renamed)]
     fn rename(cx: &mut Cx, from: String, to: String) -> Fallible<bool> {
+        cx.outside.expect_data(&from);
         let changes_only_case = from.to_lowercase() == to.to_lowercase();
         let target = if changes_only_case { to.into() } else { cx.destination(&to)? };
         change(cx, "rename", &from, |vfs, source| vfs.rename(source, &target))
@@ -139,6 +142,7 @@ fn text(path: &Path, is_folder: bool) -> String {
 }
 
 fn find(cx: &mut Cx, name: &str, kind: EntryKind) -> Fallible<Option<PathBuf>> {
+    cx.outside.expect_entry(name);
     // Asking for the folder `save` is no misspelling of the file `Save`.
     if cx.outside.vfs.kind(&cx.outside.vfs.spell(name).path) != Some(kind) {
         return Ok(None);
@@ -149,8 +153,10 @@ fn find(cx: &mut Cx, name: &str, kind: EntryKind) -> Fallible<Option<PathBuf>> {
 fn list(cx: &mut Cx, name: Option<String>, wanted: EntryKind) -> Fallible<Option<Table>> {
     let name = or_here(name.as_deref().unwrap_or_default());
     let Some(folder) = find(cx, name, EntryKind::Folder)? else { return Ok(None) };
-    let (entries, names) = (cx.outside.vfs.list(&folder).map_err(cannot("list", name))?, cx.new_table());
-    for ((name, _), number) in entries.into_iter().filter(|(_, kind)| *kind == wanted).zip(1u32..) {
+    let entries = cx.outside.vfs.list(&folder).map_err(cannot("list", name))?;
+    let found = || entries.into_iter().filter(|(_, kind)| *kind == wanted).map(|(name, _)| name).collect::<Vec<_>>();
+    let (found, names) = (cx.outside.journal.read_exactly(Source::Folder, "", found), cx.new_table());
+    for (name, number) in found.into_iter().zip(1u32..) {
         cx.set(names, number, name);
     }
     Ok(Some(Table(names)))

@@ -45,7 +45,9 @@ impl MOAILogMgr {
 
     /// Writes text, with no line break added, to the log file if one is open, and else to standard output.
     fn log(cx: &mut Cx, text: Bytes) {
+        let is_muted = cx.log.is_muted;
         match &mut cx.log.file {
+            None if is_muted => {}
             Some(file) => _ = file.write_all(&text.0),
             None => _ = io::stdout().write_all(&text.0).and_then(|()| io::stdout().flush()),
         }
@@ -54,7 +56,8 @@ impl MOAILogMgr {
     /// Sends the log to a file, in place of standard error. Uncaught errors go to both.
     fn openFile(cx: &mut Cx, path: String) -> Fallible {
         let file = cx.destination(&path)?;
-        cx.log.file = Some(cx.outside.vfs.on_disk(&file).and_then(File::create).map_err(crate::outside::cannot("write", &path))?);
+        let file = cx.outside.vfs.to_change(&file).inspect(|file| cx.outside.note_log_file(file));
+        cx.log.file = Some(file.and_then(File::create).map_err(crate::outside::cannot("write", &path))?);
         Ok(())
     }
 

@@ -2,6 +2,7 @@ use moai_render::Bitmap;
 
 use crate::bind::prelude::*;
 use crate::holds::Slot;
+use crate::journal::Source;
 
 /// What is drawn in each frame.
 #[class(singleton)]
@@ -76,6 +77,6 @@ impl MOAIRenderMgr {
     /// Returns the number of draw calls in the last frame.
     #[returns(count)]
     fn getPerformanceDrawCount(cx: &mut Cx) -> usize {
-        cx.graphics.last_draw_calls
+        cx.outside.journal.read(Source::Function, "MOAIRenderMgr.getPerformanceDrawCount", || cx.graphics.last_draw_calls)
     }
 }

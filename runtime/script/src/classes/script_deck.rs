@@ -13,6 +13,7 @@ impl MOAIScriptDeck {
 
     /// Sets the function that draws an item in its prop's space. It gets the index, an x and y offset, and an x and y scale.
     fn setDrawCallback(cx: &mut Cx, this: Obj<Scripted>, callback: Option<Callback>) {
+        cx.outside.has_draw_callbacks = true;
         cx.listen(this.id, Event::CALLBACK, callback);
     }
 

@@ -6,6 +6,7 @@ use moai_sim::pacing::LoopFlags;
 
 use super::render_mgr::MOAIRenderMgr;
 use crate::bind::prelude::*;
+use crate::journal::Source;
 
 /// The widest and tallest window; GPUs draw on nothing larger.
 const MAX_WINDOW_SIDE: u32 = 16_384;
@@ -235,7 +236,9 @@ impl MOAISim {
             _ => 1.0,
         };
         let texture = cx.world.ids().filter_map(|id| cx.world.get::<Texture>(id)).map(Texture::bytes_on_gpu).sum::<u64>() as f64;
-        let (lua, usage) = (cx.lua_bytes() as f64, cx.new_table());
+        let lua = cx.lua_bytes() as f64;
+        let (lua, texture) = cx.outside.journal.read_exactly(Source::Function, "MOAISim.getMemoryUsage", || (lua, texture));
+        let usage = cx.new_table();
         for (field, bytes) in [("lua", lua), ("_luagc_count", lua), ("texture", texture), ("total", lua + texture)] {
             cx.set(usage, field, bytes / divisor);
         }

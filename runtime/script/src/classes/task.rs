@@ -6,6 +6,7 @@ use super::data_buffer::{DataBuffer, unpack};
 use super::object::MOAILuaObject;
 use crate::bind::prelude::*;
 use crate::jobs::Lane;
+use crate::journal::Source;
 use crate::outside::{cannot, missing, misspelling};
 
 pub(crate) struct TaskQueue(Lane);
@@ -56,6 +57,7 @@ pub(super) fn begin(
         let mut warnings = Vec::new();
         let bytes = work(&vfs, &mut warnings).map_err(|failure| warnings.push(failure)).unwrap_or_default();
         Box::new(move |cx| {
+            let (bytes, warnings) = as_journalled(cx, bytes, warnings);
             for warning in warnings {
                 if cx.log.strict { cx.log.error(&format!("{site}{}", warning.text)) } else { cx.log.warn(&site, &warning) }
             }
@@ -67,6 +69,13 @@ pub(super) fn begin(
         })
     });
     task
+}
+
+/// A replay gets the outcome that the recorded task had.
+fn as_journalled(cx: &Cx, bytes: Option<Vec<u8>>, warnings: Vec<Warning>) -> (Option<Vec<u8>>, Vec<Warning>) {
+    let texts: Vec<_> = warnings.iter().map(|warning| warning.text.clone()).collect();
+    let (bytes, recorded) = cx.outside.journal.read_exactly(Source::JobOutcome, "", || (bytes, texts.clone()));
+    (bytes, if recorded == texts { warnings } else { recorded.into_iter().map(Warning::new).collect() })
 }
 
 pub(super) struct Loading {

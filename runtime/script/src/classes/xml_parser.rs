@@ -11,7 +11,7 @@ impl MOAIXmlParser {
     /// Returns a file's root element, or nothing if it is malformed.
     #[returns(root)]
     fn parseFile(cx: &mut Cx, path: String) -> Fallible<Table> {
-        let root = xml::parse(&cx.read_file(&path)?);
+        let root = xml::parse(&cx.read_data(&path)?);
         let root = root.map_err(|cause| crate::outside::cannot("parse", &path)(cause).known_as(Message::FileUnreadable, [&path]))?;
         Ok(Table(push_element(cx, &root)))
     }

@@ -24,6 +24,11 @@ pub trait Socket {
     /// Gives a client the server's addresses, once, when they are known.
     fn poll_lookup(&mut self) -> Option<Result<Vec<SocketAddr>, String>>;
 
+    /// Is shown its endpoint when that is made, and gives the one to use.
+    fn adopt(&mut self, endpoint: Box<dyn Endpoint>) -> Box<dyn Endpoint> {
+        endpoint
+    }
+
     /// Hands the endpoint a bounded number of the datagrams that have arrived.
     fn receive(&mut self, now: Instant, endpoint: &mut dyn Endpoint);
 

@@ -98,7 +98,7 @@ impl Session {
             return Ok(false);
         }
         self.settings = self.settings.or(configured);
-        self.endpoint = Some(if self.role == Role::Server {
+        let endpoint: Box<dyn Endpoint> = if self.role == Role::Server {
             match self.identity.clone() {
                 Some(identity) => Box::new(SecureServer::new(now, identity, self.settings.server_config())),
                 None => Box::new(MokshaServer::new(self.settings.server_config())),
@@ -110,7 +110,8 @@ impl Session {
                 Protocol::Secure => Box::new(SecureClient::new(now, addresses, config).map_err(|e| e.to_string())?),
                 Protocol::Moksha => Box::new(MokshaClient::new(now, addresses, config)),
             }
-        });
+        };
+        self.endpoint = Some(self.socket.adopt(endpoint));
         Ok(true)
     }
 

@@ -170,7 +170,7 @@ impl Cx {
         if protocol == Protocol::Secure {
             return Ok(SECURE_PORT);
         }
-        let file = self.read_file(MOKSHA_SETTINGS).unwrap_or_default();
+        let file = self.read_data(MOKSHA_SETTINGS).unwrap_or_default();
         let text = String::from_utf8_lossy(&file);
         let mut section = "";
         for item in ini_core::Parser::new(text.trim_start_matches('\u{feff}')).auto_trim(true) {

@@ -1,0 +1,65 @@
+//! Each example is played in a window with real input, and its recording is replayed to the same picture.
+
+use std::fs;
+use std::path::Path;
+
+use crate::support::display::Display;
+use crate::support::{Process, eventually, example_folder, pictures};
+use crate::{RECORDING, assert_repeats, host_in, replay};
+
+const REPLAYS: usize = 10;
+/// Tells how far the game has got, and that the keys have reached it.
+const OBSERVER: &str = "MOAICoroutine.new():run(function()
+  local keyboard = MOAIInputMgr.device.keyboard
+  print 'begun'
+  repeat coroutine.yield() until keyboard:keyDown(113)
+  for _ = 1, 20 do coroutine.yield() end
+  print 'played'
+end)";
+/// It means something to most games: a drag, a serve, steering and typing.
+const PLAY: &str = "mousemove 190 420 sleep 0.05 mousedown 1 sleep 0.05 mousemove 120 450 sleep 0.05 mouseup 1 \
+    key space keydown Right keydown d sleep 0.2 keyup Right keyup d key Return keydown Up key q";
+
+fn copy_folder(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap).filter(|entry| entry.file_name() != "Saved") {
+        let (from, to) = (entry.path(), to.join(entry.file_name()));
+        if from.is_dir() { copy_folder(&from, &to) } else { _ = fs::copy(from, to).unwrap() }
+    }
+}
+
+fn play_and_replay(example: &Path, display: &Display) {
+    let folder = tempfile::tempdir().unwrap();
+    copy_folder(example, folder.path());
+    // An example that can be played together hosts its own game.
+    let flags = ["--bind=127.0.0.1", "--port=0", "--record", RECORDING, "--screenshot=played.png"];
+    let mut command = host_in(&folder, &flags);
+    command.args(["-s", OBSERVER, "main.lua"]).env("DISPLAY", &display.name).env("WINIT_X11_SCALE_FACTOR", "1");
+    let mut game = Process::start(&mut command);
+    game.expect("begun");
+    let find = format!("search --onlyvisible --pid {}", game.child.id());
+    let window = eventually("the window", || display.xdotool(&find).lines().next().map(str::to_owned));
+    display.xdotool(&format!("windowmove {window} 0 0 windowfocus --sync {window} {PLAY}"));
+    game.expect("played");
+    game.signal("TERM");
+    let played = game.finish();
+    display.xdotool("keyup Up");
+    assert_eq!(played.status, Some(0), "{example:?}: {played:?}");
+
+    let picture = pictures::open(&folder.path().join("played.png"));
+    for turn in 1..=REPLAYS {
+        let name = format!("{turn}.png");
+        assert_repeats(&replay(&folder, &["--offscreen", "--screenshot", &name, "-s", OBSERVER, "main.lua"]), &played);
+        assert!(pictures::open(&folder.path().join(name)) == picture, "{example:?} differs in replay {turn}");
+    }
+    assert_repeats(&replay(&folder, &["--headless", "-s", OBSERVER, "main.lua"]), &played);
+}
+
+#[test]
+fn each_example_replays_to_the_same_picture_ten_times() {
+    let display = Display::start();
+    let examples = fs::read_dir(example_folder("")).unwrap().map(|entry| entry.unwrap().path());
+    let examples: Vec<_> = examples.filter(|folder| folder.join("main.lua").is_file()).collect();
+    assert!(examples.len() >= 5);
+    examples.iter().for_each(|example| play_and_replay(example, &display));
+}

@@ -1,0 +1,230 @@
+//! Data files as they were read, and the files that a game still has open when it has caught up.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use moai_assets::{EntryKind, Overseer};
+use moai_data::Stream;
+use moai_data::stream::Access;
+use moai_net::Identity;
+use moai_sim::Id;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::Source;
+use super::checks::Digest;
+use super::format::Entry;
+use super::ledger::Ledger;
+use super::shadow::Content;
+use crate::classes::stream::OpenStream;
+use crate::outside::Outside;
+use crate::vm::Cx;
+
+/// What a recorded run found under a name.
+#[derive(Serialize, Deserialize)]
+enum Finding {
+    Content(Content),
+    /// A file whose bytes did not matter.
+    SomeFile,
+    /// The bytes that it had when it was last read.
+    Unchanged,
+    /// Code, which a replay takes from the disk, and its digest.
+    Script(u64),
+    /// Something that is not kept, such as a device or an archive's entry.
+    Unknown,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Interest {
+    Existence,
+    Data,
+    /// Lua source, which may be data too.
+    Source,
+}
+
+#[derive(Default)]
+pub(crate) struct Files {
+    pub(super) ledger: Option<Arc<Ledger>>,
+    /// The working folder at the start.
+    pub(super) folder: PathBuf,
+    /// For recording, the digest of each data file as it was last read.
+    digests: FxHashMap<String, u64>,
+    /// For replaying, its bytes.
+    contents: FxHashMap<String, Content>,
+    /// The stand-ins that have been opened for writing while catching up.
+    streams: BTreeMap<Id, (PathBuf, Access)>,
+    log: Option<PathBuf>,
+}
+
+impl Outside {
+    pub(super) fn oversee(&mut self, ledger: Ledger) {
+        let ledger = Arc::new(ledger);
+        self.vfs.set_overseer(Arc::clone(&ledger) as Arc<dyn Overseer>);
+        self.files = Files { ledger: Some(ledger), folder: self.vfs.working_folder(), ..Files::default() };
+    }
+
+    /// Call it before a script is given a file's bytes. A replay then finds what the recorded run found.
+    pub(crate) fn expect_data(&mut self, name: &str) {
+        self.expect(name, Interest::Data);
+    }
+
+    /// The same, before a script is told whether a file or folder is there.
+    pub(crate) fn expect_entry(&mut self, name: &str) {
+        self.expect(name, Interest::Existence);
+    }
+
+    /// The same, before Lua source is loaded.
+    pub(crate) fn expect_source(&mut self, name: &str) {
+        self.expect(name, Interest::Source);
+    }
+
+    fn expect(&mut self, name: &str, interest: Interest) {
+        let Some(ledger) = self.files.ledger.clone() else { return };
+        let path = self.vfs.absolute(&self.vfs.spell(name).path);
+        // A file that is looked for in vain matters too, when it appears.
+        if interest != Interest::Existence {
+            ledger.before_reading(&path);
+        }
+        if !self.journal.is_exact() {
+            return;
+        }
+        // The game may have been moved since, and its absolute names with it.
+        let subject = path.file_name().unwrap_or_default().to_string_lossy();
+        if !self.journal.is_playing() {
+            let finding = self.look_at(&path, &subject, interest);
+            return self.journal.note(Source::File, &subject, &finding);
+        }
+        let kind = self.vfs.kind(&path);
+        let content = match self.journal.recall(Source::File, &subject) {
+            Some(Finding::Content(content @ Content::File(_))) => {
+                self.files.contents.insert(subject.to_string(), content.clone());
+                Some(content)
+            }
+            Some(Finding::Content(Content::Folder)) => (kind != Some(EntryKind::Folder)).then_some(Content::Folder),
+            Some(Finding::Content(Content::Nothing)) => kind.map(|_| Content::Nothing),
+            Some(Finding::SomeFile) => (kind != Some(EntryKind::File)).then_some(Content::File(Vec::new())),
+            Some(Finding::Unchanged) => self.files.contents.get(&*subject).cloned(),
+            Some(Finding::Script(digest)) => {
+                if self.vfs.on_disk(&path).and_then(fs::read).is_ok_and(|bytes| Digest::of(&bytes) != digest) {
+                    eprintln!("warning: '{name}' has changed since the recording was made");
+                }
+                None
+            }
+            Some(Finding::Unknown) | None => None,
+        };
+        if let Some((content, shadow)) = content.zip(ledger.accounts().shadow.as_mut()) {
+            shadow.plant(&path, &content);
+        }
+    }
+
+    fn look_at(&mut self, path: &Path, subject: &str, interest: Interest) -> Finding {
+        let Ok(on_disk) = self.vfs.on_disk(path) else { return Finding::Unknown };
+        match self.vfs.kind(path) {
+            Some(EntryKind::Folder) => return Finding::Content(Content::Folder),
+            Some(EntryKind::File) if interest == Interest::Existence => return Finding::SomeFile,
+            _ => {}
+        }
+        let bytes = match Content::at(&on_disk).filter(may_be_recorded) {
+            Some(Content::File(bytes)) => bytes,
+            other => return other.map_or(Finding::Unknown, Finding::Content),
+        };
+        let digest = Digest::of(&bytes);
+        if interest == Interest::Source && !self.is_saved_data(path, &bytes) {
+            Finding::Script(digest)
+        } else if self.files.digests.insert(subject.into(), digest) == Some(digest) {
+            Finding::Unchanged
+        } else {
+            Finding::Content(Content::File(bytes))
+        }
+    }
+
+    /// Games keep their saves as Lua source, in all these ways.
+    fn is_saved_data(&self, path: &Path, source: &[u8]) -> bool {
+        let Ok(within) = path.strip_prefix(&self.files.folder) else { return true };
+        let is_only_a_value = source.starts_with(b"--MOAI") || source.starts_with(b"return");
+        is_only_a_value || within.starts_with("Saved") || within.extension().is_none_or(|ending| ending != "lua")
+    }
+
+    /// Records the scripts and assets that the game has overwritten since the last call, as they were before.
+    pub(super) fn record_originals(&mut self) {
+        let Some(ledger) = &self.files.ledger else { return };
+        let unrecorded = std::mem::take(&mut ledger.accounts().unrecorded);
+        for path in unrecorded.into_iter().filter(|_| self.journal.is_exact()) {
+            let content = Content::clone(&ledger.accounts().originals[&path]);
+            let name = path.strip_prefix(&self.files.folder).unwrap_or(&path).to_string_lossy().replace('\\', "/");
+            let matters =
+                matches!(content, Content::Nothing) || (matches!(content, Content::File(_)) && ledger.has_read(&path));
+            if let Some(scribe) = self.journal.book().as_mut().and_then(|book| book.scribe())
+                && matters
+                && may_be_recorded(&content)
+            {
+                scribe.write(&Entry::Original(name, content));
+            }
+        }
+    }
+
+    /// Notes the file that a stream has opened.
+    pub(crate) fn note_stream(&mut self, stream: Id, path: &Path, access: Access) {
+        self.files.streams.remove(&stream);
+        if self.journal.is_catching_up() && access != Access::Read {
+            self.files.streams.extend(self.vfs.on_disk(path).map(|stand_in| (stream, (stand_in, access))));
+        }
+    }
+
+    pub(crate) fn note_log_file(&mut self, on_disk: &Path) {
+        self.files.log = self.journal.is_catching_up().then(|| on_disk.into());
+    }
+
+    /// The real file for a stand-in that the game is in the middle of writing. Unless the game only adds to it, it is
+    /// given the stand-in's bytes, since the edited scripts may have written others.
+    pub(super) fn hand_over(&self, stand_in: &Path, appends: bool) -> io::Result<PathBuf> {
+        let ledger = self.files.ledger.as_ref().ok_or(io::ErrorKind::NotFound)?;
+        let shadow = ledger.accounts().shadow.take();
+        let real = shadow.as_ref().and_then(|shadow| shadow.original_of(stand_in)).filter(|_| stand_in.exists());
+        let handed = real.ok_or(io::ErrorKind::NotFound.into()).and_then(|real| {
+            self.vfs.make_way(&real)?;
+            ledger.before_changing(&real);
+            if appends { Ok(real) } else { fs::write(&real, fs::read(stand_in)?).map(|()| real) }
+        });
+        ledger.accounts().shadow = shadow;
+        handed
+    }
+}
+
+fn may_be_recorded(content: &Content) -> bool {
+    !matches!(content, Content::File(bytes) if bytes.len() < 1024 && Identity::parse(bytes).is_ok())
+}
+
+impl Cx {
+    pub(super) fn flush_files(&mut self) {
+        self.scope(|cx| _ = cx.call_private::<0>("flushFiles", |_| {}));
+        for OpenStream(stream) in self.world.ids().filter_map(|id| self.world.get(id)) {
+            _ = stream.clone().flush();
+        }
+    }
+
+    /// Moves the files that are open for writing from the shadow to the disk, and lets go of the shadow.
+    pub(super) fn leave_shadow(&mut self) {
+        self.scope(|cx| _ = cx.call_private::<0>("handOverFiles", |_| {}));
+        self.sweep();
+        let reopen = |stand_in: &Path, appends: bool| -> io::Result<File> {
+            let real = self.outside.hand_over(stand_in, appends)?;
+            OpenOptions::new().read(true).write(true).append(appends).create(true).open(real)
+        };
+        for (&id, (stand_in, access)) in &self.outside.files.streams {
+            let Some(OpenStream(stream)) = self.world.get(id) else { continue };
+            _ = stream.clone().flush().and_then(|()| {
+                let real = Stream::of_file(reopen(stand_in, *access == Access::Append)?, *access)?;
+                real.seek(SeekFrom::Start(stream.cursor()?)).map(|()| stream.swap_with(&real))
+            });
+        }
+        let log = self.outside.files.log.as_ref().filter(|_| self.log.file.is_some());
+        self.log.file = log.and_then(|stand_in| reopen(stand_in, true).ok());
+        if let Some(ledger) = &self.outside.files.ledger {
+            ledger.accounts().shadow = None;
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! Keeps account of what a game does to the disk, from any thread, and keeps a replayed game off it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use moai_assets::Overseer;
+
+use super::shadow::{Content, MAX_FILE_BYTES, Shadow, walk};
+
+/// What all the runs of a process have done. Its paths have no links in them.
+#[derive(Default)]
+pub(super) struct Usage {
+    read: BTreeSet<PathBuf>,
+    /// With all that is under them.
+    written: BTreeSet<PathBuf>,
+}
+
+#[derive(Default)]
+pub(super) struct Accounts {
+    /// What each path held before this run first changed it.
+    pub(super) originals: BTreeMap<PathBuf, Arc<Content>>,
+    /// The originals that a recording has yet to be given.
+    pub(super) unrecorded: Vec<PathBuf>,
+    original_bytes: u64,
+    pub(super) shadow: Option<Shadow>,
+}
+
+#[derive(Default)]
+pub(super) struct Ledger {
+    pub(super) usage: Arc<Mutex<Usage>>,
+    accounts: Mutex<Accounts>,
+}
+
+/// The one name that a file has, however it was reached. It need not exist.
+fn without_links(path: &Path) -> PathBuf {
+    let resolved = path.ancestors().find_map(|start| {
+        let (resolved, rest) = (start.canonicalize().ok()?, path.strip_prefix(start).ok()?);
+        Some(resolved.components().chain(rest.components()).collect())
+    });
+    resolved.unwrap_or_else(|| path.into())
+}
+
+impl Ledger {
+    pub(super) fn new(usage: Arc<Mutex<Usage>>, originals: BTreeMap<PathBuf, Arc<Content>>) -> Self {
+        let original_bytes = originals.values().map(|content| size(content)).sum();
+        Self { usage, accounts: Mutex::new(Accounts { originals, original_bytes, ..Accounts::default() }) }
+    }
+
+    pub(super) fn accounts(&self) -> MutexGuard<'_, Accounts> {
+        self.accounts.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn usage(&self) -> MutexGuard<'_, Usage> {
+        self.usage.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn has_read(&self, path: &Path) -> bool {
+        self.usage().read.contains(&without_links(path))
+    }
+
+    pub(super) fn has_written(&self, path: &Path) -> bool {
+        let (path, usage) = (without_links(path), self.usage());
+        path.ancestors().any(|path| usage.written.contains(path))
+    }
+
+    /// From now on the game sees the disk as it was at the start, and changes only a shadow of it.
+    pub(super) fn cast(&self, mut shadow: Shadow) {
+        let mut accounts = self.accounts();
+        accounts.originals.iter().for_each(|(path, content)| shadow.plant(path, content));
+        accounts.shadow = Some(shadow);
+    }
+}
+
+fn size(content: &Content) -> u64 {
+    if let Content::File(bytes) = content { bytes.len() as u64 } else { 0 }
+}
+
+impl Accounts {
+    fn preserve(&mut self, path: &Path) {
+        if let Some(shadow) = &mut self.shadow {
+            return shadow.claim(path);
+        }
+        if path.ancestors().any(|path| self.originals.contains_key(path)) {
+            return;
+        }
+        walk(path, |path| {
+            let has_room = self.original_bytes < 2 * MAX_FILE_BYTES || !path.is_file();
+            let content = (has_room && !self.originals.contains_key(path)).then(|| Content::at(path)).flatten();
+            let Some(content) = content else { return false };
+            self.original_bytes += size(&content);
+            self.originals.insert(path.into(), Arc::new(content));
+            self.unrecorded.push(path.into());
+            true
+        });
+    }
+
+    fn stand_in(&self, path: &Path) -> Option<PathBuf> {
+        self.shadow.as_ref()?.stand_in(path)
+    }
+}
+
+impl Overseer for Ledger {
+    fn stand_in(&self, path: &Path) -> Option<PathBuf> {
+        self.accounts().stand_in(path)
+    }
+
+    fn stood_in_for(&self, folder: &Path) -> Vec<String> {
+        self.accounts().shadow.as_ref().map(|shadow| shadow.claimed_in(folder)).unwrap_or_default()
+    }
+
+    fn before_reading(&self, path: &Path) {
+        self.usage().read.insert(without_links(path));
+    }
+
+    fn before_changing(&self, path: &Path) {
+        let mut accounts = self.accounts();
+        if accounts.shadow.is_none() {
+            self.usage().written.insert(without_links(path));
+        }
+        accounts.preserve(path);
+    }
+
+    fn before_making_folder(&self, path: &Path) {
+        let mut accounts = self.accounts();
+        let is_missing = |path: &&Path| !accounts.stand_in(path).as_deref().unwrap_or(path).exists();
+        if let Some(outermost) = path.ancestors().take_while(is_missing).last() {
+            accounts.preserve(outermost);
+        }
+    }
+}

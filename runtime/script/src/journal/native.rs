@@ -1,0 +1,143 @@
+//! What `lua/boot/journal.lua` and `lua/boot/paced_collector.lua` need from Rust.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Clock, Source};
+use crate::bind::prelude::*;
+use crate::boot::BUILT_IN_PREFIX;
+use crate::vm::{Push, Registry};
+
+const JOURNAL: (&str, &str) = ("journal.lua", include_str!("../../../../lua/boot/journal.lua"));
+const COLLECTOR: (&str, &str) = ("paced_collector.lua", include_str!("../../../../lua/boot/paced_collector.lua"));
+
+/// If there is a journal, wraps Lua's own library, before the other built-in files build on it.
+pub(crate) fn install(cx: &mut Cx) -> Option<()> {
+    let journal = &cx.outside.journal;
+    let files = [journal.0.is_some().then_some(JOURNAL), journal.is_exact().then_some(COLLECTOR)];
+    files.into_iter().flatten().try_for_each(|(name, source)| {
+        let (globals, natives) = (cx.globals(), cx.new_table());
+        for function in JournalNative::class().functions {
+            let closure = cx.push_function(function);
+            cx.set(natives, function.name, closure);
+        }
+        let load = cx.get(globals, "loadstring");
+        let [chunk] = cx.call(load, |cx| _ = (cx.push(source), cx.push(format!("={BUILT_IN_PREFIX} {name}"))))?;
+        cx.call::<0>(chunk, |cx| _ = (cx.push(natives), cx.push(Registry::Private))).map(drop)
+    })
+}
+
+#[derive(Serialize, Deserialize)]
+enum Scalar {
+    Nil,
+    Boolean(bool),
+    Number(f64),
+    String(Vec<u8>),
+}
+
+/// One of a function's results.
+#[derive(Serialize, Deserialize)]
+enum Plain {
+    Scalar(Scalar),
+    Fields(Vec<(String, Scalar)>),
+}
+
+impl Push for &Scalar {
+    fn push_onto(self, cx: &mut Cx) {
+        match self {
+            Scalar::Nil => ().push_onto(cx),
+            Scalar::Boolean(value) => value.push_onto(cx),
+            Scalar::Number(value) => value.push_onto(cx),
+            Scalar::String(bytes) => bytes.as_slice().push_onto(cx),
+        }
+    }
+}
+
+fn scalar(cx: &Cx, value: Local) -> Scalar {
+    match cx.kind(value) {
+        Kind::Boolean => Scalar::Boolean(cx.boolean(value) == Some(true)),
+        Kind::Number => Scalar::Number(cx.number(value).unwrap_or_default()),
+        Kind::String => Scalar::String(cx.bytes(value).unwrap_or_default().to_vec()),
+        _ => Scalar::Nil,
+    }
+}
+
+fn plain(cx: &mut Cx, value: Local) -> Plain {
+    if cx.kind(value) != Kind::Table {
+        return Plain::Scalar(scalar(cx, value));
+    }
+    let mut fields = Vec::new();
+    cx.for_each_pair(value, |cx, name, value| fields.extend(cx.text(name).map(|name| (name, scalar(cx, value)))));
+    Plain::Fields(fields)
+}
+
+fn push_all(cx: &mut Cx, results: &[Plain]) -> Many<Local> {
+    let push = |result: &Plain| match result {
+        Plain::Scalar(value) => cx.push(value),
+        Plain::Fields(fields) => {
+            let table = cx.new_table();
+            fields.iter().for_each(|(name, value)| cx.set(table, name.as_str(), value));
+            table
+        }
+    };
+    Many(results.iter().take(MAX_RESULTS).map(push).collect())
+}
+
+/// Each is on the stack twice for a moment, and a function may have 8,000 values there.
+const MAX_RESULTS: usize = 3_000;
+
+/// The journal, below Lua's library.
+#[class(hidden, singleton)]
+impl JournalNative {
+    /// Whether it is being recorded to a file, or replayed from one.
+    fn isExact(cx: &mut Cx) -> bool {
+        cx.outside.journal.is_exact()
+    }
+
+    /// Whether it is being replayed, or caught up with.
+    fn isPlaying(cx: &mut Cx) -> bool {
+        cx.outside.journal.is_playing()
+    }
+
+    /// Whether the journal has a call's results, and then those.
+    fn recall(cx: &mut Cx, call: String) -> (bool, Many<Local>) {
+        let results: Option<Vec<Plain>> = cx.outside.journal.recall(Source::Function, &call);
+        (results.is_some(), push_all(cx, &results.unwrap_or_default()))
+    }
+
+    /// Notes a call's results, and returns them as `recall` would.
+    fn note(cx: &mut Cx, call: String, results: Rest) -> Many<Local> {
+        let results: Vec<_> =
+            (results.position..=cx.argument_count()).map(|at| plain(cx, Local::argument(at))).collect();
+        cx.outside.journal.note(Source::Function, &call, &results);
+        push_all(cx, &results)
+    }
+
+    /// What `os.clock` is to say.
+    fn processorTime(cx: &mut Cx, real: f64) -> f64 {
+        cx.outside.journal.clock(Clock::Processor, real)
+    }
+
+    /// Whether to collect now, given whether this run's own memory calls for it.
+    fn isCollectionDue(cx: &mut Cx, is_due: bool) -> bool {
+        cx.outside.journal.read(Source::Collector, "", || is_due)
+    }
+
+    /// Notes what a script prints, and says whether it is to be shown.
+    fn noteOutput(cx: &mut Cx, pieces: Rest) -> bool {
+        for position in pieces.position..=cx.argument_count() {
+            let piece = Local::argument(position);
+            let number = (cx.kind(piece) == Kind::Number).then(|| cx.number(piece)).flatten().map(f64::to_le_bytes);
+            let bytes = number.as_ref().map(|bytes| &bytes[..]).or_else(|| cx.bytes(piece));
+            cx.outside.journal.note_printed(bytes.unwrap_or_default());
+        }
+        !cx.log.is_muted
+    }
+
+    /// The real file for a stand-in that is open for writing.
+    fn handOver(cx: &mut Cx, stand_in: String, appends: bool) -> Option<Bytes> {
+        let real = cx.outside.hand_over(Path::new(&stand_in), appends).ok()?;
+        Some(Bytes(real.into_os_string().into_encoded_bytes()))
+    }
+}

@@ -1,0 +1,100 @@
+//! Goes through a journal turn by turn, and notices where the game parts from it.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use moai_sim::input::InputEvent;
+
+use super::format::{Call, Entry, Reader, Source};
+
+/// Longer than any frame, and short enough for the steps that it is worth to come to an end.
+const MAX_INTERVAL_SECONDS: f64 = 1e7;
+
+pub(super) struct Player {
+    reader: Reader,
+    /// The next turn, and the microseconds until it.
+    next: Option<(Call, u64)>,
+    /// Where `next` begins.
+    pub(super) position: usize,
+    /// What comes in before `next`.
+    pub(super) inputs: Vec<InputEvent>,
+    /// Those of this turn that have yet to be asked for.
+    readings: BTreeMap<(Source, String), VecDeque<Vec<u8>>>,
+    /// The turn under way is the last of a run that ended in good order, so none of its readings is lost.
+    is_finishing: bool,
+}
+
+impl Player {
+    pub(super) fn new(reader: Reader) -> Self {
+        let (inputs, readings) = Default::default();
+        let mut player = Self { reader, next: None, position: 0, inputs, readings, is_finishing: false };
+        player.take_turn();
+        player
+    }
+
+    pub(super) fn next_call(&self) -> Option<Call> {
+        self.next.map(|(call, _)| call)
+    }
+
+    /// Whether the game has no more to do than to shut down.
+    pub(super) fn is_over(&self) -> bool {
+        matches!(self.next_call(), None | Some(Call::LeaveNetwork | Call::Finish))
+    }
+
+    /// Whether this turn has all its readings. The one in which a process died may not.
+    pub(super) fn is_whole(&self) -> bool {
+        self.next.is_some() || self.is_finishing
+    }
+
+    /// Moves on to the next turn, and returns it.
+    pub(super) fn take_turn(&mut self) -> Option<(Call, u64)> {
+        self.readings.clear();
+        self.is_finishing = self.next_call() == Some(Call::Finish);
+        let following = loop {
+            self.position = self.reader.position;
+            match self.reader.read() {
+                Ok(Entry::Input(event)) => self.inputs.push(event),
+                Ok(Entry::Reading(source, subject, answer)) => {
+                    self.readings.entry((source, subject)).or_default().push_back(answer);
+                }
+                Ok(Entry::Original(..)) => {}
+                Ok(Entry::Turn(Call::Advance { interval }, _)) if !(0.0..MAX_INTERVAL_SECONDS).contains(&interval) => {
+                    break None;
+                }
+                Ok(Entry::Turn(call, microseconds)) => break Some((call, microseconds)),
+                Err(_) => break None,
+            }
+        };
+        std::mem::replace(&mut self.next, following)
+    }
+
+    pub(super) fn reading(&mut self, source: Source, subject: &str) -> Option<Vec<u8>> {
+        self.readings.get_mut(&(source, subject.to_owned()))?.pop_front()
+    }
+
+    /// Something that the recorded run asked for in this turn, and this one has not.
+    pub(super) fn unread(&self) -> Option<String> {
+        let ((source, subject), _) = self.readings.iter().find(|(_, answers)| !answers.is_empty())?;
+        Some(describe(*source, subject))
+    }
+
+    /// Leaves the rest unplayed.
+    pub(super) fn abandon(&mut self) {
+        (self.next, self.is_finishing) = (None, false);
+        self.readings.clear();
+    }
+}
+
+/// What a game does to get a reading, to follow "it did".
+pub(super) fn describe(source: Source, subject: &str) -> String {
+    match source {
+        Source::DeviceClock | Source::DateClock | Source::ProcessorClock => "read a clock".into(),
+        Source::Budget | Source::Check => "take a step".into(),
+        Source::Collector => "ask for a collection".into(),
+        Source::Jobs | Source::JobOutcome => "wait for a task".into(),
+        Source::File => format!("look at '{subject}'"),
+        Source::Folder => "list a folder".into(),
+        Source::Picture => "grab a frame".into(),
+        Source::Function => format!("call {subject}"),
+        Source::Network => "use the network".into(),
+    }
+}
