@@ -79,6 +79,7 @@ impl Cx {
 
     fn read_save(&mut self, file: &str) -> Fallible<Option<Local>> {
         self.save_files.sound.remove(file);
+        self.outside.expect_data(file);
         if self.locate(file)?.is_none() {
             return Ok(None);
         }
@@ -125,6 +126,7 @@ impl Cx {
     }
 
     fn remove_save(&mut self, file: &str) -> Fallible {
+        self.outside.expect_entry(file);
         let Some(located) = self.locate(file)? else { return Ok(()) };
         Ok(self.outside.vfs.delete_file(&located.path).map_err(crate::outside::cannot("remove", file))?)
     }
