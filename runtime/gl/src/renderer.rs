@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 use glium::backend::Context;
 use glium::uniforms::MagnifySamplerFilter;
 use glium::{BlitTarget, Surface};
@@ -33,9 +33,10 @@ impl Renderer {
         self.overlaid.as_ref().or(self.canvas.as_ref())
     }
 
-    /// The last frame, if one has been drawn.
+    /// The last frame, if one has been drawn. It has the overlay on it, unless that reaches beyond it.
     pub fn picture(&self) -> Result<Option<Image>, Error> {
-        guarded(|| self.shown().map(Canvas::read).transpose())
+        let Some(canvas) = &self.canvas else { return Ok(None) };
+        guarded(|| self.overlaid.as_ref().filter(|all| all.units == canvas.units).unwrap_or(canvas).read().map(Some))
     }
 
     /// Shows the last frame in the middle of a window, between black bars if it is smaller.
@@ -43,7 +44,8 @@ impl Renderer {
         let window = UVec2::from(self.context.get_framebuffer_dimensions());
         let mut frame = glium::Frame::new(Rc::clone(&self.context), window.into());
         if self.shown().is_none_or(|canvas| canvas.pixels() != window) {
-            frame.clear_color(0.0, 0.0, 0.0, 1.0);
+            // `clear_color` would leave sRGB conversion on, and the copy would come out pale.
+            frame.clear_color_srgb(0.0, 0.0, 0.0, 1.0);
         }
         if let Some(canvas) = self.shown() {
             copy_to_middle(canvas, &frame);
@@ -58,19 +60,25 @@ impl Renderer {
         if self.canvas.is_none() {
             self.canvas = Some(Canvas::new(&self.context, units, pixels, true)?);
         }
-        let window = list.commands.iter().rev().find_map(|command| match *command {
-            Command::Overlay { window } => Some(window),
-            _ => None,
-        });
-        let sizes = window.map(|window| {
-            let density = pixels.as_vec2() / units.as_vec2();
-            (window.round().as_uvec2().max(UVec2::ONE), (window * density).round().as_uvec2().max(pixels))
+        self.prepare_overlay(list, units, pixels)?;
+        self.pipelines.streams.upload(&self.context, list)
+    }
+
+    /// `units` and `pixels` are the canvas's.
+    fn prepare_overlay(&mut self, list: &DrawList, units: UVec2, pixels: UVec2) -> Result<(), Error> {
+        let sizes = list.commands.iter().rev().find_map(|command| {
+            let Command::Overlay { window } = *command else { return None };
+            let wanted = (window * pixels.as_vec2() / units.as_vec2()).round().as_uvec2().max(pixels);
+            // That is the real window's size but for rounding, unless the frame is a replay of another window's.
+            let real = self.resolution.map(|_| UVec2::from(self.context.get_framebuffer_dimensions()));
+            let real = real.filter(|real| (real.as_vec2() / wanted.as_vec2()).abs_diff_eq(Vec2::ONE, 0.01));
+            Some((window.round().as_uvec2().max(UVec2::ONE), real.unwrap_or(wanted)))
         });
         self.overlaid.take_if(|overlaid| Some((overlaid.units, overlaid.pixels())) != sizes);
         if let (None, Some((units, pixels))) = (&self.overlaid, sizes) {
             self.overlaid = Some(Canvas::new(&self.context, units, pixels, false)?);
         }
-        self.pipelines.streams.upload(&self.context, list)
+        Ok(())
     }
 
     /// Runs the commands from one change of target up to the next. One that fails does not stop the others.
@@ -92,7 +100,7 @@ impl Renderer {
                 match command {
                     Command::Target(_) => {}
                     Command::Overlay { .. } => {
-                        target.surface.clear_color(0.0, 0.0, 0.0, 1.0);
+                        target.surface.clear_color_srgb(0.0, 0.0, 0.0, 1.0);
                         self.canvas.iter().for_each(|game| copy_to_middle(game, &target.surface));
                     }
                     Command::Clear { rect, color, depth } => {
