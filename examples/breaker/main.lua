@@ -1,10 +1,10 @@
--- Breaker: knock out every brick. Steer with the mouse or the arrow keys, and serve with a click or Space.
+-- Breaker: knock out every brick. Play with the mouse, the keys, a gamepad or a touch screen.
+local input = require "moai.input"
 local art = require "art"
 
 local WIDTH, HEIGHT = 800, 600
 local PADDLE_Y, PADDLE_WIDTH, PADDLE_SPEED, BALL_RADIUS = -250, 110, 720, 7
 local COLUMNS, BRICK_WIDTH, BRICK_HEIGHT = 11, 62, 22
-local KEY = { SPACE = 32, ESCAPE = 27, RIGHT = 335, LEFT = 336 }
 local ROW_COLORS = {
   { 1, 0.3, 0.45 }, { 1, 0.55, 0.25 }, { 1, 0.85, 0.3 }, { 0.4, 0.95, 0.5 }, { 0.3, 0.8, 1 }, { 0.65, 0.5, 1 },
 }
@@ -15,6 +15,15 @@ local LEVELS = {
   function(column, row) return math.abs(column - 6) < 7 - row or row == 6 end,
   function(column, row) return (column + row) % 2 == 0 or row % 5 == 1 end,
 }
+
+local controls = input.new {
+  steer = { "arrows", "wasd", "pad:leftstick", "pad:dpad" },
+  serve = { "space", "mouse:left", "pad:a" },
+  pause = { "p", "pad:start" },
+  quit = "escape",
+}
+input.setTouchControls { "pad:leftstick", "pad:a", "pad:start" }
+local HOW_TO_SERVE = { keyboard = "Press Space", mouse = "Click", pad = "Press A", touch = "Tap" }
 
 MOAISim.openWindow("Breaker", WIDTH, HEIGHT)
 MOAIGfxDevice.setClearColor(0.03, 0.03, 0.09, 1)
@@ -78,7 +87,8 @@ local ball = place(court, art.block(2 * BALL_RADIUS, 2 * BALL_RADIUS, BALL_RADIU
 place(court, glow, 0, 0, { 0.3, 0.5, 0.8 }, 0):setParent(ball)
 local scoreLabel, livesLabel = label(272, 20, MOAITextBox.LEFT_JUSTIFY), label(272, 20, MOAITextBox.RIGHT_JUSTIFY)
 local banner, hint = label(-50, 48, MOAITextBox.CENTER_JUSTIFY), label(-110, 18, MOAITextBox.CENTER_JUSTIFY)
-local device = MOAIInputMgr.device
+local pauseLabel = label(-170, 32, MOAITextBox.CENTER_JUSTIFY)
+local playing, paused = MOAIActionMgr.getRoot(), MOAIAction.new()
 local score, lives, bricksLeft = 0, 0, 0
 
 -- Fades a prop out, and then takes it away.
@@ -128,15 +138,25 @@ local function movePaddle(x)
   local limit = (WIDTH - PADDLE_WIDTH) / 2
   paddle:setLoc(math.max(-limit, math.min(limit, x)), PADDLE_Y)
 end
-device.pointer:setCallback(function(x, y) movePaddle((hud:wndToWorld(x, y))) end)
+
+---@param x number
+---@param y number
+local function followPointer(x, y)
+  if MOAIActionMgr.getRoot() == playing then movePaddle((hud:wndToWorld(x, y))) end
+end
+
+-- Time passes only under the root action, but input handlers run whatever that is.
+local function togglePause()
+  local wasPlaying = MOAIActionMgr.getRoot() == playing
+  MOAIActionMgr.setRoot(wasPlaying and paused or playing)
+  pauseLabel:setString(wasPlaying and "Paused" or "")
+end
 
 -- Waits for the next step, while the player steers. Returns the step's length.
 ---@return number
 local function tick()
-  local dt, keyboard = coroutine.yield(), device.keyboard
-  if keyboard:keyDown(KEY.ESCAPE) then os.exit() end
-  local direction = (keyboard:keyIsDown(KEY.RIGHT) and 1 or 0) - (keyboard:keyIsDown(KEY.LEFT) and 1 or 0)
-  movePaddle(paddle:getLoc() + direction * PADDLE_SPEED * dt)
+  local dt = coroutine.yield()
+  movePaddle(paddle:getLoc() + controls:axis "steer" * PADDLE_SPEED * dt)
   return dt
 end
 
@@ -146,15 +166,15 @@ local function showScore()
 end
 
 ---@param title string
----@param advice string
+---@param advice string with %s where it is to say what to press
 local function waitForServe(title, advice)
   showScore()
   banner:setString(title)
-  hint:setString(advice)
   repeat
+    hint:setString(advice:format(HOW_TO_SERVE[input.lastDevice()]))
     tick()
     ball:setLoc(paddle:getLoc(), PADDLE_Y + 8 + BALL_RADIUS)
-  until device.keyboard:keyDown(KEY.SPACE) or device.mouseLeft:down()
+  until controls:pressed "serve"
   banner:setString ""
   hint:setString ""
 end
@@ -215,11 +235,16 @@ local function play(title, advice)
     else
       lives, title = lives - 1, ""
     end
-    advice = "Click or press Space to serve"
+    advice = "%s to serve"
   until lives == 0
 end
 
-MOAICoroutine.new():run(function()
-  play("BREAKER", "Steer with the mouse or the arrows. Click or press Space to serve")
-  while true do play("Game over", ("You scored %d. Click or press Space to play again"):format(score)) end
-end)
+local function playForEver()
+  play("BREAKER", "Steer with the mouse, the arrows or a stick. %s to serve")
+  while true do play("Game over", "You scored " .. score .. ". %s to play again") end
+end
+
+input.on("pointer", followPointer)
+controls:onPress("pause", togglePause)
+controls:onPress("quit", os.exit)
+MOAICoroutine.new():run(playForEver)

@@ -52,24 +52,32 @@ local banner = newBar(0, 14, stage.WIDTH, 88, { 0, 0, 0, 0 })
 local heading = newLine(480, 84, GOLD, MOAITextBox.CENTER_JUSTIFY)
 local message = newLine(90, 22, WHITE, MOAITextBox.CENTER_JUSTIFY)
 local prompt = newLine(54, 22, WHITE, MOAITextBox.CENTER_JUSTIFY)
+local pause = newLine(300, 44, WHITE, MOAITextBox.CENTER_JUSTIFY)
 local points = newLine(TOP, 30, WHITE, MOAITextBox.RIGHT_JUSTIFY)
 local bonus = newLine(TOP - 36, 20, PINK, MOAITextBox.RIGHT_JUSTIFY)
 local gauge = newBar(LEFT - 2, TOP - 24, 0, 14, { 0.1, 0.1, 0.12, 0.7 })
 local lightLeft = newBar(LEFT, TOP - 22, 0, 10, GOLD)
 local journey = newBar(0, 0, 0, 4, PINK)
+local promptText = ""
 
 ---Shows a heading and two lines; empty ones clear it.
 ---@param title string
 ---@param text string
----@param action string
+---@param action string With %s in place of the key.
 function hud.announce(title, text, action)
   banner:setColor(0, 0, 0, title == "" and 0 or 0.45)
   heading:setString(title)
   message:setString(text)
   message:setSpeed(90)
   message:spool()
-  prompt:setString(action)
+  promptText = action
 end
+
+---@param key string What the player presses, on the device that they are using.
+function hud.nameKey(key) prompt:setString(promptText:format(key)) end
+
+---@param isPaused boolean
+function hud.showPause(isPaused) pause:setString(isPaused and "Paused" or "") end
 
 ---@param score integer
 ---@param streak integer

@@ -1,16 +1,18 @@
 -- The lobby's window: the conversation, the members, and a line to type on. Each line is printed too, which is all
 -- that shows on a dedicated server.
+local input = require "moai.input"
+
 local WIDTH, HEIGHT, MARGIN, SIDEBAR, ENTRY_HEIGHT = 800, 480, 16, 170, 44
-local KEY = { BACKSPACE = 8, ENTER = 13, ESCAPE = 27 }
 local NAME_COLORS = { "f88", "fb6", "ee7", "8e9", "7cf", "b9f", "f9d" }
--- Key codes ignore Shift, so this assumes a US keyboard for punctuation.
-local UNSHIFTED, SHIFTED = "`1234567890-=[]\\;',./", '~!@#$%^&*()_+{}|:"<>?'
+-- What a player who has no keyboard can say.
+local PHRASES = { ["pad:a"] = "Ready!", ["pad:b"] = "Not yet", ["pad:x"] = "Hello!", ["pad:y"] = "Good game" }
+local PROMPT = "<c:889>Type, and press Enter.   On a pad:  A Ready!   B Not yet   X Hello!   Y Good game</>"
 
 local view = {}
 ---@type fun(text: string)
 view.onLine = print
 
-local lines, typed = {}, ""
+local lines, typed, maxTyped = {}, "", 0
 local layer = MOAILayer2D.new()
 
 ---@param left number
@@ -86,23 +88,43 @@ function view.setMembers(names)
   members:setString(table.concat(list, "\n"))
 end
 
+-- Shows the line, with what an input method has yet to finish.
+---@param unfinished string
+local function showTyped(unfinished)
+  entry:setString(typed .. unfinished == "" and PROMPT or ("%s<c:7cf>%s</>_"):format(plain(typed), plain(unfinished)))
+end
+
 ---@param text string
 local function setTyped(text)
   typed = text
-  entry:setString(text == "" and "<c:889>Type, and press Enter</>" or plain(text) .. "_")
+  showTyped ""
 end
 
----@param key integer
----@return string
-local function characterOf(key)
-  local character = string.char(key)
-  if not MOAIInputMgr.device.keyboard:keyIsDown(MOAIKeyboardSensor.SHIFT) then return character end
-  local position = UNSHIFTED:find(character, 1, true)
-  return position and SHIFTED:sub(position, position) or character:upper()
+---@param text string
+local function addText(text)
+  if #typed + #text <= maxTyped then setTyped(typed .. text) end
+end
+
+---@param key string
+local function edit(key)
+  if key == "escape" then
+    os.exit()
+  elseif key == "backspace" then
+    -- A character is one byte, and the continuation bytes that follow it.
+    setTyped((typed:gsub("[^\128-\191][\128-\191]*$", "")))
+  elseif (key == "enter" or key == "kpenter") and typed ~= "" then
+    view.onLine(typed)
+    setTyped ""
+  end
+end
+
+---@param source string
+local function sayPhrase(source)
+  if PHRASES[source] then view.onLine(PHRASES[source]) end
 end
 
 ---@param title string
----@param maxLength integer of a typed line
+---@param maxLength integer of a typed line, in bytes
 function view.open(title, maxLength)
   MOAISim.openWindow(title, WIDTH, HEIGHT)
   MOAIGfxDevice.setClearColor(0.06, 0.06, 0.09, 1)
@@ -112,21 +134,15 @@ function view.open(title, maxLength)
   viewport:setOffset(-1, 1)
   layer:setViewport(viewport)
   MOAIRenderMgr.setRenderTable { layer }
+  maxTyped = maxLength
   setTyped ""
 
-  MOAIInputMgr.device.keyboard:setCallback(function(key, isDown)
-    if not isDown then return end
-    if key == KEY.ESCAPE then
-      os.exit()
-    elseif key == KEY.BACKSPACE then
-      setTyped(typed:sub(1, -2))
-    elseif key == KEY.ENTER and typed ~= "" then
-      view.onLine(typed)
-      setTyped ""
-    elseif key >= 32 and key < 127 and #typed < maxLength then
-      setTyped(typed .. characterOf(key))
-    end
-  end)
+  input.on("text", addText)
+  input.on("compose", showTyped)
+  input.on("key", edit)
+  input.on("press", sayPhrase)
+  input.beginTextEntry(MARGIN, entryTop)
+  input.setTouchControls { "pad:a", "pad:b", "pad:x", "pad:y" }
 end
 
 return view

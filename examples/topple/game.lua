@@ -19,6 +19,8 @@ local stones, sinceShot, isAiming = STONES, 0, false
 local title = stage.show(stage.signs, art.words("LEVEL 1", 3), 90, 450)
 local hint = stage.show(stage.signs, art.words("DRAG AND LET GO", 2), sling.X, -36)
 local banner = stage.show(stage.signs, art.dot, stage.WIDTH / 2, 340)
+local pause = stage.show(stage.signs, art.words("PAUSED", 5), stage.WIDTH / 2, 250)
+pause:setVisible(false)
 local spares = {}
 for index = 1, STONES do spares[index] = stage.show(stage.signs, art.stone, 8 + 34 * index, 412) end
 
@@ -48,6 +50,14 @@ function game.start(level)
   title:setDeck(art.words("LEVEL " .. level, 3))
 end
 
+local function goOn() game.start(game.state == "failed" and game.level or game.level % #levels + 1) end
+
+local function letFly()
+  if not sling.release() then return end
+  stones, sinceShot = stones - 1, 0
+  hint:setVisible(false)
+end
+
 ---@param x number
 ---@param y number
 function game.press(x, y)
@@ -55,7 +65,7 @@ function game.press(x, y)
     isAiming = isLoaded()
     game.drag(x, y)
   else
-    game.start(game.state == "failed" and game.level or game.level % #levels + 1)
+    goOn()
   end
 end
 
@@ -66,12 +76,27 @@ function game.drag(x, y)
 end
 
 function game.release()
-  if isAiming and sling.release() then
-    stones, sinceShot = stones - 1, 0
-    hint:setVisible(false)
-  end
+  if isAiming then letFly() end
   isAiming = false
 end
+
+---Moves the stone from where it is, and leaves it there.
+---@param dx number
+---@param dy number
+function game.nudge(dx, dy)
+  if isLoaded() and (dx ~= 0 or dy ~= 0) then sling.nudge(dx, dy) end
+end
+
+function game.shoot()
+  isAiming = false
+  if game.state == "playing" then letFly() else goOn() end
+end
+
+---@param hasStick boolean
+function game.showHint(hasStick) hint:setDeck(art.words(hasStick and "PULL AND PRESS A" or "DRAG AND LET GO", 2)) end
+
+---@param isPaused boolean
+function game.showPause(isPaused) pause:setVisible(isPaused) end
 
 function game.update()
   sinceShot = sinceShot + 1

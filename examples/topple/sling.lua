@@ -43,6 +43,10 @@ function sling.pull(x, y)
   end
 end
 
+---@param dx number
+---@param dy number
+function sling.nudge(dx, dy) sling.pull(sling.X + pullX + dx, sling.Y + pullY + dy) end
+
 ---@return boolean hasShot
 function sling.release()
   local hasShot = isTaut()

@@ -29,3 +29,12 @@ test.case("clients come back when the server does", function()
   test.launch { role = "server" }
   ada:waitForText "1 here"
 end)
+
+test.case("accents are typed and deleted whole, and a pad has phrases", function()
+  local ada = test.start { args = { "Ada" } }
+  ada:type "café é"
+  ada:press "backspace"
+  ada:type "!\n"
+  ada:press "pad:x"
+  join("Grace"):waitForText "Ada  café !\nAda  Hello!"
+end)

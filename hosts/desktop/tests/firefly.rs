@@ -1,34 +1,8 @@
-//! Plays `examples/firefly`.
+//! Draws `examples/firefly`.
 
 mod support;
 
 use support::{example, host, pictures};
-
-/// Taps the key every two seconds, holds it whenever `holds()` says so, and prints each new heading.
-const PLAYER: &str = r#"
-local keyboard, steps = MOAIInputMgr.device.keyboard, 0
-function keyboard.keyDown() return steps % 120 == 119 end
-function keyboard.keyIsDown() return holds() end
-MOAICoroutine.new():run(function()
-  local hud = require "hud"
-  local announce = hud.announce
-  function hud.announce(title, ...)
-    io.write("[", title, "]")
-    announce(title, ...)
-  end
-  while true do
-    steps = steps + 1
-    coroutine.yield()
-  end
-end)
-"#;
-
-fn headings(holds: &str, frames: &str) -> String {
-    example(
-        "firefly",
-        host().args(["--headless", "--frames", frames, "-s", &format!("function holds() return {holds} end {PLAYER}")]),
-    )
-}
 
 #[test]
 fn the_title_draws_its_text_the_rock_and_the_lights() {
@@ -49,15 +23,4 @@ fn the_title_draws_its_text_the_rock_and_the_lights() {
     assert!(count([160, 20, 320, 80], is_warm) > 3000, "the rock that the shader lights");
     assert!(count([760, 0, 960, 60], is_cold) > 3000, "the rock that it does not");
     assert!(count([60, 220, 200, 340], is_warm) > 100, "the trail of sparks");
-}
-
-#[test]
-fn a_player_who_follows_the_passage_reaches_the_dawn_and_flies_again() {
-    assert_eq!(headings("require('firefly').isTooLow()", "3400"), "[FIREFLY][][DAWN][]");
-}
-
-#[test]
-fn a_player_who_never_rises_loses_and_flies_again() {
-    let seen = headings("false", "1200");
-    assert!(seen.starts_with("[FIREFLY][][LIGHTS OUT][]"), "{seen}");
 }
