@@ -29,7 +29,9 @@ end
 
 ---@param pad any
 ---@return boolean
-local function isPad(pad) return pad == nil or type(pad) == "number" and pad % 1 == 0 and pad >= 1 and pad <= MAX_PAD end
+local function isPad(pad)
+  return pad == nil or type(pad) == "number" and pad % 1 == 0 and pad >= 1 and pad <= MAX_PAD
+end
 
 -- A copy of a list of strings, or nothing if it is something else. A lone string is a list too.
 ---@param value any
@@ -94,6 +96,8 @@ end
 local listeners = {}
 for _, event in ipairs(EVENTS) do listeners[event] = {} end
 
+local function noteWindowHandlers() native.setHandled(#listeners.resize > 0, #listeners.close > 0) end
+
 -- Actions
 
 ---@class (private) moai.input.Action: moai.input.Switch
@@ -112,8 +116,10 @@ for _, event in ipairs(EVENTS) do listeners[event] = {} end
 ---@field isEnabled boolean
 
 -- Controls are the game's to drop, unless they have handlers.
----@type table<moai.input.Controls, moai.input.State>, table<moai.input.Controls, true>
-local states, kept = setmetatable({}, { __mode = "k" }), {}
+---@type table<moai.input.Controls, moai.input.State>
+local states = setmetatable({}, { __mode = "k" })
+---@type table<moai.input.Controls, true>
+local kept = {} -- luacheck: ignore 241
 local lastSerial = 0
 
 -- Returns whether it has gone down or up.
@@ -163,10 +169,12 @@ end
 ---@param name string
 ---@param sources any
 local function bind(state, name, sources)
-  local texts = listOfStrings(sources) or native.raise(format("action %q: a string or a list of strings is expected", name))
+  local texts = listOfStrings(sources)
+    or native.raise(format("action %q: a string or a list of strings is expected", name))
   local parsed, action = parseAll(name, texts, state.pad), state.actions[name]
   if not action then
-    action = { name = name, value = 0, isDown = false, texts = texts, bindings = parsed, handlers = { press = {}, release = {} } }
+    local handlers = { press = {}, release = {} }
+    action = { name = name, value = 0, isDown = false, texts = texts, bindings = parsed, handlers = handlers }
     state.actions[name], state.ordered[#state.ordered + 1] = action, action
   end
   action.texts, action.bindings = texts, parsed
@@ -189,7 +197,8 @@ local function actionOf(caller, controls, name)
   local state = stateOf(caller, controls)
   local action = state.actions[name]
   if action then return action, state end
-  return native.raise(format("there is no action %q; there are: %s", tostring(name), concat(sortedKeys(state.actions), ", ")))
+  local names = concat(sortedKeys(state.actions), ", ")
+  return native.raise(format("there is no action %q; there are: %s", tostring(name), names))
 end
 
 ---@param caller string
@@ -221,7 +230,8 @@ function input.new(actions, options)
   for key in pairs(options or {}) do check(key == "pad" or key == "deadZone", "new", 2, '"pad" or "deadZone"', key) end
   local pad, deadZone = options and options.pad, options and options.deadZone or DEAD_ZONE
   check(isPad(pad), "new", 2, "a pad's number", pad)
-  check(type(deadZone) == "number" and deadZone >= 0 and deadZone < 1, "new", 2, "a deadZone from 0 to below 1", deadZone)
+  local isFraction = type(deadZone) == "number" and deadZone >= 0 and deadZone < 1
+  check(isFraction, "new", 2, "a deadZone from 0 to below 1", deadZone)
 
   lastSerial = lastSerial + 1
   local state = { serial = lastSerial, actions = {}, ordered = {}, pad = pad, deadZone = deadZone, isEnabled = true }
@@ -261,7 +271,7 @@ function input.on(event, handler)
   check(listeners[event], "on", 1, "one of " .. concat(EVENTS, ", "), event)
   check(type(handler) == "function", "on", 2, "function", handler)
   if event == "press" or event == "release" or event == "padConnect" then native.wantPads(false) end
-  return listen(listeners, event, handler, function() native.setHandled(#listeners.resize > 0, #listeners.close > 0) end)
+  return listen(listeners, event, handler, noteWindowHandlers)
 end
 
 ---@alias moai.input.Event moai.input.PressEvent|moai.input.PointerEvent|moai.input.WindowEvent
@@ -289,17 +299,23 @@ function input.lastDevice() return native.lastDevice() end
 ---@return boolean hasFocus
 function input.hasFocus() return native.hasFocus() end
 
+local isEnteringText = false
+
 ---Turns the system's input method on, with its suggestions at a point in window units. Call it again to move them.
 ---@param x? number
 ---@param y? number
 function input.beginTextEntry(x, y)
   check(x == nil or type(x) == "number", "beginTextEntry", 1, "number", x)
   check(y == nil or type(y) == "number", "beginTextEntry", 2, "number", y)
+  isEnteringText = true
   native.setTextEntry(true, x or 0, y or 0)
 end
 
 ---Turns the input method off.
-function input.endTextEntry() native.setTextEntry(false, 0, 0) end
+function input.endTextEntry()
+  isEnteringText = false
+  native.setTextEntry(false, 0, 0)
+end
 
 local TOUCH_CONTROLS = { "pad:leftstick", "pad:a", "pad:b", "pad:x", "pad:y", "pad:start" }
 
@@ -459,17 +475,27 @@ function news.button(source, isDown)
   run(listeners[isDown and "press" or "release"], source)
 end
 
+-- The key that opens a text field does not type into it.
+local skipsText = false
+
+---@param text string
+function news.text(text)
+  if not skipsText then run(listeners.text, text) end
+  skipsText = false
+end
+
 ---@param name string
 ---@param place string the name of the key in its place on a US keyboard
 ---@param isDown boolean
 function news.key(name, place, isDown)
-  local value = isDown and 1 or 0
+  local value, wasEnteringText = isDown and 1 or 0, isEnteringText
   switches.move(switches.get(name), value)
   switches.move(switches.get("physical:" .. place), value)
   switches.joinSides()
   updateActions()
   run(listeners[isDown and "press" or "release"], name)
   if isDown then run(listeners.key, name, false) end
+  skipsText = isDown and isEnteringText and not wasEnteringText
 end
 
 ---@param name string
@@ -511,7 +537,7 @@ local function pulse(source)
 end
 
 function news.step()
-  switches.step = switches.step + 1
+  switches.step, skipsText = switches.step + 1, false
   for index, source in ipairs(pulses) do
     pulses[index] = nil
     news.button(source, false)

@@ -7,14 +7,8 @@ use moai_sim::input::{InputEvent, MouseButton};
 
 use crate::bind::prelude::*;
 
-/// Leaves these functions where the module finds them.
 pub(crate) fn export_natives(cx: &mut Cx) {
-    let natives = cx.new_table();
-    for function in InputNative::class().functions {
-        let closure = cx.push_function(function);
-        cx.set(natives, function.name, closure);
-    }
-    cx.set_private("inputNative", natives);
+    cx.export_natives::<InputNative>("inputNative");
 }
 
 /// The input devices, below their Lua module.
@@ -171,7 +165,7 @@ impl Cx {
             InputEvent::Pointer { x, y } => tell!(self, "event", "pointer", x, y),
             InputEvent::Wheel { delta } => tell!(self, "wheel", delta),
             InputEvent::Resize { width, height } => tell!(self, "event", "resize", width, height),
-            InputEvent::Text { ref text } => tell!(self, "event", "text", text.as_str()),
+            InputEvent::Text { ref text } => tell!(self, "text", text.as_str()),
             InputEvent::Composition { ref text } => tell!(self, "event", "compose", text.as_str()),
             InputEvent::Focus { focused } => tell!(self, "event", "focus", focused),
             InputEvent::PadConnected { pad, ref name } => {

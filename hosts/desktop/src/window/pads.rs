@@ -2,10 +2,14 @@
 
 use std::sync::mpsc::{self, Receiver, SendError, Sender};
 
-use gilrs::{Axis, Button, EventType, GilrsBuilder};
+use gilrs::ev::filter::{Jitter, axis_dpad_to_button};
+use gilrs::{Axis, Button, EventType, Filter, GilrsBuilder};
 use moai_script::Runtime;
 use moai_sim::controls::PadControl;
 use moai_sim::input::InputEvent;
+
+/// No stick comes back exactly to its middle.
+const REST: f32 = 0.05;
 
 #[derive(Default)]
 pub(super) struct Pads {
@@ -28,7 +32,9 @@ impl Pads {
 
 /// Runs until nothing listens.
 fn read(sender: &Sender<InputEvent>) -> Result<(), SendError<InputEvent>> {
-    let mut gilrs = match GilrsBuilder::new().with_force_feedback(false).build() {
+    // Among the default filters is a dead zone, which loses the value of a trigger that is pulled all the way at once.
+    let builder = GilrsBuilder::new().with_force_feedback(false).with_default_filters(false).set_update_state(false);
+    let mut gilrs = match builder.build() {
         Ok(gilrs) => gilrs,
         Err(cause) => {
             let advice = if cfg!(target_os = "linux") { " (they need libudev.so.1)" } else { "" };
@@ -41,7 +47,9 @@ fn read(sender: &Sender<InputEvent>) -> Result<(), SendError<InputEvent>> {
         seats.connect(id.into(), gamepad.name()).map_or(Ok(()), |event| sender.send(event))?;
     }
     loop {
-        let Some(gilrs::Event { id, event, .. }) = gilrs.next_event_blocking(None) else { continue };
+        let next = gilrs.next_event_blocking(None).filter_ev(&axis_dpad_to_button, &mut gilrs);
+        let Some(next @ gilrs::Event { id, event, .. }) = next.filter_ev(&Jitter::new(), &mut gilrs) else { continue };
+        gilrs.update(&next);
         let translated = match event {
             EventType::Connected => seats.connect(id.into(), gilrs.gamepad(id).name()),
             EventType::Disconnected => seats.disconnect(id.into()),
@@ -86,6 +94,7 @@ impl Seats {
     }
 
     fn input(&self, device: usize, control: Option<PadControl>, value: f32) -> Option<InputEvent> {
+        let value = if value.abs() < REST { 0.0 } else { value };
         Some(InputEvent::PadInput { pad: self.number(device)?, control: control?, value })
     }
 }

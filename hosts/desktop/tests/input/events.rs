@@ -16,6 +16,13 @@ fn keys_repeat_and_text_is_apart_from_them() {
 }
 
 #[test]
+fn the_key_that_opens_a_text_field_does_not_type_into_it() {
+    let mut game = Player::new("watch 'text' input.new { chat = 't' }:onPress('chat', input.beginTextEntry)");
+    let key = || [press("t"), InputEvent::Text { text: "t".into() }, release("t")];
+    game.step(key()).noted("").step(key()).noted("text t");
+}
+
+#[test]
 fn pads_come_and_go_and_let_go_of_their_buttons() {
     let plug = |pad, name: &str| InputEvent::PadConnected { pad, name: name.into() };
     let mut game = Player::new("watch('padConnect', 'padDisconnect', 'press', 'release')");
@@ -72,7 +79,8 @@ fn a_close_handler_can_keep_the_window_open() {
 
 #[test]
 fn a_handler_that_fails_stops_neither_the_others_nor_the_closing() {
-    let mut game = Player::new("input.on('close', error) input.on('close', function() os.exit(3) end)");
+    let mut game =
+        Player::new("MOAISim.setTraceback(note) input.on('close', error) input.on('close', function() os.exit(3) end)");
     assert!(game.step([InputEvent::CloseRequest]).runtime.has_failed());
     assert_eq!(game.runtime.finish(), 3);
 }

@@ -1,6 +1,8 @@
 //! `moai.input`, gamepads and touch.
 
 mod actions;
+#[cfg(target_os = "linux")]
+mod devices;
 mod events;
 mod player;
 #[path = "../support/mod.rs"]

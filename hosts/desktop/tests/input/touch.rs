@@ -39,6 +39,13 @@ fn a_tap_clicks_for_one_step_and_taps_count_on() {
 }
 
 #[test]
+fn an_action_for_both_a_finger_and_the_mouse_is_pressed_once_by_a_tap() {
+    let mut game =
+        Player::new("input.new { go = { 'touch:finger', 'mouse:left' } }:onPress('go', function() note 'go' end)");
+    game.step(tap(A)).wait(2).noted("go");
+}
+
+#[test]
 fn a_drag_pans_and_never_clicks_even_if_it_comes_back() {
     let mut game = Player::new(&format!("{WATCH_MOUSE} watch('tap', 'pan', 'swipe', 'longPress')"));
     game.step([touch(1, Down, 100, 100), touch(1, Move, 110, 100)]).noted("");

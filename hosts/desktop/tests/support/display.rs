@@ -28,9 +28,11 @@ impl Display {
 
     /// Starts a game, and returns it with the id of its window, which has the focus.
     pub fn open(&self, game: &Path, title: &str, scale_factor: &str) -> (Process, String) {
-        let game = Process::start(
-            host().arg("--strict").arg(game).env("DISPLAY", &self.name).env("WINIT_X11_SCALE_FACTOR", scale_factor),
-        );
+        self.open_with(host().arg("--strict").arg(game).env("WINIT_X11_SCALE_FACTOR", scale_factor), title)
+    }
+
+    pub fn open_with(&self, command: &mut Command, title: &str) -> (Process, String) {
+        let game = Process::start(command.env("DISPLAY", &self.name));
         let find = || self.xdotool(&format!("search --onlyvisible --name {title}")).lines().next().map(str::to_owned);
         let window = eventually("the window", find);
         self.xdotool(&format!("windowmove {window} 0 0 windowfocus --sync {window}"));

@@ -153,8 +153,8 @@ impl Controls {
         if self.gestures.is_pointer(finger) || matches!(gestures[..], [Gesture::Tap { .. }]) {
             out.push(Delivery::Event(InputEvent::Pointer { x: point.x as i32, y: point.y as i32 }));
         }
-        if was_touching != self.gestures.is_touched() {
-            out.push(Delivery::Notice(Notice::Touching(!was_touching)));
+        if !was_touching && self.gestures.is_touched() {
+            out.push(Delivery::Notice(Notice::Touching(true)));
         }
         for gesture in gestures {
             if matches!(gesture, Gesture::Tap { .. }) {
@@ -163,6 +163,10 @@ impl Controls {
                 out.push(Delivery::Event(InputEvent::Button { button: MouseButton::Left, down: true }));
             }
             out.push(Delivery::Notice(Notice::Gesture(gesture)));
+        }
+        // After the click, so that an action that is bound to both is pressed once.
+        if was_touching && !self.gestures.is_touched() {
+            out.push(Delivery::Notice(Notice::Touching(false)));
         }
     }
 
