@@ -115,7 +115,8 @@ impl Cli {
     /// The same, for a program that cannot draw. It is a server unless it is sent to one.
     pub fn for_server() -> Result<Self, Failure> {
         let command = Self::command().name("moai-server").about("Runs a Moai game as a dedicated server");
-        let command = ["offscreen", "screenshot"].iter().fold(command, |all, id| all.mut_arg(id, |arg| arg.hide(true)));
+        let hidden = ["offscreen", "screenshot", "touch_controls", "no_touch_controls"];
+        let command = hidden.iter().fold(command, |all, id| all.mut_arg(id, |arg| arg.hide(true)));
         let mut cli = Self::read(command);
         if cli.offscreen || cli.screenshot.is_some() {
             return Err(Failure::Usage("moai-server cannot draw; use moai-host for that".into()));

@@ -22,7 +22,8 @@ pub(super) struct Translator {
     places: HashMap<u32, u32>,
     modifiers: ModifiersState,
     composition: String,
-    is_unfocused: bool,
+    /// `None` until it first has the focus. With no window manager it never does, and the game must still be playable.
+    has_focus: Option<bool>,
 }
 
 impl Translator {
@@ -38,9 +39,10 @@ impl Translator {
                 if !focused {
                     self.held.drain(..).for_each(|(_, code)| push(InputEvent::Key { code, down: false }));
                 }
-                if std::mem::replace(&mut self.is_unfocused, !focused) == focused {
+                if self.has_focus == Some(!focused) {
                     push(InputEvent::Focus { focused });
                 }
+                self.has_focus = self.has_focus.and(Some(focused)).or(focused.then_some(true));
             }
             WindowEvent::CursorMoved { position, .. } => {
                 let point = layout.to_canvas(DVec2::new(position.x, position.y));

@@ -6,7 +6,7 @@ use std::io::Write;
 use std::process::Command;
 
 use tempfile::TempDir;
-use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt, EventMask, ImageFormat};
+use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt, EventMask, ImageFormat, InputFocus};
 
 use crate::support::display::Display;
 use crate::support::{Process, eventually, folder_with, host, run, tests_folder};
@@ -55,6 +55,20 @@ fn a_french_keyboard_types_accents_with_and_without_the_input_method() {
         display.xdotool("key z ctrl+s Return dead_circumflex e eacute shift+a F1");
         game.expect(&"up\ttrue\ntext z\ntext ê\ntext é\ntext A\nentering\n".repeat(round));
     }
+}
+
+#[test]
+fn a_window_that_loses_the_focus_lets_go_of_its_keys() {
+    let (display, folder) = (Display::start(), reporter("watch('press', 'release') input.on('focus', print)"));
+    let (mut game, window) = open(&display, &mut host(), &folder);
+    display.xdotool("keydown shift");
+    game.expect("press lshift");
+    let (server, _) = x11rb::connect(Some(&display.name)).unwrap();
+    server.set_input_focus(InputFocus::NONE, x11rb::NONE, x11rb::CURRENT_TIME).unwrap().check().unwrap();
+    game.expect("false\n");
+    display.xdotool(&format!("windowfocus {window}"));
+    game.expect("true\n");
+    assert_eq!(game.stdout(), "ready\npress lshift\nrelease lshift\nfalse\ntrue\n");
 }
 
 #[test]
