@@ -23,8 +23,17 @@ impl Budget {
         self.per_second = per_second;
     }
 
+    pub fn set_burst(&mut self, burst: Duration) {
+        self.burst = burst;
+    }
+
+    /// Below zero in debt.
+    pub fn available(&self, now: Instant) -> f64 {
+        self.balance_at(now).min(self.capacity())
+    }
+
     pub fn spend(&mut self, now: Instant, cost: usize) {
-        self.balance = self.balance_at(now).min(self.capacity()) - cost as f64;
+        self.balance = self.available(now) - cost as f64;
         self.refilled = now;
     }
 

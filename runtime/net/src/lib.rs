@@ -49,6 +49,7 @@ mod message;
 mod moksha;
 mod redial;
 mod relay;
+pub mod replication;
 mod router;
 pub mod rpc;
 mod rtt;

@@ -9,6 +9,12 @@ use crate::{Delivery, Endpoint, MAX_PAYLOAD, Message, PeerId, Role, SendError};
 pub(crate) const RPC: u8 = 0x10;
 /// Empty, and ignored. Each end of a secure connection sends it first.
 pub const GREETING: u8 = 0x11;
+pub(crate) const KIND: u8 = 0x12;
+pub(crate) const SNAPSHOT: u8 = 0x13;
+pub(crate) const SNAPSHOT_ACK: u8 = 0x14;
+pub(crate) const INPUTS: u8 = 0x15;
+/// These are for [`replication`](crate::replication).
+pub const REPLICATION: std::ops::RangeInclusive<u8> = KIND..=INPUTS;
 /// Client to server: a string of at most [`MAX_CHAT`] bytes.
 pub const CHAT: u8 = 0x60;
 /// A client's [`CHAT`], as the other clients receive it.

@@ -1,4 +1,4 @@
-//! Lists of values as bytes. Each value starts with a tag; those from 7 up are free for new kinds.
+//! Lists of values as bytes. Each value starts with a tag; those from 8 up are free for new kinds.
 
 use super::value::{MAX_DEPTH, Value, ValueError};
 use crate::{MAX_PAYLOAD, ReadError, Reader, Writer};
@@ -19,6 +19,7 @@ const INTEGER: u8 = 3;
 const DOUBLE: u8 = 4;
 const STRING: u8 = 5;
 const TABLE: u8 = 6;
+const ENTITY: u8 = 7;
 
 pub fn encode(values: &[Value]) -> Result<Vec<u8>, ValueError> {
     if values.len() > MAX_VALUES {
@@ -51,6 +52,7 @@ fn write(writer: &mut Writer, value: &Value, depth: usize) -> Result<(), ValueEr
             None => writer.u8(DOUBLE)?.f64(*number)?,
         },
         Value::String(bytes) => writer.u8(STRING)?.blob(bytes)?,
+        Value::Entity(entity) => writer.u8(ENTITY)?.varint(*entity)?,
         Value::Table(_) if depth == MAX_DEPTH => return Err(ValueError::TooDeep),
         Value::Table(entries) => {
             let listed = (1u32..).zip(entries).take_while(|(index, (key, _))| *key == f64::from(*index).into()).count();
@@ -88,6 +90,7 @@ fn read(reader: &mut Reader<&[u8]>, depth: usize) -> Result<Value, ValueError> {
         }
         DOUBLE => Value::Number(reader.f64()?),
         STRING => Value::String(reader.blob()?.to_vec()),
+        ENTITY => Value::Entity(reader.varint()?),
         TABLE if depth == MAX_DEPTH => return Err(ValueError::TooDeep),
         TABLE => {
             // The counts are the peer's word, so nothing is reserved on the strength of them.

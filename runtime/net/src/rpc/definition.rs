@@ -66,6 +66,7 @@ impl Parameter {
             "integer" => Kind::Integer,
             "string" => Kind::String,
             "table" => Kind::Table,
+            "entity" => Kind::Entity,
             _ => return None,
         };
         Some(Self { kind, optional })
@@ -81,6 +82,7 @@ pub enum Kind {
     Integer,
     String,
     Table,
+    Entity,
 }
 
 impl Kind {
@@ -91,6 +93,7 @@ impl Kind {
             (Self::Any, _)
             | (Self::Boolean, Value::Boolean(_))
             | (Self::String, Value::String(_))
+            | (Self::Entity, Value::Entity(_))
             | (Self::Table, Value::Table(_)) => true,
             _ => false,
         }
@@ -106,6 +109,7 @@ impl fmt::Display for Kind {
             Self::Integer => "an integer",
             Self::String => "a string",
             Self::Table => "a table",
+            Self::Entity => "an entity",
         })
     }
 }

@@ -14,6 +14,8 @@ pub enum Value {
     String(Vec<u8>),
     /// Keys and values. Leading entries keyed 1, 2, 3... travel without their keys.
     Table(Vec<(Value, Value)>),
+    /// A [replicated](crate::replication) entity, or with 0 one that the receiver may not see.
+    Entity(crate::replication::EntityId),
 }
 
 impl Value {
@@ -24,13 +26,14 @@ impl Value {
             Self::Number(_) => "number",
             Self::String(_) => "string",
             Self::Table(_) => "table",
+            Self::Entity(_) => "entity",
         }
     }
 
-    /// Lua raises an error for a nil or NaN key, and a table's identity cannot travel.
+    /// Lua raises an error for a nil or NaN key, and a table's identity cannot travel. An entity may arrive as nil.
     pub(super) fn check_key(&self) -> Result<(), ValueError> {
         match self {
-            Self::Nil | Self::Table(_) => Err(ValueError::BadKey),
+            Self::Nil | Self::Table(_) | Self::Entity(_) => Err(ValueError::BadKey),
             Self::Number(number) if number.is_nan() => Err(ValueError::BadKey),
             _ => Ok(()),
         }

@@ -1,0 +1,154 @@
+//! Fields of any number of bits, lowest bit first.
+
+use crate::ReadError;
+
+/// The most that one field holds.
+const MAX_BITS: u32 = 56;
+
+#[derive(Default)]
+pub struct BitWriter {
+    bytes: Vec<u8>,
+    /// Fewer than 64 bits that have yet to join `bytes`.
+    spare: u64,
+    spare_count: u32,
+}
+
+impl BitWriter {
+    /// `value` must fit in `count` bits.
+    #[inline]
+    pub fn bits(&mut self, value: u64, count: u32) {
+        debug_assert!(count <= MAX_BITS && value >> count == 0);
+        self.spare |= value << self.spare_count;
+        self.spare_count += count;
+        if self.spare_count >= u64::BITS {
+            self.bytes.extend_from_slice(&self.spare.to_le_bytes());
+            self.spare_count -= u64::BITS;
+            self.spare = value >> (count - self.spare_count);
+        }
+    }
+
+    #[inline]
+    pub fn flag(&mut self, value: bool) {
+        self.bits(value.into(), 1);
+    }
+
+    /// An exponential Golomb code, in which a number below `2^order` takes `order + 1` bits.
+    #[inline]
+    pub fn number(&mut self, value: u64, order: u32) {
+        let biased = value + (1 << order);
+        let length = biased.ilog2();
+        self.bits(1 << (length - order), length - order + 1);
+        self.bits(biased - (1 << length), length);
+    }
+
+    pub fn blob(&mut self, bytes: &[u8]) {
+        self.number(bytes.len() as u64, 4);
+        bytes.iter().for_each(|&byte| self.bits(byte.into(), 8));
+    }
+
+    #[inline]
+    pub fn length(&self) -> usize {
+        self.bytes.len() * 8 + self.spare_count as usize
+    }
+
+    /// Pads the last byte with zeros.
+    pub fn finish(mut self) -> Vec<u8> {
+        self.bytes.extend_from_slice(&self.spare.to_le_bytes()[..self.spare_count.div_ceil(8) as usize]);
+        self.bytes
+    }
+}
+
+pub struct BitReader<'a> {
+    bytes: &'a [u8],
+    position: usize,
+}
+
+impl<'a> BitReader<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Self { bytes, position: 0 }
+    }
+
+    /// At least [`MAX_BITS`] bits, with zeros for those past the end.
+    fn peek(&self) -> u64 {
+        let (rest, mut word) = (&self.bytes[self.position / 8..], [0; 8]);
+        let length = rest.len().min(word.len());
+        word[..length].copy_from_slice(&rest[..length]);
+        u64::from_le_bytes(word) >> (self.position % 8)
+    }
+
+    fn remaining(&self) -> usize {
+        self.bytes.len() * 8 - self.position
+    }
+
+    /// Whether only padding is left.
+    pub fn is_finished(&self) -> bool {
+        self.remaining() < 8 && self.peek() == 0
+    }
+
+    pub fn bits(&mut self, count: u32) -> Result<u64, ReadError> {
+        if count as usize > self.remaining() {
+            return Err(ReadError::PastEnd);
+        }
+        let value = self.peek() & ((1 << count) - 1);
+        self.position += count as usize;
+        Ok(value)
+    }
+
+    pub fn flag(&mut self) -> Result<bool, ReadError> {
+        Ok(self.bits(1)? == 1)
+    }
+
+    /// Below `2^55`, so a few of them can be added up with no overflow.
+    pub fn number(&mut self, order: u32) -> Result<u64, ReadError> {
+        let zeros = self.peek().trailing_zeros();
+        if zeros + order >= MAX_BITS - 1 {
+            return Err(ReadError::Invalid("number"));
+        }
+        self.bits(zeros + 1)?;
+        Ok(self.bits(zeros + order)? + (1 << (zeros + order)) - (1 << order))
+    }
+
+    pub fn blob(&mut self, limit: usize) -> Result<Vec<u8>, ReadError> {
+        let length = self.number(4)?;
+        if length > limit as u64 {
+            return Err(ReadError::Invalid("length"));
+        }
+        (0..length).map(|_| Ok(self.bits(8)? as u8)).collect()
+    }
+}
+
+/// Puts the sign in the lowest bit, so that small negatives stay small.
+#[inline]
+pub fn zigzag(value: i64) -> u64 {
+    (value << 1 ^ value >> 63) as u64
+}
+
+pub fn unzigzag(value: u64) -> i64 {
+    (value >> 1) as i64 ^ -((value & 1) as i64)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_of_every_size_and_order_come_back() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let numbers: Vec<_> = (0..5000).map(|_| (random.u64(..) >> random.u32(11..64), random.u32(..44))).collect();
+        let mut writer = BitWriter::default();
+        numbers.iter().for_each(|&(value, order)| writer.number(value, order));
+        let bytes = writer.finish();
+        let mut reader = BitReader::new(&bytes);
+        for (value, order) in numbers {
+            assert!(!reader.is_finished());
+            assert_eq!(reader.number(order), Ok(value));
+        }
+        assert!(reader.is_finished());
+    }
+
+    #[test]
+    fn endless_and_cut_off_numbers_are_refused() {
+        assert_eq!(BitReader::new(&[0; 20]).number(0), Err(ReadError::Invalid("number")));
+        assert_eq!(BitReader::new(&[0x80]).number(0), Err(ReadError::PastEnd));
+    }
+}

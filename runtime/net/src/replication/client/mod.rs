@@ -1,0 +1,328 @@
+//! A client's side, for one connection.
+//!
+//! In each step, call [`Client::advance`], [`poll`](Client::poll) until there is no event, and
+//! [`pose`](Client::pose). After a frame's steps, [`send`](Client::send).
+
+mod clock;
+mod motion;
+mod prediction;
+mod replica;
+
+use std::collections::{BTreeMap, VecDeque};
+use std::time::Instant;
+
+use rustc_hash::FxHashMap;
+use slotmap::SlotMap;
+
+use self::clock::Clock;
+use self::prediction::Prediction;
+use self::replica::Replica;
+use super::messages::{Input, MAX_INPUTS, Receipts, write_ack, write_inputs, write_kind};
+use super::schema::{KindId, Kinds, MAX_ATTRIBUTES};
+use super::snapshot::{Head, SnapshotReader};
+use super::{EntityId, SnapshotCounters, TICKS_PER_SECOND, Tick};
+use crate::rpc::Value;
+use crate::{Delivery, Endpoint, Message, PeerId, ReadError, verbs};
+
+/// While no steps run, events pile up. Beyond this many, snapshots are treated as lost.
+const MAX_WAITING_EVENTS: usize = 1 << 18;
+
+slotmap::new_key_type! {
+    struct ReplicaKey;
+}
+
+/// All but corrections come when the playhead reaches them, so they fit what is shown.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ClientEvent {
+    /// [`Changed`](Self::Changed) follows at once, if it has any state.
+    Spawned { entity: EntityId, kind: KindId, values: Vec<f64> },
+    /// Fields, by their places in the schema.
+    Changed { entity: EntityId, fields: Vec<(usize, Value)> },
+    Despawned { entity: EntityId },
+    /// The server's word on a predicted entity. Put it in this state, run the inputs, and call
+    /// [`Client::replayed`].
+    Corrected { entity: EntityId, values: Vec<f64>, state: Vec<Value>, inputs: Vec<Vec<Value>> },
+}
+
+enum Happening {
+    Spawn,
+    Change(Vec<(usize, Value)>),
+    Despawn,
+}
+
+pub struct Client {
+    pub counters: SnapshotCounters,
+    server: PeerId,
+    /// How many of our kinds the server has been told of.
+    declared: usize,
+    replicas: SlotMap<ReplicaKey, Replica>,
+    slots: FxHashMap<u32, ReplicaKey>,
+    /// The slots of the entities in the last snapshots.
+    slot_numbers: FxHashMap<EntityId, u32>,
+    /// The entities that the game has.
+    spawned: FxHashMap<EntityId, ReplicaKey>,
+    predicted: BTreeMap<EntityId, ReplicaKey>,
+    active: Vec<ReplicaKey>,
+    happenings: VecDeque<(Tick, ReplicaKey, Happening)>,
+    corrections: VecDeque<ReplicaKey>,
+    clock: Option<Clock>,
+    /// Of the newest snapshot.
+    tick: Tick,
+    quiet_until: Tick,
+    receipts: Receipts,
+    owes_ack: bool,
+    last_input: u64,
+}
+
+impl Client {
+    pub fn new(server: PeerId) -> Self {
+        Self {
+            counters: SnapshotCounters::default(),
+            server,
+            declared: 0,
+            replicas: SlotMap::default(),
+            slots: FxHashMap::default(),
+            slot_numbers: FxHashMap::default(),
+            spawned: FxHashMap::default(),
+            predicted: BTreeMap::new(),
+            active: Vec::new(),
+            happenings: VecDeque::new(),
+            corrections: VecDeque::new(),
+            clock: None,
+            tick: 0,
+            quiet_until: 0,
+            receipts: Receipts::default(),
+            owes_ack: false,
+            last_input: 0,
+        }
+    }
+
+    /// Takes the server's message with one of [`verbs::REPLICATION`].
+    pub fn receive(&mut self, now: Instant, kinds: &Kinds, verb: u8, payload: &[u8]) -> Result<(), ReadError> {
+        if verb != verbs::SNAPSHOT {
+            return Err(ReadError::Invalid("verb for this direction"));
+        }
+        let mut reader = SnapshotReader::new(payload)?;
+        let header = reader.header;
+        // One that has been overtaken counts as lost. So records apply in order, and a slot can be used again.
+        if header.tick < self.tick || self.happenings.len() > MAX_WAITING_EVENTS {
+            return Ok(());
+        }
+        let lost = header.sequence.saturating_sub(self.receipts.newest + 1);
+        self.clock.get_or_insert_with(|| Clock::new(now, &header)).hear(now, &header, lost);
+        if header.tick > self.tick {
+            self.quiet_until = header.tick.saturating_sub(header.interval.saturating_mul(1 + lost)).max(self.tick);
+            self.tick = header.tick;
+            self.counters.snapshots += 1;
+        }
+        self.counters.bytes += payload.len() as u64;
+        while let Some((slot, head)) = reader.head()? {
+            self.read_record(kinds, &mut reader, slot, &head)?;
+            self.counters.updates += 1;
+            self.owes_ack = true;
+        }
+        self.receipts.insert(header.sequence);
+        Ok(())
+    }
+
+    fn read_record(
+        &mut self,
+        kinds: &Kinds,
+        reader: &mut SnapshotReader,
+        slot: u32,
+        head: &Head,
+    ) -> Result<(), ReadError> {
+        if head.is_gone {
+            self.vacate(slot);
+            return Ok(());
+        }
+        let (playhead, quiet_until) = (self.playhead(), self.quiet_until as f64);
+        let known = self.slots.get(&slot).copied();
+        let (key, changes) = match (known, head.whole) {
+            (Some(key), whole) if whole.is_none_or(|(id, _)| id == self.replicas[key].id) => {
+                (key, self.replicas[key].read(reader, head, playhead, quiet_until)?)
+            }
+            (_, Some((id, kind))) => {
+                let kind = usize::try_from(kind).unwrap_or(usize::MAX);
+                let schema = kinds.all().get(kind).ok_or(ReadError::Invalid("kind"))?;
+                let mut replica = Replica::new(id, kind, schema.clone());
+                let changes = replica.read(reader, head, playhead, quiet_until)?;
+                (self.occupy(slot, replica), changes)
+            }
+            (_, None) => return Err(ReadError::Invalid("slot")),
+        };
+        if !changes.is_empty() {
+            self.happenings.push_back((self.tick, key, Happening::Change(changes)));
+        }
+        self.refresh(key);
+        Ok(())
+    }
+
+    fn occupy(&mut self, slot: u32, replica: Replica) -> ReplicaKey {
+        // An entity can come back before the record of its leaving has got through.
+        self.slot_numbers.get(&replica.id).copied().into_iter().chain([slot]).for_each(|old| self.vacate(old));
+        self.slot_numbers.insert(replica.id, slot);
+        let key = self.replicas.insert(replica);
+        self.slots.insert(slot, key);
+        self.happenings.push_back((self.tick, key, Happening::Spawn));
+        key
+    }
+
+    fn vacate(&mut self, slot: u32) {
+        if let Some(key) = self.slots.remove(&slot) {
+            self.slot_numbers.remove(&self.replicas[key].id);
+            self.happenings.push_back((self.tick, key, Happening::Despawn));
+        }
+    }
+
+    /// Acts on a replica's latest record, once the game has it.
+    fn refresh(&mut self, key: ReplicaKey) {
+        let (playhead, replica) = (self.playhead(), &mut self.replicas[key]);
+        if !replica.is_spawned {
+            return;
+        }
+        if !std::mem::replace(&mut replica.is_active, true) {
+            self.active.push(key);
+        }
+        let is_ours = replica.owner == Some(self.server.client_id()) && !replica.schema.input.is_empty();
+        if is_ours && replica.prediction.is_none() {
+            let mut shown = vec![0.0; replica.schema.attributes.len()];
+            replica.pose(playhead, 0.0, &mut shown);
+            replica.prediction = Some(Box::new(Prediction::new(&shown)));
+            self.predicted.insert(replica.id, key);
+        } else if !is_ours && replica.prediction.take().is_some() {
+            self.predicted.remove(&replica.id);
+            let fields = replica.state.iter().cloned().enumerate().collect();
+            self.happenings.push_back((self.tick, key, Happening::Change(fields)));
+        }
+        if replica.prediction.as_mut().is_some_and(|prediction| !std::mem::replace(&mut prediction.is_outdated, true)) {
+            self.corrections.push_back(key);
+        }
+    }
+
+    fn playhead(&self) -> f64 {
+        self.clock.as_ref().map_or(0.0, |clock| clock.playhead)
+    }
+
+    /// Begins a step.
+    pub fn advance(&mut self, seconds: f64) {
+        self.clock.iter_mut().for_each(|clock| clock.advance(seconds));
+    }
+
+    pub fn poll(&mut self) -> Option<ClientEvent> {
+        while let Some(key) = self.corrections.pop_front() {
+            let Some(replica) = self.replicas.get_mut(key) else { continue };
+            let Some(prediction) = &mut replica.prediction else { continue };
+            prediction.is_outdated = false;
+            let inputs = prediction.inputs.iter().map(|input| input.values.clone()).collect();
+            let (values, state) = (replica.latest(), replica.state.clone());
+            return Some(ClientEvent::Corrected { entity: replica.id, values, state, inputs });
+        }
+        let playhead = self.playhead();
+        loop {
+            self.happenings.front().filter(|(tick, ..)| *tick as f64 <= playhead)?;
+            let (_, key, happening) = self.happenings.pop_front()?;
+            let Some(replica) = self.replicas.get_mut(key) else { continue };
+            let entity = replica.id;
+            return Some(match happening {
+                Happening::Change(_) if replica.prediction.is_some() => continue,
+                Happening::Change(fields) => ClientEvent::Changed { entity, fields },
+                Happening::Spawn => {
+                    let (kind, mut values) = (replica.kind, vec![0.0; replica.schema.attributes.len()]);
+                    replica.pose(playhead, 0.0, &mut values);
+                    replica.is_spawned = true;
+                    self.spawned.insert(entity, key);
+                    self.refresh(key);
+                    ClientEvent::Spawned { entity, kind, values }
+                }
+                Happening::Despawn => {
+                    self.replicas.remove(key);
+                    self.spawned.remove(&entity);
+                    self.predicted.remove(&entity);
+                    ClientEvent::Despawned { entity }
+                }
+            });
+        }
+    }
+
+    /// Gives the attributes of each entity that may have moved in this step.
+    pub fn pose(&mut self, seconds: f64, mut show: impl FnMut(EntityId, &[f64])) {
+        let (playhead, mut values) = (self.playhead(), [0.0; MAX_ATTRIBUTES]);
+        self.active.retain(|&key| {
+            let Some(replica) = self.replicas.get_mut(key) else { return false };
+            let values = &mut values[..replica.schema.attributes.len()];
+            replica.is_active = replica.pose(playhead, seconds, values);
+            show(replica.id, values);
+            replica.is_active
+        });
+    }
+
+    /// The ID of the client that owns an entity.
+    pub fn owner(&self, entity: EntityId) -> Option<u32> {
+        self.replicas[*self.spawned.get(&entity)?].owner
+    }
+
+    /// The connection that it belongs to.
+    pub fn server(&self) -> PeerId {
+        self.server
+    }
+
+    /// Numbers an input, if the entity is ours to predict, and returns the attributes to run it on. Call
+    /// [`moved`](Self::moved) afterwards.
+    pub fn steer(&mut self, entity: EntityId, values: Vec<Value>) -> Option<Vec<f64>> {
+        let drawn = self.playhead().round() as Tick;
+        let prediction = self.replicas[*self.predicted.get(&entity)?].prediction.as_mut()?;
+        self.last_input += 1;
+        prediction.add(Input { number: self.last_input, drawn, values });
+        Some(prediction.values.clone())
+    }
+
+    /// Takes a predicted entity's attributes after an input, and turns them into those to show.
+    pub fn moved(&mut self, entity: EntityId, values: &mut [f64]) {
+        if let Some(prediction) = self.predicted.get(&entity).and_then(|&key| self.replicas[key].prediction.as_mut()) {
+            prediction.values.copy_from_slice(values);
+            prediction.pose(values);
+        }
+    }
+
+    /// As [`moved`](Self::moved), after a correction's inputs.
+    pub fn replayed(&mut self, entity: EntityId, values: &mut [f64]) {
+        if let Some(replica) = self.predicted.get(&entity).map(|&key| &mut self.replicas[key])
+            && let Some(prediction) = &mut replica.prediction
+        {
+            prediction.correct(&replica.schema.attributes, values);
+            prediction.pose(values);
+        }
+    }
+
+    /// Ends a frame.
+    pub fn send(&mut self, now: Instant, kinds: &Kinds, endpoint: &mut dyn Endpoint) {
+        self.clock.iter_mut().for_each(|clock| clock.steer(now));
+        let drawn = self.playhead().round() as Tick;
+        // A connection that has ended is reported by the endpoint.
+        let mut send = |verb, payload: Vec<u8>, delivery| _ = endpoint.send(self.server, Message::new(verb, &payload), delivery);
+        for schema in &kinds.all()[std::mem::replace(&mut self.declared, kinds.all().len())..] {
+            send(verbs::KIND, write_kind(schema), Delivery::Reliable);
+        }
+        if std::mem::take(&mut self.owes_ack) {
+            send(verbs::SNAPSHOT_ACK, write_ack(self.receipts, drawn), Delivery::Unreliable);
+        }
+        for replica in self.predicted.values().map(|&key| &self.replicas[key]) {
+            let Some(inputs) = replica.prediction.as_ref().map(|prediction| &prediction.inputs) else { continue };
+            if !inputs.is_empty() {
+                let newest = inputs.range(inputs.len().saturating_sub(MAX_INPUTS)..);
+                send(verbs::INPUTS, write_inputs(replica.id, &replica.schema.input, newest), Delivery::Unreliable);
+            }
+        }
+    }
+
+    /// In seconds: the server's time in a snapshot that came now, and the time that is shown.
+    pub fn times(&self, now: Instant) -> Option<(f64, f64)> {
+        self.clock.as_ref().map(|clock| (clock.latest(now), clock.playhead / TICKS_PER_SECOND))
+    }
+
+    /// How long a snapshot waits to be shown, in seconds.
+    pub fn delay(&self) -> Option<f64> {
+        self.clock.as_ref().map(Clock::delay)
+    }
+}

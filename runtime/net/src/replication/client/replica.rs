@@ -1,0 +1,99 @@
+//! One entity on a client.
+
+use std::rc::Rc;
+
+use super::motion::{Motion, Waypoint};
+use super::prediction::Prediction;
+use crate::ReadError;
+use crate::replication::schema::{KindId, MAX_ATTRIBUTES, Schema};
+use crate::replication::snapshot::{Head, SnapshotReader};
+use crate::replication::track::Track;
+use crate::replication::{EntityId, HORIZON};
+use crate::rpc::Value;
+
+pub struct Replica {
+    pub id: EntityId,
+    pub kind: KindId,
+    pub schema: Rc<Schema>,
+    /// As in the last snapshot, which is ahead of what is shown.
+    pub owner: Option<u32>,
+    pub state: Vec<Value>,
+    /// In quanta.
+    received: Track,
+    pub motion: Motion,
+    pub prediction: Option<Box<Prediction>>,
+    /// The game has been told of it.
+    pub is_spawned: bool,
+    /// It is among those that are posed in each step.
+    pub is_active: bool,
+}
+
+impl Replica {
+    pub fn new(id: EntityId, kind: KindId, schema: Rc<Schema>) -> Self {
+        Self {
+            id,
+            kind,
+            owner: None,
+            state: vec![Value::Nil; schema.state.len()],
+            received: Track::new(schema.attributes.len()),
+            motion: Motion::new(schema.attributes.len()),
+            prediction: None,
+            is_spawned: false,
+            is_active: false,
+            schema,
+        }
+    }
+
+    /// Reads the rest of a record, and returns the fields that it changes. A bad record changes nothing.
+    pub fn read(
+        &mut self,
+        reader: &mut SnapshotReader,
+        head: &Head,
+        playhead: f64,
+        quiet_until: f64,
+    ) -> Result<Vec<(usize, Value)>, ReadError> {
+        let (attributes, time, mut values) = (&self.schema.attributes, reader.header.tick as f64, [0.0; MAX_ATTRIBUTES]);
+        let values = &mut values[..attributes.len()];
+        if head.is_unmoved {
+            values.copy_from_slice(self.received.last().ok_or(ReadError::Invalid("baseline"))?.1);
+        } else {
+            reader.attributes(&self.received, values)?;
+        }
+        let mut changes = Vec::new();
+        for (index, field) in self.schema.state.iter().enumerate().filter(|_| head.has_state) {
+            changes.extend(reader.field(field)?.filter(|value| *value != self.state[index]).map(|value| (index, value)));
+        }
+
+        changes.iter().for_each(|(index, value)| self.state[*index] = value.clone());
+        self.owner = head.owner.map_or(self.owner, |owner| (owner != 0).then_some(owner));
+        // A teleport is in every record until one has been acknowledged.
+        let previous = self.received.last().map_or(time, |(previous, _)| previous);
+        let teleported = head.teleported.map(|tick| tick as f64).filter(|&tick| tick > previous);
+        self.received.make_room(time - HORIZON as f64);
+        self.received.push(time, values);
+        values.iter_mut().zip(attributes).for_each(|(value, attribute)| *value *= attribute.precision);
+        let waypoint = Waypoint { time, values, is_resting: head.is_resting, teleported, quiet_until };
+        self.motion.extend(attributes, playhead, &waypoint);
+        if let Some(prediction) = &mut self.prediction {
+            prediction.confirm(head.input.unwrap_or(0));
+            prediction.is_teleporting |= teleported.is_some();
+        }
+        Ok(changes)
+    }
+
+    /// The attributes in the last snapshot.
+    pub fn latest(&self) -> Vec<f64> {
+        let quanta = self.received.last().map_or(&[][..], |(_, quanta)| quanta);
+        quanta.iter().zip(&self.schema.attributes).map(|(quanta, attribute)| quanta * attribute.precision).collect()
+    }
+
+    /// The attributes to show, and whether they have yet to change.
+    pub fn pose(&mut self, playhead: f64, seconds: f64, values: &mut [f64]) -> bool {
+        let Some(prediction) = &mut self.prediction else {
+            return self.motion.pose(&self.schema.attributes, playhead, values);
+        };
+        let is_changing = prediction.smooth(&self.schema.attributes, seconds);
+        prediction.pose(values);
+        is_changing
+    }
+}

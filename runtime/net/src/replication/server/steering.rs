@@ -1,0 +1,58 @@
+//! Runs an owner's inputs at an even pace, and no faster than time passes.
+
+use std::collections::VecDeque;
+
+use crate::replication::Tick;
+use crate::replication::messages::Input;
+
+/// Beyond this many, the oldest are dropped.
+const MAX_WAITING: usize = 32;
+/// An honest client's clock may be this much faster than ours.
+const INPUTS_PER_STEP: f32 = 1.01;
+/// How many steps' worth of inputs a client that has been held up may make up for.
+const MAX_CREDIT: f32 = 16.0;
+/// Inputs that have been spare for this many steps only add delay.
+const PATIENCE: u32 = 30;
+/// More than this many are spare at once.
+const MAX_SPARE: usize = 8;
+
+#[derive(Default)]
+pub struct Steering {
+    waiting: VecDeque<Input>,
+    newest: u64,
+    /// The number of the last input that has been run, and when that was.
+    pub last_run: u64,
+    pub ran: Tick,
+    credit: f32,
+    steps_with_spare: u32,
+}
+
+impl Steering {
+    /// Each input comes several times, in case of loss.
+    pub fn accept(&mut self, inputs: Vec<Input>) {
+        for input in inputs {
+            if input.number > self.newest {
+                self.newest = input.number;
+                self.waiting.push_back(input);
+            }
+        }
+        self.waiting.drain(..self.waiting.len().saturating_sub(MAX_WAITING));
+    }
+
+    /// The inputs for one step: one as a rule, so that a few pile up against jitter, and two if too many have.
+    pub fn step(&mut self, tick: Tick) -> impl Iterator<Item = Input> {
+        self.credit = (self.credit + INPUTS_PER_STEP).min(MAX_CREDIT);
+        let spare = self.waiting.len().saturating_sub(1);
+        self.steps_with_spare = if spare > 0 { self.steps_with_spare + 1 } else { 0 };
+        let is_behind = spare > MAX_SPARE || self.steps_with_spare > PATIENCE;
+        let count = (1 + usize::from(is_behind)).min(self.credit as usize).min(self.waiting.len());
+        self.credit -= count as f32;
+        if count > 1 {
+            self.steps_with_spare = 0;
+        }
+        if count > 0 {
+            (self.last_run, self.ran) = (self.waiting[count - 1].number, tick);
+        }
+        self.waiting.drain(..count)
+    }
+}
