@@ -245,6 +245,7 @@ function news.disconnect(key, reason, detail)
     native.reportStatus(format("no connection to the server: %s%s", reason, detail ~= "" and ": " .. detail or ""))
   end
   emit("disconnect", peer, reason, detail)
+  if peer and network.forgetPeer then network.forgetPeer(peer) end
 end
 
 function news.reconnect(progress, attempt) emit("reconnect", progress, attempt) end

@@ -114,6 +114,7 @@ end
 ---@field timeout? number # Seconds of silence that end a connection. 10 by default; 0 is never.
 ---@field retries? integer # Attempts that a client makes to get its server back. 5 by default.
 ---@field retryInterval? number # Seconds between them. 2 by default.
+---@field snapshotRate? integer # Snapshots that a server sends in a second. 30 by default; 0 is one for each step.
 
 ---What `status` returns.
 ---@class moai.net.Status
@@ -128,5 +129,11 @@ end
 ---@field bytesReceived integer
 ---@field rejected integer # Datagrams that were dropped: forged, damaged, repeated or foreign.
 ---@field faults integer # Messages from peers that were dropped as malformed or excessive.
+---@field entities integer # Those of `moai.replication` that this side has.
+---@field snapshots integer # Those that a server has sent, counting each client, or that a client has taken in.
+---@field snapshotBytes integer # Their bytes, without the transport's headers.
+---@field entityUpdates integer # The records of entities in them.
+---@field deferredUpdates integer # Records that a client's budget has put off to a later snapshot.
+---@field interpolationDelay? number # How many milliseconds a client draws behind its newest snapshot.
 
 return net

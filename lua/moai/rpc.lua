@@ -16,8 +16,8 @@ local procedures = {}
 ---@type table<number, table>
 local calls = {}
 
----Functions that one side runs for the other. Arguments and results are nil, booleans, numbers, strings and tables of
----those, up to 32 deep and 64 KiB in all.
+---Functions that one side runs for the other. Arguments and results are nil, booleans, numbers, strings, entities and
+---tables of those, up to 32 deep and 64 KiB in all.
 ---@class moai.rpc
 local rpc = {}
 
@@ -41,13 +41,17 @@ function rpc.define(name, side, handler, options)
   local index = native.defineRpc(name, side == "server", isReliable, options.types)
   local procedure = procedures[index] or setmetatable({ index = index, name = name }, procedureMetatable)
   procedure.side, procedure.handler, procedure.timeout = side, handler, options.timeout or TIMEOUT
+  procedure.entityPositions = {}
+  for position, kind in ipairs(options.types or {}) do
+    if kind == "entity" then table.insert(procedure.entityPositions, position) end
+  end
   procedures[index] = procedure
   return procedure
 end
 
 ---What `define` takes.
 ---@class moai.rpc.Options
----@field types? string[] # For each argument: any, boolean, number, integer, string or table, with `?` if nil will do.
+---@field types? string[] # Each argument's: any, boolean, number, integer, string, table or entity. `?` allows nil.
 ---@field delivery? "reliable"|"unreliable" # For sends, "reliable" by default. Calls always are.
 ---@field timeout? number # Seconds that a call waits. 10 by default; 0 is for as long as the connection lasts.
 
@@ -58,6 +62,7 @@ end
 ---@field package side string
 ---@field package handler? function
 ---@field package timeout number
+---@field package entityPositions integer[]
 local Procedure = {}
 procedureMetatable.__index = Procedure
 
@@ -130,6 +135,12 @@ function network.news.invocation(key, index, reply, ...)
   local function answer(...)
     local problem = native.answer(key, reply, ...)
     if problem then native.reportError(('RPC "%s" cannot return its results: %s'):format(procedure.name, problem)) end
+  end
+  for _, position in ipairs(procedure.entityPositions) do
+    -- An entity can go while a message about it is on its way, which is nobody's fault.
+    if select(position, ...) == nil then
+      return reply and answer(false, ('RPC "%s": argument %d is out of view'):format(procedure.name, position))
+    end
   end
   if procedure.handler then return network.handle(peer, reply and { finish = answer }, procedure.handler, ...) end
   local problem = ('RPC "%s" has no handler on the %s'):format(procedure.name, procedure.side)

@@ -33,7 +33,10 @@ mod vm;
 
 pub use assets::{AssetKind, AssetReload};
 pub use journal::Recording;
-pub use network::{MAX_CONNECTIONS, NetworkDevice, NetworkSettings, NetworkStatus, Protocol, ServerAddress, Socket};
+pub use network::{
+    MAX_CONNECTIONS, MAX_SNAPSHOT_RATE, NetworkDevice, NetworkSettings, NetworkStatus, Protocol, ReplicationMode,
+    ServerAddress, Socket,
+};
 pub use runtime::{Options, Runtime};
 pub use save_files::is_windows_device;
 pub use state::{UserFolders, Window};

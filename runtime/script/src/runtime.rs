@@ -258,6 +258,7 @@ impl Cx {
         }
         self.receive_from_network();
         run_steps(self);
+        self.end_replication_frame();
         self.network.transmit();
     }
 
@@ -276,7 +277,10 @@ impl Cx {
             self.outside.journal.count_step();
             self.tend_collector();
             self.poll_jobs();
-            self.keeping_actions(|cx| moai_sim::step(cx, dt));
+            self.keeping_actions(|cx| {
+                cx.begin_replication_step(dt);
+                moai_sim::step(cx, dt);
+            });
             self.audio.advance(dt);
             self.check_against_journal();
         }

@@ -23,10 +23,10 @@ pub(crate) struct Object {
 }
 
 impl Object {
-    /// Whether a link or a listener would notice an update.
+    /// Whether a link, a report or a listener would notice an update.
     #[inline]
     pub(crate) fn is_observed(&self) -> bool {
-        self.node.has_links() || self.listeners & Event::UPDATE.bit() != 0
+        self.node.has_links() || self.node.is_reporting() || self.listeners & Event::UPDATE.bit() != 0
     }
 }
 

@@ -64,6 +64,11 @@ fn metrics(Snapshot { frames, busy, network, .. }: &Snapshot, condition: &str, u
         ("received_datagrams_total", "Datagrams accepted.", counters.datagrams_received as f64),
         ("rejected_datagrams_total", "Datagrams dropped.", counters.rejected as f64),
         ("faults_total", "Peers' messages dropped as malformed or excessive.", network.faults as f64),
+        ("entities", "Replicated entities.", network.entities as f64),
+        ("snapshots_total", "Snapshots, counting each client.", network.snapshots.snapshots as f64),
+        ("snapshot_bytes_total", "Their bytes.", network.snapshots.bytes as f64),
+        ("entity_updates_total", "Records of entities in them.", network.snapshots.updates as f64),
+        ("deferred_updates_total", "Records put off by a client's budget.", network.snapshots.deferred as f64),
     ];
     let describe = |(name, help, value): (&str, &str, f64)| {
         let kind = if name.ends_with("_total") { "counter" } else { "gauge" };

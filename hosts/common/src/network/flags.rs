@@ -4,7 +4,7 @@ use std::net::{IpAddr, Ipv4Addr};
 
 use clap::{Args, value_parser};
 use moai_net::{Conditions, PublicKey};
-use moai_script::{MAX_CONNECTIONS, NetworkSettings, Protocol, ServerAddress};
+use moai_script::{MAX_CONNECTIONS, MAX_SNAPSHOT_RATE, NetworkSettings, Protocol, ReplicationMode, ServerAddress};
 
 use crate::Failure;
 
@@ -47,6 +47,14 @@ pub(crate) struct NetworkFlags {
     #[arg(long = "serverPort", value_name = "N", conflicts_with = "port")]
     server_port: Option<u16>,
 
+    /// Snapshots that a server sends in a second; 0 is one for each step [default: 30]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(0..=i64::from(MAX_SNAPSHOT_RATE)))]
+    snapshot_rate: Option<u32>,
+
+    /// Whether a snapshot has what has changed, or the whole state [default: delta]
+    #[arg(long, value_name = "delta|full")]
+    replication: Option<ReplicationMode>,
+
     /// Worsen the link, in each direction: latency=75ms,jitter=10ms,loss=20%
     #[arg(long, value_name = "CONDITIONS")]
     pub(crate) net_sim: Option<Conditions>,
@@ -87,6 +95,8 @@ impl NetworkFlags {
             port: self.port.or(self.server_port),
             max_connections: self.max_connections,
             server_key: self.server_key,
+            snapshot_rate: self.snapshot_rate,
+            replication: self.replication,
             ..NetworkSettings::default()
         })
     }

@@ -7,4 +7,6 @@ mod lifetime;
 mod messages;
 mod moksha;
 mod raw_client;
+mod realm;
+mod replication;
 mod world;

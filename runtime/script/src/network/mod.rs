@@ -7,6 +7,7 @@ mod device;
 mod fields;
 mod native;
 mod news;
+mod replication;
 mod session;
 mod settings;
 mod shutdown;
@@ -24,8 +25,11 @@ use moai_sim::input::InputEvent;
 pub use self::device::{NetworkDevice, Socket};
 pub(crate) use self::native::export_natives;
 use self::news::News;
+use self::replication::Replication;
 use self::session::Session;
-pub use self::settings::{MAX_CONNECTIONS, NetworkSettings, Protocol, ServerAddress};
+pub use self::settings::{
+    MAX_CONNECTIONS, MAX_SNAPSHOT_RATE, NetworkSettings, Protocol, ReplicationMode, ServerAddress,
+};
 use self::shutdown::Shutdown;
 pub use self::status::NetworkStatus;
 use self::throttle::Throttle;
@@ -48,6 +52,7 @@ pub(crate) struct Network {
     leaving: Vec<(Session, Instant)>,
     router: Router,
     rpcs: Vec<RpcId>,
+    replication: Replication,
     news: VecDeque<News>,
     /// How many of `news` have their place in the input queue.
     announced: usize,
@@ -85,9 +90,10 @@ impl Network {
                 endpoint.close(now);
             }
             session.admit(now, &mut self.news);
-            session.gather(now, &mut self.router, &mut self.news);
+            session.gather(now, &mut self.router, &mut self.replication, &mut self.news);
             self.news.push_back(News::new("stop", []));
         }
+        self.replication.end_session();
         session.transmit(now);
         self.leaving.push((session, now + MAX_GOODBYE));
     }
@@ -169,13 +175,14 @@ impl Cx {
             }
             session.receive(now);
             if is_heard {
-                session.gather(now, &mut network.router, &mut network.news);
+                session.gather(now, &mut network.router, &mut network.replication, &mut network.news);
             }
             if session.has_ended {
                 network.news.push_back(News::new("stop", []));
             }
         }
-        for _ in std::mem::replace(&mut network.announced, network.news.len())..network.news.len() {
+        let ready = network.count_ready_news(now);
+        for _ in std::mem::replace(&mut network.announced, ready)..ready {
             state.world.input.push(InputEvent::Network);
         }
     }
@@ -188,7 +195,7 @@ impl Cx {
         }
     }
 
-    fn deliver_news(&mut self, News { kind, values }: &News) {
+    fn deliver_news(&mut self, News { kind, values, .. }: &News) {
         self.network.generation += u64::from(*kind == "connect");
         self.scope(|cx| {
             let receivers = cx.private("networkNews");

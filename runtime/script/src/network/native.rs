@@ -1,9 +1,10 @@
 //! What `moai.net`, `moai.verbs` and `moai.rpc` need from Rust. They have checked the types of the arguments.
 
-use moai_net::rpc::{Definition, Parameter, RpcError, RpcId, Rpcs};
+use moai_net::rpc::{self, Definition, Parameter, RpcError, RpcId, Rpcs, Value};
 use moai_net::{Delivery, Endpoint, PeerId, Role, SendError, verbs};
 use moai_sim::action::{self, Action};
 
+use super::replication::{ReplicationNative, mentions_entities};
 use super::session::PeerKey;
 use super::settings::{self, NetworkSettings, Protocol, ServerAddress};
 use super::status::{milliseconds, role_name};
@@ -15,15 +16,14 @@ use crate::classes::coroutine::MOAICoroutine;
 
 /// Leaves these functions where the built-in Lua files find them.
 pub(crate) fn export_natives(cx: &mut Cx) {
-    let natives = cx.new_table();
-    for function in NetworkNative::class().functions {
-        let closure = cx.push_function(function);
-        cx.set(natives, function.name, closure);
+    for (name, class) in [("networkNative", NetworkNative::class()), ("replicationNative", ReplicationNative::class())]
+    {
+        let natives = cx.table_of(class.functions.iter().map(|function| (function.name, function)), Cx::push_function);
+        cx.set_private(name, natives);
     }
-    cx.set_private("networkNative", natives);
 }
 
-fn error(problem: impl ToString) -> Fault {
+pub(super) fn error(problem: impl ToString) -> Fault {
     Fault::Error(problem.to_string())
 }
 
@@ -45,7 +45,7 @@ impl Network {
     }
 
     /// With no key, a client's server.
-    fn peer(&self, key: Option<f64>) -> Option<PeerId> {
+    pub(super) fn peer(&self, key: Option<f64>) -> Option<PeerId> {
         self.session.as_ref()?.peer(key.map(|key| key as PeerKey))
     }
 
@@ -61,6 +61,20 @@ impl Network {
         }
         let Some(endpoint) = &mut session.endpoint else { return Ok(None) };
         Ok(Some((&mut self.router.rpcs, endpoint.as_mut(), rpc)))
+    }
+}
+
+impl Cx {
+    /// Invokes an RPC on one peer, unless that may not see an entity which the RPC cannot do without.
+    fn send_rpc(&mut self, rpc: u32, peer: Option<PeerId>, mut arguments: Vec<Value>) -> Fallible<usize> {
+        self.conceal(peer, &mut arguments);
+        let Some(((rpcs, endpoint, rpc), peer)) = self.network.rpc(rpc)?.zip(peer) else { return Ok(0) };
+        let needed = Parameter { kind: rpc::Kind::Entity, optional: false };
+        let mut pairs = rpcs.definition(rpc).parameters.iter().flatten().zip(&arguments);
+        if pairs.any(|(parameter, argument)| *parameter == needed && *argument == Value::Entity(0)) {
+            return Ok(0);
+        }
+        reached(rpcs.send(endpoint, peer, rpc, &arguments).map(|()| 1))
     }
 }
 
@@ -231,7 +245,9 @@ impl NetworkNative {
                 cx.text(name)
             });
             name.and_then(|name| Parameter::parse(&name)).ok_or_else(|| {
-                error(format!("type {index} must be any, boolean, number, integer, string or table; '?' may follow"))
+                error(format!(
+                    "type {index} must be any, boolean, number, integer, string, table or entity; '?' may follow"
+                ))
             })
         };
         let parameters = (1..=count).map(parameter).collect::<Fallible<_>>()?;
@@ -251,13 +267,16 @@ impl NetworkNative {
     /// Invokes an RPC on one peer, and counts it if it is there.
     fn sendRpc(cx: &mut Cx, rpc: u32, peer: f64, arguments: Rest) -> Fallible<usize> {
         let (arguments, peer) = (read_values(cx, arguments).map_err(error)?, cx.network.peer(Some(peer)));
-        let Some(((rpcs, endpoint, rpc), peer)) = cx.network.rpc(rpc)?.zip(peer) else { return Ok(0) };
-        reached(rpcs.send(endpoint, peer, rpc, &arguments).map(|()| 1))
+        cx.send_rpc(rpc, peer, arguments)
     }
 
     /// Invokes an RPC on all peers, and counts them.
     fn broadcastRpc(cx: &mut Cx, rpc: u32, arguments: Rest) -> Fallible<usize> {
         let arguments = read_values(cx, arguments).map_err(error)?;
+        if mentions_entities(&arguments) {
+            let peers = cx.network.endpoint().map(|endpoint| endpoint.peers()).unwrap_or_default();
+            return peers.into_iter().map(|peer| cx.send_rpc(rpc, Some(peer), arguments.clone())).sum();
+        }
         let Some((rpcs, endpoint, rpc)) = cx.network.rpc(rpc)? else { return Ok(0) };
         reached(rpcs.broadcast(endpoint, rpc, &arguments))
     }
@@ -268,8 +287,9 @@ impl NetworkNative {
             return Err(error("only a coroutine, such as a handler, can wait for a call"));
         }
         let timeout = settings::seconds(cx, timeout, 0.0).map_err(|problem| error(format!("timeout: {problem}")))?;
-        let (arguments, peer, now) =
+        let (mut arguments, peer, now) =
             (read_values(cx, arguments).map_err(error)?, cx.network.peer(peer), cx.network.now());
+        cx.conceal(peer, &mut arguments);
         let Some(((rpcs, endpoint, rpc), peer)) = cx.network.rpc(rpc)?.zip(peer) else { return Ok(None) };
         match rpcs.call(now, endpoint, peer, rpc, &arguments, timeout) {
             Ok(call) => Ok(Some(call.number() as f64)),
@@ -280,7 +300,8 @@ impl NetworkNative {
     /// Answers a peer's call with results, or with one reason for failure. Says why results could not be sent.
     fn answer(cx: &mut Cx, peer: f64, reply: u32, has_succeeded: bool, results: Rest) -> Option<String> {
         let reason = cx.text(Local::argument(results.position)).filter(|_| !has_succeeded);
-        let results = read_values(cx, results);
+        let (mut results, caller) = (read_values(cx, results), cx.network.peer(Some(peer)));
+        cx.conceal(caller, results.as_deref_mut().unwrap_or_default());
         let reply_to = cx.network.session.as_mut()?.take_reply(peer as PeerKey, reply)?;
         let endpoint = cx.network.endpoint()?;
         match (reason, results) {

@@ -1,18 +1,22 @@
 //! What the network tells scripts.
 
+use std::time::Instant;
+
 use moai_net::rpc::Value;
 
 /// One event, as plain data. `lua/boot/network.lua` has a function for each kind, which takes the values.
 pub(super) struct News {
     pub(super) kind: &'static str,
     pub(super) values: Vec<Value>,
+    /// On a client, once it has been looked at.
+    pub(super) arrived: Option<Instant>,
 }
 
 impl News {
     pub(super) const DISCONNECT: &str = "disconnect";
 
     pub(super) fn new(kind: &'static str, values: impl IntoIterator<Item = Value>) -> Self {
-        Self { kind, values: values.into_iter().collect() }
+        Self { kind, values: values.into_iter().collect(), arrived: None }
     }
 }
 

@@ -12,6 +12,7 @@ use moai_net::{
 
 use super::device::Socket;
 use super::news::{News, number, text};
+use super::replication::Replication;
 use super::settings::{NetworkSettings, Protocol};
 
 /// How scripts name a peer. No two peers of a run have the same one, whatever their sessions.
@@ -150,21 +151,38 @@ impl Session {
     }
 
     /// Turns all that has happened into news.
-    pub(super) fn gather(&mut self, now: Instant, router: &mut Router, news: &mut VecDeque<News>) {
+    pub(super) fn gather(
+        &mut self,
+        now: Instant,
+        router: &mut Router,
+        replication: &mut Replication,
+        news: &mut VecDeque<News>,
+    ) {
         while let Some(incoming) = self.endpoint.as_mut().and_then(|endpoint| router.poll(now, endpoint.as_mut())) {
             news.extend(match incoming {
-                Incoming::Event(event) => self.describe(event),
-                Incoming::Invocation(invocation) => Some(self.describe_invocation(invocation)),
+                Incoming::Event(event) => match (replication.observe(now, self.role, &event), &event) {
+                    (Ok(true), _) => None,
+                    (Err(problem), &Event::Message { peer, .. }) => Some(self.describe_fault(peer, &problem)),
+                    _ => self.describe(event),
+                },
+                Incoming::Invocation(mut invocation) => {
+                    replication.screen(invocation.peer, &mut invocation.arguments);
+                    Some(self.describe_invocation(invocation))
+                }
                 Incoming::Outcome { call, result } => {
                     let head = [number(call.number()), Value::Boolean(result.is_ok())];
                     Some(News::new("outcome", head.into_iter().chain(result.unwrap_or_else(|e| vec![text(e)]))))
                 }
-                Incoming::Fault { peer, problem } => Some(News::new("fault", [number(self.key(peer)), text(problem)])),
+                Incoming::Fault { peer, problem } => Some(self.describe_fault(peer, &problem)),
             });
         }
     }
 
-    fn key(&self, peer: PeerId) -> PeerKey {
+    fn describe_fault(&self, peer: PeerId, problem: &str) -> News {
+        News::new("fault", [number(self.key(peer)), text(problem)])
+    }
+
+    pub(super) fn key(&self, peer: PeerId) -> PeerKey {
         self.first_key + peer.generation()
     }
 

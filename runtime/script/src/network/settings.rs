@@ -10,6 +10,7 @@ use moai_net::{ClientConfig, MAX_TOKEN, MOKSHA_PORT, PublicKey, SECURE_PORT, Ser
 use crate::bind::prelude::*;
 
 pub const MAX_CONNECTIONS: u32 = 65_536;
+pub const MAX_SNAPSHOT_RATE: u32 = 1000;
 const MAX_SECONDS: f64 = 1e6;
 const MOKSHA_SETTINGS: &str = "resources/config/settings.ini";
 
@@ -35,6 +36,24 @@ impl FromStr for Protocol {
     fn from_str(name: &str) -> Result<Self, Self::Err> {
         let known = [Self::Secure, Self::Moksha].into_iter().find(|protocol| protocol.name() == name);
         known.ok_or("the protocols are \"secure\" and \"moksha\"")
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ReplicationMode {
+    Delta,
+    Full,
+}
+
+impl FromStr for ReplicationMode {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        match name {
+            "delta" => Ok(Self::Delta),
+            "full" => Ok(Self::Full),
+            _ => Err("the modes are \"delta\" and \"full\""),
+        }
     }
 }
 
@@ -89,6 +108,8 @@ settings! {
     timeout: Duration,
     retries: u32,
     retry_interval: Duration,
+    snapshot_rate: u32,
+    replication: ReplicationMode,
 }
 
 impl NetworkSettings {
@@ -143,6 +164,7 @@ impl NetworkSettings {
             "maxConnections" => self.max_connections = Some(whole(1..=MAX_CONNECTIONS)?),
             "maxPerAddress" => self.max_per_address = Some(whole(1..=MAX_CONNECTIONS)?),
             "retries" => self.retries = Some(whole(0..=u32::MAX)?),
+            "snapshotRate" => self.snapshot_rate = Some(whole(0..=MAX_SNAPSHOT_RATE)?),
             "timeout" => self.timeout = Some(seconds(cx, value, 0.0)?),
             "retryInterval" => self.retry_interval = Some(seconds(cx, value, 0.1)?),
             "token" => {

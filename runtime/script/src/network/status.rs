@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use moai_net::replication::SnapshotCounters;
 use moai_net::rpc::Value;
 use moai_net::{Counters, PublicKey, Role};
 
@@ -21,6 +22,10 @@ pub struct NetworkStatus {
     pub generation: u64,
     pub faults: u64,
     pub counters: Counters,
+    pub entities: u64,
+    pub snapshots: SnapshotCounters,
+    /// On a client that has had a snapshot.
+    pub interpolation_delay: Option<Duration>,
 }
 
 impl NetworkStatus {
@@ -38,6 +43,12 @@ impl NetworkStatus {
             ("bytesReceived", number(self.counters.bytes_received)),
             ("rejected", number(self.counters.rejected)),
             ("faults", number(self.faults)),
+            ("entities", number(self.entities)),
+            ("snapshots", number(self.snapshots.snapshots)),
+            ("snapshotBytes", number(self.snapshots.bytes)),
+            ("entityUpdates", number(self.snapshots.updates)),
+            ("deferredUpdates", number(self.snapshots.deferred)),
+            ("interpolationDelay", self.interpolation_delay.map_or(Value::Nil, |delay| milliseconds(delay).into())),
         ]
     }
 }
@@ -56,7 +67,14 @@ pub(super) fn milliseconds(time: Duration) -> f64 {
 
 impl Network {
     pub(crate) fn status(&self) -> NetworkStatus {
-        let mut status = NetworkStatus { generation: self.generation, faults: self.faults, ..NetworkStatus::default() };
+        let mut status = NetworkStatus {
+            generation: self.generation,
+            faults: self.faults,
+            entities: self.replication.entity_count() as u64,
+            snapshots: self.replication.counters(),
+            interpolation_delay: self.replication.delay().and_then(|delay| Duration::try_from_secs_f64(delay).ok()),
+            ..NetworkStatus::default()
+        };
         let Some(session) = &self.session else { return status };
         status.role = Some(session.role);
         status.protocol = Some(session.protocol());

@@ -13,6 +13,7 @@ impl Push for &Value {
             Value::Boolean(value) => value.push_onto(cx),
             Value::Number(value) => value.push_onto(cx),
             Value::String(bytes) => bytes.as_slice().push_onto(cx),
+            Value::Entity(entity) => cx.network.replication.node_of(*entity).push_onto(cx),
             Value::Table(pairs) => {
                 let table = cx.new_table();
                 pairs.iter().for_each(|(key, value)| cx.set(table, key, value));
@@ -43,6 +44,10 @@ impl Copier {
             Kind::String => Value::String(bytes.to_vec()),
             Kind::Table if depth >= MAX_DEPTH => return Err(ValueError::TooDeep.to_string()),
             Kind::Table => Value::Table(self.copy_pairs(cx, value, depth + 1)?),
+            Kind::Userdata => {
+                let entity = cx.id(value).and_then(|id| cx.network.replication.entity_of(id));
+                Value::Entity(entity.ok_or("a userdata cannot be sent, only plain data and entities that exist")?)
+            }
             other => return Err(format!("a {other:?} cannot be sent, only plain data").to_lowercase()),
         })
     }

@@ -7,6 +7,7 @@ mod access;
 pub mod attr;
 mod links;
 mod mark;
+mod report;
 mod script_node;
 mod update;
 
@@ -36,6 +37,8 @@ bitflags::bitflags! {
         const LISTED = 1 << 5;
         /// It is in `Schedule::deferred`.
         const DEFERRED = 1 << 6;
+        /// Its next update goes in `Graph::reported`.
+        const REPORTS = 1 << 7;
     }
 }
 
@@ -60,6 +63,11 @@ impl NodeState {
     }
 
     #[inline]
+    pub(crate) fn is_reporting(&self) -> bool {
+        self.flags.contains(Flags::REPORTS)
+    }
+
+    #[inline]
     fn vertex(&self) -> Option<NodeIndex> {
         (self.vertex != NodeIndex::end()).then_some(self.vertex)
     }
@@ -74,6 +82,8 @@ pub(crate) struct Graph {
     nesting: u32,
     /// Kept for its capacity.
     mark_stack: Vec<NodeIndex>,
+    /// `None` until a report is first asked for.
+    reported: Option<Vec<Id>>,
 }
 
 /// Makes an object a node.

@@ -48,6 +48,7 @@ pub(crate) fn update_dirty(host: &mut dyn Host) {
     }
 
     let world = host.world();
+    world.report_updates(next);
     world.graph.schedule.dirty.drain(..next);
     world.graph.schedule.phase = None;
     world.mark_deferred();

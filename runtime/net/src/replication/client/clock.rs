@@ -46,7 +46,8 @@ impl Clock {
 
     /// `lost` counts the datagrams that are missing just before this one.
     pub fn hear(&mut self, now: Instant, header: &Header, lost: u64) {
-        self.loss = (1.0 - (1.0 - self.loss) * (1.0 - LOSS_SMOOTHING).powi(lost.min(8) as i32)) * (1.0 - LOSS_SMOOTHING);
+        self.loss =
+            (1.0 - (1.0 - self.loss) * (1.0 - LOSS_SMOOTHING).powi(lost.min(8) as i32)) * (1.0 - LOSS_SMOOTHING);
         // One long interval is a hitch on the server, which shows as jitter.
         let interval = header.interval as f64 / TICKS_PER_SECOND;
         self.interval += (interval.min(2.0 * self.interval) - self.interval) * 0.1;

@@ -1,7 +1,7 @@
 //! A client's side, for one connection.
 //!
-//! In each step, call [`Client::advance`], [`poll`](Client::poll) until there is no event, and
-//! [`pose`](Client::pose). After a frame's steps, [`send`](Client::send).
+//! In each step, call [`Client::advance`], [`pose`](Client::pose), and [`poll`](Client::poll) until there is no
+//! event. After a frame's steps, [`send`](Client::send).
 
 mod clock;
 mod motion;
@@ -35,13 +35,27 @@ slotmap::new_key_type! {
 #[derive(Clone, Debug, PartialEq)]
 pub enum ClientEvent {
     /// [`Changed`](Self::Changed) follows at once, if it has any state.
-    Spawned { entity: EntityId, kind: KindId, values: Vec<f64> },
+    Spawned {
+        entity: EntityId,
+        kind: KindId,
+        values: Vec<f64>,
+    },
     /// Fields, by their places in the schema.
-    Changed { entity: EntityId, fields: Vec<(usize, Value)> },
-    Despawned { entity: EntityId },
+    Changed {
+        entity: EntityId,
+        fields: Vec<(usize, Value)>,
+    },
+    Despawned {
+        entity: EntityId,
+    },
     /// The server's word on a predicted entity. Put it in this state, run the inputs, and call
     /// [`Client::replayed`].
-    Corrected { entity: EntityId, values: Vec<f64>, state: Vec<Value>, inputs: Vec<Vec<Value>> },
+    Corrected {
+        entity: EntityId,
+        values: Vec<f64>,
+        state: Vec<Value>,
+        inputs: Vec<Vec<Value>>,
+    },
 }
 
 enum Happening {
@@ -177,13 +191,11 @@ impl Client {
 
     /// Acts on a replica's latest record, once the game has it.
     fn refresh(&mut self, key: ReplicaKey) {
-        let (playhead, replica) = (self.playhead(), &mut self.replicas[key]);
-        if !replica.is_spawned {
+        if !self.replicas[key].is_spawned {
             return;
         }
-        if !std::mem::replace(&mut replica.is_active, true) {
-            self.active.push(key);
-        }
+        self.activate(key);
+        let (playhead, replica) = (self.playhead(), &mut self.replicas[key]);
         let is_ours = replica.owner == Some(self.server.client_id()) && !replica.schema.input.is_empty();
         if is_ours && replica.prediction.is_none() {
             let mut shown = vec![0.0; replica.schema.attributes.len()];
@@ -197,6 +209,12 @@ impl Client {
         }
         if replica.prediction.as_mut().is_some_and(|prediction| !std::mem::replace(&mut prediction.is_outdated, true)) {
             self.corrections.push_back(key);
+        }
+    }
+
+    fn activate(&mut self, key: ReplicaKey) {
+        if !std::mem::replace(&mut self.replicas[key].is_active, true) {
+            self.active.push(key);
         }
     }
 
@@ -287,9 +305,10 @@ impl Client {
 
     /// As [`moved`](Self::moved), after a correction's inputs.
     pub fn replayed(&mut self, entity: EntityId, values: &mut [f64]) {
-        if let Some(replica) = self.predicted.get(&entity).map(|&key| &mut self.replicas[key])
-            && let Some(prediction) = &mut replica.prediction
-        {
+        let Some(&key) = self.predicted.get(&entity) else { return };
+        self.activate(key);
+        let replica = &mut self.replicas[key];
+        if let Some(prediction) = &mut replica.prediction {
             prediction.correct(&replica.schema.attributes, values);
             prediction.pose(values);
         }
@@ -300,7 +319,8 @@ impl Client {
         self.clock.iter_mut().for_each(|clock| clock.steer(now));
         let drawn = self.playhead().round() as Tick;
         // A connection that has ended is reported by the endpoint.
-        let mut send = |verb, payload: Vec<u8>, delivery| _ = endpoint.send(self.server, Message::new(verb, &payload), delivery);
+        let mut send =
+            |verb, payload: Vec<u8>, delivery| _ = endpoint.send(self.server, Message::new(verb, &payload), delivery);
         for schema in &kinds.all()[std::mem::replace(&mut self.declared, kinds.all().len())..] {
             send(verbs::KIND, write_kind(schema), Delivery::Reliable);
         }

@@ -39,7 +39,8 @@ impl Motion {
         }
 
         self.velocity.clear();
-        if let Some((then, old)) = self.path.last().filter(|_| !self.is_resting && !is_resting && teleported.is_none()) {
+        if let Some((then, old)) = self.path.last().filter(|_| !self.is_resting && !is_resting && teleported.is_none())
+        {
             let travels = attributes.iter().zip(old).zip(values).map(|((a, &old), &new)| a.travel(old, new));
             self.velocity.extend(travels.map(|travel| travel / (time - then).max(1.0)));
         }

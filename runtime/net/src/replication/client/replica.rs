@@ -52,7 +52,8 @@ impl Replica {
         playhead: f64,
         quiet_until: f64,
     ) -> Result<Vec<(usize, Value)>, ReadError> {
-        let (attributes, time, mut values) = (&self.schema.attributes, reader.header.tick as f64, [0.0; MAX_ATTRIBUTES]);
+        let (attributes, time, mut values) =
+            (&self.schema.attributes, reader.header.tick as f64, [0.0; MAX_ATTRIBUTES]);
         let values = &mut values[..attributes.len()];
         if head.is_unmoved {
             values.copy_from_slice(self.received.last().ok_or(ReadError::Invalid("baseline"))?.1);
@@ -61,7 +62,8 @@ impl Replica {
         }
         let mut changes = Vec::new();
         for (index, field) in self.schema.state.iter().enumerate().filter(|_| head.has_state) {
-            changes.extend(reader.field(field)?.filter(|value| *value != self.state[index]).map(|value| (index, value)));
+            changes
+                .extend(reader.field(field)?.filter(|value| *value != self.state[index]).map(|value| (index, value)));
         }
 
         changes.iter().for_each(|(index, value)| self.state[*index] = value.clone());

@@ -217,8 +217,11 @@ impl Server {
         for id in &self.steered {
             let entity = &mut self.entities[self.keys[id]];
             let (Some(peer), Some(steering)) = (entity.owner, &mut entity.steering) else { continue };
-            moves.extend(steering.step(self.sent + 1).map(|input| {
-                Move { entity: *id, input: input.values, peer, drawn: input.drawn as f64 / TICKS_PER_SECOND }
+            moves.extend(steering.step(self.sent + 1).map(|input| Move {
+                entity: *id,
+                input: input.values,
+                peer,
+                drawn: input.drawn as f64 / TICKS_PER_SECOND,
             }));
             if let Some(&viewer) = self.peers.get(&peer)
                 && let Some(slot) = entity.slot_of(viewer)

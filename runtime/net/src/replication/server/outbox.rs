@@ -10,7 +10,7 @@ use super::viewer::{MARGIN, Viewer};
 use crate::budget::Budget;
 use crate::replication::messages::Receipts;
 use crate::replication::snapshot::{Head, Header, MAX_HEAD_BITS, SnapshotWriter};
-use crate::replication::{SnapshotCounters, Tick};
+use crate::replication::{SnapshotCounters, TICKS_PER_SECOND, Tick};
 use crate::{MAX_UNFRAGMENTED_PAYLOAD, SendError};
 
 /// Datagrams that have gone unanswered for this many more are given up.
@@ -19,8 +19,8 @@ const MAX_FLIGHTS: usize = 256;
 const DATAGRAM_OVERHEAD: usize = 35;
 /// With nothing else to send, the client's clock is set this often.
 const HEARTBEAT: Tick = 2400;
-/// How much of its budget a client can save up. It must cover a snapshot's interval.
-const MIN_BURST: Duration = Duration::from_millis(50);
+/// For how many snapshots a client can save up its budget. It is spent by estimates, which may be high.
+const BURST: u32 = 3;
 /// How many times as often the nearest entity is sent as the farthest, when not all can be.
 const NEAR_WEIGHT: f32 = 5.0;
 const OWNED_WEIGHT: f32 = 50.0;
@@ -54,7 +54,7 @@ pub struct Occasion {
 
 impl Outbox {
     pub fn new(now: Instant) -> Self {
-        Self { budget: Budget::new(now, 0.0, MIN_BURST), flights: VecDeque::new(), sequence: 0, last_sent: None }
+        Self { budget: Budget::new(now, 0.0, Duration::ZERO), flights: VecDeque::new(), sequence: 0, last_sent: None }
     }
 
     pub fn acknowledge(&mut self, slots: &mut Slots, receipts: Receipts) {
@@ -103,9 +103,9 @@ impl Viewer {
         send: impl FnMut(&[u8]) -> Result<(), SendError>,
     ) {
         let (mut chosen, bits) = self.gather(entities, occasion);
-        let interval = Duration::from_secs_f64(occasion.interval as f64 / crate::replication::TICKS_PER_SECOND);
+        let interval = Duration::from_secs_f64(occasion.interval as f64 / TICKS_PER_SECOND);
         self.outbox.budget.set_rate(rate);
-        self.outbox.budget.set_burst(MIN_BURST.max(interval));
+        self.outbox.budget.set_burst(BURST * interval);
         let allowance = (8.0 * self.outbox.budget.available(occasion.now)) as usize;
         if bits > allowance {
             let wanted = chosen.len();

@@ -1,0 +1,207 @@
+//! A server's entities and its clients' copies of them, over whole endpoints.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use moai_net::replication::*;
+use moai_net::rpc::Value;
+use moai_net::*;
+
+use crate::world::{STEP, World};
+
+pub const DT: f64 = 1.0 / 60.0;
+pub const PRECISION: f64 = 0.01;
+
+/// A kind with x and y, and these fields.
+pub fn schema(name: &str, state: &[(&str, &str)]) -> Schema {
+    let attribute =
+        |(name, axis): (&str, _)| Attribute { name: name.into(), precision: PRECISION, blend: Blend::Linear, axis };
+    let attributes = [("x", Some(0)), ("y", Some(1))].map(attribute).into();
+    Schema { name: name.into(), attributes, state: fields(state), ..Schema::default() }
+}
+
+pub fn fields(list: &[(&str, &str)]) -> Vec<Field> {
+    list.iter().map(|(name, kind)| Field { name: (*name).into(), kind: FieldType::parse(kind).unwrap() }).collect()
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Thing {
+    pub kind: String,
+    pub values: Vec<f64>,
+    pub state: Vec<Value>,
+}
+
+#[derive(Default)]
+pub struct Spectator {
+    pub kinds: Kinds,
+    pub client: Option<Client>,
+    pub things: BTreeMap<EntityId, Thing>,
+    pub ever_seen: BTreeSet<EntityId>,
+}
+
+pub struct Realm {
+    pub world: World,
+    pub kinds: Kinds,
+    pub server: Server,
+    pub things: BTreeMap<EntityId, Thing>,
+    /// What the rule hides, by client ID.
+    pub hidden: BTreeSet<(u32, EntityId)>,
+    pub owners: BTreeMap<EntityId, PeerId>,
+    /// The verb and the payload of each message that either side has taken in.
+    pub heard: Vec<(u8, Vec<u8>)>,
+    pub moves: Vec<Move>,
+    pub faults: Vec<(PeerId, String)>,
+    pub spectators: Vec<Spectator>,
+    moved: BTreeSet<EntityId>,
+}
+
+fn replication_message(incoming: &Incoming) -> Option<(PeerId, u8, &[u8])> {
+    let Incoming::Event(Event::Message { peer, verb, payload, .. }) = incoming else { return None };
+    Some((*peer, *verb, payload))
+}
+
+impl Realm {
+    /// The clients define the kinds in the opposite order. They have yet to connect.
+    pub fn new(schemas: &[Schema], clients: usize) -> Self {
+        let define = |schemas: &mut dyn Iterator<Item = &Schema>| {
+            let mut kinds = Kinds::default();
+            schemas.for_each(|schema| _ = kinds.define(schema.clone()).unwrap());
+            kinds
+        };
+        let mut world = World::secure(ServerConfig::default());
+        (0..clients).for_each(|_| world.dial(ClientConfig::default()));
+        let spectator = |_| Spectator { kinds: define(&mut schemas.iter().rev()), ..Spectator::default() };
+        Self {
+            world,
+            kinds: define(&mut schemas.iter()),
+            server: Server::default(),
+            things: BTreeMap::new(),
+            hidden: BTreeSet::new(),
+            owners: BTreeMap::new(),
+            heard: Vec::new(),
+            moves: Vec::new(),
+            faults: Vec::new(),
+            spectators: (0..clients).map(spectator).collect(),
+            moved: BTreeSet::new(),
+        }
+    }
+
+    /// The server's name for a client, once that is connected.
+    pub fn peer(&self, client: usize) -> Option<PeerId> {
+        let id = self.world.clients[client].endpoint.peers().first()?.client_id();
+        self.world.server.endpoint.peers().into_iter().find(|peer| peer.client_id() == id)
+    }
+
+    pub fn spawn(&mut self, kind: KindId, values: &[f64]) -> EntityId {
+        let (id, schema) = (self.server.spawn(&self.kinds, kind), &self.kinds.all()[kind]);
+        let state = vec![Value::Nil; schema.state.len()];
+        self.things.insert(id, Thing { kind: schema.name.clone(), values: Vec::new(), state });
+        self.place(id, values);
+        id
+    }
+
+    pub fn despawn(&mut self, id: EntityId) {
+        self.things.remove(&id);
+        self.moved.remove(&id);
+        self.server.despawn(id);
+    }
+
+    pub fn place(&mut self, id: EntityId, values: &[f64]) {
+        self.things.get_mut(&id).unwrap().values = values.to_vec();
+        self.moved.insert(id);
+    }
+
+    pub fn set(&mut self, id: EntityId, field: usize, value: Value) {
+        self.things.get_mut(&id).unwrap().state[field] = value.clone();
+        self.server.set_field(id, field, value);
+    }
+
+    pub fn set_owner(&mut self, id: EntityId, owner: Option<PeerId>) {
+        self.owners.remove(&id);
+        self.owners.extend(owner.map(|owner| (id, owner)));
+        self.server.set_owner(id, owner);
+    }
+
+    pub fn run(&mut self, seconds: f64) {
+        (0..(seconds / STEP.as_secs_f64()).round() as usize).for_each(|_| self.step());
+    }
+
+    pub fn step(&mut self) {
+        self.step_server();
+        self.world.step();
+        let inboxes = self.world.clients.iter().map(|client| &client.inbox).chain([&self.world.server.inbox]);
+        let messages = inboxes.flatten().filter_map(replication_message);
+        self.heard.extend(messages.map(|(_, verb, payload)| (verb, payload.to_vec())));
+        (0..self.spectators.len()).for_each(|client| self.step_client(client));
+    }
+
+    fn step_server(&mut self) {
+        let (now, node) = (self.world.now, &mut self.world.server);
+        for incoming in node.inbox.drain(..) {
+            match (replication_message(&incoming), &incoming) {
+                (Some((peer, verb, payload)), _) => self.server.receive(peer, verb, payload).unwrap(),
+                (_, &Incoming::Event(Event::Connected { peer })) => self.server.join(now, peer),
+                (_, &Incoming::Event(Event::Disconnected { peer: Some(peer), .. })) => self.server.leave(peer),
+                _ => {}
+            }
+        }
+        self.moves.extend(self.server.advance(DT));
+        if self.server.begin_snapshot() {
+            std::mem::take(&mut self.moved)
+                .into_iter()
+                .for_each(|id| self.server.capture(id, &self.things[&id].values));
+            for question in self.server.survey(now, &self.kinds, Some(&mut node.endpoint), &mut self.faults) {
+                self.server.judge(question, !self.hidden.contains(&(question.peer.client_id(), question.entity)));
+            }
+            self.server.send(now, Some(&mut node.endpoint));
+        }
+    }
+
+    /// What is not replication's stays in the inbox.
+    fn step_client(&mut self, index: usize) {
+        let (now, node) = (self.world.now, &mut self.world.clients[index]);
+        let Spectator { kinds, client, things, ever_seen } = &mut self.spectators[index];
+        node.inbox.retain(|incoming| {
+            match (replication_message(incoming), incoming) {
+                (Some((_, verb, payload)), _) => client.as_mut().unwrap().receive(now, kinds, verb, payload).unwrap(),
+                (_, &Incoming::Event(Event::Connected { peer })) => {
+                    *client = Some(Client::new(peer));
+                    things.clear();
+                }
+                _ => return true,
+            }
+            false
+        });
+        let Some(client) = client else { return };
+        client.advance(DT);
+        client.pose(DT, |id, values| things.get_mut(&id).unwrap().values = values.to_vec());
+        while let Some(event) = client.poll() {
+            match event {
+                ClientEvent::Spawned { entity, kind, values } => {
+                    let schema = &kinds.all()[kind];
+                    let thing =
+                        Thing { kind: schema.name.clone(), values, state: vec![Value::Nil; schema.state.len()] };
+                    assert_eq!(things.insert(entity, thing), None, "spawned twice");
+                    ever_seen.insert(entity);
+                }
+                ClientEvent::Changed { entity, fields } => {
+                    fields.into_iter().for_each(|(field, value)| things.get_mut(&entity).unwrap().state[field] = value);
+                }
+                ClientEvent::Despawned { entity } => _ = things.remove(&entity).unwrap(),
+                ClientEvent::Corrected { entity, mut values, state, .. } => {
+                    client.replayed(entity, &mut values);
+                    let thing = things.get_mut(&entity).unwrap();
+                    (thing.values, thing.state) = (values, state);
+                }
+            }
+        }
+        client.send(now, kinds, &mut node.endpoint);
+    }
+
+    #[track_caller]
+    pub fn assert_copied(&self, client: usize, id: EntityId) {
+        let (original, copy) = (&self.things[&id], self.spectators[client].things.get(&id));
+        let copy = copy.unwrap_or_else(|| panic!("client {client} lacks entity {id}"));
+        let is_near = original.values.iter().zip(&copy.values).all(|(a, b)| (a - b).abs() <= PRECISION * 0.5001);
+        assert!(is_near && (&original.kind, &original.state) == (&copy.kind, &copy.state), "{original:?} {copy:?}");
+    }
+}

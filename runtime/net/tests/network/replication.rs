@@ -1,0 +1,348 @@
+//! Snapshots, interest and interpolation.
+
+use moai_net::replication::*;
+use moai_net::rpc::Value;
+use moai_net::*;
+
+use crate::realm::{DT, Realm, fields, schema};
+use crate::world::server_address;
+
+fn distance(a: &[f64], b: &[f64]) -> f64 {
+    (a[0] - b[0]).hypot(a[1] - b[1])
+}
+
+fn bytes_sent(realm: &Realm) -> u64 {
+    realm.world.server.endpoint.counters().bytes_sent
+}
+
+/// As in `swarm.lua`.
+fn mote(number: u64, step: u32) -> [f64; 2] {
+    let angle = number as f64 + f64::from(step) / 60.0;
+    [(number % 40) as f64 * 50.0 + 100.0 * angle.cos(), (number / 40) as f64 * 50.0 + 100.0 * angle.sin()]
+}
+
+/// Bytes of UDP payload, both ways: for each mote in each snapshot, and for each second at rest.
+fn cost_of_swarm(link: &str) -> (f64, f64) {
+    let mut realm = Realm::new(&[schema("mote", &[("number", "u16")])], 1);
+    realm.world.set_link(link);
+    for number in 1..=1000 {
+        realm.spawn(0, &mote(number, 0));
+        realm.set(number, 0, (number as f64).into());
+    }
+    realm.run(4.0);
+    let traffic = |realm: &Realm| (bytes_sent(realm) + realm.world.clients[0].endpoint.counters().bytes_sent) as f64;
+    let (before, mut steps_moved, mut longest_stride) = (traffic(&realm), [0; 1000], 0.0f64);
+    for step in 1..=360 {
+        (1..=1000).filter(|_| step <= 300).for_each(|number| realm.place(number, &mote(number, step)));
+        let shown = realm.spectators[0].things.clone();
+        realm.step();
+        for (id, thing) in &realm.spectators[0].things {
+            steps_moved[*id as usize - 1] += u32::from(thing.values != shown[id].values);
+            longest_stride = longest_stride.max(distance(&thing.values, &shown[id].values));
+        }
+    }
+    let moving = (traffic(&realm) - before) / 1000.0 / 150.0;
+    assert!(steps_moved.iter().all(|&steps| steps >= 270), "{link}: {:?} steps", steps_moved.iter().min());
+    assert!(longest_stride < 5.0 * 100.0 / 60.0, "{link}: a stride of {longest_stride}");
+    realm.run(2.0);
+    (1..=1000).for_each(|id| realm.assert_copied(0, id));
+    let before = traffic(&realm);
+    realm.run(4.0);
+    (moving, (traffic(&realm) - before) / 4.0)
+}
+
+#[test]
+fn a_swarm_moves_smoothly_and_cheaply() {
+    for link in ["loss=0", "loss=20%", "loss=20%,latency=75ms,jitter=10ms"] {
+        let (moving, resting) = cost_of_swarm(link);
+        println!("{link}: {moving:.2} bytes for each mote in each snapshot, and {resting:.0} a second at rest");
+        assert!(moving <= 4.0 && resting <= 200.0);
+    }
+}
+
+#[test]
+fn full_snapshots_repeat_everything_at_the_rate_that_is_set() {
+    for (snapshot_rate, each_second) in [(30, 30), (20, 20), (25, 25), (0, 60), (500, 60)] {
+        let mut realm = Realm::new(&[schema("rock", &[("name", "string")])], 1);
+        realm.server.settings = Settings { snapshot_rate, is_full: true, ..Settings::default() };
+        let rock = realm.spawn(0, &[1.0, 2.0]);
+        realm.set(rock, 0, "Basalt".into());
+        realm.run(1.0);
+        let before = realm.server.counters;
+        realm.run(2.0);
+        assert_eq!(realm.server.counters.updates - before.updates, 2 * each_second);
+        assert!(realm.server.counters.bytes - before.bytes > 2 * each_second * 12);
+        realm.set(rock, 0, Value::Nil);
+        realm.run(0.5);
+        realm.assert_copied(0, rock);
+    }
+}
+
+const TYPES: [(&str, &str); 6] =
+    [("a", "boolean"), ("b", "u32"), ("c", "i16"), ("d", "f64"), ("e", "string"), ("f", "string")];
+
+fn random_value(random: &mut fastrand::Rng, field: usize) -> Value {
+    match field {
+        _ if random.u8(..4) == 0 => Value::Nil,
+        0 => Value::Boolean(random.bool()),
+        1 => f64::from(random.u32(..) >> random.u8(..32)).into(),
+        2 => f64::from(random.i16(..)).into(),
+        3 => (random.f64() * 1e20).into(),
+        _ => Value::String(vec![random.u8(..); if random.u8(..8) == 0 { 1000 } else { random.usize(..9) }]),
+    }
+}
+
+fn meddle(realm: &mut Realm, random: &mut fastrand::Rng, views: &mut [View]) {
+    let point = |random: &mut fastrand::Rng| [random.f64() * 1000.0 - 500.0, random.f64() * 1000.0 - 500.0];
+    let client = random.usize(..views.len());
+    let (peer, id) = (realm.peer(client), random.choice(realm.things.keys().copied().collect::<Vec<_>>()));
+    match (random.u32(..100), id) {
+        (0..12, _) | (_, None) => _ = realm.spawn(random.usize(..4), &point(random)),
+        (12..20, Some(id)) => realm.despawn(id),
+        (20..50, Some(id)) => {
+            let old = realm.things[&id].values.clone();
+            realm.place(id, &[old[0] + random.f64() * 60.0 - 30.0, old[1] + random.f64() * 60.0 - 30.0]);
+        }
+        (50..55, Some(id)) => {
+            realm.place(id, &point(random));
+            realm.server.teleport(id);
+        }
+        (55..75, Some(id)) => {
+            let field = random.usize(..TYPES.len());
+            realm.set(id, field, random_value(random, field));
+        }
+        (75..85, Some(id)) => {
+            let pair = (peer.map_or(0, PeerId::client_id), id);
+            _ = realm.hidden.remove(&pair) || realm.hidden.insert(pair);
+        }
+        (85..88, Some(id)) => realm.set_owner(id, peer.filter(|_| random.bool())),
+        (88..98, _) => views[client].center = views[client].center.map(|middle| middle + random.f32() * 60.0 - 30.0),
+        _ => {
+            let ([x, y], radius) = (point(random), (random.u8(..5) > 0).then(|| 20.0 + random.f32() * 500.0));
+            views[client] = View { center: [x as f32, y as f32, 0.0], radius, budget: random.bool().then_some(6000.0) };
+        }
+    }
+}
+
+#[test]
+fn whatever_happens_each_client_ends_with_what_it_may_see() {
+    let plain = |name| schema(name, &TYPES);
+    let schemas = [
+        plain("plain"),
+        Schema { has_rule: true, ..plain("ruled") },
+        Schema { is_global: true, ..plain("global") },
+        Schema { input: fields(&[("x", "axis")]), ..plain("steered") },
+    ];
+    for seed in 0..12 {
+        let (mut realm, mut random) = (Realm::new(&schemas, 3), fastrand::Rng::with_seed(seed));
+        let mut views = [View::default(); 3];
+        realm.server.settings.is_full = seed == 11;
+        realm.world.link = Conditioner::new(realm.world.now, Conditions::default(), seed);
+        realm.world.set_link("latency=40ms,jitter=30ms,loss=20%,duplicate=3%,reorder=10%,blackout=1200ms/7s");
+        let step = |realm: &mut Realm, views: &[View]| {
+            for (client, &view) in views.iter().enumerate() {
+                realm.peer(client).into_iter().for_each(|peer| realm.server.set_view(peer, view));
+            }
+            realm.step();
+        };
+        for _ in 0..900 {
+            (0..random.u8(..6)).for_each(|_| meddle(&mut realm, &mut random, &mut views));
+            if random.u32(..250) == 0 {
+                let fresh = SecureClient::new(realm.world.now, vec![server_address()], ClientConfig::default());
+                let client = random.usize(..3);
+                (realm.world.clients[client].endpoint, realm.spectators[client].client) = (fresh.unwrap(), None);
+            }
+            step(&mut realm, &views);
+        }
+        realm.world.set_link("latency=40ms,loss=20%");
+        views.iter_mut().for_each(|view| view.budget = None);
+        (0..420).for_each(|_| step(&mut realm, &views));
+
+        for (client, view) in views.iter().enumerate() {
+            let (peer, spectator) = (realm.peer(client).unwrap(), &realm.spectators[client]);
+            assert!(spectator.things.keys().all(|id| realm.things.contains_key(id)), "seed {seed}: a ghost");
+            for (&id, thing) in &realm.things {
+                let is_own = realm.owners.get(&id) == Some(&peer);
+                let is_allowed = thing.kind != "ruled" || !realm.hidden.contains(&(peer.client_id(), id));
+                let radius = view.radius.filter(|_| thing.kind != "global" && !is_own).unwrap_or(f32::INFINITY);
+                let remoteness = distance(&thing.values, &view.center.map(f64::from)) / f64::from(radius);
+                let is_seen = spectator.things.contains_key(&id);
+                assert!(is_seen || !is_allowed || remoteness > 1.0, "seed {seed}: {id} is missing");
+                assert!(!is_seen || (is_allowed && remoteness < 1.1), "seed {seed}: {id} is not to be seen");
+                if is_seen {
+                    realm.assert_copied(client, id);
+                    let owner = realm.owners.get(&id).map(|owner| owner.client_id());
+                    assert_eq!(spectator.client.as_ref().unwrap().owner(id), owner, "seed {seed}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn what_a_client_may_not_see_costs_it_no_byte() {
+    let mut realm = Realm::new(&[Schema { has_rule: true, ..schema("spy", &[("plan", "string")]) }], 1);
+    realm.run(1.0);
+    let peer = realm.peer(0).unwrap();
+    realm.server.set_view(peer, View { radius: Some(100.0), ..View::default() });
+    let (near, far) = (realm.spawn(0, &[0.0, 0.0]), realm.spawn(0, &[111.0, 0.0]));
+    realm.hidden.insert((peer.client_id(), near));
+    for step in 0..120 {
+        realm.place(near, &[0.0, f64::from(step) / 2.0]);
+        realm.set(far, 0, step.to_string().as_str().into());
+        realm.step();
+    }
+    assert_eq!((realm.server.counters.updates, realm.spectators[0].ever_seen.len()), (0, 0));
+    realm.hidden.clear();
+    realm.run(0.5);
+    realm.assert_copied(0, near);
+}
+
+#[test]
+fn a_budget_holds_and_favours_what_is_near_but_starves_nothing() {
+    let mut realm = Realm::new(&[schema("mote", &[("step", "u16")])], 1);
+    realm.server.settings.budget = 8000.0;
+    let ids: Vec<_> = (0..400).map(|index| realm.spawn(0, &[f64::from(index) * 10.0, 0.0])).collect();
+    realm.run(3.0);
+    let (before, mut updates) = (bytes_sent(&realm), [0; 400]);
+    for step in 0..600 {
+        ids.iter().for_each(|&id| realm.set(id, 0, f64::from(step).into()));
+        let shown = realm.spectators[0].things.clone();
+        realm.step();
+        for (count, id) in updates.iter_mut().zip(&ids) {
+            *count += u32::from(realm.spectators[0].things[id].state != shown[id].state);
+        }
+    }
+    let rate = (bytes_sent(&realm) - before) / 10;
+    assert!((7000..8200).contains(&rate) && realm.server.counters.deferred > 0, "{rate} bytes a second");
+    assert!(updates[0] > 2 * updates[399] && updates.iter().all(|&count| count >= 10), "{updates:?}");
+}
+
+#[test]
+fn angles_take_the_short_way_and_teleports_do_not_slide() {
+    let mut needle = schema("needle", &[]);
+    needle.attributes[1] = Attribute { blend: Blend::Angle, axis: None, ..needle.attributes[1].clone() };
+    let mut realm = Realm::new(&[needle], 1);
+    realm.world.set_link("latency=75ms,loss=10%");
+    let id = realm.spawn(0, &[0.0, 0.0]);
+    realm.run(3.0);
+    let mut jumps = 0;
+    for step in 0..630 {
+        let swing = 20.0 * (f64::from(step) / 10.0).sin();
+        realm.place(id, &[f64::from(step / 60 * 1000) + swing, swing.rem_euclid(360.0)]);
+        if step % 60 == 0 {
+            realm.server.teleport(id);
+        }
+        let before = realm.spectators[0].things[&id].values[0];
+        realm.step();
+        let shown = &realm.spectators[0].things[&id].values;
+        assert!((shown[0] + 40.0).rem_euclid(1000.0) < 80.0 && (shown[1] + 40.0).rem_euclid(360.0) < 80.0, "{shown:?}");
+        jumps += u32::from(shown[0] - before > 500.0);
+    }
+    assert_eq!(jumps, 10);
+}
+
+#[test]
+fn the_clock_is_in_step_and_the_delay_follows_jitter() {
+    let mut realm = Realm::new(&[schema("mote", &[])], 1);
+    let id = realm.spawn(0, &[0.0, 0.0]);
+    let mut delay_on = |link| {
+        realm.world.set_link(link);
+        for _ in 0..360 {
+            realm.place(id, &[realm.server.time() + DT, 0.0]);
+            realm.step();
+        }
+        let client = realm.spectators[0].client.as_ref().unwrap();
+        let (latest, drawn) = client.times(realm.world.now).unwrap();
+        assert!((0.04..0.09).contains(&(realm.server.time() - latest)), "{latest} for {}", realm.server.time());
+        assert!((realm.spectators[0].things[&id].values[0] - drawn).abs() < 0.011);
+        latest - drawn
+    };
+    let delays = ["latency=45ms", "latency=45ms,jitter=80ms", "latency=45ms"].map(&mut delay_on);
+    assert!(delays[0] < 0.075 && delays[1] > 0.11 && delays[2] < 0.075, "{delays:?}");
+}
+
+#[test]
+fn a_kind_that_differs_is_refused_by_name() {
+    let mut coarse = schema("ship", &[("health", "u8")]);
+    coarse.attributes[1].precision = 0.5;
+    for (theirs, problem) in [
+        (schema("ship", &[("health", "u16")]), "field \"health\" is u8 on the server and u16 on the client"),
+        (schema("ship", &[]), "field \"health\" is u8 on the server and absent on the client"),
+        (coarse, "attribute y is 0.01 on the server and 0.5 on the client"),
+    ] {
+        let mut realm = Realm::new(&[schema("ship", &[("health", "u8")])], 1);
+        realm.spectators[0].kinds = Kinds::default();
+        realm.spawn(0, &[0.0, 0.0]);
+        realm.run(11.0);
+        assert_eq!(realm.faults[0].1, "kind \"ship\" is not defined on the client, which sees none of it");
+        realm.spectators[0].kinds.define(theirs).unwrap();
+        realm.run(1.0);
+        assert_eq!(realm.world.clients[0].story(), format!("Denied(kind \"ship\": {problem})"));
+        assert!(realm.spectators[0].ever_seen.is_empty());
+    }
+}
+
+#[test]
+fn the_server_runs_each_input_once_and_no_faster_than_time_passes() {
+    for inputs_per_step in [1, 3] {
+        let mut realm = Realm::new(&[Schema { input: fields(&[("count", "u16")]), ..schema("ship", &[]) }], 2);
+        realm.world.set_link("latency=75ms,jitter=20ms,loss=10%");
+        let ship = realm.spawn(0, &[0.0, 0.0]);
+        realm.run(3.0);
+        realm.set_owner(ship, realm.peer(0));
+        realm.run(1.0);
+        assert_eq!(realm.spectators[1].client.as_mut().unwrap().steer(ship, vec![1.0.into()]), None);
+        for count in 0..300 * inputs_per_step {
+            realm.spectators[0].client.as_mut().unwrap().steer(ship, vec![f64::from(count).into()]).unwrap();
+            if (count + 1) % inputs_per_step == 0 {
+                realm.step();
+            }
+        }
+        assert!(realm.moves.len() <= 303, "{} moves", realm.moves.len());
+        realm.run(1.0);
+        let is_complete = realm.moves.iter().map(|run| run.input[0].clone()).eq((0..300).map(|n| f64::from(n).into()));
+        assert_eq!(is_complete, inputs_per_step == 1);
+    }
+}
+
+#[test]
+fn damaged_messages_are_refused_or_harmless() {
+    let ship = Schema { input: fields(&[("x", "f32"), ("y", "f64")]), ..schema("ship", &TYPES) };
+    let (mut realm, mut random) = (Realm::new(&[ship], 1), fastrand::Rng::with_seed(3));
+    let ids = [realm.spawn(0, &[0.0, 0.0]), realm.spawn(0, &[5.0, 5.0])];
+    realm.run(1.0);
+    let (peer, mut refused) = (realm.peer(0).unwrap(), 0);
+    realm.set_owner(ids[0], Some(peer));
+    for step in 0..60 {
+        ids.iter().for_each(|&id| realm.place(id, &[f64::from(step), random.f64()]));
+        realm.set(ids[1], step as usize % 4, random_value(&mut random, step as usize % 4));
+        realm.spectators[0].client.as_mut().unwrap().steer(ids[0], vec![1.0.into(), random.f64().into()]);
+        realm.step();
+    }
+    let Realm { world, kinds, server, spectators, heard, .. } = &mut realm;
+    for _ in 0..200 {
+        let mut client = Client::new(world.clients[0].peer());
+        for (verb, payload) in heard.iter() {
+            let mut payload = payload.clone();
+            if random.u8(..4) == 0 {
+                let place = random.usize(..payload.len());
+                payload[place] = if random.bool() { random.u8(..) } else { 0 };
+            }
+            refused += u32::from(client.receive(world.now, &spectators[0].kinds, *verb, &payload).is_err());
+            let _ = server.receive(peer, *verb, &payload);
+            client.advance(DT);
+            client.pose(DT, |_, values| assert!(values.iter().all(|value| value.is_finite())));
+            while client.poll().is_some() {}
+            client.send(world.now, &spectators[0].kinds, &mut world.clients[0].endpoint);
+        }
+        let mut inputs = server.advance(DT).into_iter().flat_map(|run| run.input);
+        assert!(inputs.all(|value| matches!(value, Value::Number(number) if number.is_finite())));
+        if server.begin_snapshot() {
+            server.survey(world.now, kinds, None, &mut Vec::new());
+            server.send(world.now, Some(&mut world.server.endpoint));
+            server.rewind(peer, None);
+        }
+    }
+    assert!(refused > 0);
+}

@@ -1,0 +1,30 @@
+//! Tells a reader outside the graph which of its nodes have been updated, so that it need not look at the rest.
+
+use super::Flags;
+use crate::{Id, World};
+
+impl World {
+    /// Has a node listed, once, at the end of the next graph phase that updates it.
+    pub fn report_next_update(&mut self, id: Id) {
+        if let Some(object) = self.objects.get_mut(id) {
+            object.node.flags.insert(Flags::REPORTS);
+            self.graph.reported.get_or_insert_default();
+        }
+    }
+
+    /// In the order of their updates. Some may have been destroyed since.
+    pub fn take_reported_nodes(&mut self) -> Vec<Id> {
+        self.graph.reported.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    /// Looks at the first `count` nodes of the dirty list.
+    pub(super) fn report_updates(&mut self, count: usize) {
+        let Some(reported) = &mut self.graph.reported else { return };
+        for &id in &self.graph.schedule.dirty[..count] {
+            if let Some(object) = self.objects.get_mut(id).filter(|object| object.node.is_reporting()) {
+                object.node.flags.remove(Flags::REPORTS);
+                reported.push(id);
+            }
+        }
+    }
+}
