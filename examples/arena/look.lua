@@ -231,6 +231,7 @@ end
 ---@param me any
 ---@param goal integer the score that wins
 function look.update(ships, me, goal)
+  if net.role() == "server" then return end
   ours = me
   local lines, winner = {}, nil
   for _, ship in ipairs(ships) do
@@ -243,9 +244,10 @@ function look.update(ships, me, goal)
     ship.ring:setColor(light, light, light, 0)
   end
   write(scores, table.concat(lines, "\n"))
-  local ping, isLost = net.status().ping, net.role() ~= "server" and not me
+  local ping, isLost = net.status().ping, not me or net.role() == "client" and #net.peers() == 0
   write(status, "<c:89b>WASD flies, a click fires, Space dashes" .. (ping and ("\n%d ms"):format(ping) or ""))
-  write(banner, isLost and "Connecting..." or not winner and "" or winner == me and "You win" or winner.state.name .. " wins")
+  local verdict = not winner and "" or winner == me and "You win" or winner.state.name .. " wins"
+  write(banner, isLost and "Connecting..." or verdict)
 end
 
 return look

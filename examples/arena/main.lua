@@ -12,6 +12,8 @@ local X, Y, ANGLE = MOAITransform.ATTR_X_LOC, MOAITransform.ATTR_Y_LOC, MOAITran
 local isAuthority = net.role() ~= "client"
 
 -- Follows a ship's aim. Returns how far its beam goes, and the ship that stops it.
+---@param ship any
+---@return number, any
 local function trace(ship)
   local x, y = ship:getLoc()
   local angle = math.rad(ship:getRot())
@@ -31,6 +33,9 @@ local function trace(ship)
 end
 
 -- The nearest place where a ship fits.
+---@param x number
+---@param y number
+---@return number, number
 local function confine(x, y)
   for _, pillar in ipairs(PILLARS) do
     local angle, room = math.atan2(y - pillar[2], x - pillar[1]), pillar[3] + RADIUS
@@ -42,15 +47,15 @@ local function confine(x, y)
   return math.max(-right, math.min(right, x)), math.max(-top, math.min(top, y))
 end
 
-local function anywhere() return confine((math.random() - 0.5) * WIDTH, (math.random() - 0.5) * HEIGHT) end
-
+---@param ship any
 local function respawn(ship)
-  ship:setLoc(anywhere())
+  ship:setLoc(confine((math.random() - 0.5) * WIDTH, (math.random() - 0.5) * HEIGHT))
   replication.teleport(ship)
   ship.state.health, ship.state.vx, ship.state.vy = HEALTH, 0, 0
 end
 
 -- The shot is tested against the ships where its player saw them.
+---@param ship any
 local function shoot(ship)
   local _, victim = replication.rewind(replication.owner(ship), function() return trace(ship) end)
   if not victim then return end
@@ -59,6 +64,9 @@ local function shoot(ship)
 end
 
 -- Runs on the server, and ahead of it on the ship's own client.
+---@param ship any
+---@param stick table
+---@param dt number
 local function fly(ship, stick, dt)
   local state, x, y = ship.state, ship:getLoc()
   if state.health == 0 then return end
@@ -75,6 +83,8 @@ local function fly(ship, stick, dt)
   end
 end
 
+---@param ship any
+---@param before? integer
 local function showShot(ship, _, before) if before then look.beam(ship, trace(ship)) end end
 
 replication.define("ship", {
@@ -90,6 +100,10 @@ replication.define("ship", {
 replication.define("orb", { create = look.newOrb, destroy = look.remove, attrs = { [X] = 0.05, [Y] = 0.05 } })
 
 local launched = 0
+
+---@param name string
+---@param peer? moai.net.Peer
+---@return any
 local function launch(name, peer)
   launched = launched + 1
   local state = { name = name, color = launched % 256, score = 0, shots = 0, reload = 0, recharge = 0 }
@@ -98,6 +112,9 @@ local function launch(name, peer)
   return ship
 end
 
+---@param from MOAITransform2D
+---@param to MOAITransform2D
+---@return number degrees, number distance
 local function bearing(from, to)
   local x, y = from:getLoc()
   local toX, toY = to:getLoc()
@@ -105,6 +122,8 @@ local function bearing(from, to)
 end
 
 -- A bot circles the nearest ship, and its aim trails a little.
+---@param bot any
+---@return table
 local function think(bot)
   local goal, nearest = 0, math.huge
   for _, other in ipairs(replication.objects "ship") do
@@ -112,12 +131,16 @@ local function think(bot)
     if other ~= bot and other.state.health > 0 and distance < nearest then goal, nearest = angle, distance end
   end
   if math.random() < 0.02 then bot.turn = -bot.turn end
-  local course, miss = math.rad(goal + bot.turn * (nearest > 260 and 40 or 100)), (goal - bot:getRot() + 180) % 360 - 180
+  local course = math.rad(goal + bot.turn * (nearest > 260 and 40 or 100))
+  local miss = (goal - bot:getRot() + 180) % 360 - 180
   local fire = math.abs(miss) < 12 and math.random() < 0.04
   return { x = 0.8 * math.cos(course), y = 0.8 * math.sin(course), aim = bot:getRot() + 0.12 * miss, fire = fire }
 end
 
-local bots, orb, interval = {}, nil, 0
+local bots, orb, celebration = {}, nil, 0
+
+-- Keeps the seats filled, the orb about, the dead coming back, and the matches going.
+---@param dt number
 local function referee(dt)
   local ships = replication.objects "ship"
   if #ships < SEATS then
@@ -141,10 +164,10 @@ local function referee(dt)
       replication.despawn(orb)
       orb, state.health = nil, HEALTH + 1
     end
-    if state.score >= GOAL then interval = interval + dt end
+    if state.score >= GOAL then celebration = celebration + dt end
   end
-  if interval < 4 then return end
-  interval = 0
+  if celebration < 4 then return end
+  celebration = 0
   for _, ship in ipairs(replication.objects "ship") do ship.state.score = 0 end
 end
 
@@ -154,6 +177,8 @@ local controls = input.new {
 }
 
 -- With no mouse and no second stick, a ship aims where it flies.
+---@param ship any
+---@return table
 local function readControls(ship)
   local x, y = controls:vector "move"
   local aimX, aimY = controls:vector "aim"

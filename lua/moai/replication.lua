@@ -6,6 +6,10 @@ local raise, format = network.native.raise, string.format
 -- It gives peers their methods.
 local net = require "moai.net"
 
+---@type moai.replication.Entities
+local entities = assert(loadstring(native.entitiesSource(), "=[moai-host] entities.lua"))(private)
+local kinds, records = entities.kinds, entities.records
+
 local DEFINITION = {
   create = "function", destroy = "function", attrs = "table", state = "table", onChange = "table", input = "table",
   move = "function", visible = "function", global = "boolean", interpolate = "boolean",
@@ -13,39 +17,6 @@ local DEFINITION = {
 local SPAWN = { owner = "table", state = "table" }
 local VIEW = { center = "userdata", radius = "number", budget = "number" }
 local OPTIONS = { budget = "number", maxRewind = "number" }
-
----@class (private) moai.replication.Kind
----@field name string
----@field number integer
----@field definition moai.replication.Definition
----@field fields string[]
----@field fieldNumbers table<string, integer>
----@field inputs string[]
----@field members (any|false)[] # oldest first, with a gap for each that has gone
----@field gaps integer
-
--- It is also the metatable of the entity's state.
----@class (private) moai.replication.Record
----@field __index table<string, any> # the state's values
----@field entity any
----@field kind moai.replication.Kind
----@field place integer # among the kind's members
----@field isReplica boolean
----@field owner? moai.net.Peer
----@field beforeReplay? table<string, any>
-
--- By name, and by number.
----@type table<string|integer, moai.replication.Kind>
-local kinds = {}
----@type table<any, moai.replication.Record>
-local records = {}
--- What each client owns, with a number that gives their order, and the node that its view follows.
----@type table<moai.net.Peer, table<any, integer>>, table<moai.net.Peer, any>
-local belongings, centers = {}, {}
-local lastGift = 0
--- The entity whose `move` is running.
----@type moai.replication.Record?
-local moving
 
 -- Arguments
 
@@ -82,131 +53,6 @@ local function checkEntity(name, entity)
   return record
 end
 
--- Callbacks
-
----@param hasSucceeded boolean
----@param result any
----@return any
-local function settle(hasSucceeded, result)
-  if hasSucceeded then return result end
-  network.native.reportError(result)
-end
-
--- An error in one of the game's callbacks is reported, and ends only that.
----@param callback? function
----@return any
-local function guard(callback, ...)
-  if callback then return settle(xpcall(callback, private.describeError, ...)) end
-end
-
----@param record moai.replication.Record
----@param field string
----@param new any
----@param old any
-local function announce(record, field, new, old)
-  local callbacks = record.kind.definition.onChange
-  if callbacks and new ~= old and records[record.entity] == record then
-    guard(callbacks[field], record.entity, new, old)
-  end
-end
-
--- Callbacks run once all the fields have been set, so that each sees a whole state.
----@param record moai.replication.Record
----@param old table<string, any>
-local function announceAll(record, old)
-  local new = {}
-  for number, field in ipairs(record.kind.fields) do new[number] = record.__index[field] end
-  for number, field in ipairs(record.kind.fields) do announce(record, field, new[number], old[field]) end
-end
-
----@param record moai.replication.Record
----@return table<string, any>
-local function copyState(record)
-  local copy = {}
-  for field, value in pairs(record.__index) do copy[field] = value end
-  return copy
-end
-
--- Entities
-
----@param kind moai.replication.Kind
----@param entity any
----@param field any
----@param value any
----@return any
-local function admitField(kind, entity, field, value)
-  local number = kind.fieldNumbers[field] or raise(format('kind "%s" has no field "%s"', kind.name, tostring(field)))
-  return (native.setField(kind.number, entity, number, value))
-end
-
----@param state table
----@param field any
----@param value any
-local function setField(state, field, value)
-  local record = getmetatable(state)
-  if record.isReplica and moving ~= record then
-    raise(format('kind "%s": a client can set the field "%s" only in move', record.kind.name, tostring(field)))
-  end
-  local values, entity = record.__index, records[record.entity] == record and record.entity or nil
-  local old, new = values[field], admitField(record.kind, entity, field, value)
-  values[field] = new
-  if not record.beforeReplay then announce(record, field, new, old) end
-end
-
----@param kind moai.replication.Kind
----@param isReplica boolean
----@return moai.replication.Record
-local function create(kind, isReplica)
-  local entity = kind.definition.create()
-  native.checkObject(kind.number, entity)
-  local place = #kind.members + 1
-  local record =
-    { __index = {}, __newindex = setField, entity = entity, kind = kind, place = place, isReplica = isReplica }
-  entity.state = setmetatable({}, record)
-  records[entity], kind.members[place] = record, entity
-  return record
-end
-
----@param kind moai.replication.Kind
----@return any[]
-local function listMembers(kind)
-  local list = {}
-  for _, entity in ipairs(kind.members) do
-    if entity then list[#list + 1] = entity end
-  end
-  return list
-end
-
----@param record moai.replication.Record
----@param peer? moai.net.Peer
-local function give(record, peer)
-  if record.owner and belongings[record.owner] then belongings[record.owner][record.entity] = nil end
-  record.owner = peer
-  if not peer then return end
-  lastGift, belongings[peer] = lastGift + 1, belongings[peer] or {}
-  belongings[peer][record.entity] = lastGift
-end
-
----@param entity any
-local function destroy(entity)
-  local record = records[entity]
-  if not record then return end
-  local kind = record.kind
-  give(record, nil)
-  records[entity], kind.members[record.place], kind.gaps = nil, false, kind.gaps + 1
-  if 2 * kind.gaps > #kind.members then
-    kind.members, kind.gaps = listMembers(kind), 0
-    for place, member in ipairs(kind.members) do records[member].place = place end
-  end
-  guard(kind.definition.destroy, entity)
-end
-
----@param entity any
-local function despawn(entity)
-  native.despawn(entity)
-  destroy(entity)
-end
-
 -- Nothing would ever take an entity away from a client that has left already.
 ---@param name string
 ---@param position integer
@@ -217,64 +63,6 @@ local function checkOwner(name, position, peer)
   local key = network.checkPeer(name, position, peer)
   if network.connected[key] ~= peer then raise(format("%s: %s is not connected", name, tostring(peer))) end
   return key
-end
-
--- What the runtime calls
-
-local hooks = { destroy = destroy }
-private.replicationHooks = hooks
-
-function hooks.create(number)
-  local record = guard(create, kinds[number], true)
-  return record and record.entity
-end
-
--- It is given each field's number and then its value.
-function hooks.change(entity, ...)
-  local record, changes = records[entity], { ... }
-  local old = copyState(record)
-  for index = 1, select("#", ...), 2 do record.__index[record.kind.fields[changes[index]]] = changes[index + 1] end
-  announceAll(record, old)
-end
-
-function hooks.move(entity, dt, isReplay, ...)
-  local record, input, outer = records[entity], {}, moving
-  if not record then return end
-  for number, field in ipairs(record.kind.inputs) do input[field] = (select(number, ...)) end
-  moving = record
-  guard(record.kind.definition.move, entity, input, dt, isReplay)
-  moving = outer
-end
-
-function hooks.rollBack(entity, ...)
-  local record = records[entity]
-  record.beforeReplay = copyState(record)
-  for number, field in ipairs(record.kind.fields) do record.__index[field] = (select(number, ...)) end
-end
-
-function hooks.endReplay(entity)
-  local record = records[entity]
-  local old = record and record.beforeReplay
-  if not old then return end
-  record.beforeReplay = nil
-  announceAll(record, old)
-end
-
-function hooks.isVisible(entity, key)
-  local peer = network.connected[key]
-  return peer ~= nil and not not guard(records[entity].kind.definition.visible, entity, peer)
-end
-
--- This runs after the game's `disconnect` handlers, which can thus save a client's entities.
----@param peer moai.net.Peer
-function network.forgetPeer(peer)
-  local owned, list = belongings[peer] or {}, {}
-  for entity in pairs(owned) do list[#list + 1] = entity end
-  table.sort(list, function(a, b) return owned[a] < owned[b] end)
-  for _, entity in ipairs(list) do
-    if owned[entity] then despawn(entity) end
-  end
-  belongings[peer], centers[peer] = nil, nil
 end
 
 ---Entities: nodes that the server has, and that its clients see. [Replication](replication.md) is its guide.
@@ -310,17 +98,17 @@ function replication.spawn(kind, options)
   if options == nil then options = {} else checkOptions("spawn", 2, options, SPAWN) end
   native.checkAuthority "spawn"
   local owner = checkOwner("spawn", 2, options.owner)
-  for field, value in pairs(options.state or {}) do state[field] = admitField(defined, nil, field, value) end
-  local record = create(defined, false)
+  for field, value in pairs(options.state or {}) do state[field] = entities.admitField(defined, nil, field, value) end
+  local record = entities.create(defined, false)
   local entity = record.entity
   native.spawn(defined.number, entity)
   if owner then
-    give(record, options.owner)
+    entities.give(record, options.owner)
     native.setOwner(entity, owner)
   end
   if next(state) == nil then return entity end
-  for field, value in pairs(state) do record.__index[field] = admitField(defined, entity, field, value) end
-  announceAll(record, {})
+  for field, value in pairs(state) do record.__index[field] = entities.admitField(defined, entity, field, value) end
+  entities.announceAll(record, {})
   return entity
 end
 
@@ -330,14 +118,14 @@ end
 function replication.despawn(entity)
   native.checkAuthority "despawn"
   local existed = checkEntity("despawn", entity) ~= nil
-  despawn(entity)
+  entities.despawn(entity)
   return existed
 end
 
 ---Returns a new list of the entities of a kind that this side has, oldest first.
 ---@param kind string
 ---@return any[] entities
-function replication.objects(kind) return listMembers(checkKind("objects", kind)) end
+function replication.objects(kind) return entities.listMembers(checkKind("objects", kind)) end
 
 ---Returns the name of an entity's kind, or nil for anything else, such as an entity that has gone.
 ---@param value any
@@ -352,7 +140,7 @@ function replication.setOwner(entity, peer)
   native.checkAuthority "setOwner"
   local record, key = checkEntity("setOwner", entity), checkOwner("setOwner", 2, peer)
   if not record then return end
-  give(record, peer)
+  entities.give(record, peer)
   native.setOwner(entity, key)
 end
 
@@ -389,7 +177,7 @@ function replication.steer(entity, input)
   local kind = record.kind
   local types = kind.definition.move and kind.definition.input
   if not types then return raise(format('steer: kind "%s" has no input', kind.name)) end
-  if moving == record then raise "steer: an entity cannot be steered from its own move" end
+  if entities.moving == record then raise "steer: an entity cannot be steered from its own move" end
   for field in pairs(input) do
     if not types[field] then raise(format('kind "%s" has no input "%s"', kind.name, tostring(field))) end
   end
@@ -412,7 +200,7 @@ function replication.setView(peer, view)
   if view.radius and not view.center then raise "setView: a radius needs a center" end
   if network.connected[key] ~= peer then return end
   native.setView(key, view.center, view.radius, view.budget)
-  centers[peer] = view.center
+  entities.centers[peer] = view.center
 end
 
 ---Calls a function with entities moved back to where a client drew them, and returns its results. In `move` that is
@@ -452,7 +240,7 @@ end
 ---@field create function # Returns a new node, such as a prop. It runs on every side that has the entity.
 ---@field destroy? function # Is given the entity when it has gone from this side.
 ---@field attrs? table<integer,number> # The attributes that clients get, each with its precision.
----@field state? table<string,string> # Each field's type: boolean, u8, u16, u32, i8, i16, i32, axis, f32, f64 or string.
+---@field state? table<string,string> # Their types: boolean, u8, u16, u32, i8, i16, i32, axis, f32, f64 or string.
 ---@field onChange? table<string,function> # By field. Each is given the entity, the new value and the old.
 ---@field input? table<string,string> # The type of each field of an input, as for `state` but for string.
 ---@field move? function # Is given the entity, an input, the step's length, and whether this is a replay.

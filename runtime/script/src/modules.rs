@@ -10,7 +10,8 @@ macro_rules! modules {
 }
 
 /// Names and sources, in the order of the reference, which is made from their annotations.
-pub(crate) const MODULES: &[(&str, &str)] = modules!("input", "net", "verbs", "rpc", "replication", "ecs", "lod", "save", "test");
+pub(crate) const MODULES: &[(&str, &str)] =
+    modules!("input", "net", "verbs", "rpc", "replication", "ecs", "lod", "save", "test");
 
 pub(crate) fn install(cx: &mut Cx) -> Option<()> {
     MODULES.iter().try_for_each(|&(name, source)| {

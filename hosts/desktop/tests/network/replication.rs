@@ -66,7 +66,7 @@ fn two_players_share_the_arena() {
     let player = r#"if not t then return end
     local replication, controls = require "moai.replication", getmetatable(require("moai.input").new {}).__index
     function controls.down(_, action) return action == "fire" end
-    function require("look").pointAt()
+    require("look").pointAt = function()
       for _, ship in ipairs(replication.objects "ship") do
         if ship ~= replication.mine "ship" and ship.state.health > 0 then return ship end
       end

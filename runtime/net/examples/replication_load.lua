@@ -1,0 +1,84 @@
+-- The server of replication_load.rs. Times are processor time from one step to the next, so they have the sockets
+-- and the encryption in them.
+local net, replication = require "moai.net", require "moai.replication"
+local CLIENTS, MOVING, IDLE, VISIBLE, SIDE, STEPS = 256, 5000, 50000, 200, 5000, 600
+-- A view reaches a little beyond its radius.
+local RADIUS = math.sqrt(VISIBLE / MOVING * SIDE ^ 2 / math.pi) / 1.045
+
+local attrs = { [MOAITransform.ATTR_X_LOC] = 0.01, [MOAITransform.ATTR_Y_LOC] = 0.01 }
+
+-- Everything goes round a circle of its own, at 100 units a second.
+local function circle(entity, angle)
+  entity.angle = angle
+  entity:setLoc(entity.x + 100 * math.cos(angle), entity.y + 100 * math.sin(angle))
+end
+
+replication.define("mote", { create = MOAITransform2D.new, attrs = attrs })
+replication.define("avatar", {
+  create = MOAITransform2D.new, attrs = attrs, input = { turn = "axis" },
+  move = function(avatar, input, dt) circle(avatar, avatar.angle + input.turn * dt) end,
+})
+
+local function spawn(kind, margin, owner)
+  local entity = replication.spawn(kind, { owner = owner })
+  entity.x, entity.y = math.random(margin, SIDE - margin), math.random(margin, SIDE - margin)
+  circle(entity, math.random() * 2 * math.pi)
+  return entity
+end
+
+math.randomseed(1)
+local motes = {}
+for index = 1, MOVING - CLIENTS do motes[index] = spawn("mote", 0) end
+net.on("connect", function(peer)
+  replication.setView(peer, { center = spawn("avatar", 700, peer), radius = RADIUS })
+end)
+
+local function run(steps)
+  local times, last = {}, os.clock()
+  for step = 1, steps do
+    local dt = coroutine.yield()
+    for _, mote in ipairs(motes) do circle(mote, mote.angle + dt) end
+    local now = os.clock()
+    times[step], last = now - last, now
+  end
+  return times
+end
+
+local function megabytes()
+  local status = io.open "/proc/self/status"
+  return status and status:read("*a"):match "VmRSS:%s*(%d+)" / 1024 or 0
+end
+
+local first
+local function measure(label)
+  run(300)
+  local before, began, total = net.status(), MOAISim.getDeviceTime(), 0
+  local times = run(STEPS)
+  local after, seconds = net.status(), MOAISim.getDeviceTime() - began
+  for _, time in ipairs(times) do total = total + time end
+  table.sort(times)
+  first = first or total
+  local updates = after.entityUpdates - before.entityUpdates
+  print(("%-24s%6d%8.1f%8.1f%9.2f%8.2f%8.2f%9.0f%8.2f%6.0f"):format(
+    label, after.peers, STEPS / seconds, 100 * total / seconds, 1e3 * total / STEPS, total / first,
+    1e3 * times[0.99 * STEPS], updates / (after.snapshots - before.snapshots),
+    (after.bytesSent - before.bytesSent) / updates, megabytes()))
+end
+
+MOAICoroutine.new():run(function()
+  repeat run(1) until #net.peers() == CLIENTS
+  print(("%-24s%6s%8s%8s%9s%8s%8s%9s%8s%6s"):format(
+    "", "peers", "steps/s", "% core", "ms/step", "ratio", "p99 ms", "updates", "B each", "MB"))
+  measure "5,000 moving"
+  local idle = {}
+  for index = 1, IDLE do
+    idle[index] = spawn("mote", 0)
+    idle[index]:addLoc(2 * SIDE, 0)
+  end
+  measure "50,000 idle, elsewhere"
+  for _, entity in ipairs(idle) do entity:addLoc(-2 * SIDE, 0) end
+  measure "50,000 idle, among them"
+  for _, entity in ipairs(idle) do replication.despawn(entity) end
+  measure "5,000 moving, again"
+  os.exit()
+end)
