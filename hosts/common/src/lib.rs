@@ -17,6 +17,7 @@ mod project;
 mod secret_file;
 mod signals;
 mod stamp;
+mod texture_settings;
 mod user_folders;
 
 use std::process::ExitCode;

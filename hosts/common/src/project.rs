@@ -7,6 +7,7 @@ use moai_assets::Vfs;
 use moai_script::is_windows_device;
 use serde::{Deserialize, Deserializer, de};
 
+use crate::texture_settings::TextureSettings;
 use crate::{Failure, Patterns};
 
 /// The newest format that this version reads.
@@ -26,6 +27,7 @@ pub struct Project {
     /// What a package has although it would usually be left out, and what it leaves out besides.
     pub include: Patterns,
     pub exclude: Patterns,
+    pub textures: TextureSettings,
 }
 
 /// The file as it is written. Each table denies unknown keys, and checks its values as they are read, so that
@@ -39,6 +41,8 @@ struct File {
     game: GameTable,
     #[serde(default)]
     package: PackageTable,
+    #[serde(default)]
+    textures: TextureSettings,
 }
 
 /// Is read first, since a newer format may have keys that this one lacks.
@@ -101,6 +105,7 @@ impl Project {
             icon: file.game.icon.map(|icon| icon.replace('\\', "/").into()),
             include: file.package.include,
             exclude: file.package.exclude,
+            textures: file.textures,
             name,
         })
     }

@@ -67,8 +67,9 @@ unsafe impl Backend for Current {
 
 impl Current {
     fn into_renderer(self: Rc<Self>) -> Result<Renderer, Error> {
-        // SAFETY: the context is current, and nothing else makes GL calls.
-        Renderer::new(unsafe { Context::new(self, false, glium::debug::DebugCallbackBehavior::Ignore) }?)
+        // SAFETY: the context is current, and only the renderer makes GL calls.
+        let context = unsafe { Context::new(Rc::clone(&self), false, glium::debug::DebugCallbackBehavior::Ignore) }?;
+        Renderer::new(context, &*self)
     }
 }
 

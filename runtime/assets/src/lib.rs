@@ -1,5 +1,6 @@
 //! The files and images that games load.
 
+pub mod compressed;
 pub mod image;
 mod vfs;
 

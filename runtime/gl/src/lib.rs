@@ -2,6 +2,7 @@
 
 mod canvas;
 mod columns;
+mod compressed;
 mod glsl;
 mod meshes;
 mod parameters;

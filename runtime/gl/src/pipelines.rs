@@ -18,6 +18,7 @@ use moai_render::texture::BoundTexture;
 
 use crate::canvas::Canvas;
 use crate::columns::{ColumnBuffer, Sources, column_buffer};
+use crate::compressed::Uploader;
 use crate::parameters::draw_parameters;
 use crate::streams::Streams;
 use crate::uniforms::Values;
@@ -32,6 +33,7 @@ pub(crate) struct Target<'a> {
 pub(crate) struct Pipelines {
     context: Rc<Context>,
     pub(crate) streams: Streams,
+    pub(crate) uploader: Uploader,
     sprite_program: Program,
     triangle_program: Program,
     /// Each of these takes the place of a game's shader that is missing or faulty.
@@ -43,11 +45,12 @@ pub(crate) struct Pipelines {
 }
 
 impl Pipelines {
-    pub(crate) fn new(context: &Rc<Context>) -> Result<Self, Error> {
+    pub(crate) fn new(context: &Rc<Context>, uploader: Uploader) -> Result<Self, Error> {
         let program = |vertex| programs::link(context, vertex, include_str!("shaders/textured.frag"));
         Ok(Self {
             context: Rc::clone(context),
             streams: Streams::new(context)?,
+            uploader,
             sprite_program: program(include_str!("shaders/sprites.vert"))?,
             triangle_program: program(include_str!("shaders/triangles.vert"))?,
             sprite_shader: Preset::Sprite.into(),
@@ -71,7 +74,8 @@ impl Pipelines {
             Geometry::Shapes(_) => None,
             _ => state.texture.as_ref(),
         };
-        let texture = bound.map(|bound| textures::resident(&self.context, &bound.upload)).transpose()?.flatten();
+        let texture =
+            bound.map(|bound| textures::resident(&self.uploader, &bound.upload, problems)).transpose()?.flatten();
         let behavior = textures::sampler_behavior(bound.map(|bound| bound.sampler).unwrap_or_default());
         let picture = Sampler(texture.as_ref().map_or(&self.white, |texture| &texture.color), behavior);
         let streams = &self.streams;
@@ -118,7 +122,7 @@ impl Pipelines {
 
         let units = state.texture.iter().flat_map(BoundTexture::units).map(|bound| {
             let Some(bound) = bound else { return Ok(None) };
-            Ok(textures::resident(context, &bound.upload)?.map(|texture| (texture, bound.sampler)))
+            Ok(textures::resident(&self.uploader, &bound.upload, problems)?.map(|texture| (texture, bound.sampler)))
         });
         let units = units.collect::<Result<Vec<_>, Error>>()?;
         let sampler = |unit: usize| match units.get(unit) {

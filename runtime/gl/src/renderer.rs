@@ -10,6 +10,7 @@ use moai_render::shader::Compiler;
 use moai_render::{Backend, DrawList, Drawn, Problem};
 
 use crate::canvas::Canvas;
+use crate::compressed::Uploader;
 use crate::pipelines::{Pipelines, Target};
 use crate::{Error, guarded, programs, textures};
 
@@ -24,8 +25,10 @@ pub struct Renderer {
 }
 
 impl Renderer {
-    pub fn new(context: Rc<Context>) -> Result<Self, Error> {
-        let pipelines = guarded(|| Pipelines::new(&context))?;
+    /// `backend` is the one that the context was made from.
+    pub fn new(context: Rc<Context>, backend: &dyn glium::backend::Backend) -> Result<Self, Error> {
+        let uploader = Uploader::new(&context, backend)?;
+        let pipelines = guarded(|| Pipelines::new(&context, uploader))?;
         Ok(Self { pipelines, canvas: None, overlaid: None, resolution: None, context })
     }
 
@@ -84,10 +87,12 @@ impl Renderer {
     /// Runs the commands from one change of target up to the next. One that fails does not stop the others.
     fn run(&self, commands: &[Command], grabs: &mut [Option<Image>], problems: &mut Vec<Problem>) -> Result<(), Error> {
         let texture = match commands.first() {
-            Some(Command::Target(Some(upload))) => match textures::resident(&self.context, upload)? {
-                None => return Ok(()),
-                texture => texture,
-            },
+            Some(Command::Target(Some(upload))) => {
+                match textures::resident(&self.pipelines.uploader, upload, problems)? {
+                    None => return Ok(()),
+                    texture => texture,
+                }
+            }
             _ => None,
         };
         let is_overlay = matches!(commands.first(), Some(Command::Overlay { .. }));

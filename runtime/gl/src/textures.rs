@@ -10,18 +10,25 @@ use glium::backend::Context;
 use glium::texture::{ClientFormat, MipmapsOption, RawImage2d, UncompressedFloatFormat};
 use glium::uniforms::{MagnifySamplerFilter, MinifySamplerFilter, SamplerBehavior, SamplerWrapFunction};
 use moai_assets::Image;
-use moai_render::Upload;
-use moai_render::texture::{Filter, Pixels, Sampler};
+use moai_assets::compressed::{Compressed, Levels};
+use moai_render::texture::{Filter, Pixels, Sampler, uncompressed_bytes};
+use moai_render::{Problem, Upload};
 
 use crate::canvas::{Canvas, check_size};
+use crate::compressed::Uploader;
 use crate::{Error, uploads};
 
 pub(crate) fn resident<'a>(
-    context: &Rc<Context>,
+    uploader: &Uploader,
     upload: &'a Upload<Pixels>,
+    problems: &mut Vec<Problem>,
 ) -> Result<Option<Ref<'a, Canvas>>, Error> {
+    let context = uploader.context();
     uploads::resident(upload, |pixels, old: Option<Canvas>| match pixels {
         Pixels::Blank { size, has_depth } => Canvas::new(context, size, size, has_depth),
+        Pixels::Compressed { file, has_mipmaps } => {
+            Ok(create_compressed(uploader, &file, has_mipmaps, problems)?.into())
+        }
         Pixels::Image { image, has_mipmaps, changed_rows } => {
             let Some(old) = old.filter(|old| old.pixels() == image.size()) else {
                 return Ok(create(context, &image, has_mipmaps)?.into());
@@ -35,6 +42,25 @@ pub(crate) fn resident<'a>(
             Ok(old)
         }
     })
+}
+
+fn create_compressed(
+    uploader: &Uploader,
+    file: &Compressed,
+    has_mipmaps: bool,
+    problems: &mut Vec<Problem>,
+) -> Result<Texture2d, Error> {
+    let count = if has_mipmaps { usize::MAX } else { 1 };
+    let from_levels = |levels: &Levels| {
+        Ok((uploader.upload(levels, count)?, levels.iter().take(count).map(|(_, bytes)| bytes.len() as u64).sum()))
+    };
+    let from_image = |image: &Image| {
+        Ok((create(uploader.context(), image, has_mipmaps)?, uncompressed_bytes(image.size(), has_mipmaps)))
+    };
+    let complain = |text| problems.push(Problem { origin: String::new(), text });
+    let (texture, bytes) = file.make(|encoding| uploader.samples(encoding), from_levels, from_image, complain)?;
+    file.bytes_on_gpu.set(bytes);
+    Ok(texture)
 }
 
 /// The image's top row is at v = 0.

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use glam::UVec2;
 use moai_assets::Image;
+use moai_assets::compressed::{Compressed, Whereabouts};
 use moai_assets::image::{ImageError, LoadOptions};
 use moai_sim::{Id, Part, World};
 
@@ -52,8 +53,15 @@ pub enum Pixels {
         /// All that differs from the GPU's old copy, if it has one. It may reach beyond the image.
         changed_rows: Range<u32>,
     },
+    Compressed {
+        file: Rc<Compressed>,
+        has_mipmaps: bool,
+    },
     /// Something to draw on.
-    Blank { size: UVec2, has_depth: bool },
+    Blank {
+        size: UVec2,
+        has_depth: bool,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -77,6 +85,11 @@ impl PartialEq for BoundTexture {
     }
 }
 
+pub fn uncompressed_bytes(size: UVec2, has_mipmaps: bool) -> u64 {
+    let base = 4 * u64::from(size.element_product());
+    if has_mipmaps { base * 4 / 3 } else { base }
+}
+
 /// Where a texture gets its pixels from again, when the GPU's copy has been released.
 enum Source {
     Image(Rc<Image>),
@@ -86,6 +99,7 @@ enum Source {
         options: LoadOptions,
         decoded: Cell<Option<Image>>,
     },
+    Compressed(Rc<Compressed>),
     /// The object's [`Bitmap`].
     OwnBitmap {
         changed_rows: Cell<Option<Range<u32>>>,
@@ -119,7 +133,12 @@ impl Texture {
     }
 
     /// Leaves the texture as it was if the file cannot be decoded.
-    pub fn load_file(&mut self, bytes: Vec<u8>, options: LoadOptions) -> Result<(), ImageError> {
+    pub fn load_file(&mut self, bytes: Vec<u8>, options: LoadOptions, from: Whereabouts) -> Result<(), ImageError> {
+        if from.offers_compressed(&bytes, options) {
+            let file = Compressed::new(bytes, options, from)?;
+            self.replace(file.size(), Some(Source::Compressed(Rc::new(file))));
+            return Ok(());
+        }
         let image = Image::decode(&bytes, options)?;
         self.replace(image.size(), Some(Source::File { bytes, options, decoded: Cell::new(Some(image)) }));
         Ok(())
@@ -167,8 +186,11 @@ impl Texture {
     }
 
     pub fn bytes_on_gpu(&self) -> u64 {
-        let base = if self.resident.is_uploaded() { 4 * u64::from(self.size().element_product()) } else { 0 };
-        if self.has_mipmaps.get() { base * 4 / 3 } else { base }
+        match &self.source {
+            _ if !self.resident.is_uploaded() => 0,
+            Some(Source::Compressed(file)) => file.bytes_on_gpu.get(),
+            _ => uncompressed_bytes(self.size(), self.has_mipmaps.get()),
+        }
     }
 
     /// Binds the texture of the object `id`, if it has one with pixels.
@@ -186,6 +208,9 @@ impl Texture {
         let upload = texture.resident.bind(|| {
             let (image, changed_rows) = match source {
                 &Source::Target { has_depth } => return Some(Pixels::Blank { size, has_depth }),
+                Source::Compressed(file) => {
+                    return Some(Pixels::Compressed { file: Rc::clone(file), has_mipmaps: texture.has_mipmaps.get() });
+                }
                 Source::Image(image) => (Rc::clone(image), None),
                 Source::OwnBitmap { changed_rows } => (Rc::clone(&bitmap?.0), changed_rows.take()),
                 Source::File { bytes, options, decoded } => {

@@ -1,6 +1,7 @@
 //! `moai-host package`, and the games that it makes. Packaged servers are tested with `moai-server`.
 
 mod contents;
+mod cooking;
 mod failures;
 mod playing;
 mod rig;

@@ -25,13 +25,27 @@ pub fn is_cut_short(bytes: &[u8]) -> bool {
         && last(end_of_image) < last(start_of_scan)
 }
 
+/// Reads a file's header.
+fn decoder(bytes: &[u8]) -> Result<(impl ImageDecoder, ImageFormat), ImageError> {
+    if crate::compressed::is_container(bytes) {
+        return Err(ImageError::OnlyForTextures);
+    }
+    let file_format = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
+    let file_format = file_format.ok_or(ImageError::UnknownFormat)?;
+    let decoder = ImageReader::with_format(Cursor::new(bytes), file_format).into_decoder()?;
+    check_size(decoder.dimensions().into())?;
+    Ok((decoder, file_format))
+}
+
 impl Image {
+    /// The size of a file's picture, without decoding it.
+    pub fn size_of(bytes: &[u8]) -> Result<UVec2, ImageError> {
+        Ok(decoder(bytes)?.0.dimensions().into())
+    }
+
     pub fn decode(bytes: &[u8], options: LoadOptions) -> Result<Self, ImageError> {
-        let file_format = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
-        let file_format = file_format.ok_or(ImageError::UnknownFormat)?;
-        let decoder = ImageReader::with_format(Cursor::new(bytes), file_format).into_decoder()?;
+        let (decoder, file_format) = decoder(bytes)?;
         let (size, color) = (UVec2::from(decoder.dimensions()), decoder.color_type());
-        check_size(size)?;
         let bytes = DynamicImage::from_decoder(decoder)?.into_rgba8().into_raw();
         let mut image = Self::from_pixels(size, bytes.as_chunks().0.to_vec());
 

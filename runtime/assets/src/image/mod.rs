@@ -22,6 +22,14 @@ pub enum ImageError {
     TooLarge(u64, u64),
     #[error("it is not a PNG or JPEG image")]
     UnknownFormat,
+    #[error("a KTX2 or DDS file can only be loaded as a texture")]
+    OnlyForTextures,
+    #[error("it is damaged: {0}")]
+    Damaged(String),
+    #[error("{0} is not supported")]
+    Unsupported(String),
+    #[error("it was cooked from another picture")]
+    Stale,
     #[error("the image is empty")]
     Empty,
     #[error("{0}")]
@@ -162,7 +170,7 @@ impl Image {
     }
 }
 
-fn check_size(size: UVec2) -> Result<(), ImageError> {
+pub(crate) fn check_size(size: UVec2) -> Result<(), ImageError> {
     let (width, height) = (u64::from(size.x), u64::from(size.y));
     if size.max_element() > MAX_SIDE || width * height > MAX_AREA {
         Err(ImageError::TooLarge(width, height))

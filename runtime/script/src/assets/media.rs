@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use moai_assets::Image;
+use moai_assets::compressed::Whereabouts;
 use moai_assets::image::{LoadOptions, is_cut_short};
 use moai_audio::Samples;
 use moai_render::Texture;
@@ -33,7 +34,7 @@ fn whole<T>((sound, damage): (T, Option<moai_audio::Error>)) -> Prepared<T> {
 
 fn texture(bytes: Vec<u8>, options: LoadOptions) -> Prepared<Texture> {
     let mut texture = Texture::default();
-    texture.load_file(bytes, options)?;
+    texture.load_file(bytes, options, Whereabouts::default())?;
     Ok(texture)
 }
 

@@ -26,13 +26,6 @@ fn add_static_cache(cx: &mut Cx, font: Obj<Font>) -> Id {
     cache
 }
 
-fn load_page(cx: &mut Cx, page: Obj<Texture>, path: &str) -> Fallible {
-    let bytes = cx.read_file(path)?;
-    cx[page].load_file(bytes, PAGE_OPTIONS).map_err(|cause| cannot_load(path, &cause))?;
-    cx.note_origin(page.id, path, Origin::Texture(PAGE_OPTIONS));
-    Ok(())
-}
-
 /// A typeface, from a TrueType, OpenType or BMFont file or from images. A size is `points * dpi / 72` pixels.
 #[class(extends(MOAILuaObject), part = Font)]
 impl MOAIFont {
@@ -89,7 +82,7 @@ impl MOAIFont {
                 GlyphCache::borrow_page(&mut cx.world, cache, texture.id);
             } else {
                 let page = GlyphCache::set_page(&mut cx.world, cache, number as usize - 1, Texture::default());
-                let loaded = cx.object(Some(page)).map_or(Ok(()), |page| load_page(cx, page, &format!("{folder}{file}")));
+                let loaded = cx.object(Some(page)).map_or(Ok(()), |page| cx.load_texture(page, &format!("{folder}{file}"), PAGE_OPTIONS));
                 cx.tolerate(loaded)?;
             }
         }

@@ -1,5 +1,6 @@
 use std::rc::Rc;
 
+use moai_assets::compressed::Whereabouts;
 use moai_assets::image::LoadOptions;
 use moai_render::texture::Filter::{self, Linear, Nearest};
 use moai_render::{Bitmap, Texture};
@@ -68,6 +69,13 @@ impl Arg for TextureFlags {
 }
 
 impl Cx {
+    pub(crate) fn load_texture(&mut self, texture: Obj<Texture>, path: &str, options: LoadOptions) -> Fallible {
+        let (bytes, from) = (self.read_file(path)?, Whereabouts::of(&self.outside.vfs, path));
+        self[texture].load_file(bytes, options, from).map_err(|cause| cannot_load(path, &cause))?;
+        self.note_origin(texture.id, path, Origin::Texture(options));
+        Ok(())
+    }
+
     /// The texture that a source is, or a new one loaded from it. One that fails to load warns and stays empty.
     pub(crate) fn texture_from(&mut self, source: Option<TextureSource>, flags: TextureFlags) -> Fallible<Option<Id>> {
         match source {
@@ -136,20 +144,19 @@ impl MOAITexture {
     }
 
     /// Takes an image as it is now, or a file, a buffer or a stream with `MOAIImage`'s flags: by default, `PREMULTIPLY_ALPHA`.
+    /// A KTX2 or DDS file is taken as it is, whatever the flags.
     pub(crate) fn load(cx: &mut Cx, this: Obj<Texture>, source: TextureSource, flags: TextureFlags) -> Fallible {
         let mut file = None;
         let image = match source {
             TextureSource::Image(image) => Some(image),
             TextureSource::Texture(id) => Some(cx.object::<Bitmap>(Some(id)).ok_or_else(|| Warning::new("a texture cannot be loaded from another"))?),
             TextureSource::File(path) => {
-                let bytes = cx.read_file(&path)?;
-                cx[this].load_file(bytes, flags.0).map_err(|cause| cannot_load(&path, &cause))?;
-                cx.note_origin(this.id, &path, Origin::Texture(flags.0));
+                cx.load_texture(this, &path, flags.0)?;
                 file = Some(cx.outside.vfs.absolute(path.as_ref()));
                 None
             }
             TextureSource::Stream(stream) => {
-                cx[this].load_file(moai_data::read_up_to(stream, u64::MAX)?, flags.0)?;
+                cx[this].load_file(moai_data::read_up_to(stream, u64::MAX)?, flags.0, Whereabouts::default())?;
                 None
             }
         };

@@ -1,6 +1,7 @@
 //! `moai-host package`.
 
 mod contents;
+mod cooking;
 mod destination;
 mod macos;
 mod progress;
@@ -35,6 +36,11 @@ pub(crate) struct Arguments {
     #[arg(value_name = "FOLDER", default_value = ".")]
     folder: PathBuf,
 
+    /// Add compressed copies of the pictures, for GPUs to sample: any of bc7, astc and etc2 [default: bc7,astc]
+    #[arg(long, value_name = "FAMILIES", num_args = 0..=1, default_missing_value = cooking::USUAL_FAMILIES)]
+    #[arg(conflicts_with = "server")]
+    cook_textures: Option<String>,
+
     /// Package moai-server, which needs no graphics or sound library
     #[arg(long)]
     server: bool,
@@ -53,7 +59,8 @@ pub(crate) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
-    let Arguments { folder, server, out, .. } = arguments;
+    let Arguments { folder, cook_textures, server, out, .. } = arguments;
+    let (folder, families) = cooking::read_flag(cook_textures.as_deref(), folder)?;
     if !folder.join("main.lua").is_file() {
         return Err(Failure::Usage(format!(
             "there is no main.lua in '{}'\nRun this in a game's folder, or name one: moai-host package path/to/game",
@@ -66,10 +73,13 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     let out = out.clone().unwrap_or_else(|| folder.strip_prefix(".").unwrap_or(folder).join("dist"));
     let destination = Destination::check(&out, &(name.clone() + &runtime.folder_suffix()))?;
 
-    let contents = Contents::gather(folder, &project)?;
+    let mut contents = Contents::gather(folder, &project)?;
     contents.check_scripts()?;
     let icon = project.icon.as_deref().map(|icon| load_icon(&folder.join(icon))).transpose()?;
     let key = signing_key::load(folder, arguments.key.as_deref())?;
+    if let Some(families) = families {
+        cooking::cook(&mut contents, &project, families, &out)?;
+    }
 
     let stamp = Stamp { key: key.verifying_key(), pak_name: format!("{name}.pak") };
     let (executable_name, notices) = (name + runtime.executable_suffix(), runtime.notices.clone());

@@ -1,0 +1,8 @@
+//! Compressed textures, from the cooker or from other tools, as the GPU draws them.
+
+mod containers;
+mod cooked;
+mod cooker;
+mod rig;
+#[path = "../support/mod.rs"]
+mod support;

@@ -1,0 +1,125 @@
+//! Chooses among the forms of a texture. That waits for the first draw, since games load before there is a GPU.
+
+use std::borrow::Cow;
+use std::cell::Cell;
+use std::error::Error;
+
+use glam::UVec2;
+
+use super::{Alpha, Encoding, Family, Label, Layout, is_container};
+use crate::image::{ImageError, LoadOptions};
+use crate::{EntryKind, Image, Located, Vfs};
+
+/// Where a texture's file came from.
+#[derive(Default)]
+pub struct Whereabouts {
+    name: Option<String>,
+    siblings: Vec<(Family, Located)>,
+    files: Vfs,
+}
+
+impl Whereabouts {
+    pub fn of(files: &Vfs, name: &str) -> Self {
+        let path = files.spell(name).path;
+        let sibling = |family: Family| {
+            let mut path = path.clone();
+            path.as_mut_os_string().push(family.suffix());
+            (files.kind(&path) == Some(EntryKind::File)).then_some((family, Located { path, was_misspelt: false }))
+        };
+        let siblings: Vec<_> = Family::ALL.into_iter().filter_map(sibling).collect();
+        let files = if siblings.is_empty() { Vfs::default() } else { files.snapshot() };
+        Self { name: Some(name.into()), siblings, files }
+    }
+
+    /// Whether a file that is loaded in this way may reach the GPU without being decoded.
+    pub fn offers_compressed(&self, bytes: &[u8], options: LoadOptions) -> bool {
+        let needs_no_padding = |size: UVec2| size.x.is_power_of_two() && size.y.is_power_of_two();
+        is_container(bytes)
+            || (!self.siblings.is_empty()
+                && !options.quantize
+                && (!options.pad_to_power_of_two || Image::size_of(bytes).is_ok_and(needs_no_padding)))
+    }
+}
+
+/// A KTX2 or DDS file, or a picture with cooked siblings.
+pub struct Compressed {
+    bytes: Vec<u8>,
+    options: LoadOptions,
+    whereabouts: Whereabouts,
+    /// That of the picture, even if its siblings are smaller.
+    size: UVec2,
+    /// The backend sets this, since it depends on what that chooses.
+    pub bytes_on_gpu: Cell<u64>,
+}
+
+/// A file that is ready for the GPU.
+pub struct Levels<'a> {
+    layout: Layout,
+    bytes: Cow<'a, [u8]>,
+    /// Its alpha must read as exactly 1, which BC7 does not always keep.
+    pub is_opaque: bool,
+}
+
+impl Levels<'_> {
+    pub fn encoding(&self) -> Encoding {
+        self.layout.encoding
+    }
+
+    pub fn size(&self) -> UVec2 {
+        self.layout.size
+    }
+
+    /// From the largest. Each has as many bytes as [`Encoding::bytes_for`] its size.
+    pub fn iter(&self) -> impl Iterator<Item = (UVec2, &[u8])> {
+        self.layout.levels(&self.bytes)
+    }
+}
+
+impl Compressed {
+    pub fn new(bytes: Vec<u8>, options: LoadOptions, whereabouts: Whereabouts) -> Result<Self, ImageError> {
+        let size = if is_container(&bytes) { Layout::read(&bytes)?.size } else { Image::size_of(&bytes)? };
+        Ok(Self { bytes, options, whereabouts, size, bytes_on_gpu: Cell::new(0) })
+    }
+
+    pub fn size(&self) -> UVec2 {
+        self.size
+    }
+
+    /// Makes a texture of the first form that the GPU `samples` and that is sound, or else of the decoded picture.
+    /// `complain` hears of each sibling that fails.
+    pub fn make<T>(
+        &self,
+        samples: impl Fn(Encoding) -> bool,
+        from_levels: impl Fn(&Levels) -> Result<T, Box<dyn Error>>,
+        from_image: impl FnOnce(&Image) -> Result<T, Box<dyn Error>>,
+        mut complain: impl FnMut(String),
+    ) -> Result<T, String> {
+        let Whereabouts { name, siblings, .. } = &self.whereabouts;
+        let name = name.as_ref().map_or_else(|| "a texture".into(), |name| format!("'{name}'"));
+        let made = if is_container(&self.bytes) {
+            Layout::read(&self.bytes).map_err(Into::into).and_then(|layout| match layout.encoding {
+                encoding if !samples(encoding) => Err(format!("this GPU cannot sample {encoding}").into()),
+                _ => from_levels(&Levels { layout, bytes: Cow::Borrowed(&self.bytes), is_opaque: false }),
+            })
+        } else {
+            for (_, sibling) in siblings.iter().filter(|(family, _)| samples(family.encoding(Alpha::Opaque))) {
+                match self.read_sibling(sibling).and_then(|levels| levels.as_ref().map(&from_levels).transpose()) {
+                    Ok(Some(texture)) => return Ok(texture),
+                    Ok(None) => break,
+                    Err(cause) => complain(format!("'{}' is passed over: {cause}", sibling.path.display())),
+                }
+            }
+            Image::decode(&self.bytes, self.options).map_err(Into::into).and_then(|image| from_image(&image))
+        };
+        made.map_err(|cause| format!("cannot draw {name}: {cause}"))
+    }
+
+    /// `None` if the script has asked for the other kind of alpha.
+    fn read_sibling(&self, sibling: &Located) -> Result<Option<Levels<'static>>, Box<dyn Error>> {
+        let bytes = self.whereabouts.files.read(sibling)?;
+        let (Label { alpha, .. }, layout) = Label::check(&bytes, &self.bytes)?;
+        let (wanted, is_opaque) =
+            (if self.options.premultiply { Alpha::Premultiplied } else { Alpha::Straight }, alpha == Alpha::Opaque);
+        Ok((is_opaque || alpha == wanted).then(|| Levels { layout, bytes: bytes.into(), is_opaque }))
+    }
+}

@@ -1,0 +1,81 @@
+//! The encoders: a port of Intel's for BC7, Arm's astcenc, and etcpak.
+
+use std::ffi::c_void;
+use std::ops::Range;
+
+use block_compression::{BC7Settings, CompressionVariant};
+use ctt_astcenc::bindings::{astcenc_image, astcenc_type_ASTCENC_TYPE_U8};
+use ctt_astcenc::{Context, Flags, Preset, Profile, Swizzle};
+use ctt_etcpak::{Surface, etc2_rgb, etc2_rgba};
+use glam::{UVec2, uvec2};
+use moai_assets::Image;
+use moai_assets::compressed::{Alpha, Family};
+use moai_assets::image::Pixel;
+
+/// In every family.
+pub(crate) const BLOCK_SIDE: u32 = 4;
+
+/// One thread's.
+#[derive(Default)]
+pub(crate) struct Encoder {
+    /// It is slow to make.
+    astc: Option<Context>,
+}
+
+impl Encoder {
+    pub(crate) fn encode(
+        &mut self,
+        family: Family,
+        alpha: Alpha,
+        image: &Image,
+        rows: Range<u32>,
+    ) -> Result<Vec<u8>, String> {
+        let size = uvec2(image.size().x, rows.len() as u32).map(|side| side.next_multiple_of(BLOCK_SIDE));
+        let mut pixels = padded(image, rows.start, size);
+        let mut blocks = vec![0; family.encoding(alpha).bytes_for(size)];
+        match family {
+            Family::Bc7 => {
+                let settings =
+                    if alpha == Alpha::Opaque { BC7Settings::opaque_fast() } else { BC7Settings::alpha_fast() };
+                let (variant, bytes) = (CompressionVariant::BC7(settings), pixels.as_flattened());
+                block_compression::encode::compress_rgba8(variant, bytes, &mut blocks, size.x, size.y, 4 * size.x);
+            }
+            Family::Astc => self.encode_astc(&mut pixels, size, &mut blocks).map_err(|cause| cause.to_string())?,
+            Family::Etc2 => {
+                // etcpak reads blue first.
+                pixels.iter_mut().for_each(|pixel| pixel.swap(0, 2));
+                let encode = if alpha == Alpha::Opaque {
+                    etc2_rgb::compress_blocks_into
+                } else {
+                    etc2_rgba::compress_blocks_into
+                };
+                // Without its heuristics it never tries the modes that keep an edge between two colours.
+                let uses_heuristics = true;
+                encode(&Surface::new(pixels.as_flattened(), size.x, size.y), uses_heuristics, &mut blocks);
+            }
+        }
+        Ok(blocks)
+    }
+
+    fn encode_astc(&mut self, pixels: &mut [Pixel], size: UVec2, blocks: &mut [u8]) -> Result<(), ctt_astcenc::Error> {
+        let context = match &mut self.astc {
+            Some(context) => context,
+            none => {
+                let config =
+                    ctt_astcenc::config_init(Profile::Ldr, BLOCK_SIDE, BLOCK_SIDE, 1, Preset::Medium, Flags::empty())?;
+                none.insert(Context::new(&config)?)
+            }
+        };
+        let mut slices = [pixels.as_mut_ptr().cast::<c_void>()];
+        let data_type = astcenc_type_ASTCENC_TYPE_U8;
+        let mut image = astcenc_image { dim_x: size.x, dim_y: size.y, dim_z: 1, data_type, data: slices.as_mut_ptr() };
+        context.compress(&mut image, Swizzle::IDENTITY, blocks)?;
+        context.compress_reset()
+    }
+}
+
+/// The rows from `top` on. The last column and row are repeated to fill whole blocks, which adds no colour to them.
+fn padded(image: &Image, top: u32, size: UVec2) -> Vec<Pixel> {
+    let points = (top..top + size.y).flat_map(|y| (0..size.x).map(move |x| uvec2(x, y)));
+    points.map(|point| image.get(point.min(image.size() - 1).as_ivec2())).collect()
+}
