@@ -14,6 +14,8 @@ use moai_assets::image::Pixel;
 
 /// In every family.
 pub(crate) const BLOCK_SIDE: u32 = 4;
+/// The colour part of an ETC2 block.
+const ETC2_BLACK: [u8; 8] = [0, 0, 0, 0, 0xff, 0xff, 0xff, 0xff];
 
 /// One thread's.
 #[derive(Default)]
@@ -52,6 +54,7 @@ impl Encoder {
                 // Without its heuristics it never tries the modes that keep an edge between two colours.
                 let uses_heuristics = true;
                 encode(&Surface::new(pixels.as_flattened(), size.x, size.y), uses_heuristics, &mut blocks);
+                deepen_black(&pixels, size, &mut blocks);
             }
         }
         Ok(blocks)
@@ -71,6 +74,19 @@ impl Encoder {
         let mut image = astcenc_image { dim_x: size.x, dim_y: size.y, dim_z: 1, data_type, data: slices.as_mut_ptr() };
         context.compress(&mut image, Swizzle::IDENTITY, blocks)?;
         context.compress_reset()
+    }
+}
+
+/// etcpak makes 2 of a block that is all 0, and with premultiplied alpha that would be a haze around every sprite.
+fn deepen_black(pixels: &[Pixel], size: UVec2, blocks: &mut [u8]) {
+    let (side, width) = (BLOCK_SIDE as usize, size.x as usize);
+    let block_bytes = blocks.len() * side * side / pixels.len();
+    for (number, block) in blocks.chunks_exact_mut(block_bytes).enumerate() {
+        let (left, top) = (number * side % width, number * side / width * side);
+        let mut rows = pixels.chunks_exact(width).skip(top).take(side);
+        if rows.all(|row| row[left..left + side].iter().all(|pixel| pixel[..3] == [0; 3])) {
+            block[block_bytes - ETC2_BLACK.len()..].copy_from_slice(&ETC2_BLACK);
+        }
     }
 }
 
