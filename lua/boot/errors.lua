@@ -2,7 +2,7 @@
 local _, private = ...
 
 local traceback, getinfo, rawGetmetatable = debug.traceback, debug.getinfo, debug.getmetatable
-local gsub, format = string.gsub, string.format
+local find, gsub, format = string.find, string.gsub, string.format
 local pcall, rawget, tostring, type = pcall, rawget, tostring, type
 
 ---@param problem any
@@ -16,13 +16,30 @@ local function text(problem)
   return format("a %s value was raised as an error", type(problem))
 end
 
+---@param report string
+---@return string
+local function withoutBuiltIns(report) return (gsub(report, "\n\t%[moai%-host%][^\n]*", "")) end
+
+-- The innermost line of the game's own code, and not of a built-in function that that has called.
+---@param thread thread
+---@return string?
+local function placeIn(thread)
+  for level = 0, 20 do
+    local frame = getinfo(thread, level, "Sl")
+    if not frame then return nil end
+    if frame.currentline > 0 and not find(frame.short_src, "^%[moai%-host%]") then
+      return format("%s:%d", frame.short_src, frame.currentline)
+    end
+  end
+end
+
 -- Gives an empty text if the game has reported the error itself, through MOAISim.setTraceback.
 ---@param problem any
 ---@param thread? thread the coroutine that has failed; without one, this is running as an error handler
 ---@return string
 function private.describeError(problem, thread)
-  local report = thread and traceback(thread, text(problem)) or traceback(text(problem), 2)
-  report = gsub(report, "\n\t%[moai%-host%][^\n]*", "")
+  local report = withoutBuiltIns(thread and traceback(thread, text(problem)) or traceback(text(problem), 2))
+  if problem == "interrupted" and private.toolsNative.isBreaking() then return "" end
   if private.traceback and pcall(private.traceback, thread and report or problem) then return "" end
   return report
 end
@@ -30,7 +47,8 @@ end
 -- Where a suspended coroutine has got to.
 ---@param thread? thread
 ---@return string?
-function private.describePlace(thread)
-  local frame = thread and getinfo(thread, 1, "Sl")
-  return frame and format("%s:%d", frame.short_src, frame.currentline)
-end
+function private.describePlace(thread) return thread and placeIn(thread) end
+
+-- The calls that are under way in the code that Ctrl+C has broken into.
+---@return string
+function private.describeBreak() return withoutBuiltIns(traceback("", 2)) end

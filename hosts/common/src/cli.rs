@@ -4,6 +4,7 @@ use std::path::{self, Path, PathBuf};
 use clap::{Command, CommandFactory, FromArgMatches, Parser, value_parser};
 
 use crate::journal::JournalFlags;
+use crate::console::ConsoleFlags;
 use crate::network::NetworkFlags;
 use crate::packaged::{Packaged, PakFile};
 use crate::{Failure, Project, Stamp, packaged_cli};
@@ -80,6 +81,9 @@ pub struct Cli {
 
     #[command(flatten)]
     pub(crate) journal: JournalFlags,
+
+    #[command(flatten)]
+    pub(crate) console: ConsoleFlags,
 
     #[command(flatten)]
     pub(crate) network: NetworkFlags,

@@ -19,6 +19,7 @@ use crate::journal::Journalling;
 use crate::launch::Launch;
 use crate::packaged::Packaged;
 use crate::signals::Signals;
+use crate::tools::Tools;
 
 pub struct Game {
     pub runtime: Runtime,
@@ -42,6 +43,7 @@ pub struct Game {
     clock: Option<FrameClock>,
     signals: Signals,
     health: Option<Health>,
+    pub(crate) tools: Tools,
 }
 
 impl Game {
@@ -56,6 +58,8 @@ impl Game {
         let has_role_from_flags = is_server || destination.is_some();
         let packaged = cli.enter_pak()?;
         let scripts = if packaged.is_some() { vec![MAIN_SCRIPT.into()] } else { cli.enter_folder()? };
+        let signals = Signals::catch(cli.journal.watch);
+        let signals = signals.map_err(|cause| Failure::System(format!("cannot catch signals: {cause}")))?;
         let options = Options {
             strict: seen.strict,
             virtual_time: cli.frames.is_some() && !has_role_from_flags,
@@ -69,9 +73,9 @@ impl Game {
             user_folders: packaged.as_ref().map(|packaged| packaged.user_folders.clone()),
             files: packaged.as_ref().map(|packaged| packaged.files.clone()).unwrap_or_default(),
             watch: cli.journal.watch,
+            interrupter: signals.interrupter.clone(),
         };
         let files = options.files.snapshot();
-        let signals = Signals::catch().map_err(|cause| Failure::System(format!("cannot catch signals: {cause}")))?;
         let health = cli.network.health_port.map(|port| serve_health((cli.network.health_bind, port).into()));
         let health = health.transpose()?;
 
@@ -96,6 +100,7 @@ impl Game {
         Ok(Self {
             runtime,
             files,
+            tools: Tools::new(cli, &launch.scripts, is_replay, packaged.is_some()),
             packaged,
             screenshot,
             frames_left: cli.frames,
@@ -128,7 +133,7 @@ impl Game {
             && (!self.is_replay || self.runtime.has_frames_to_replay());
         let has_purpose = self.runs_without_window || self.has_window() || self.runtime.is_networked();
         has_frames_left
-            && has_purpose
+            && self.tools.keep_running(has_purpose)
             && !self.runtime.wants_exit()
             && !self.signals.has_arrived()
             && self.check_pak().is_ok()
@@ -145,16 +150,25 @@ impl Game {
 
     /// When the next frame is due, if not at once.
     pub fn deadline(&self) -> Option<Instant> {
+        if self.stands_still() {
+            return Some(self.tools.next_look);
+        }
         self.clock.as_ref().filter(|_| !self.runs_flat_out()).map(FrameClock::deadline)
     }
 
     /// Runs the steps that are due. Returns whether a frame is to follow them.
     pub fn advance(&mut self) -> bool {
+        if self.tend_tools() {
+            return false;
+        }
         if self.clock.is_none() {
             self.report(Phase::Running);
             if !self.is_replay {
                 self.runtime.start();
             }
+        } else if self.tools.take_rest() {
+            // The time for which the game stood still is not owed to it.
+            self.clock = Some(FrameClock::new(Instant::now()));
         }
         let (began, step) = (Instant::now(), self.runtime.step_seconds());
         let steps = self.clock.get_or_insert(FrameClock::new(began)).tick(began, Duration::from_secs_f64(step));
@@ -199,6 +213,7 @@ impl Game {
     /// Shuts down in good order, and returns the exit status.
     pub(crate) fn finish(mut self) -> i32 {
         self.signals.note_shutdown();
+        self.tools.console = None;
         self.report(Phase::Draining);
         let step = Duration::from_secs_f64(self.runtime.step_seconds());
         let mut clock = FrameClock::new(Instant::now());

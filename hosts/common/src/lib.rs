@@ -2,6 +2,7 @@
 //! Nothing here links to a display or an audio device.
 
 mod cli;
+mod console;
 mod frame_clock;
 mod game;
 mod health;
@@ -18,6 +19,7 @@ mod secret_file;
 mod signals;
 mod stamp;
 mod texture_settings;
+mod tools;
 mod user_folders;
 
 use std::process::ExitCode;

@@ -10,8 +10,9 @@ use crate::packaged::PakFile;
 use crate::{Failure, Stamp};
 
 /// These and the network's flags are for players and operators. Any other is for developers, and is refused.
-const ALLOWED: [&str; 11] = [
+const ALLOWED: [&str; 12] = [
     "arguments",
+    "console",
     "dir",
     "frames",
     "headless",

@@ -1,54 +1,79 @@
-//! Turns SIGINT and SIGTERM into a request to shut down in good order.
+//! Turns SIGINT and SIGTERM into a request to shut down in good order, and breaks into a script that is stuck.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{io, process, thread};
 
+use moai_script::Interrupter;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-const WATCH_INTERVAL: Duration = Duration::from_millis(250);
-/// How long the main loop has to notice a signal.
+const WATCH_INTERVAL: Duration = Duration::from_millis(50);
+/// How long the main loop has to notice Ctrl+C. Somebody is waiting for it.
+const TIME_TO_NOTICE_CTRL_C: Duration = Duration::from_secs(1);
+/// How long it has to notice any signal.
 const TIME_TO_NOTICE: Duration = Duration::from_secs(3);
 /// How much longer the shutdown may take.
 const TIME_TO_FINISH: Duration = Duration::from_secs(7);
+/// How long a break has to take effect. It does not in a finalizer, or in a call that waits.
+const TIME_TO_UNWIND: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Default)]
 pub(crate) struct Signals {
-    has_arrived: Arc<AtomicBool>,
+    pub(crate) interrupter: Interrupter,
+    /// Each is lowered when the interrupter has been told.
+    interrupt: Arc<AtomicBool>,
+    terminate: Arc<AtomicBool>,
     is_shutting_down: Arc<AtomicBool>,
 }
 
 impl Signals {
-    pub(crate) fn catch() -> io::Result<Self> {
-        let signals = Self::default();
-        for signal in [SIGINT, SIGTERM] {
-            signal_hook::flag::register(signal, Arc::clone(&signals.has_arrived))?;
-        }
+    /// If it `awaits_fixes`, the process lives on when Ctrl+C has broken into the game.
+    pub(crate) fn catch(awaits_fixes: bool) -> io::Result<Self> {
+        let signals = Self { interrupter: Interrupter::new(awaits_fixes), ..Self::default() };
+        signal_hook::flag::register(SIGINT, Arc::clone(&signals.interrupt))?;
+        signal_hook::flag::register(SIGTERM, Arc::clone(&signals.terminate))?;
         let watched = signals.clone();
-        thread::Builder::new().name("signals".into()).spawn(move || watched.end_if_ignored())?;
+        thread::Builder::new().name("signals".into()).spawn(move || watched.watch())?;
         Ok(signals)
     }
 
     pub(crate) fn has_arrived(&self) -> bool {
-        self.has_arrived.load(Relaxed)
+        self.interrupt.load(Relaxed) || self.terminate.load(Relaxed) || self.interrupter.is_asked()
     }
 
     pub(crate) fn note_shutdown(&self) {
         self.is_shutting_down.store(true, Relaxed);
     }
 
-    /// A script that never returns must not make the process unkillable. A second signal is no sign of that:
-    /// supervisors often send one to the process and another to its group.
-    fn end_if_ignored(&self) {
-        while !self.has_arrived() {
+    /// A script that never returns must not make the process unkillable. A second signal is no sign of that, since
+    /// supervisors often send one to the process and another to its group. It only says that the process is to end.
+    fn watch(&self) {
+        let (mut since, mut is_ctrl_c) = (None, false);
+        loop {
             thread::sleep(WATCH_INTERVAL);
+            since = since.filter(|_| self.interrupter.is_asked());
+            for (flag, is_interrupt) in [(&self.interrupt, true), (&self.terminate, false)] {
+                if flag.load(Relaxed) {
+                    is_ctrl_c = is_interrupt || (is_ctrl_c && since.is_some());
+                    self.interrupter.ask(!is_interrupt || since.is_some());
+                    since.get_or_insert_with(Instant::now);
+                    flag.store(false, Relaxed);
+                }
+            }
+            let Some(waited) = since.map(|since| since.elapsed()) else { continue };
+            let (patience, limit) = match self.is_shutting_down.load(Relaxed) {
+                true => (TIME_TO_NOTICE + TIME_TO_FINISH - TIME_TO_UNWIND, TIME_TO_NOTICE + TIME_TO_FINISH),
+                false if is_ctrl_c => (TIME_TO_NOTICE_CTRL_C, TIME_TO_NOTICE),
+                false => (TIME_TO_NOTICE - TIME_TO_UNWIND, TIME_TO_NOTICE),
+            };
+            if waited >= limit {
+                crate::console::release_terminal();
+                eprintln!("error: a script is stuck, so the program ends without shutting down");
+                process::exit(1);
+            } else if waited >= patience {
+                self.interrupter.break_in();
+            }
         }
-        thread::sleep(TIME_TO_NOTICE);
-        if self.is_shutting_down.load(Relaxed) {
-            thread::sleep(TIME_TO_FINISH);
-        }
-        eprintln!("error: a script is stuck, so the program ends without shutting down");
-        process::exit(1);
     }
 }

@@ -170,10 +170,11 @@ impl Player {
         self.is_listed
     }
 
-    pub(crate) fn send(&mut self, output: &Output, master_volume: f32) {
+    pub(crate) fn send(&mut self, output: &Output, master_volume: f32, is_held: bool) {
         // A voice that is only finishing must not be caught by a loop that is meant for the next play.
         let cycle = if self.status == Status::Stopped { 0..0 } else { self.playhead.cycle() };
-        let orders = Orders { gain: self.volume * master_volume, is_paused: self.status == Status::Paused, cycle };
+        let is_paused = is_held || self.status == Status::Paused;
+        let orders = Orders { gain: self.volume * master_volume, is_paused, cycle };
         if let Some(voice) = &self.voice {
             return voice.steer(&orders);
         }

@@ -18,6 +18,8 @@ pub struct System {
     nominal_rate: u32,
     /// Whether the game has shown that it wants a device.
     pub is_in_use: bool,
+    /// The host has stopped the game for now, so every voice waits where it is.
+    pub is_held: bool,
 }
 
 impl Default for System {
@@ -29,6 +31,7 @@ impl Default for System {
             volume: 1.0,
             nominal_rate: Self::DEFAULT_RATE,
             is_in_use: false,
+            is_held: false,
         }
     }
 }
@@ -89,7 +92,7 @@ impl System {
     /// Has the mixer play what the sounds now ask for.
     pub fn send(&mut self, output: &Output) {
         for player in &self.players {
-            player.borrow_mut().send(output, self.volume);
+            player.borrow_mut().send(output, self.volume, self.is_held);
         }
     }
 }

@@ -5,6 +5,7 @@ mod columns;
 mod compressed;
 mod glsl;
 mod meshes;
+mod panel;
 mod parameters;
 mod pipelines;
 mod programs;
@@ -16,6 +17,7 @@ mod uploads;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+pub use panel::Panel;
 pub use renderer::Renderer;
 
 /// Why GL would not do something.

@@ -3,7 +3,7 @@ use std::rc::Rc;
 use glam::{UVec2, Vec2};
 use glium::backend::Context;
 use glium::uniforms::MagnifySamplerFilter;
-use glium::{BlitTarget, Surface};
+use glium::{BlitTarget, Program, Surface};
 use moai_assets::Image;
 use moai_render::draw_list::Command;
 use moai_render::shader::Compiler;
@@ -11,6 +11,7 @@ use moai_render::{Backend, DrawList, Drawn, Problem};
 
 use crate::canvas::Canvas;
 use crate::compressed::Uploader;
+use crate::panel::Panel;
 use crate::pipelines::{Pipelines, Target};
 use crate::{Error, guarded, programs, textures};
 
@@ -20,6 +21,8 @@ pub struct Renderer {
     canvas: Option<Canvas>,
     /// The whole window, while there is an overlay.
     overlaid: Option<Canvas>,
+    /// Linked when the first panel is made.
+    panel_program: Option<Program>,
     /// The pixels to draw the canvas with, if not one for each window unit.
     pub resolution: Option<UVec2>,
 }
@@ -29,7 +32,7 @@ impl Renderer {
     pub fn new(context: Rc<Context>, backend: &dyn glium::backend::Backend) -> Result<Self, Error> {
         let uploader = Uploader::new(&context, backend)?;
         let pipelines = guarded(|| Pipelines::new(&context, uploader))?;
-        Ok(Self { pipelines, canvas: None, overlaid: None, resolution: None, context })
+        Ok(Self { pipelines, canvas: None, overlaid: None, panel_program: None, resolution: None, context })
     }
 
     fn shown(&self) -> Option<&Canvas> {
@@ -42,8 +45,16 @@ impl Renderer {
         guarded(|| self.overlaid.as_ref().filter(|all| all.units == canvas.units).unwrap_or(canvas).read().map(Some))
     }
 
-    /// Shows the last frame in the middle of a window, between black bars if it is smaller.
-    pub fn present(&self) -> Result<(), Error> {
+    /// Makes a picture, whose colours are premultiplied, ready to be laid over the window.
+    pub fn panel(&mut self, picture: &Image, corner: UVec2) -> Result<Panel, Error> {
+        if self.panel_program.is_none() {
+            self.panel_program = Some(guarded(|| Panel::program(&self.context))?);
+        }
+        guarded(|| Panel::new(&self.context, picture, corner))
+    }
+
+    /// Shows the last frame in the middle of a window, between black bars if it is smaller, and panels over it.
+    pub fn present<'a>(&self, panels: impl IntoIterator<Item = &'a Panel>) -> Result<(), Error> {
         let window = UVec2::from(self.context.get_framebuffer_dimensions());
         let mut frame = glium::Frame::new(Rc::clone(&self.context), window.into());
         if self.shown().is_none_or(|canvas| canvas.pixels() != window) {
@@ -53,7 +64,10 @@ impl Renderer {
         if let Some(canvas) = self.shown() {
             copy_to_middle(canvas, &frame);
         }
-        Ok(frame.finish()?)
+        let mut panels = panels.into_iter().zip(self.panel_program.iter().cycle());
+        let laid = panels.try_for_each(|(panel, program)| guarded(|| panel.draw(&mut frame, program)));
+        frame.finish()?;
+        laid
     }
 
     fn prepare(&mut self, list: &DrawList) -> Result<(), Error> {

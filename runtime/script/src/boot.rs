@@ -19,7 +19,7 @@ macro_rules! built_in {
 }
 
 /// Each is called with the `Native` functions and the private table, which it adds its exports to.
-const BUILT_IN_FILES: [(&str, &str); 9] = built_in!(
+const BUILT_IN_FILES: [(&str, &str); 11] = built_in!(
     "fast_paths.lua",
     "errors.lua",
     "dialect.lua",
@@ -28,7 +28,9 @@ const BUILT_IN_FILES: [(&str, &str); 9] = built_in!(
     "clocks.lua",
     "lifetime.lua",
     "object_model.lua",
-    "network.lua"
+    "network.lua",
+    "inspect.lua",
+    "console.lua"
 );
 
 /// What the built-in Lua files need from Rust.
@@ -130,6 +132,7 @@ pub(crate) fn boot(vm: &mut Vm, options: &Options) -> Result<(), String> {
         cx.scope(crate::controls::export_natives);
         cx.scope(crate::lod::export_natives);
         crate::save_files::install(cx);
+        cx.scope(crate::tools::export_natives);
         run_built_in_files(cx)?;
         crate::modules::install(cx)?;
         let mut functions = FunctionCache { table: cx.new_table(), positions: FxHashMap::default() };

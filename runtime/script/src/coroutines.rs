@@ -94,6 +94,7 @@ impl Cx {
         // `keeping_actions`). If the action gets another body meanwhile, `drop_body` keeps the thread.
         let resumed = unsafe { self.resume_thread(thread, dt) };
         self.coroutines.current = None;
+        let is_reported = self.was_broken_into();
 
         let is_abandoned = self.coroutines.threads.get(id) != Some(&thread);
         if let Some(began) = began {
@@ -108,17 +109,15 @@ impl Cx {
             self.drop_body(id);
         }
         if !matches!(resumed, Resumed::Yielded) {
-            self.end_body(id, resumed, is_abandoned || is_stopped);
+            self.end_body(id, resumed, is_abandoned || is_stopped, is_reported);
         }
     }
 
-    fn end_body(&mut self, id: Id, resumed: Resumed, is_abandoned: bool) {
+    fn end_body(&mut self, id: Id, resumed: Resumed, is_abandoned: bool, is_reported: bool) {
         if let Resumed::Failed { thread, error } = resumed {
-            let description = self.call_private("describeError", |cx| {
-                cx.push(error);
-                cx.push(thread);
-            });
-            if let Some([description]) = description {
+            self.log.problems.has_lost_code = true;
+            let push_both = |cx: &mut Self| _ = (cx.push(error), cx.push(thread));
+            if !is_reported && let Some([description]) = self.call_private("describeError", push_both) {
                 let text = self.text(description).unwrap_or_default();
                 self.log.error(&text);
             }

@@ -9,6 +9,7 @@ use moai_sim::{Event, Id};
 
 use crate::bind::Warning;
 use crate::holds::Slot;
+use crate::tools::Part;
 use crate::vm::{Cx, Kind, Local};
 
 /// Tables nested deeper than this are skipped, and so is a table within itself.
@@ -17,6 +18,7 @@ const MAX_TABLE_DEPTH: usize = 64;
 impl Cx {
     /// With no backend nothing is drawn, but the frame still counts, and grabs get a blank picture.
     pub(crate) fn draw_frame(&mut self, backend: Option<&mut dyn Backend>) {
+        self.tools.meter.end(Part::Other);
         let mut buffers = self.objects_in(self.fixtures.anchor);
         buffers.retain(|&id| id != self.fixtures.screen && self.world.get::<FrameBuffer>(id).is_some());
         buffers.push(self.fixtures.screen);
@@ -39,7 +41,9 @@ impl Cx {
         if backend.is_some() {
             moai_render::draw_touch_overlay(&mut graphics.painter, &world.input.controls.overlay);
         }
+        self.tools.meter.end(Part::DrawList);
         let drawn = backend.map(|backend| backend.draw(self.graphics.painter.list())).unwrap_or_default();
+        self.tools.meter.end(Part::Gl);
         for Problem { origin, text } in drawn.problems {
             self.log.warn(&origin, &Warning::new(text));
         }

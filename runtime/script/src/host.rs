@@ -4,7 +4,7 @@ use moai_render::{Graphics, Stage};
 use moai_sim::geometry::Rect;
 use moai_sim::input::InputEvent;
 use moai_sim::scene::deck::Deck;
-use moai_sim::{Event, Host, Id, World};
+use moai_sim::{Event, Host, Id, Phase, World};
 
 use crate::holds::Slot;
 use crate::vm::{Cx, Kind, Local};
@@ -87,6 +87,14 @@ impl Host for Cx {
 
     fn notice(&mut self, notice: moai_sim::controls::Notice) {
         self.report_notice(notice);
+    }
+
+    fn end_phase(&mut self, phase: Phase) {
+        self.tools.meter.end(phase.into());
+        if phase == Phase::Nodes {
+            let nodes_updated = self.world.nodes_updated();
+            self.tools.meter.count_step(nodes_updated);
+        }
     }
 
     fn deck_rect(&mut self, deck: Id, index: u32) -> Option<Rect> {

@@ -29,6 +29,7 @@ mod saving;
 mod state;
 mod syntax;
 mod testing;
+mod tools;
 mod vm;
 
 pub use assets::{AssetKind, AssetReload};
@@ -41,3 +42,5 @@ pub use runtime::{Options, Runtime};
 pub use save_files::is_windows_device;
 pub use state::{UserFolders, Window};
 pub use syntax::SyntaxChecker;
+pub use tools::{ErrorReport, Excerpt, Part, Problem, Readings, is_unfinished_lua};
+pub use vm::Interrupter;

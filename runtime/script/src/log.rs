@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::bind::Warning;
+use crate::tools::Problems;
 
 /// Generated code could have any number of call sites.
 const MAX_REMEMBERED_SITES: usize = 10_000;
@@ -31,6 +32,7 @@ pub(crate) struct Log {
     pub(crate) is_muted: bool,
     /// While it is there, errors go here and nowhere else.
     pub(crate) held_errors: Option<Vec<String>>,
+    pub(crate) problems: Problems,
     has_failed: bool,
     warned: FxHashSet<String>,
 }
@@ -45,6 +47,7 @@ impl Default for Log {
             rewordings: FxHashMap::default(),
             is_muted: false,
             held_errors: None,
+            problems: Problems::default(),
             has_failed: false,
             warned: FxHashSet::default(),
         }
@@ -67,6 +70,7 @@ impl Log {
         if text.is_empty() || (self.is_muted && !self.warned.insert(text.into())) {
             return;
         }
+        self.problems.note_error(text);
         let line = format!("error: {text}\n");
         if self.file.is_some() {
             self.write(&line);

@@ -11,7 +11,8 @@ use crate::journal::{Call, Source};
 use crate::network::{NetworkDevice, NetworkSettings, NetworkStatus, ServerAddress};
 use crate::outside::Outside;
 use crate::state::{State, UserFolders, Window};
-use crate::vm::{Cx, Vm};
+use crate::tools::Part;
+use crate::vm::{Cx, Interrupter, Vm};
 
 /// How much of the smoothed frame interval each new frame makes up.
 const FRAME_RATE_SMOOTHING: f64 = 0.1;
@@ -30,6 +31,8 @@ pub struct Options {
     pub arguments: Vec<String>,
     /// What the command line says about being a server or a client.
     pub network: NetworkSettings,
+    /// Lets another thread break into a script that is stuck.
+    pub interrupter: Interrupter,
     /// Where the player's files go. With none, as for a game that is not packaged, saves go in `Saved/`.
     pub user_folders: Option<UserFolders>,
     /// The game's files: those on the disk, and those of its pak if it has one.
@@ -54,6 +57,7 @@ impl Runtime {
         let mut state = State { outside, ..State::default() };
         state.log.strict = options.strict;
         state.assets.is_watched = options.watch;
+        state.interrupter = options.interrupter.clone();
         state.jobs = Jobs::new(options.workers);
         state.user_folders = options.user_folders.clone();
         state.network.flags = options.network.clone();
@@ -240,9 +244,9 @@ impl Runtime {
 impl Cx {
     fn run_chunk(&mut self, loader: &str, source: &str) {
         let Some([chunk, problem]) = self.call_private(loader, |cx| _ = cx.push(source)) else { return };
-        match self.text(problem) {
-            Some(problem) => self.log.error(&problem),
-            None => _ = self.call::<0>(chunk, |_| {}),
+        let problem = self.text(problem).inspect(|problem| self.log.error(problem));
+        if problem.is_some() || self.call::<0>(chunk, |_| {}).is_none() {
+            self.log.problems.has_lost_code = true;
         }
     }
 
@@ -257,9 +261,12 @@ impl Cx {
             self.outside.journal.note_network_role();
         }
         self.receive_from_network();
+        self.tools.meter.end(Part::Network);
         run_steps(self);
+        self.tools.meter.end(Part::Other);
         self.end_replication_frame();
         self.network.transmit();
+        self.tools.meter.end(Part::Network);
     }
 
     fn note_frame(&mut self, interval: f64) {
@@ -277,12 +284,16 @@ impl Cx {
             self.outside.journal.count_step();
             self.tend_collector();
             self.poll_jobs();
+            self.tools.meter.end(Part::Other);
             self.keeping_actions(|cx| {
                 cx.begin_replication_step(dt);
+                cx.tools.meter.end(Part::Network);
                 moai_sim::step(cx, dt);
             });
             self.audio.advance(dt);
             self.check_against_journal();
+        } else if self.paused {
+            self.run_typed_input();
         }
     }
 }

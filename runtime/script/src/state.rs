@@ -15,6 +15,8 @@ use crate::log::Log;
 use crate::network::Network;
 use crate::outside::Outside;
 use crate::save_files::SaveFiles;
+use crate::tools::Tools;
+use crate::vm::Interrupter;
 
 /// The window that the scripts want. The host makes the real one match.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -63,6 +65,8 @@ pub(crate) struct State {
     pub(crate) collector: Collector,
     pub(crate) coroutines: Coroutines,
     pub(crate) network: Network,
+    pub(crate) tools: Tools,
+    pub(crate) interrupter: Interrupter,
     pub(crate) pacer: Pacer,
     /// No steps run.
     pub(crate) paused: bool,

@@ -30,6 +30,16 @@ pub trait Host {
 
     /// Asks a script deck for the rectangle of one item.
     fn deck_rect(&mut self, deck: Id, index: u32) -> Option<Rect>;
+
+    /// For a host that times the phases of a step.
+    fn end_phase(&mut self, _phase: Phase) {}
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    Input,
+    Actions,
+    Nodes,
 }
 
 impl dyn Host + '_ {

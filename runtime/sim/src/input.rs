@@ -118,6 +118,8 @@ pub enum InputEvent {
     TouchControls {
         shown: bool,
     },
+    /// A whole entry that has been typed at the console.
+    Console(String),
 }
 
 /// A key, a mouse button or a finger.
@@ -157,6 +159,16 @@ impl Input {
     /// Queues an event for the next step that begins.
     pub fn push(&mut self, event: InputEvent) {
         self.queue.push(event);
+    }
+
+    pub fn has_typed(&self) -> bool {
+        self.queue.iter().any(|event| matches!(event, InputEvent::Console(_)))
+    }
+
+    /// Takes the console's entries out of the queue.
+    pub fn take_typed(&mut self) -> Vec<String> {
+        let typed = self.queue.extract_if(.., |event| matches!(event, InputEvent::Console(_)));
+        typed.filter_map(|event| if let InputEvent::Console(line) = event { Some(line) } else { None }).collect()
     }
 
     pub fn key(&self, code: u32) -> Switch {

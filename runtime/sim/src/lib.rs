@@ -20,16 +20,19 @@ pub mod scene;
 pub mod touch;
 mod world;
 
-pub use host::{Event, Host};
+pub use host::{Event, Host, Phase};
 pub use part::{Packed, Part};
 pub use world::{Held, Hold, Id, World};
 
 /// Runs one step of `dt` seconds: the input queue, then the action tree, then the node graph.
 pub fn step(host: &mut dyn Host, dt: f64) {
     input::deliver(host);
+    host.end_phase(Phase::Input);
     action::advance_tree(host, dt as f32);
+    host.end_phase(Phase::Actions);
     graph::update_dirty(host);
     let world = host.world();
     world.settle_partitions();
     world.elapsed += dt;
+    host.end_phase(Phase::Nodes);
 }

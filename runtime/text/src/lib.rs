@@ -19,6 +19,7 @@ mod markup;
 mod sheet;
 mod style;
 mod text_box;
+mod typewriter;
 
 pub use bmfont::BmFont;
 pub use bundle::Bundle;
@@ -31,6 +32,7 @@ pub use layout::{Align, Format, WordBreak};
 pub use sheet::Sheet;
 pub use style::Style;
 pub use text_box::TextBox;
+pub use typewriter::Typewriter;
 
 /// Why a file is of no use.
 #[derive(Debug, thiserror::Error)]

@@ -7,6 +7,7 @@ mod layout;
 mod pads;
 mod screen;
 mod speaker;
+mod tools;
 
 use std::time::Instant;
 
@@ -24,7 +25,14 @@ const WITHOUT_A_WINDOW: &str = "To run without one, use --offscreen, which draws
 
 pub(crate) fn run(game: &mut Game) -> Result<(), Failure> {
     // Under `--frames` or with a network role a game may open its window late, or never, and until then it needs no display.
-    while game.is_running() && !game.has_window() {
+    let mut display = None;
+    while !game.has_window() {
+        if game.needs_window_for_error() && display.get_or_insert_with(EventLoop::new).is_ok() {
+            game.note_screen();
+            break;
+        } else if !game.is_running() {
+            break;
+        }
         game.run_unseen_frame();
     }
     if !game.is_running() {
@@ -35,7 +43,8 @@ pub(crate) fn run(game: &mut Game) -> Result<(), Failure> {
             "cannot open a window: there is no display (DISPLAY or WAYLAND_DISPLAY)\n{WITHOUT_A_WINDOW}"
         ))
     };
-    let events = EventLoop::new().map_err(no_display)?;
+    let events = display.unwrap_or_else(EventLoop::new).map_err(no_display)?;
+    game.note_screen();
     let mut app = App { game, screen: None, outcome: Ok(()) };
     events.run_app(&mut app).map_err(|cause| Failure::System(format!("the display has failed: {cause}")))?;
     app.outcome
@@ -65,7 +74,7 @@ impl ApplicationHandler for App<'_> {
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         match (event, &mut self.screen) {
             (WindowEvent::CloseRequested, Some(screen)) => {
-                if !screen.ask_to_close(&mut self.game.runtime) {
+                if !screen.ask_to_close(self.game) {
                     events.exit();
                 }
             }
@@ -77,7 +86,7 @@ impl ApplicationHandler for App<'_> {
                     self.game.restart_on_request();
                 }
             }
-            (event, Some(screen)) => screen.handle(&event, &mut self.game.runtime),
+            (event, Some(screen)) => screen.handle(&event, self.game),
             _ => {}
         }
     }

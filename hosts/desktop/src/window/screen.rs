@@ -6,7 +6,6 @@ use glam::{IVec2, UVec2};
 use glium::backend::Backend;
 use moai_gl::{Error, Renderer};
 use moai_host_common::Game;
-use moai_script::Runtime;
 use moai_sim::input::InputEvent;
 use winit::dpi::{LogicalSize, PhysicalPosition, PhysicalSize};
 use winit::event::WindowEvent;
@@ -18,8 +17,12 @@ use super::input::Translator;
 use super::layout::Layout;
 use super::pads::Pads;
 use super::speaker::Speaker;
+use super::tools::Tools;
 use crate::context;
 use crate::drawing::Drawing;
+
+/// For a game that has failed before it could say what window it wants.
+const ERROR_WINDOW: (&str, UVec2) = ("Error", UVec2::new(800, 600));
 
 pub(super) struct Screen {
     pub(super) renderer: Renderer,
@@ -37,6 +40,7 @@ pub(super) struct Screen {
     /// Where the input method is to show its suggestions, in pixels, while it is on.
     caret: Option<IVec2>,
     speaker: Speaker,
+    tools: Tools,
 }
 
 fn logical(size: UVec2) -> LogicalSize<u32> {
@@ -46,8 +50,8 @@ fn logical(size: UVec2) -> LogicalSize<u32> {
 impl Screen {
     pub(super) fn open(events: &ActiveEventLoop, game: &Game) -> Result<Self, Error> {
         let moai_script::Window { title, size, .. } = game.runtime.window().clone();
-        let attributes =
-            Window::default_attributes().with_title(&title).with_inner_size(logical(size.unwrap_or(UVec2::ONE)));
+        let (first_title, first_size) = size.map_or(ERROR_WINDOW, |size| (&title, size));
+        let attributes = Window::default_attributes().with_title(first_title).with_inner_size(logical(first_size));
         let branding = Branding::of(game);
         let attributes = branding.apply(attributes);
         let (window, context, renderer) = context::window_and_renderer(events, attributes, !game.runs_flat_out())?;
@@ -61,31 +65,36 @@ impl Screen {
             reported_size: UVec2::ZERO,
             caret: None,
             speaker: Speaker::default(),
+            tools: Tools::default(),
             renderer,
             context,
             window,
         })
     }
 
-    pub(super) fn handle(&mut self, event: &WindowEvent, runtime: &mut Runtime) {
+    pub(super) fn handle(&mut self, event: &WindowEvent, game: &mut Game) {
         match *event {
             WindowEvent::Resized(size) if size.width > 0 && size.height > 0 => {
                 self.size = UVec2::new(size.width, size.height)
             }
             // Showing a frame in a window that cannot be seen may block until it can.
             WindowEvent::Occluded(is_hidden) => self.is_hidden = is_hidden,
+            _ if self.tools.handle(event, game, self.window.scale_factor() as f32) => {}
             _ => {
+                let runtime = &mut game.runtime;
                 let layout = Layout { canvas: runtime.canvas(), window: self.size };
                 self.input.translate(event, layout, &mut |event| runtime.push_input(event));
             }
         }
     }
 
-    /// Returns whether the game is going to decide. One that is not stepping could never answer.
-    pub(super) fn ask_to_close(&mut self, runtime: &mut Runtime) -> bool {
-        let decides = runtime.controls().requests.close && !runtime.is_paused() && !runtime.has_frames_to_replay();
+    /// Returns whether the game is going to decide. One that is not stepping could never answer, and one
+    /// behind the error screen could not be seen to.
+    pub(super) fn ask_to_close(&mut self, game: &mut Game) -> bool {
+        let cannot_answer = game.runtime.is_paused() || game.runtime.has_frames_to_replay() || game.shows_error();
+        let decides = game.runtime.controls().requests.close && !cannot_answer;
         if decides {
-            runtime.push_input(InputEvent::CloseRequest);
+            game.runtime.push_input(InputEvent::CloseRequest);
         }
         decides
     }
@@ -96,23 +105,29 @@ impl Screen {
             game.runtime.push_input(InputEvent::WindowShape { width: self.size.x, height: self.size.y });
         }
         let units = (self.size.as_dvec2() / self.window.scale_factor()).round().as_uvec2().max(UVec2::ONE);
-        if game.runtime.handles_resize() && units != game.runtime.canvas() && !game.runtime.is_paused() {
+        let is_stepping = !game.runtime.is_paused() && !game.stands_still();
+        if game.runtime.handles_resize() && units != game.runtime.canvas() && is_stepping {
             game.runtime.push_input(InputEvent::Resize { width: units.x, height: units.y });
         }
-        if !game.advance() {
+        self.tools.begin_work(game);
+        let has_frame = game.advance();
+        if !has_frame && !game.stands_still() {
             return Ok(());
         }
         // A device cannot keep up with virtual time.
         if !game.runs_flat_out() {
-            game.runtime.with_sounds(|sounds| self.speaker.play(sounds));
+            game.runtime.with_sounds(|sounds| self.speaker.play(sounds, !has_frame));
         }
         self.apply(game.runtime.window());
         let layout = Layout { canvas: game.runtime.canvas(), window: self.size };
         self.place_caret(game.runtime.controls().requests.text_entry.map(|caret| layout.to_window(caret)));
         self.renderer.resolution = Some(layout.resolution());
         self.context.resize(self.size.into());
-        game.draw(Some(&mut self.renderer));
-        if self.is_hidden { Ok(()) } else { self.renderer.present() }
+        if has_frame {
+            game.draw(Some(&mut self.renderer));
+        }
+        let scale_factor = self.window.scale_factor() as f32;
+        if self.is_hidden { Ok(()) } else { self.tools.present(game, &mut self.renderer, self.size, scale_factor) }
     }
 
     /// An input method takes keys for itself, so it is on only while the game asks for text.

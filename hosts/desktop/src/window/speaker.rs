@@ -18,8 +18,9 @@ pub(super) struct Speaker {
 }
 
 impl Speaker {
-    /// Call it after each frame's steps.
-    pub(super) fn play(&mut self, sounds: &mut System) {
+    /// Call it after each frame's steps, or in their place while the game `stands_still`.
+    pub(super) fn play(&mut self, sounds: &mut System, stands_still: bool) {
+        sounds.is_held = stands_still;
         if sounds.is_in_use
             && let Some(output) = self.device.get_or_insert_with(Device::open).output()
         {

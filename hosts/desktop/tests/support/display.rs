@@ -33,10 +33,15 @@ impl Display {
 
     pub fn open_with(&self, command: &mut Command, title: &str) -> (Process, String) {
         let game = Process::start(command.env("DISPLAY", &self.name));
+        (game, self.focus(title))
+    }
+
+    /// Waits for a window, moves it to the upper left corner, and returns its id.
+    pub fn focus(&self, title: &str) -> String {
         let find = || self.xdotool(&format!("search --onlyvisible --name {title}")).lines().next().map(str::to_owned);
         let window = eventually("the window", find);
         self.xdotool(&format!("windowmove {window} 0 0 windowfocus --sync {window}"));
-        (game, window)
+        window
     }
 
     pub fn xdotool(&self, commands: &str) -> String {

@@ -1,6 +1,7 @@
 //! Starts programs and waits for them. The tests of `moai-server` use this too.
 
 use std::fs::{self, File};
+use std::io::Write;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -52,9 +53,22 @@ pub struct Process {
 
 impl Process {
     pub fn start(command: &mut Command) -> Self {
+        Self::start_with_input(command, Stdio::null())
+    }
+
+    /// With a pipe for its standard input.
+    pub fn start_fed(command: &mut Command) -> Self {
+        Self::start_with_input(command, Stdio::piped())
+    }
+
+    pub fn feed(&mut self, text: &str) {
+        self.child.stdin.as_mut().unwrap().write_all(text.as_bytes()).unwrap();
+    }
+
+    fn start_with_input(command: &mut Command, input: Stdio) -> Self {
         let output = tempfile::tempdir().unwrap();
         let [stdout, stderr] = ["stdout", "stderr"].map(|name| File::create(output.path().join(name)).unwrap());
-        let child = command.stdin(Stdio::null()).stdout(stdout).stderr(stderr).spawn();
+        let child = command.stdin(input).stdout(stdout).stderr(stderr).spawn();
         Self { child: child.unwrap_or_else(|cause| panic!("cannot start {command:?}: {cause}")), output }
     }
 

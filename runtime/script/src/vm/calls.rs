@@ -61,7 +61,7 @@ impl Cx {
         // SAFETY: the function and its arguments are on top, and the call is protected.
         let status = unsafe { ffi::lua_pcall(self.lua, argument_count, result_count as c_int, handler.0) };
         self.call_depth -= 1;
-        if status != ffi::LUA_OK && self.exit_status.is_none() {
+        if !self.was_broken_into() && status != ffi::LUA_OK && self.exit_status.is_none() {
             let text = self.text(Local(self.top())).unwrap_or_else(|| "an error that cannot be described".into());
             self.log.error(&text);
         }

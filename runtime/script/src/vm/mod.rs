@@ -13,6 +13,7 @@
 mod calls;
 mod entry;
 mod holdings;
+mod interrupter;
 mod objects;
 mod stack;
 mod threads;
@@ -24,6 +25,7 @@ use std::ptr::NonNull;
 
 use moai_luajit::mlua::{Lua, ffi};
 
+pub use interrupter::Interrupter;
 pub(crate) use objects::slot;
 pub(crate) use stack::{Kind, Local, Push};
 pub(crate) use threads::{Resumed, Thread};
@@ -115,7 +117,9 @@ impl Vm {
         };
         let shared =
             NonNull::from(Box::leak(Box::new(Shared { state, registry, stack_base: 0, fast_results: [0.0; 4] })));
-        Some(Self { main_thread, shared })
+        let mut vm = Self { main_thread, shared };
+        vm.attach_interrupter();
+        Some(vm)
     }
 
     /// mlua's own face, for setting up.
@@ -147,6 +151,7 @@ impl Vm {
 
 impl Drop for Vm {
     fn drop(&mut self) {
+        self.detach_interrupter();
         // SAFETY: no call is under way. Closing runs finalizers, which may still call into the runtime; after it,
         // nothing points to what came from `Box::leak`.
         unsafe {

@@ -92,6 +92,11 @@ impl Action {
         self.parent.is_some()
     }
 
+    /// The action that it waits for.
+    pub fn blocker(&self) -> Option<Id> {
+        self.blocker
+    }
+
     pub fn children(&self) -> impl Iterator<Item = Id> {
         self.dependants.iter().flat_map(|dependants| dependants.children.iter().flatten().copied())
     }

@@ -113,6 +113,13 @@ impl World {
         self.find_link(target, |link| link.to == to).map(|(_, link)| (link.source, link.from))
     }
 
+    /// Each link into a node: its source, the source's attribute and the node's own.
+    pub fn links_into(&self, target: Id) -> impl Iterator<Item = (Id, Attr, Attr)> {
+        let vertex = self.objects.get(target).and_then(|object| object.node.vertex());
+        let links = vertex.into_iter().flat_map(|vertex| self.graph.links.inputs(vertex));
+        links.map(|(_, link)| (link.source, link.from, link.to))
+    }
+
     /// Has `target` update after `source` whenever that one does.
     pub fn link_node(&mut self, target: Id, source: Id) {
         if source != target && self.find_link(target, |link| link.to == attr::NONE && link.source == source).is_none() {

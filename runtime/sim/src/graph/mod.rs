@@ -78,6 +78,7 @@ pub(crate) struct Graph {
     links: links::Links,
     schedule: mark::Schedule,
     phases_run: u32,
+    updated_in_last_phase: usize,
     /// Updates under way; more than one when a callback forces another.
     nesting: u32,
     /// Kept for its capacity.
@@ -123,6 +124,11 @@ struct Hooks {
 impl Part for Hooks {}
 
 impl World {
+    /// How many nodes were dirty in the last step.
+    pub fn nodes_updated(&self) -> usize {
+        self.graph.updated_in_last_phase
+    }
+
     /// Gives an object a part, and makes it a node that the part takes part in.
     pub fn add_node_part<P: NodePart>(&mut self, id: Id, part: P) {
         let hooks = Hooks {

@@ -50,6 +50,7 @@ pub(crate) fn update_dirty(host: &mut dyn Host) {
     let world = host.world();
     world.report_updates(next);
     world.graph.schedule.dirty.drain(..next);
+    world.graph.updated_in_last_phase = next;
     world.graph.schedule.phase = None;
     world.mark_deferred();
 }

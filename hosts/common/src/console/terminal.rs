@@ -1,0 +1,205 @@
+//! The terminal's modes, which must be as they were found whenever the process ends or is suspended.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Write, stdin, stdout};
+use std::os::fd::AsFd;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread;
+
+use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
+use nix::sys::termios::{self, LocalFlags, SetArg, SpecialCharacterIndices as Special, Termios};
+use nix::unistd::{getpgrp, tcgetpgrp};
+use signal_hook::consts::{SIGHUP, SIGQUIT, SIGTSTP};
+use signal_hook::iterator::Signals;
+
+use super::output::Diversion;
+
+pub(super) const PROMPT: &str = "> ";
+const ERASE_BELOW: &str = "\r\x1b[J";
+const BRACKETED_PASTE: [&str; 2] = ["\x1b[?2004l", "\x1b[?2004h"];
+
+/// There is one terminal, and the threads that end the process must reach it too.
+static TERMINAL: Mutex<Option<Terminal>> = Mutex::new(None);
+
+struct Terminal {
+    device: File,
+    /// The modes that were found, while ours are in force.
+    found: Option<Termios>,
+    /// Ours, while the process is suspended or in the background.
+    shelved: Option<Termios>,
+    /// While the editor is reading an entry.
+    draft: Option<Draft>,
+    diversion: Option<Diversion>,
+}
+
+/// What the editor has on the screen.
+struct Draft {
+    /// On each side of the cursor, once the editor has drawn it.
+    text: Option<(String, String)>,
+    columns: usize,
+}
+
+fn lock() -> MutexGuard<'static, Option<Terminal>> {
+    TERMINAL.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Whether standard input is this process's own terminal, and one that can move its cursor.
+pub(super) fn is_there() -> bool {
+    let is_dumb = std::env::var("TERM").is_ok_and(|name| ["dumb", "cons25", "emacs"].contains(&name.as_str()));
+    tcgetpgrp(stdin()).is_ok() && !is_dumb
+}
+
+/// If not, a pager may be reading the same keys.
+pub(super) fn shows_output() -> bool {
+    stdout().is_terminal()
+}
+
+fn is_in_foreground() -> bool {
+    tcgetpgrp(stdin()) == Ok(getpgrp())
+}
+
+pub(super) fn open() -> io::Result<()> {
+    let device = File::options().write(true).open("/dev/tty")?;
+    let mut signals = Signals::new([SIGTSTP, SIGQUIT, SIGHUP])?;
+    thread::Builder::new().name("terminal".into()).spawn(move || {
+        for signal in signals.forever() {
+            // The lock is held while the process is stopped, so that no other thread takes the terminal back first.
+            let mut terminal = lock();
+            terminal.iter_mut().for_each(Terminal::shelve);
+            _ = signal_hook::low_level::emulate_default_handler(signal);
+        }
+    })?;
+    *lock() = Some(Terminal { device, found: None, shelved: None, draft: None, diversion: None });
+    Ok(())
+}
+
+/// Leaves the terminal as it was found, for good.
+pub(crate) fn release() {
+    end_diversion();
+    if let Some(mut terminal) = lock().take() {
+        terminal.shelve();
+    }
+}
+
+/// Takes the terminal if the process is in the foreground, and returns whether a key is waiting for an idle editor.
+pub(super) fn tend() -> bool {
+    let mut terminal = lock();
+    let Some(terminal) = terminal.as_mut().filter(|_| is_in_foreground()) else { return false };
+    if terminal.found.is_none() {
+        terminal.take_over();
+    }
+    let input = stdin();
+    let mut keys = [PollFd::new(input.as_fd(), PollFlags::POLLIN)];
+    terminal.draft.is_none() && poll(&mut keys, PollTimeout::ZERO) == Ok(1)
+}
+
+/// Until [`end_draft`], output appears above what is being typed. Gives nothing if the
+/// terminal has been released.
+pub(super) fn begin_draft(columns: usize) -> Option<()> {
+    let mut terminal = lock();
+    let terminal = terminal.as_mut()?;
+    terminal.draft = Some(Draft { text: None, columns: columns.max(1) });
+    terminal.diversion = Diversion::start(show_output).ok();
+    Some(())
+}
+
+pub(super) fn note_draft(text: &str, cursor: usize) {
+    if let Some(Terminal { draft: Some(draft), .. }) = lock().as_mut() {
+        // Ctrl+C goes to the editor, which has made a note of that key and will restore it. Ctrl+Z stays a signal.
+        if let (None, Ok(mut modes)) = (&draft.text, termios::tcgetattr(stdin())) {
+            modes.control_chars[Special::VINTR as usize] = termios::_POSIX_VDISABLE;
+            _ = termios::tcsetattr(stdin(), SetArg::TCSANOW, &modes);
+        }
+        draft.text = text.split_at_checked(cursor).map(|(before, after)| (before.into(), after.into()));
+    }
+}
+
+/// Returns whether anything had been typed.
+pub(super) fn end_draft() -> bool {
+    let draft = lock().as_mut().and_then(|terminal| {
+        terminal.write(BRACKETED_PASTE[1]);
+        terminal.draft.take()
+    });
+    end_diversion();
+    draft.and_then(|draft| draft.text).is_some_and(|(before, after)| !before.is_empty() || !after.is_empty())
+}
+
+pub(super) fn has_draft() -> bool {
+    lock().as_ref().is_some_and(|terminal| terminal.draft.is_some())
+}
+
+/// The last of the output needs the lock to be shown.
+fn end_diversion() {
+    let diversion = lock().as_mut().and_then(|terminal| terminal.diversion.take());
+    drop(diversion);
+}
+
+fn show_output(bytes: &[u8]) {
+    match lock().as_mut() {
+        Some(terminal) => {
+            let (erase, redraw) = terminal.around_draft();
+            _ = terminal.device.write_all(&[erase.as_bytes(), bytes, redraw.as_bytes()].concat());
+        }
+        None => _ = io::stderr().write_all(bytes),
+    }
+}
+
+impl Terminal {
+    /// Keys come one at a time, and are not echoed, so that the editor can start with the first of them.
+    fn take_over(&mut self) {
+        let Ok(found) = termios::tcgetattr(stdin()) else { return };
+        let is_first = self.shelved.is_none();
+        let modes = self.shelved.take().unwrap_or_else(|| {
+            let mut modes = found.clone();
+            modes.local_flags.remove(LocalFlags::ICANON | LocalFlags::ECHO);
+            (modes.control_chars[Special::VMIN as usize], modes.control_chars[Special::VTIME as usize]) = (1, 0);
+            modes
+        });
+        self.found = Some(found);
+        _ = termios::tcsetattr(stdin(), SetArg::TCSANOW, &modes);
+        let greeting = if is_first { "console: type Lua here, or help\n" } else { "" };
+        self.write(&format!("{greeting}{}{}", BRACKETED_PASTE[1], self.around_draft().1));
+    }
+
+    fn shelve(&mut self) {
+        let Some(found) = self.found.take() else { return };
+        self.write(&format!("{}{}", self.around_draft_of(true).0, BRACKETED_PASTE[0]));
+        self.shelved = termios::tcgetattr(stdin()).ok();
+        _ = termios::tcsetattr(stdin(), SetArg::TCSANOW, &found);
+    }
+
+    /// What erases the draft, and what draws it again with the cursor where the editor has left it.
+    fn around_draft(&self) -> (String, String) {
+        self.around_draft_of(self.found.is_some())
+    }
+
+    fn around_draft_of(&self, is_shown: bool) -> (String, String) {
+        let Some(Draft { text: Some((before, after)), columns }) = self.draft.as_ref().filter(|_| is_shown) else {
+            return Default::default();
+        };
+        let head = format!("{PROMPT}{before}");
+        let (row, column) = cursor_after(&head, *columns);
+        let (last_row, _) = cursor_after(&format!("{head}{after}"), *columns);
+        // The space takes a cursor at the very end of a row on to the next.
+        let redraw = format!("{head}{after} \r{}{}", step(last_row - row, 'A'), step(column, 'C'));
+        (step(row, 'A') + ERASE_BELOW, redraw)
+    }
+
+    fn write(&mut self, text: &str) {
+        _ = self.device.write_all(text.as_bytes());
+    }
+}
+
+/// The row and the column that the cursor is in when this has been written.
+fn cursor_after(text: &str, columns: usize) -> (usize, usize) {
+    let (above, last) = text.rsplit_once('\n').unwrap_or(("", text));
+    let rows_above: usize =
+        above.split_terminator('\n').map(|line| line.chars().count().div_ceil(columns).max(1)).sum();
+    let rows_above = rows_above + usize::from(above.ends_with('\n'));
+    (rows_above + last.chars().count() / columns, last.chars().count() % columns)
+}
+
+/// Moves the cursor. A terminal takes a count of 0 for 1.
+fn step(count: usize, direction: char) -> String {
+    if count == 0 { String::new() } else { format!("\x1b[{count}{direction}") }
+}

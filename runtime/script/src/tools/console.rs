@@ -1,0 +1,81 @@
+//! Runs the lines that are typed at the console. `console.lua` has the commands.
+
+use std::io::{self, Write};
+
+use moai_luajit::mlua::{Error, Lua, LuaOptions, StdLib};
+
+use crate::Runtime;
+use crate::vm::Cx;
+
+#[derive(Default)]
+pub(super) struct Console {
+    pub(super) is_running_line: bool,
+    /// Is called before the game first reads standard input.
+    on_claim: Option<Box<dyn FnOnce()>>,
+    is_input_claimed: bool,
+}
+
+impl Console {
+    pub(super) fn claim_input(&mut self) {
+        self.is_input_claimed = true;
+        if let Some(give_way) = self.on_claim.take() {
+            give_way();
+        }
+    }
+}
+
+/// A mistake at the console is no error of the game's: it has no screen, and leaves the exit status alone.
+pub(super) fn complain(text: &str) {
+    _ = io::stderr().write_all(format!("{text}\n").as_bytes());
+}
+
+/// Whether more lines must follow before this can run, as a statement or as an expression.
+pub fn is_unfinished_lua(text: &str) -> bool {
+    let Ok(lua) = Lua::new_with(StdLib::NONE, LuaOptions::default()) else { return false };
+    let expression = format!("return {}", text.trim_start().trim_start_matches('='));
+    let outcomes = [expression.as_str(), text].map(|source| {
+        let source = crate::dialect::adapt(source.into()).unwrap_or_default();
+        lua.load(source).into_function().map(drop)
+    });
+    outcomes.iter().all(Result::is_err)
+        && outcomes.iter().any(|outcome| matches!(outcome, Err(Error::SyntaxError { incomplete_input: true, .. })))
+}
+
+impl Cx {
+    pub(crate) fn run_console_line(&mut self, line: &str) {
+        let has_lost_code = self.log.problems.has_lost_code;
+        self.tools.console.is_running_line = true;
+        self.scope(|cx| _ = cx.call_private::<0>("runConsoleLine", |cx| _ = cx.push(line)));
+        self.tools.console.is_running_line = false;
+        self.log.problems.has_lost_code = has_lost_code;
+    }
+
+    /// While no steps run, the console's entries go ahead of the rest of the input queue.
+    pub(crate) fn run_typed_input(&mut self) {
+        for line in self.world.input.take_typed() {
+            self.run_console_line(&line);
+        }
+    }
+}
+
+impl Runtime {
+    /// Whether an entry from the console is still in the input queue.
+    pub fn has_typed_input(&self) -> bool {
+        self.vm.state().world.input.has_typed()
+    }
+
+    /// Runs those entries now, for a host that is holding the game still.
+    pub fn run_typed_input(&mut self) {
+        self.vm.enter(Cx::run_typed_input);
+    }
+
+    /// Whether the game has read standard input.
+    pub fn reads_standard_input(&self) -> bool {
+        self.vm.state().tools.console.is_input_claimed
+    }
+
+    /// Has `give_way` called just before the game first reads standard input.
+    pub fn before_reading_standard_input(&mut self, give_way: impl FnOnce() + 'static) {
+        self.vm.enter(|cx| cx.tools.console.on_claim = Some(Box::new(give_way)));
+    }
+}

@@ -1,0 +1,69 @@
+//! What a developer looks at a running game through: errors, Ctrl+C, the console, the meter and Graphviz. Only a
+//! console line or a break changes a run; nothing that a script can read depends on the rest.
+
+mod console;
+mod graphviz;
+mod interruption;
+mod meter;
+mod problems;
+mod sources;
+
+pub use console::is_unfinished_lua;
+pub use meter::{Part, Readings};
+pub(crate) use problems::Problems;
+pub use problems::{ErrorReport, Problem};
+pub use sources::Excerpt;
+
+use crate::bind::prelude::*;
+
+#[derive(Default)]
+pub(crate) struct Tools {
+    pub(crate) meter: meter::Meter,
+    pub(crate) interruption: interruption::Interruption,
+    console: console::Console,
+}
+
+/// What `console.lua` and `moai.graphviz` need from Rust.
+#[class(hidden, singleton)]
+impl ToolsNative {
+    /// Writes to standard error, wherever the game has sent its log.
+    fn complain(_cx: &mut Cx, text: String) {
+        console::complain(&text);
+    }
+
+    /// Tells the host that the game is about to read standard input.
+    fn claimStandardInput(cx: &mut Cx) {
+        cx.tools.console.claim_input();
+    }
+
+    /// Whether Lua code is being unwound for a break, which has been reported already.
+    fn isBreaking(cx: &mut Cx) -> bool {
+        cx.tools.interruption.is_unwinding
+    }
+
+    /// The class of an object, or nothing for any other value.
+    fn className(cx: &mut Cx, value: Local) -> Option<&'static str> {
+        cx.class_of(value).map(|class| class.name)
+    }
+
+    /// The action tree as Graphviz.
+    fn actionTree(cx: &mut Cx) -> String {
+        cx.action_tree_as_dot()
+    }
+
+    /// The node graph as Graphviz: all of it, or what is joined to one node.
+    fn nodeGraph(cx: &mut Cx, node: Local) -> Fallible<String> {
+        let id = cx.id(node).filter(|&id| cx.world.get::<moai_sim::graph::Node>(id).is_some());
+        if id.is_none() && cx.kind(node) != Kind::Nil {
+            return Err(Fault::Error("bad argument #1 to 'nodeGraph' (MOAINode expected)".into()));
+        }
+        Ok(cx.node_graph_as_dot(id))
+    }
+}
+
+/// Leaves those functions where the built-in Lua files find them.
+pub(crate) fn export_natives(cx: &mut Cx) {
+    let functions = ToolsNative::class().functions.iter().map(|function| (function.name, function));
+    let natives = cx.table_of(functions, Cx::push_function);
+    cx.set_private("toolsNative", natives);
+}

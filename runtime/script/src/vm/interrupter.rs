@@ -1,0 +1,110 @@
+//! Breaks into running Lua code from another thread.
+
+use std::ffi::CStr;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::ptr::NonNull;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use moai_luajit::mlua::ffi;
+
+use super::{Cx, Vm};
+
+/// Where in Lua's registry the hook finds the runtime.
+const SHARED_KEY: &CStr = c"moai-host";
+
+/// Reaches the newest runtime that was given it in its options.
+#[derive(Clone, Debug, Default)]
+pub struct Interrupter(Arc<Inner>);
+
+#[derive(Debug, Default)]
+struct Inner {
+    /// The process outlives a break into the game's own code, to wait for a fix.
+    awaits_fixes: bool,
+    is_asked: AtomicBool,
+    is_final: AtomicBool,
+    target: Mutex<Option<Target>>,
+}
+
+#[derive(Debug, PartialEq)]
+struct Target(*mut ffi::lua_State);
+
+// SAFETY: another thread only passes it to `lua_sethook`, under the lock that must be taken before the state closes.
+unsafe impl Send for Target {}
+
+impl Interrupter {
+    pub fn new(awaits_fixes: bool) -> Self {
+        Self(Arc::new(Inner { awaits_fixes, ..Inner::default() }))
+    }
+
+    /// Notes a request to stop. A final one ends the process whatever the code that is broken into.
+    pub fn ask(&self, is_final: bool) {
+        self.0.is_final.fetch_or(is_final, SeqCst);
+        self.0.is_asked.store(true, SeqCst);
+    }
+
+    /// Whether a request stands. One that has been met by a break that the process outlives does not.
+    pub fn is_asked(&self) -> bool {
+        self.0.is_asked.load(SeqCst) || self.0.is_final.load(SeqCst)
+    }
+
+    /// Has the Lua code that is running, or the next to run, end with an error that says where it was.
+    pub fn break_in(&self) {
+        if let Some(Target(lua)) = *self.target() {
+            // SAFETY: the state is open while the lock is held. LuaJIT lets a hook be set asynchronously, as its
+            // own interpreter does for Ctrl+C, which on Windows is also from another thread.
+            unsafe { ffi::lua_sethook(lua, Some(raise), ffi::LUA_MASKCOUNT, 1) };
+        }
+    }
+
+    pub(crate) fn may_be_survived(&self, is_typed: bool) -> bool {
+        (is_typed || self.0.awaits_fixes) && !self.0.is_final.load(SeqCst)
+    }
+
+    pub(crate) fn withdraw(&self) {
+        self.0.is_asked.store(false, SeqCst);
+    }
+
+    fn target(&self) -> MutexGuard<'_, Option<Target>> {
+        self.0.target.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Vm {
+    pub(super) fn attach_interrupter(&mut self) {
+        // SAFETY: no call is under way, and there is room for a value.
+        unsafe {
+            ffi::lua_pushlightuserdata(self.main_thread, self.shared.as_ptr().cast());
+            ffi::lua_setfield(self.main_thread, ffi::LUA_REGISTRYINDEX, SHARED_KEY.as_ptr());
+        }
+        *self.state().interrupter.target() = Some(Target(self.main_thread));
+    }
+
+    pub(super) fn detach_interrupter(&mut self) {
+        self.state().interrupter.target().take_if(|target| *target == Target(self.main_thread));
+    }
+}
+
+/// Runs before every instruction, so that not even `pcall` keeps the code running.
+unsafe extern "C-unwind" fn raise(lua: *mut ffi::lua_State, _: *mut ffi::lua_Debug) {
+    // SAFETY: a hook has room for a value. The key holds the address of `Shared`, which outlives the Lua state.
+    let (shared, argument_count) = unsafe {
+        ffi::lua_getfield(lua, ffi::LUA_REGISTRYINDEX, SHARED_KEY.as_ptr());
+        let shared = ffi::lua_touserdata(lua, -1);
+        ffi::lua_pop(lua, 1);
+        (NonNull::new(shared.cast()), ffi::lua_gettop(lua))
+    };
+    // Lua is running, so by rule 1 nothing else borrows the state.
+    let Some(mut cx) = shared.map(|shared| Cx { lua, shared, function: None, argument_count }) else { return };
+    if !cx.tools.interruption.is_unwinding && cx.exit_status.is_none() {
+        if !cx.interrupter.is_asked() {
+            return cx.set_unwinding(false);
+        }
+        _ = catch_unwind(AssertUnwindSafe(|| cx.note_break()));
+    }
+    // SAFETY: a hook has room for a value and may raise; this frame has nothing left to drop.
+    unsafe {
+        ffi::lua_pushliteral(lua, c"interrupted");
+        ffi::lua_error(lua);
+    }
+}

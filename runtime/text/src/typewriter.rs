@@ -1,0 +1,48 @@
+//! Monospaced text straight onto an image, for the host's own screens. It makes no object that a game could see.
+
+use std::rc::Rc;
+
+use glam::{IVec2, ivec2};
+use moai_assets::Image;
+use rustc_hash::FxHashMap;
+
+use crate::Face;
+use crate::face::Scaler;
+use crate::glyph::Drawing;
+
+pub struct Typewriter {
+    scaler: Scaler,
+    drawings: FxHashMap<char, Drawing>,
+    /// The pixels that one character takes, with the gap between lines.
+    pub cell: IVec2,
+}
+
+impl Typewriter {
+    /// The size is in pixels.
+    pub fn new(size: f32) -> Self {
+        let face = Face::parse(dejavu::sans_mono::regular()).expect("the built-in font is whole");
+        let scaler = Scaler::new(Rc::new(face), size);
+        let cell = ivec2(scaler.draw('m').glyph.advance as i32, (scaler.line_height() * 1.15).round() as i32);
+        Self { scaler, drawings: FxHashMap::default(), cell: cell.max(IVec2::ONE) }
+    }
+
+    /// Writes one line from the upper left corner of its first cell. The image's colours are premultiplied.
+    pub fn write(&mut self, image: &mut Image, corner: IVec2, text: &str, [red, green, blue]: [u8; 3]) {
+        // Glyphs are placed a pixel low, for Moai's sake.
+        let baseline = (self.cell.y - self.scaler.line_height() as i32) / 2 + self.scaler.ascent() as i32 - 1;
+        for (column, character) in (0..).zip(text.chars()) {
+            let Drawing { glyph, picture } =
+                self.drawings.entry(character).or_insert_with(|| self.scaler.draw(character));
+            let Some(picture) = picture else { continue };
+            let origin = corner + ivec2(column * self.cell.x, baseline) + glyph.offset.as_ivec2();
+            let width = picture.size().x as i32;
+            for (position, &[.., coverage]) in (0..).zip(picture.pixels()).filter(|(_, pixel)| pixel[3] > 0) {
+                let point = origin + ivec2(position % width, position / width);
+                let (ink, paper, coverage) = ([red, green, blue, u8::MAX], image.get(point), u32::from(coverage));
+                let mix =
+                    |i: usize| ((u32::from(ink[i]) * coverage + u32::from(paper[i]) * (255 - coverage)) / 255) as u8;
+                image.set(point, std::array::from_fn(mix));
+            }
+        }
+    }
+}
