@@ -23,7 +23,7 @@ pub(crate) fn release_terminal() {}
 #[derive(Debug, clap::Args)]
 pub(crate) struct ConsoleFlags {
     /// Have a Lua prompt even if standard input is a pipe, or the game is packaged
-    #[arg(long, overrides_with = "no_console")]
+    #[arg(long, overrides_with = "no_console", conflicts_with = "replay")]
     pub(crate) console: bool,
 
     /// Leave the terminal alone: have no Lua prompt

@@ -115,7 +115,7 @@ impl Game {
             if successor.is_networked() {
                 return Some("the game has begun to use the network".into());
             }
-            if self.signals.has_arrived() {
+            if self.signals.has_arrived() || successor.is_interrupted() {
                 return Some("it was interrupted".into());
             }
             if began.elapsed() > self.catch_up_limit {

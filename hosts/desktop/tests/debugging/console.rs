@@ -1,7 +1,7 @@
 //! The console through a pipe.
 
 use crate::game;
-use crate::support::{Outcome, Process, host};
+use crate::support::{Outcome, Process, host, run};
 
 /// The script has no window, so it ends with its input.
 pub fn type_into(source: &str, flags: &[&str], input: &str) -> Outcome {
@@ -93,4 +93,16 @@ fn a_server_tells_of_its_peers() {
     server.feed("net.status\n");
     server.expect("(127.0.0.1), ping ");
     assert!(server.stdout().contains("  peers = 1,\n"), "{}", server.stdout());
+}
+
+#[test]
+fn a_recording_holds_what_was_typed() {
+    let folder = game("steps = 0 MOAICoroutine.new():run(function() while true do steps = steps + 1 coroutine.yield() end end)");
+    let recording = folder.path().join("run.rec");
+    let mut process = Process::start_fed(host().args(["--headless", "--console", "--record"]).arg(&recording).arg(folder.path()));
+    process.feed("steps = steps + 1000\nsteps, math.random()\nMOAISim.pauseTimer()\nsteps\nos.exit(3)\n");
+    let recorded = process.finish();
+    let replayed = run(host().args(["--headless", "--replay"]).arg(&recording).arg(folder.path()));
+    assert_eq!((recorded.status, recorded.stdout.lines().count()), (Some(3), 2), "{recorded:?}");
+    assert_eq!((replayed.status, &replayed.stdout), (Some(3), &recorded.stdout), "{replayed:?}");
 }

@@ -49,6 +49,8 @@ pub(crate) enum Call {
     Draw { is_seen: bool },
     LeaveNetwork,
     Finish,
+    /// The console's entries are run while the game stands still.
+    Typed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

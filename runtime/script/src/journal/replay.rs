@@ -161,6 +161,7 @@ impl Runtime {
             }
             match self.vm.enter(Cx::take_journalled_turn).flatten() {
                 Some(Call::Start) => self.start(),
+                Some(Call::Typed) => self.run_typed_input(),
                 Some(Call::Step) => {
                     self.step();
                     return true;

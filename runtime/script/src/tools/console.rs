@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use moai_luajit::mlua::{Error, Lua, LuaOptions, StdLib};
 
 use crate::Runtime;
+use crate::journal::Call;
 use crate::vm::Cx;
 
 #[derive(Default)]
@@ -66,7 +67,10 @@ impl Runtime {
 
     /// Runs those entries now, for a host that is holding the game still.
     pub fn run_typed_input(&mut self) {
-        self.vm.enter(Cx::run_typed_input);
+        self.vm.enter(|cx| {
+            cx.outside.begin_turn(Call::Typed);
+            cx.run_typed_input();
+        });
     }
 
     /// Whether the game has read standard input.

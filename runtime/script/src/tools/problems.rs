@@ -1,5 +1,7 @@
 //! Which errors a window is to show.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use rustc_hash::FxHashSet;
 
 use super::Excerpt;
@@ -39,12 +41,18 @@ impl Problems {
             Some(_) => self.followers += 1,
             None => self.error = Some(text.into()),
         }
-        self.revision += 1;
+        self.revise();
     }
 
     fn dismiss(&mut self) {
         (self.error, self.followers) = (None, 0);
-        self.revision += 1;
+        self.revise();
+    }
+
+    /// A window outlives a restart, so no two runtimes may use the same number.
+    fn revise(&mut self) {
+        static NEXT: AtomicU64 = AtomicU64::new(1);
+        self.revision = NEXT.fetch_add(1, Relaxed);
     }
 }
 
@@ -120,7 +128,7 @@ impl Runtime {
     fn change_problems(&mut self, change: impl FnOnce(&mut Problems)) {
         self.vm.enter(|cx| {
             change(&mut cx.log.problems);
-            cx.log.problems.revision += 1;
+            cx.log.problems.revise();
         });
     }
 }

@@ -13,7 +13,7 @@ use super::{Cx, Vm};
 /// Where in Lua's registry the hook finds the runtime.
 const SHARED_KEY: &CStr = c"moai-host";
 
-/// Reaches the newest runtime that was given it in its options.
+/// Reaches the newest of the living runtimes that were given it in their options.
 #[derive(Clone, Debug, Default)]
 pub struct Interrupter(Arc<Inner>);
 
@@ -23,7 +23,8 @@ struct Inner {
     awaits_fixes: bool,
     is_asked: AtomicBool,
     is_final: AtomicBool,
-    target: Mutex<Option<Target>>,
+    /// Oldest first. There are two during a restart, which may fail.
+    targets: Mutex<Vec<Target>>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -50,7 +51,7 @@ impl Interrupter {
 
     /// Has the Lua code that is running, or the next to run, end with an error that says where it was.
     pub fn break_in(&self) {
-        if let Some(Target(lua)) = *self.target() {
+        if let Some(&Target(lua)) = self.targets().last() {
             // SAFETY: the state is open while the lock is held. LuaJIT lets a hook be set asynchronously, as its
             // own interpreter does for Ctrl+C, which on Windows is also from another thread.
             unsafe { ffi::lua_sethook(lua, Some(raise), ffi::LUA_MASKCOUNT, 1) };
@@ -65,8 +66,8 @@ impl Interrupter {
         self.0.is_asked.store(false, SeqCst);
     }
 
-    fn target(&self) -> MutexGuard<'_, Option<Target>> {
-        self.0.target.lock().unwrap_or_else(PoisonError::into_inner)
+    fn targets(&self) -> MutexGuard<'_, Vec<Target>> {
+        self.0.targets.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -77,11 +78,11 @@ impl Vm {
             ffi::lua_pushlightuserdata(self.main_thread, self.shared.as_ptr().cast());
             ffi::lua_setfield(self.main_thread, ffi::LUA_REGISTRYINDEX, SHARED_KEY.as_ptr());
         }
-        *self.state().interrupter.target() = Some(Target(self.main_thread));
+        self.state().interrupter.targets().push(Target(self.main_thread));
     }
 
     pub(super) fn detach_interrupter(&mut self) {
-        self.state().interrupter.target().take_if(|target| *target == Target(self.main_thread));
+        self.state().interrupter.targets().retain(|target| *target != Target(self.main_thread));
     }
 }
 
