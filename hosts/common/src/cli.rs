@@ -3,8 +3,8 @@ use std::path::{self, Path, PathBuf};
 
 use clap::{Command, CommandFactory, FromArgMatches, Parser, value_parser};
 
-use crate::journal::JournalFlags;
 use crate::console::ConsoleFlags;
+use crate::journal::JournalFlags;
 use crate::network::NetworkFlags;
 use crate::packaged::{Packaged, PakFile};
 use crate::{Failure, Project, Stamp, packaged_cli};

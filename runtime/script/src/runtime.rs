@@ -280,7 +280,7 @@ impl Cx {
             self.outside.journal.flush();
             self.scope(|cx| _ = cx.call_private::<0>("paceCollector", |_| {}));
         }
-        if !self.paused && self.exit_status.is_none() {
+        if !self.paused && self.exit_status.is_none() && !self.awaits_fix() {
             self.outside.journal.count_step();
             self.tend_collector();
             self.poll_jobs();

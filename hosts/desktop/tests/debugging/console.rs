@@ -97,9 +97,11 @@ fn a_server_tells_of_its_peers() {
 
 #[test]
 fn a_recording_holds_what_was_typed() {
-    let folder = game("steps = 0 MOAICoroutine.new():run(function() while true do steps = steps + 1 coroutine.yield() end end)");
+    let folder =
+        game("steps = 0 MOAICoroutine.new():run(function() while true do steps = steps + 1 coroutine.yield() end end)");
     let recording = folder.path().join("run.rec");
-    let mut process = Process::start_fed(host().args(["--headless", "--console", "--record"]).arg(&recording).arg(folder.path()));
+    let mut process =
+        Process::start_fed(host().args(["--headless", "--console", "--record"]).arg(&recording).arg(folder.path()));
     process.feed("steps = steps + 1000\nsteps, math.random()\nMOAISim.pauseTimer()\nsteps\nos.exit(3)\n");
     let recorded = process.finish();
     let replayed = run(host().args(["--headless", "--replay"]).arg(&recording).arg(folder.path()));

@@ -45,8 +45,12 @@ pub(super) enum Entry {
 pub(crate) enum Call {
     Start,
     Step,
-    Advance { interval: f64 },
-    Draw { is_seen: bool },
+    Advance {
+        interval: f64,
+    },
+    Draw {
+        is_seen: bool,
+    },
     LeaveNetwork,
     Finish,
     /// The console's entries are run while the game stands still.

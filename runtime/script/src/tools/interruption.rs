@@ -32,6 +32,11 @@ impl Cx {
         self.tools.interruption.is_unwinding = self.exit_status.is_none();
     }
 
+    /// Whether the frame's other steps are to be left out, since they would be stuck too. Peers cannot wait.
+    pub(crate) fn awaits_fix(&self) -> bool {
+        self.tools.interruption.is_unmended && !self.network.is_active()
+    }
+
     /// Call it when Lua code has returned. Says whether a break has ended that code, and has been reported.
     #[inline]
     pub(crate) fn was_broken_into(&mut self) -> bool {
