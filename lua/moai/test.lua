@@ -429,7 +429,7 @@ function Game:isRunning() return ask("IsRunning", numberOf("isRunning", self)) e
 ---@field role? "server"|"client" # As `--server` or `--connect` gives. A client joins the server that was begun last.
 ---@field link? string # As for `--net-sim`, in each direction: `"latency=75ms,loss=20%"`. Perfect by default.
 ---@field draws? boolean # Draws every frame offscreen, for a game whose frames build on each other.
----@field name? string # For `launch`. It labels what the game prints, and games of one name share their saves.
+---@field name? string # For `launch`. It labels what the game prints, and games of one name share their files.
 
 ---What `picture` takes.
 ---@class moai.test.PictureOptions

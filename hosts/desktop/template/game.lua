@@ -10,7 +10,7 @@ local COMET_SPEED = 150
 local STARS_FOR_A_DASH = 3
 
 local SHIP_RADIUS, STAR_RADIUS, COMET_RADIUS = 13, 11, 10
-local BLUE, WHITE, GOLD, RED = { 0.4, 0.8, 1 }, { 1, 1, 1 }, { 1, 0.85, 0.3 }, { 1, 0.3, 0.4 }
+local BLUE, GOLD, RED = { 0.4, 0.8, 1 }, { 1, 0.85, 0.3 }, { 1, 0.3, 0.4 }
 
 local controls = input.new {
   move = { "arrows", "wasd", "pad:leftstick", "pad:dpad" },
@@ -90,7 +90,7 @@ local function steerShip(dt)
     ship.dx, ship.dy = ship.dx + (x * SHIP_SPEED - ship.dx) * grip, ship.dy + (y * SHIP_SPEED - ship.dy) * grip
   end
   move(ship, dt)
-  view.leaveTrail(ship.x, ship.y, ship.radius, game.dashLeft > 0 and WHITE or BLUE)
+  view.leaveTrail(ship.x, ship.y, ship.radius, BLUE, game.dashLeft > 0 and 0.7 or 0.08)
 end
 
 local function gatherStar()
@@ -132,7 +132,7 @@ function game.update(dt)
   for index = #game.comets, 1, -1 do
     local comet = game.comets[index]
     move(comet, dt * COMET_SPEED)
-    view.leaveTrail(comet.x, comet.y, comet.radius, RED)
+    view.leaveTrail(comet.x, comet.y, comet.radius, RED, 0.08)
     if game.isPlaying and touches(comet, game.ship) then meetComet(index) end
   end
   showStatus()

@@ -78,7 +78,7 @@ local function addSpark(x, y, radius, color, brightness, seconds)
   return spark
 end
 
-function view.leaveTrail(x, y, radius, color) addSpark(x, y, radius, color, 0.08, 0.35) end
+function view.leaveTrail(x, y, radius, color, brightness) addSpark(x, y, radius, color, brightness, 0.35) end
 
 function view.burst(x, y, color, strength)
   for _ = 1, 5 * strength do

@@ -33,7 +33,7 @@ mod tools;
 mod vm;
 
 pub use assets::{AssetKind, AssetReload};
-pub use journal::Recording;
+pub use journal::{PrivateDisk, Recording};
 pub use network::{
     MAX_CONNECTIONS, MAX_SNAPSHOT_RATE, NetworkDevice, NetworkSettings, NetworkStatus, Protocol, ReplicationMode,
     ServerAddress, Socket,

@@ -9,12 +9,7 @@ use crate::classes::mesh::{MOAIIndexBuffer, MOAIMesh};
 
 /// Leaves these functions where the module finds them.
 pub(crate) fn export_natives(cx: &mut Cx) {
-    let natives = cx.new_table();
-    for function in LodNative::class().functions {
-        let closure = cx.push_function(function);
-        cx.set(natives, function.name, closure);
-    }
-    cx.set_private("lodNative", natives);
+    cx.export_natives::<LodNative>("lodNative");
 }
 
 /// Levels of detail, below their Lua module.

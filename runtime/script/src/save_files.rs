@@ -90,7 +90,7 @@ impl Cx {
             Some(newer @ 2..) => {
                 return Err(Warning::new(format!("'{file}' has format {newer}, from a newer version")).into());
             }
-            _ => return Err(damaged("it has no \"format\"".into()).into()),
+            _ => return Err(damaged("it has no whole number as its \"format\"".into()).into()),
         };
         if self.kind(table) != Kind::Table {
             return Err(damaged("it has no \"table\"".into()).into());

@@ -3,7 +3,7 @@ use std::path::Path;
 
 use tempfile::TempDir;
 
-use crate::support::{Outcome, example_folder, folder_with, host, pictures, run, run_script, tests_folder};
+use crate::support::{Outcome, eventually, example_folder, folder_with, host, pictures, run, run_script, tests_folder};
 
 fn test(folder: &Path, arguments: &[&str]) -> Outcome {
     run(host().current_dir(folder).arg("test").args(arguments))
@@ -126,10 +126,19 @@ fn having_nothing_to_run_is_bad_usage() {
 }
 
 #[test]
-fn a_case_that_never_ends_is_stopped() {
-    let game = game_with("test.case('spins', function()\nwhile true do pcall(print, 'flood') end end)");
-    let outcome = test(game.path(), &["--timeout", "2"]);
-    assert!(outcome.status == Some(1) && outcome.stdout.contains("stopped after 2 s"), "{outcome:?}");
+fn a_case_that_never_ends_is_stopped_and_says_where_it_was() {
+    let game = game_with(
+        "test.case('floods', function() while true do pcall(print, 'flood') end end)
+test.case('spins', function() test.launch():run(function()
+  while true do end
+end) end)
+test.case('cannot be broken into', function() (('a'):rep(99)):find(('a*'):rep(99) .. 'b') end)",
+    );
+    // On a busy machine the time may be up before a loop has begun.
+    let outcome = eventually("a run that gets as far as the loop", || {
+        Some(test(game.path(), &["--timeout", "1"])).filter(|outcome| outcome.stdout.contains("t.lua:4: interrupted"))
+    });
+    assert_eq!((outcome.status, outcome.stdout.matches("stopped after 1 s").count()), (Some(1), 3));
     assert!(outcome.stdout.len() < 200_000);
 }
 
@@ -162,18 +171,30 @@ end)",
 }
 
 #[test]
-fn tests_neither_see_nor_change_the_players_saves() {
+fn tests_do_not_see_the_players_saves_and_change_no_file() {
     let game = game_with(
         "test.case('saves', function()
   local save = require 'moai.save'
   test.equal({ save.read 'slot' }, {})
   assert(save.write('slot', {}))
-  assert(io.open(MOAIEnvironment.documentDirectory .. '/own', 'w')):close()
+  assert(not io.open 'Saved/slot.save')
+  MOAIFileSystem.affirmPath 'Saved/new'
+  for _, name in ipairs { MOAIEnvironment.documentDirectory .. '/own', 'Saved/slot.save', 'scores.txt' } do
+    local file = assert(io.open(name, 'a'))
+    file:write '1'
+    file:close()
+  end
+  test.equal(io.open('scores.txt'):read '*a', '01')
+  test.equal(test.launch():run(function() return io.open('scores.txt'):read '*a' end), '0')
+  assert(os.remove 'main.lua' and not io.open 'main.lua')
 end)",
     );
     fs::create_dir(game.path().join("Saved")).unwrap();
     fs::write(game.path().join("Saved/slot.save"), "the player's").unwrap();
+    fs::write(game.path().join("scores.txt"), "0").unwrap();
     assert_passes(game.path());
+    assert_eq!(fs::read(game.path().join("scores.txt")).unwrap(), b"0");
+    assert!(game.path().join("main.lua").exists());
     assert_eq!(fs::read(game.path().join("Saved/slot.save")).unwrap(), b"the player's");
     assert_eq!(fs::read_dir(game.path().join("Saved")).unwrap().count(), 1);
 }

@@ -15,6 +15,7 @@ mod ledger;
 mod native;
 mod network;
 mod player;
+mod private_disk;
 mod replay;
 mod restart;
 mod scribe;
@@ -37,6 +38,7 @@ pub(crate) use self::format::{Call, Source};
 use self::format::{Entry, Header, encode};
 pub(crate) use self::native::install;
 use self::player::{Player, describe};
+pub use self::private_disk::PrivateDisk;
 use self::scribe::Scribe;
 
 /// A handle, which does nothing in a run that has no journal.

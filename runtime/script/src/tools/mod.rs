@@ -63,7 +63,5 @@ impl ToolsNative {
 
 /// Leaves those functions where the built-in Lua files find them.
 pub(crate) fn export_natives(cx: &mut Cx) {
-    let functions = ToolsNative::class().functions.iter().map(|function| (function.name, function));
-    let natives = cx.table_of(functions, Cx::push_function);
-    cx.set_private("toolsNative", natives);
+    cx.export_natives::<ToolsNative>("toolsNative");
 }

@@ -11,6 +11,7 @@ use super::child::{Job, Report};
 use super::games::{Games, Launch, OWN_GAME};
 use super::input::Input;
 use super::pictures::Comparison;
+use super::watchdog::Watchdog;
 
 #[derive(Deserialize)]
 enum Request {
@@ -38,8 +39,8 @@ struct Attempt<T> {
     problem: Option<String>,
 }
 
-pub(super) fn run(job: &Job, scratch: &Path, settings: &Settings) -> Report {
-    let mut games = Games::new(scratch, settings)?;
+pub(super) fn run(job: &Job, scratch: &Path, settings: &Settings, watchdog: &Watchdog) -> Report {
+    let mut games = Games::new(scratch, settings, watchdog)?;
     let names = attempt::<Vec<String>>(&mut games, OWN_GAME, "load", &json!(job.file))?.unwrap_or_default();
     if let Some(case) = &job.case {
         let mut request = call(&mut games, OWN_GAME, "begin", &json!(case))?;

@@ -10,6 +10,7 @@ use std::{env, fs, thread};
 
 use serde::{Deserialize, Serialize};
 
+use super::watchdog::Watchdog;
 use super::{Settings, case};
 
 const JOB_FILE: &str = "job.json";
@@ -53,6 +54,8 @@ impl Job {
             .arg(scratch.path())
             .args(settings.as_flags())
             .current_dir(game_folder)
+            // So its temporary files go with the scratch folder, however it ends.
+            .env(if cfg!(windows) { "TMP" } else { "TMPDIR" }, scratch.path())
             .stdin(Stdio::null())
             .stdout(writer.try_clone()?)
             .stderr(writer)
@@ -92,14 +95,15 @@ pub(super) fn do_job(scratch: &Path, settings: &Settings) -> ExitCode {
     let hand_in = move |report: Report| {
         serde_json::to_vec(&report).map_err(io::Error::from).and_then(|report| fs::write(&report_file, report))
     };
+    let lateness = move || Err(format!("it was stopped after {seconds} s; --timeout sets that limit"));
     let hand_in_late = hand_in.clone();
-    thread::spawn(move || {
-        thread::sleep(Duration::from_secs(seconds.into()));
-        _ = hand_in_late(Err(format!("it was stopped after {seconds} s; --timeout sets that limit")));
+    let watchdog = Watchdog::start(Duration::from_secs(seconds.into()), move || {
+        _ = hand_in_late(lateness());
         process::exit(1);
     });
     let job = fs::read(scratch.join(JOB_FILE)).and_then(|job| Ok(serde_json::from_slice(&job)?));
-    match job.and_then(|job| hand_in(case::run(&job, scratch, settings))) {
+    let report = job.map(|job| case::run(&job, scratch, settings, &watchdog));
+    match report.and_then(|report| hand_in(if watchdog.is_late() { lateness() } else { report })) {
         Ok(()) => ExitCode::SUCCESS,
         Err(cause) => {
             moai_host_common::Failure::System(format!("cannot use '{}': {cause}", scratch.display())).report()

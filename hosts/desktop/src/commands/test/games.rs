@@ -1,20 +1,22 @@
 //! The games of one case, which step together on one virtual clock. The first shares its Lua state with the test.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{env, fs};
+use std::{env, fs, io};
 
 use moai_assets::Image;
 use moai_gl::Renderer;
 use moai_net::Conditions;
 use moai_render::Backend;
-use moai_script::{NetworkSettings, Options, Runtime, ServerAddress, UserFolders};
+use moai_script::{NetworkSettings, Options, PrivateDisk, Runtime, ServerAddress, UserFolders};
 use serde::Deserialize;
 use serde_json::json;
 
 use super::Settings;
 use super::input::Input;
 use super::link::Network;
+use super::watchdog::Watchdog;
 use crate::context;
 
 pub(super) const OWN_GAME: usize = 0;
@@ -74,41 +76,50 @@ pub(super) struct Games<'a> {
     network: Network,
     /// It is made when a picture first needs it.
     renderer: Option<Renderer>,
-    /// The names that have a folder for their saves, in the order of those folders.
-    players: Vec<String>,
+    disks: BTreeMap<String, PrivateDisk>,
+    /// They stay empty, since each game writes to its private disk.
+    user_folders: UserFolders,
     /// Where the game's files are, whatever folder its scripts have gone to.
     pub(super) folder: PathBuf,
-    scratch: &'a Path,
     settings: &'a Settings,
+    watchdog: &'a Watchdog,
 }
 
 impl<'a> Games<'a> {
-    pub(super) fn new(scratch: &'a Path, settings: &'a Settings) -> Result<Self, String> {
+    pub(super) fn new(scratch: &Path, settings: &'a Settings, watchdog: &'a Watchdog) -> Result<Self, String> {
         let folder = env::current_dir().map_err(|cause| format!("cannot find the game's folder: {cause}"))?;
         let network = Network::new(settings.seed);
+        let user_folders = UserFolders { documents: scratch.join("documents"), cache: scratch.join("cache") };
+        let made = fs::create_dir(&user_folders.documents).and_then(|()| fs::create_dir(&user_folders.cache));
+        made.map_err(|cause| format!("cannot make a folder for saves: {cause}"))?;
         let mut all = Self {
             games: Vec::new(),
             present: OWN_GAME,
             network,
             renderer: None,
-            players: Vec::new(),
+            disks: BTreeMap::new(),
+            user_folders,
             folder,
-            scratch,
             settings,
+            watchdog,
         };
         all.add("game".into())?;
         Ok(all)
     }
 
     fn add(&mut self, name: String) -> Result<usize, String> {
-        let (number, user_folders) = (self.games.len(), self.user_folders(&name)?);
+        let disk =
+            self.disk_of(&name).map_err(|cause| format!("cannot make a folder for the game's files: {cause}"))?;
+        let number = self.games.len();
         self.give_folder_to(number);
         let mut runtime = Runtime::new(&Options {
             strict: self.settings.strict,
             virtual_time: true,
             seed: Some(self.settings.seed.wrapping_add(number as u64)),
             network: NetworkSettings { server_key: Some(self.network.server_key()), ..NetworkSettings::default() },
-            user_folders: Some(user_folders),
+            user_folders: Some(self.user_folders.clone()),
+            interrupter: self.watchdog.new_interrupter(),
+            files: disk.files(),
             ..Options::default()
         })?;
         runtime.set_network_device(self.network.add_device());
@@ -127,16 +138,12 @@ impl<'a> Games<'a> {
         Ok(number)
     }
 
-    /// Games of one name share their saves, so that a test can start one again.
-    fn user_folders(&mut self, name: &str) -> Result<UserFolders, String> {
-        let number = self.players.iter().position(|player| player == name).unwrap_or_else(|| {
-            self.players.push(name.into());
-            self.players.len() - 1
-        });
-        let [documents, cache] = ["documents", "cache"].map(|kind| self.scratch.join(format!("{kind}-{number}")));
-        let made = fs::create_dir_all(&documents).and_then(|()| fs::create_dir_all(&cache));
-        made.map_err(|cause| format!("cannot make a folder for saves: {cause}"))?;
-        Ok(UserFolders { documents, cache })
+    /// Games of one name share their files, so that a test can start one again.
+    fn disk_of(&mut self, name: &str) -> io::Result<PrivateDisk> {
+        if !self.disks.contains_key(name) {
+            self.disks.insert(name.into(), PrivateDisk::new(&self.folder.join("Saved"))?);
+        }
+        Ok(self.disks[name].clone())
     }
 
     /// Runs a game's scripts and its first step, and returns its number.
@@ -172,7 +179,7 @@ impl<'a> Games<'a> {
             None => "game",
         };
         let names = (1..).map(|count| if count == 1 { kind.into() } else { format!("{kind} {count}") });
-        let mut free = names.filter(|name| !self.players.contains(name));
+        let mut free = names.filter(|name| !self.disks.contains_key(name));
         launch.name.clone().or_else(|| free.next()).unwrap_or_default()
     }
 

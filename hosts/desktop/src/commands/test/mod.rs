@@ -7,6 +7,7 @@ mod input;
 mod link;
 mod pictures;
 mod suite;
+mod watchdog;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
