@@ -68,6 +68,3 @@ impl Header {
         (Self::LENGTH + SIGNATURE_LENGTH) as u64 + self.digests_length()
     }
 }
-
-#[cfg(test)]
-mod tests;

@@ -3,6 +3,7 @@
 mod contents;
 mod cooking;
 mod failures;
+mod format;
 mod playing;
 mod rig;
 mod runtimes;

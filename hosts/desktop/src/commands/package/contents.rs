@@ -86,7 +86,12 @@ impl Contents {
         if problems.is_empty() {
             return Ok(());
         }
-        Err(Failure::System(format!("nothing was packaged, because of these scripts:\n{}", problems.join("\n"))))
+        let advice =
+            format!("One that the game does not use can go in `exclude`, under [package] in {}.", Project::FILE_NAME);
+        Err(Failure::System(format!(
+            "nothing was packaged, because of these scripts:\n{}\n{advice}",
+            problems.join("\n")
+        )))
     }
 
     pub(super) fn file_count(&self) -> usize {

@@ -1,11 +1,12 @@
-use std::io::{Cursor, Read, Seek, SeekFrom};
+//! The pak itself.
+
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use moai_assets::Vfs;
-use moai_net::signing::SigningKey;
-
-use super::*;
+use moai_host_common::pak::{Pak, PakError, PakWriter};
+use moai_net::signing::{SigningKey, VerifyingKey};
 
 fn pak_of(key: &SigningKey, files: &[(&str, &[u8])]) -> Vec<u8> {
     let (mut writer, mut pak) = (PakWriter::new(Cursor::new(Vec::new())), Vec::new());
