@@ -10,18 +10,19 @@ use crate::packaged::PakFile;
 use crate::{Failure, Stamp};
 
 /// These and the network's flags are for players and operators. Any other is for developers, and is refused.
-const ALLOWED: [&str; 12] = [
+const ALLOWED: [&str; 13] = [
     "arguments",
-    "console",
     "dir",
     "frames",
     "headless",
+    "no_touch_controls",
     "notices",
     "offscreen",
     "record",
     "screenshot",
     "seed",
     "strict",
+    "touch_controls",
     "workers",
 ];
 
