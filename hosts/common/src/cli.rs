@@ -150,6 +150,9 @@ impl Cli {
         if named.is_some() && self.scripts.len() > 1 {
             return Err(Failure::Usage("a pak runs by itself; arguments for it go after --".into()));
         }
+        if named.is_some() && self.journal.watch {
+            return Err(Failure::Usage("a pak cannot change, so --watch needs the game's folder".into()));
+        }
         let pak = self.own_pak.clone().or_else(|| Some(PakFile { path: named?.clone(), key: None }));
         pak.map(|pak| Packaged::enter(&pak, self.dir.as_deref(), self.network.server)).transpose()
     }

@@ -109,10 +109,33 @@ fn a_packaged_game_runs_only_itself() {
     for arguments in [&["other.lua"][..], &["new", "game"], &["package"], &[studio.pak().to_str().unwrap()]] {
         assert_fails(&studio.play(arguments), 2, "a packaged game runs only itself");
     }
-    assert_fails(&studio.play(&["-s", "print 'other'"]), 2, "a packaged game does not take -s");
+    for flag in [&["-s", "print 'other'"][..], &["--watch"], &["--replay", "other.lua"], &["--console"]] {
+        assert_fails(&studio.play(flag), 2, &format!("a packaged game does not take {}", flag[0]));
+    }
     let help = studio.play(&["--help"]).stdout;
     assert!(help.starts_with("Runs Demo\n") && help.contains("--connect") && !help.contains("SCRIPT"), "{help}");
     assert_fails(&run(studio.as_player(host()).arg("other.lua").arg(studio.pak())), 2, "a pak runs by itself");
+    assert_fails(&run(studio.as_player(host()).arg("--watch").arg(studio.pak())), 2, "a pak cannot change");
+}
+
+#[test]
+fn a_players_recording_replays_from_the_pak_on_another_machine() {
+    let main = b"local save = require 'moai.save'
+        local runs = (save.read 'progress' or { 0 })[1] + 1
+        assert(save.write('progress', { runs }))
+        print(runs, math.random(1e9), io.open('level.txt'):read '*a', arg[1])";
+    let studio = Studio::with(&[("main.lua", main), ("level.txt", b"cave")]);
+    studio.package(&[]);
+    studio.play(&[]);
+    let played = studio.play(&["--record=bug.rec", "--", "hard"]);
+    assert!(played.stdout.starts_with("2\t") && played.stdout.ends_with("\tcave\thard\n"), "{played:?}");
+    let mut developers = Studio::with(&[]);
+    developers.game = studio.game;
+    let mut replay = developers.as_player(host());
+    assert_prints(
+        &run(replay.arg("--replay").arg(studio.home.path().join("bug.rec")).arg(developers.pak())),
+        &played.stdout,
+    );
 }
 
 #[test]
