@@ -12,11 +12,14 @@ use std::process::Command;
 use process::{Process, folder_with, run};
 
 const SERVER: &str = env!("CARGO_BIN_EXE_moai-server");
-const EXAMPLE: &str = "lobby";
+const EXAMPLE: &str = "arena";
 /// Is added to the example's main script, to tell what each side sees.
 const REPORTER: &str = r#"
 local network = require "moai.net"
-network.on("connect", function() print "joined" end)
+network.on("connect", function()
+  repeat coroutine.yield() until #require("moai.replication").objects "ship" > 0
+  print "joined"
+end)
 network.on("disconnect", function(_, _, detail)
   print("left: " .. detail)
   if network.role() == "client" then os.exit(0) end

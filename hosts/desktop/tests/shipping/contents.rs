@@ -32,6 +32,8 @@ fn a_package_has_a_program_a_pak_our_licence_and_the_notices_of_all_that_is_in_i
         ("DejaVu fonts", "Bitstream"),
         ("meshoptimizer", "Arseny Kapoulkine"),
         ("SDL_GameControllerDB", "Sam Lantinga"),
+        ("astcenc", "Apache License"),
+        ("etcpak", "Taudul"),
         ("symphonia-core", "Mozilla Public License"),
         ("winit", "Apache License"),
         ("laminar", "Permission is hereby granted"),
