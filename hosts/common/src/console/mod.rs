@@ -22,7 +22,7 @@ pub(crate) fn release_terminal() {}
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct ConsoleFlags {
-    /// Have a Lua prompt even if standard input is a pipe, or the game is packaged
+    /// Have a Lua prompt even if standard input is a pipe, or the game is a pak
     #[arg(long, overrides_with = "no_console", conflicts_with = "replay")]
     pub(crate) console: bool,
 
