@@ -104,11 +104,6 @@ impl Cli {
         Self { own_pak, ..Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()) }
     }
 
-    /// Whether this program is a game's own executable, in the hands of players.
-    pub fn is_packaged(&self) -> bool {
-        self.own_pak.is_some()
-    }
-
     /// Whether a first argument that has a command's name is a script after all. It is if the whole line can be run
     /// that way, as it could before there were commands, except beside a project file.
     pub fn begins_with_a_script() -> bool {
