@@ -1,12 +1,18 @@
 local _, private = ...
 local native = private.inputNative
 
-local ipairs, pairs, select, setmetatable, tostring, type = ipairs, pairs, select, setmetatable, tostring, type
-local abs, concat, format, max, min, sort = math.abs, table.concat, string.format, math.max, math.min, table.sort
+local ipairs, pairs, setmetatable, tostring, type = ipairs, pairs, setmetatable, tostring, type
+local abs, concat, format, min, sort = math.abs, table.concat, string.format, math.min, table.sort
 
-local switchesText, bindingsText = native.parts()
-local switches = assert(loadstring(switchesText, "=[moai-host] switches.lua"))(native)
-local bindings = assert(loadstring(bindingsText, "=[moai-host] bindings.lua"))(native, switches)
+---@param name string
+---@return any
+local function runPart(name, ...)
+  return assert(loadstring(native.part(name), "=[moai-host] " .. name .. ".lua"))(...)
+end
+
+local handlers, switches = runPart("handlers", native), runPart("switches", native)
+local bindings = runPart("bindings", native, switches)
+local actions = runPart("actions", switches, bindings, handlers.run)
 
 local DEAD_ZONE, MAX_PAD = 0.15, 255
 local EVENTS = {
@@ -56,41 +62,7 @@ local function sortedKeys(map)
   return keys
 end
 
--- Handlers
-
----@alias moai.input.Handlers { handler: function, isRemoved?: boolean }[]
-
--- A list is replaced and never changed, so handlers may come and go while it is being run.
----@param lists table<string, moai.input.Handlers>
----@param subject string
----@param handler function
----@param noteChange fun()
----@return fun() remove
-local function listen(lists, subject, handler, noteChange)
-  local entry = { handler = handler }
-  local function replaceList(addition)
-    local list = {}
-    for _, other in ipairs(lists[subject]) do
-      if other ~= entry then list[#list + 1] = other end
-    end
-    list[#list + 1], entry.isRemoved = addition, not addition
-    lists[subject] = list
-    noteChange()
-  end
-  replaceList(entry)
-  return function() replaceList(nil) end
-end
-
--- Returns whether any handler has returned false.
----@param list moai.input.Handlers
----@return boolean
-local function run(list, ...)
-  local isRefused = false
-  for _, entry in ipairs(list) do
-    if not entry.isRemoved and native.refuses(entry.handler, select("#", ...), ...) then isRefused = true end
-  end
-  return isRefused
-end
+-- Events
 
 ---@type table<string, moai.input.Handlers>
 local listeners = {}
@@ -100,70 +72,10 @@ local function noteWindowHandlers() native.setHandled(#listeners.resize > 0, #li
 
 -- Actions
 
----@class (private) moai.input.Action: moai.input.Switch
----@field name string
----@field texts string[]
----@field bindings moai.input.Binding[]
----@field isMuted? boolean it was held when it came into force, and is not pressed until it has been let go
----@field handlers table<string, moai.input.Handlers>
-
----@class (private) moai.input.State
----@field serial integer
----@field actions table<string, moai.input.Action>
----@field ordered moai.input.Action[]
----@field pad? integer
----@field deadZone number
----@field isEnabled boolean
-
+local states, lastSerial = actions.states, 0
 -- Controls are the game's to drop, unless they have handlers.
----@type table<moai.input.Controls, moai.input.State>
-local states = setmetatable({}, { __mode = "k" })
 ---@type table<moai.input.Controls, true>
 local kept = {} -- luacheck: ignore 241
-local lastSerial = 0
-
--- Returns whether it has gone down or up.
----@param state moai.input.State
----@param action moai.input.Action
----@return boolean
-local function update(state, action)
-  local _, _, length = bindings.strongest(action.bindings)
-  action.isMuted = action.isMuted and length >= switches.PRESS
-  return switches.move(action, state.isEnabled and not action.isMuted and length or 0)
-end
-
--- A key that has just closed a menu, or has just been bound, must not also fire what it now stands for.
----@param state moai.input.State
----@param action moai.input.Action
-local function resume(state, action)
-  action.isMuted = not action.isDown
-  if update(state, action) then run(action.handlers.release) end
-end
-
--- All actions change before any handler runs, and the handlers then run in a fixed order.
-local function updateActions()
-  local changes = {}
-  for _, state in pairs(states) do
-    for index, action in ipairs(state.ordered) do
-      if update(state, action) then
-        local handlers = action.handlers[action.isDown and "press" or "release"]
-        changes[#changes + 1] = { serial = state.serial, index = index, handlers = handlers }
-      end
-    end
-  end
-  sort(changes, function(a, b) return a.serial < b.serial or a.serial == b.serial and a.index < b.index end)
-  for _, change in ipairs(changes) do run(change.handlers) end
-end
-
----@param name string the action's
----@param texts string[]
----@param pad? integer
----@return moai.input.Binding[]
-local function parseAll(name, texts, pad)
-  local list = {}
-  for index, text in ipairs(texts) do list[index] = bindings.parse(text, pad, format("action %q", name)) end
-  return list
-end
 
 ---@param state moai.input.State
 ---@param name string
@@ -171,14 +83,7 @@ end
 local function bind(state, name, sources)
   local texts = listOfStrings(sources)
     or native.raise(format("action %q: a string or a list of strings is expected", name))
-  local parsed, action = parseAll(name, texts, state.pad), state.actions[name]
-  if not action then
-    local handlers = { press = {}, release = {} }
-    action = { name = name, value = 0, isDown = false, texts = texts, bindings = parsed, handlers = handlers }
-    state.actions[name], state.ordered[#state.ordered + 1] = action, action
-  end
-  action.texts, action.bindings = texts, parsed
-  resume(state, action)
+  actions.bind(state, name, texts)
 end
 
 ---@param caller string
@@ -220,13 +125,13 @@ local Controls = {}
 local controlsMetatable = { __index = Controls }
 
 ---Makes a set of named actions. Each is bound to a source, such as `"space"`, `"pad:a"` or `"wasd"`, or to a list.
----@param actions table<string, string|string[]>
+---@param sources table<string, string|string[]>
 ---@param options? moai.input.Options
 ---@return moai.input.Controls controls
-function input.new(actions, options)
-  check(type(actions) == "table", "new", 1, "table", actions)
+function input.new(sources, options)
+  check(type(sources) == "table", "new", 1, "table", sources)
   check(options == nil or type(options) == "table", "new", 2, "table", options)
-  for name in pairs(actions) do check(type(name) == "string", "new", 1, "names as keys", name) end
+  for name in pairs(sources) do check(type(name) == "string", "new", 1, "names as keys", name) end
   for key in pairs(options or {}) do check(key == "pad" or key == "deadZone", "new", 2, '"pad" or "deadZone"', key) end
   local pad, deadZone = options and options.pad, options and options.deadZone or DEAD_ZONE
   check(isPad(pad), "new", 2, "a pad's number", pad)
@@ -235,7 +140,7 @@ function input.new(actions, options)
 
   lastSerial = lastSerial + 1
   local state = { serial = lastSerial, actions = {}, ordered = {}, pad = pad, deadZone = deadZone, isEnabled = true }
-  for _, name in ipairs(sortedKeys(actions)) do bind(state, name, actions[name]) end
+  for _, name in ipairs(sortedKeys(sources)) do bind(state, name, sources[name]) end
   local controls = setmetatable({}, controlsMetatable)
   states[controls] = state
   return controls
@@ -271,7 +176,7 @@ function input.on(event, handler)
   check(listeners[event], "on", 1, "one of " .. concat(EVENTS, ", "), event)
   check(type(handler) == "function", "on", 2, "function", handler)
   if event == "press" or event == "release" or event == "padConnect" then native.wantPads(false) end
-  return listen(listeners, event, handler, noteWindowHandlers)
+  return handlers.add(listeners, event, handler, noteWindowHandlers)
 end
 
 ---@alias moai.input.Event moai.input.PressEvent|moai.input.PointerEvent|moai.input.WindowEvent
@@ -299,23 +204,17 @@ function input.lastDevice() return native.lastDevice() end
 ---@return boolean hasFocus
 function input.hasFocus() return native.hasFocus() end
 
-local isEnteringText = false
-
 ---Turns the system's input method on, with its suggestions at a point in window units. Call it again to move them.
 ---@param x? number
 ---@param y? number
 function input.beginTextEntry(x, y)
   check(x == nil or type(x) == "number", "beginTextEntry", 1, "number", x)
   check(y == nil or type(y) == "number", "beginTextEntry", 2, "number", y)
-  isEnteringText = true
   native.setTextEntry(true, x or 0, y or 0)
 end
 
 ---Turns the input method off.
-function input.endTextEntry()
-  isEnteringText = false
-  native.setTextEntry(false, 0, 0)
-end
+function input.endTextEntry() native.setTextEntry(false, 0, 0) end
 
 local TOUCH_CONTROLS = { "pad:leftstick", "pad:a", "pad:b", "pad:x", "pad:y", "pad:start" }
 
@@ -390,7 +289,7 @@ end
 local function listenToAction(caller, controls, name, edge, handler)
   local action, state = actionOf(caller, controls, name)
   check(type(handler) == "function", caller, 2, "function", handler)
-  return listen(action.handlers, edge, handler, function()
+  return handlers.add(action.handlers, edge, handler, function()
     kept[controls] = nil
     for _, other in ipairs(state.ordered) do
       if other.handlers.press[1] or other.handlers.release[1] then kept[controls] = true end
@@ -421,11 +320,11 @@ function Controls:bind(action, sources)
 end
 
 ---Returns a new table of each action's sources, which can be saved and given to `new`.
----@return table<string,string[]> actions
+---@return table<string,string[]> sources
 function Controls:bindings()
-  local actions = {}
-  for _, action in ipairs(stateOf("bindings", self).ordered) do actions[action.name] = listOfStrings(action.texts) end
-  return actions
+  local sources = {}
+  for _, action in ipairs(stateOf("bindings", self).ordered) do sources[action.name] = listOfStrings(action.texts) end
+  return sources
 end
 
 ---Listens to one gamepad only, or with nil to all.
@@ -434,7 +333,7 @@ function Controls:setPad(pad)
   local state = stateOf("setPad", self)
   check(isPad(pad), "setPad", 1, "a pad's number", pad)
   state.pad = pad
-  for _, action in ipairs(state.ordered) do bind(state, action.name, action.texts) end
+  for _, action in ipairs(state.ordered) do actions.bind(state, action.name, action.texts) end
 end
 
 ---While they are not enabled, all the actions are at rest.
@@ -443,7 +342,7 @@ function Controls:setEnabled(isEnabled)
   local state = stateOf("setEnabled", self)
   check(type(isEnabled) == "boolean", "setEnabled", 1, "boolean", isEnabled)
   state.isEnabled = isEnabled
-  for _, action in ipairs(state.ordered) do resume(state, action) end
+  for _, action in ipairs(state.ordered) do actions.resume(state, action) end
 end
 
 ---What `new` takes.
@@ -456,111 +355,6 @@ end
 ---@field number integer # From 1. It is kept for as long as the pad is plugged in.
 ---@field name string
 
--- News, by the kinds that the runtime gives it.
-
-local news = {}
-private.inputNews = news
-
----@param event string
-function news.event(event, ...) run(listeners[event], ...) end
-
----@return boolean isRefused
-function news.close() return run(listeners.close) end
-
----@param source string
----@param isDown boolean
-function news.button(source, isDown)
-  if not switches.move(switches.get(source), isDown and 1 or 0) then return end
-  updateActions()
-  run(listeners[isDown and "press" or "release"], source)
-end
-
--- The key that opens a text field does not type into it.
-local skipsText = false
-
----@param text string
-function news.text(text)
-  if not skipsText then run(listeners.text, text) end
-  skipsText = false
-end
-
----@param name string
----@param place string the name of the key in its place on a US keyboard
----@param isDown boolean
-function news.key(name, place, isDown)
-  local value, wasEnteringText = isDown and 1 or 0, isEnteringText
-  switches.move(switches.get(name), value)
-  switches.move(switches.get("physical:" .. place), value)
-  switches.joinSides()
-  updateActions()
-  run(listeners[isDown and "press" or "release"], name)
-  if isDown then run(listeners.key, name, false) end
-  skipsText = isDown and isEnteringText and not wasEnteringText
-end
-
----@param name string
-function news.keyRepeat(name) run(listeners.key, name, true) end
-
-local STICK_AXES = {
-  leftx = { "pad:leftstick-left", "pad:leftstick-right" }, lefty = { "pad:leftstick-down", "pad:leftstick-up" },
-  rightx = { "pad:rightstick-left", "pad:rightstick-right" }, righty = { "pad:rightstick-down", "pad:rightstick-up" },
-}
-
----@param source string
----@param pad integer
----@param value number
-local function moveOnPad(source, pad, value)
-  local number, hasFlipped = switches.moveOnPad(source, pad, value)
-  updateActions()
-  if hasFlipped then run(listeners[switches.get(source, number).isDown and "press" or "release"], source, number) end
-end
-
----@param pad integer
----@param control string
----@param value number
-function news.pad(pad, control, value)
-  local halves = STICK_AXES[control]
-  if not halves then return moveOnPad("pad:" .. control, pad, value) end
-  moveOnPad(halves[value < 0 and 2 or 1], pad, 0)
-  moveOnPad(halves[value < 0 and 1 or 2], pad, abs(value))
-end
-
--- What takes no time, such as a tap or a notch of the wheel, is held until the next step.
----@type string[]
-local pulses = {}
-
----@param source string
-local function pulse(source)
-  news.button(source, false)
-  pulses[#pulses + 1] = source
-  news.button(source, true)
-end
-
-function news.step()
-  switches.step, skipsText = switches.step + 1, false
-  for index, source in ipairs(pulses) do
-    pulses[index] = nil
-    news.button(source, false)
-  end
-end
-
----@param source string
----@param event string
-function news.gesture(source, event, ...)
-  pulse(source)
-  run(listeners[event], ...)
-end
-
--- A touchpad turns the wheel by a little at a time.
-local turned = 0
-
----@param notches number
-function news.wheel(notches)
-  turned = notches > 0 and max(turned, 0) + notches or min(turned, 0) + notches
-  if abs(turned) < 1 then return end
-  pulse(turned > 0 and "mouse:wheel-up" or "mouse:wheel-down")
-  turned = 0
-end
-
+private.inputNews = runPart("news", native, switches, actions, listeners, handlers.run)
 native.open()
 return input

@@ -25,7 +25,7 @@ local function start()
   local game = test.start()
   props.setLoc = setLoc
   test.wait(2)
-  return game, paddle, ball
+  return game, assert(paddle), assert(ball)
 end
 
 -- Follows the ball until the text matches `goal`. `lean(x)` pushes a stick, and `serve()` presses a button.

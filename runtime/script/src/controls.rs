@@ -7,6 +7,14 @@ use moai_sim::input::{InputEvent, MouseButton};
 
 use crate::bind::prelude::*;
 
+macro_rules! parts {
+    ($($name:literal),*) => {
+        [$(($name, include_str!(concat!("../../../lua/input/", $name, ".lua")))),*]
+    };
+}
+
+const PARTS: [(&str, &str); 5] = parts!("actions", "bindings", "handlers", "news", "switches");
+
 pub(crate) fn export_natives(cx: &mut Cx) {
     cx.export_natives::<InputNative>("inputNative");
 }
@@ -14,9 +22,9 @@ pub(crate) fn export_natives(cx: &mut Cx) {
 /// The input devices, below their Lua module.
 #[class(hidden, singleton)]
 impl InputNative {
-    /// The text of the module's other files, which most games never need to compile.
-    fn parts(_cx: &mut Cx) -> (&'static str, &'static str) {
-        (include_str!("../../../lua/input/switches.lua"), include_str!("../../../lua/input/bindings.lua"))
+    /// The text of one of the module's other files, which most games never need to compile.
+    fn part(_cx: &mut Cx, name: String) -> Option<&'static str> {
+        PARTS.into_iter().find(|&(candidate, _)| candidate == name).map(|(_, text)| text)
     }
 
     /// Begins the calls of the functions in `inputNews`.
@@ -39,6 +47,11 @@ impl InputNative {
     /// Turns the input method on or off.
     fn setTextEntry(world: &mut World, is_on: bool, x: f32, y: f32) {
         world.input.controls.requests.text_entry = is_on.then_some(ivec2(x as i32, y as i32));
+    }
+
+    /// Whether it is on.
+    fn isEnteringText(world: &mut World) -> bool {
+        world.input.controls.requests.text_entry.is_some()
     }
 
     /// Chooses the overlay's controls from a set of sources.

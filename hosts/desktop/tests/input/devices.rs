@@ -104,6 +104,25 @@ fn the_picture_keeps_its_colours_between_bars_and_the_overlay_lies_in_them() {
     }
 }
 
+#[test]
+fn the_overlay_and_gestures_replay_with_no_window_and_no_flag() {
+    let display = Display::start();
+    let folder = reporter(
+        "watch('press', 'tap', 'pan')
+        input.on('longPress', function() print('held at', MOAISim.getElapsedTime()) end)
+        input.new { quit = 'pad:start' }:onPress('quit', os.exit)",
+    );
+    let recording = folder.path().join("recording");
+    let (mut game, _) = open(&display, host().args(["--touch-controls", "--record"]).arg(&recording), &folder);
+    display.xdotool("mousemove 60 140 mousedown 1 mousemove 90 140 mouseup 1 mousemove 200 50 mousedown 1");
+    game.expect("press pad:leftstick-right 1\npress touch:finger\npress touch:longpress\nheld at");
+    display.xdotool("mousemove 220 50 mouseup 1 mousemove 160 12 click 1");
+    let played = game.finish();
+    assert!(played.stdout.contains("pan end 220 50"), "{played:?}");
+    let replayed = run(host().args(["--headless", "--replay"]).arg(&recording).arg(folder.path()));
+    assert_eq!((replayed.status, replayed.stdout), (Some(0), played.stdout));
+}
+
 /// Sends what evdev would: a time, a type, a code and a value, and then a report.
 fn send(pad: &mut File, kind: u16, code: u16, value: i32) {
     let time = [0; 2 * size_of::<c_long>()];
