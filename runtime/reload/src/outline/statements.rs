@@ -1,0 +1,140 @@
+//! The walk over statements that are not steps of the top level.
+
+use full_moon::ast::{Block, FunctionName, If, LastStmt, Stmt};
+
+use super::scanner::{Scanner, span};
+use super::{Name, Usage};
+
+impl Scanner {
+    pub(super) fn statements(&mut self, block: &Block) {
+        block.stmts().for_each(|statement| self.statement(statement));
+        block.last_stmt().into_iter().for_each(|last| self.last_statement(last));
+    }
+
+    fn block(&mut self, block: &Block) {
+        self.scoped(|scanner| scanner.statements(block));
+    }
+
+    pub(super) fn last_statement(&mut self, last: &LastStmt) {
+        self.frame.label_start = self.frame.code.len();
+        match last {
+            LastStmt::Break(token) => self.token(token),
+            LastStmt::Return(statement) => {
+                self.token(statement.token());
+                self.expressions(statement.returns());
+            }
+            _ => unreachable!("LuaJIT has no other last statement"),
+        }
+    }
+
+    pub(super) fn statement(&mut self, statement: &Stmt) {
+        self.word(";");
+        self.frame.label_start = self.frame.code.len();
+        match statement {
+            Stmt::Assignment(assignment) => {
+                for variable in assignment.variables() {
+                    if let Some(name) = self.variable(variable, Usage::Written) {
+                        self.mention(name, Usage::Written);
+                    }
+                }
+                self.word("=");
+                self.expressions(assignment.expressions());
+            }
+            Stmt::LocalAssignment(assignment) => {
+                self.token(assignment.local_token());
+                let variables: Vec<_> = assignment.names().iter().map(|name| self.declare(name)).collect();
+                self.word("=");
+                self.expressions(assignment.expressions());
+                self.bind(variables);
+            }
+            Stmt::LocalFunction(function) => {
+                self.token(function.local_token());
+                let variable = self.declare(function.name());
+                self.bind([variable]);
+                self.function(function.body(), Some(self.text(span(function.name()))), false);
+            }
+            Stmt::FunctionDeclaration(function) => {
+                let (path, name) = self.function_name(function.name());
+                self.mention(name, Usage::Written);
+                self.function(function.body(), Some(path), function.name().method_name().is_some());
+            }
+            Stmt::FunctionCall(call) => self.call(call),
+            Stmt::Do(block) => {
+                self.token(block.do_token());
+                self.block(block.block());
+                self.token(block.end_token());
+            }
+            Stmt::If(branches) => self.branches(branches, Self::block),
+            Stmt::While(repetition) => self.repeated(|scanner| {
+                scanner.token(repetition.while_token());
+                scanner.expressions([repetition.condition()]);
+                scanner.block(repetition.block());
+                scanner.token(repetition.end_token());
+            }),
+            Stmt::Repeat(repetition) => self.repeated(|scanner| {
+                scanner.token(repetition.repeat_token());
+                scanner.statements(repetition.block());
+                scanner.token(repetition.until_token());
+                scanner.expressions([repetition.until()]);
+            }),
+            Stmt::NumericFor(count) => self.scoped(|scanner| {
+                scanner.token(count.for_token());
+                let variable = scanner.declare(count.index_variable());
+                scanner.word("=");
+                scanner.expressions([count.start(), count.end()].into_iter().chain(count.step()));
+                scanner.bind([variable]);
+                scanner.statements(count.block());
+                scanner.token(count.end_token());
+            }),
+            Stmt::GenericFor(iteration) => self.scoped(|scanner| {
+                scanner.token(iteration.for_token());
+                let variables: Vec<_> = iteration.names().iter().map(|name| scanner.declare(name)).collect();
+                scanner.word("in");
+                scanner.expressions(iteration.expressions());
+                scanner.bind(variables);
+                scanner.statements(iteration.block());
+                scanner.token(iteration.end_token());
+            }),
+            Stmt::Goto(jump) => [jump.goto_token(), jump.label_name()].into_iter().for_each(|token| self.token(token)),
+            Stmt::Label(label) => [label.name(), label.right_colons()].into_iter().for_each(|token| self.token(token)),
+            _ => unreachable!("LuaJIT has no other statement"),
+        }
+    }
+
+    pub(super) fn branches(&mut self, statement: &If, mut read_block: impl FnMut(&mut Self, &Block)) {
+        let first = (statement.if_token(), statement.condition(), statement.then_token(), statement.block());
+        let others = statement.else_if().into_iter().flatten();
+        let others = others.map(|other| (other.else_if_token(), other.condition(), other.then_token(), other.block()));
+        for (keyword, condition, then, block) in [first].into_iter().chain(others) {
+            self.token(keyword);
+            self.expression(condition);
+            self.token(then);
+            read_block(self, block);
+        }
+        if let Some((keyword, block)) = statement.else_token().zip(statement.else_block()) {
+            self.token(keyword);
+            read_block(self, block);
+        }
+        self.token(statement.end_token());
+    }
+
+    fn repeated(&mut self, body: impl FnOnce(&mut Self)) {
+        let was_repeated = std::mem::replace(&mut self.frame.is_repeated, true);
+        self.scoped(body);
+        self.frame.is_repeated = was_repeated;
+    }
+
+    /// Returns the path, with a dot for any colon, and the name that it ends in, for the caller to mention.
+    pub(super) fn function_name(&mut self, name: &FunctionName) -> (String, Name) {
+        let mut parts = name.names().iter().chain(name.method_name());
+        let first = parts.next().expect("a declaration has a name");
+        let (mut path, mut last) = (self.text(span(first)), self.resolve(first));
+        for part in parts {
+            self.mention(last, Usage::Indexed);
+            self.word(".");
+            last = self.field_name(part);
+            path = format!("{path}.{}", self.text(span(part)));
+        }
+        (path, last)
+    }
+}

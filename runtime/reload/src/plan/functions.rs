@@ -1,0 +1,108 @@
+//! Follows each function from one version of a file to the next.
+
+use super::{FilePatch, History, Patch, Replacement, Upvalue};
+use crate::Script;
+use crate::outline::{Function, Outline, TOP_LEVEL, Variable};
+
+/// Gives `new` the marks of `old`, and adds the file to the patch. `outermost` pairs the top level's functions.
+pub(super) fn follow(
+    old: &Script,
+    new: &mut Script,
+    outermost: &[(usize, usize)],
+    history: &History,
+    patch: &mut Patch,
+) -> Result<(), String> {
+    let mut pairs = vec![(TOP_LEVEL, TOP_LEVEL)];
+    pairs.extend(outermost);
+    let mut next = 1;
+    while let Some(&(was, is)) = pairs.get(next) {
+        pairs.extend(pair_children(&old.outline, was, &new.outline, is));
+        next += 1;
+    }
+    let mut has_gone = vec![true; old.marks.len()];
+    for &(was, is) in &pairs {
+        new.marks[is] = old.marks[was];
+        has_gone[was] = false;
+    }
+    // The variable that held one of these still does. What else may hold it is for `readers` to find.
+    old.outline.functions[TOP_LEVEL].children.iter().for_each(|&child| has_gone[child] = false);
+    let deleted = (0..has_gone.len()).filter(|&was| has_gone[was]);
+
+    let mut file = FilePatch {
+        name: new.name.clone(),
+        mark: new.mark(),
+        source: new.hooked_source(),
+        kept: Vec::new(),
+        replaced: Vec::new(),
+        deleted: deleted.map(|was| (old.marks[was], old.describe_function(was))).collect(),
+    };
+    for (was, is) in pairs {
+        let (before, after) = (&old.outline.functions[was], &new.outline.functions[is]);
+        let (mark, is_edited) = (new.marks[is], before.code != after.code);
+        if !is_edited && sharing(old, before) == sharing(new, after) {
+            file.kept.push(mark);
+            continue;
+        }
+        let name = new.describe_function(is);
+        if history.suspended.contains(&mark) {
+            return Err(format!("a coroutine is waiting in {name}, which has changed"));
+        }
+        if is_edited && is != TOP_LEVEL {
+            patch.summary.push(name.clone());
+            if history.start_up_only.contains(&mark) {
+                patch.caveat.get_or_insert_with(|| format!("{name} has changed, and ran only while the game started"));
+            }
+        }
+        let upvalues = after.upvalues.iter().map(|&variable| {
+            let variable = &new.outline.variables[variable];
+            let is_same = |&former: &usize| identity(old, &old.outline.variables[former]) == identity(new, variable);
+            let source = match &variable.key {
+                Some(key) => Upvalue::File(key.clone()),
+                None if before.upvalues.iter().any(is_same) => Upvalue::Inherited,
+                None => Upvalue::Lost,
+            };
+            (variable.name.clone(), source)
+        });
+        file.replaced.push(Replacement { mark, name, upvalues: upvalues.collect() });
+    }
+    patch.files.push(file);
+    Ok(())
+}
+
+fn identity<'a>(script: &Script, variable: &'a Variable) -> impl PartialEq + use<'a> {
+    (script.marks[variable.owner], &variable.name, &variable.key)
+}
+
+/// Which variables a function takes and which it gives. With its code, that decides what it compiles to.
+fn sharing<'a>(script: &'a Script, function: &Function) -> impl PartialEq + use<'a> {
+    let variables = &script.outline.variables;
+    let taken: Vec<_> = function.upvalues.iter().map(|&index| identity(script, &variables[index])).collect();
+    let is_given = |&index: &usize| variables[index].is_captured || variables[index].key.is_some();
+    (taken, function.locals.iter().map(is_given).collect::<Vec<_>>())
+}
+
+fn pair_children(before: &Outline, was: usize, after: &Outline, is: usize) -> Vec<(usize, usize)> {
+    let (mut olds, mut news) = (before.functions[was].children.clone(), after.functions[is].children.clone());
+    if before.functions[was].code == after.functions[is].code {
+        return olds.into_iter().zip(news).collect();
+    }
+    // From the surest likeness to the least. Among several that are alike, only equal numbers leave no doubt.
+    let likenesses: [fn(&Function, &Function) -> bool; 3] =
+        [|a, b| a.label == b.label && a.code == b.code, |a, b| a.label == b.label, |a, b| a.code == b.code];
+    let mut pairs = Vec::new();
+    for are_alike in likenesses {
+        for model in olds.clone() {
+            let alike = |list: &[usize], outline: &Outline| -> Vec<usize> {
+                let is_alike = |&other: &usize| are_alike(&before.functions[model], &outline.functions[other]);
+                list.iter().copied().filter(is_alike).collect()
+            };
+            let (these, those) = (alike(&olds, before), alike(&news, after));
+            if these.len() == those.len() {
+                olds.retain(|old| !these.contains(old));
+                news.retain(|new| !those.contains(new));
+                pairs.extend(these.into_iter().zip(those));
+            }
+        }
+    }
+    pairs
+}
