@@ -1,0 +1,253 @@
+-- Applies a patch that `runtime/reload` has planned. It is loaded only under --watch.
+local native, private, heap = ...
+
+local ipairs, next, pairs, pcall, rawget, rawset = ipairs, next, pairs, pcall, rawget, rawset
+local getfenv, setfenv, setmetatable, tostring, type = getfenv, setfenv, setmetatable, tostring, type
+local getupvalue, setupvalue, upvaluejoin = debug.getupvalue, debug.setupvalue, debug.upvaluejoin
+local format, collect, flushTraces, rawLoad = string.format, private.collectgarbage, jit.flush, private.rawLoad
+
+local RUN = "__run"
+
+---@class (private) moai.Run one execution of a file; see `runtime/reload/src/hooks.rs`
+---@field [any] any
+
+-- A run lives as long as any of its functions. The last is kept too, for a file that has only values.
+---@type table<string, table<moai.Run, true>>, table<string, moai.Run>
+local runs, lastRuns = {}, {}
+---@type table<string, true>, table<string, true>
+local calledAtStart, lateFiles = {}, {}
+local hasStarted = false
+
+local Run = {}
+function Run.__call(run, result)
+  run.result = result
+  return result
+end
+
+-- Runs
+
+---@param mark string
+---@return moai.Run
+getmetatable(string).__index.__beginRun = function(mark)
+  local run = setmetatable({}, Run)
+  runs[mark] = runs[mark] or setmetatable({}, { __mode = "k" })
+  runs[mark][run], lastRuns[mark], lateFiles[mark] = true, run, lateFiles[mark] or hasStarted or nil
+  return run
+end
+
+---@param visit fun(run: moai.Run, mark: string)
+local function forEachCall(visit)
+  for _, ofFile in pairs(runs) do
+    for run in pairs(ofFile) do
+      for key, value in pairs(run) do
+        if value == true then visit(run, key) end
+      end
+    end
+  end
+end
+
+function private.endStartUp()
+  hasStarted = true
+  forEachCall(function(run, mark) run[mark], calledAtStart[mark] = false, true end)
+end
+
+---@return table<string, true> startUpOnly
+---@return table<string, true> suspended
+---@return table<string, true> lateFiles
+function private.patchHistory()
+  forEachCall(function(_, mark) calledAtStart[mark] = nil end)
+  return calledAtStart, heap.suspended(), lateFiles
+end
+
+---@param mark string
+function private.forgetFile(mark) runs[mark], lastRuns[mark], lateFiles[mark] = nil, nil, nil end
+
+-- Gives a function whose only upvalue is a file-level local, which is made if it is new.
+---@param run moai.Run
+---@param key string
+---@return function
+local function keeperOf(run, key)
+  local fresh = nil
+  run[key] = run[key] or function() return fresh end
+  return run[key]
+end
+
+---@param closure function
+---@return table<string, integer>
+local function upvalueNumbers(closure)
+  local numbers = {}
+  for number = 1, math.huge do
+    local name = getupvalue(closure, number)
+    if not name then break end
+    numbers[name] = number
+  end
+  return numbers
+end
+
+-- Functions
+
+---@class (private) moai.Replacement
+---@field name string
+---@field template function
+---@field upvalues table<string, string|boolean> # a file-level local's key, or whether the old closure has it
+---@field inherited? table<integer, integer>
+---@field keys? table<integer, string>
+
+-- All closures with one mark have the same upvalues, so the first serves as the model.
+---@param replacement moai.Replacement
+---@param model function
+---@return string? lost
+local function wire(replacement, model)
+  local old, inherited, keys = upvalueNumbers(model), {}, {}
+  for name, number in pairs(upvalueNumbers(replacement.template)) do
+    local source = name == RUN or replacement.upvalues[name]
+    if type(source) == "string" then
+      keys[number] = source
+    elseif source and old[name] then
+      inherited[number] = old[name]
+    else
+      return name
+    end
+  end
+  replacement.inherited, replacement.keys = inherited, keys
+  return nil
+end
+
+---@param replaced table<string, moai.Replacement>
+---@param deleted table<string, string>
+---@return table<function, function>? successors
+---@return string? obstacle
+local function makeSuccessors(replaced, deleted)
+  local wanted, successors = {}, {}
+  for mark in pairs(replaced) do wanted[mark] = true end
+  for mark in pairs(deleted) do wanted[mark] = true end
+  for _, old in ipairs(heap.closures(wanted)) do
+    local mark = heap.mark(old)
+    local replacement, name, run = replaced[mark], getupvalue(old, 1)
+    if not replacement then return nil, format("%s has gone, and is still in use", deleted[mark]) end
+    -- A copy made with `string.dump` belongs to no run.
+    if old ~= replacement.template and (run or not name) then
+      local lost = not replacement.keys and wire(replacement, old)
+      if lost then return nil, format("%s now uses %s, which was not kept for it", replacement.name, lost) end
+      local new = heap.clone(replacement.template, old, replacement.inherited)
+      for number, key in pairs(replacement.keys) do upvaluejoin(new, number, keeperOf(run, key), 1) end
+      heap.thaw(new)
+      successors[old] = new
+    end
+  end
+  return successors
+end
+
+-- Values
+
+---@class (private) moai.Snippet
+---@field source string
+---@field locals table<string, string>
+
+---@class (private) moai.Assignment
+---@field file string
+---@field name string
+---@field stretch integer
+---@field swap moai.Snippet
+---@field value moai.Snippet
+
+---@param snippet moai.Snippet
+---@param assignment moai.Assignment
+---@param run moai.Run
+---@return function
+local function bind(snippet, assignment, run)
+  local code = assert(rawLoad(snippet.source, assignment.name))()
+  for name, number in pairs(upvalueNumbers(code)) do
+    if name == RUN then
+      setupvalue(code, number, run)
+    else
+      upvaluejoin(code, number, keeperOf(run, snippet.locals[name]), 1)
+    end
+  end
+  heap.thaw(code)
+  return setfenv(code, getfenv(run[assignment.stretch]))
+end
+
+---@param assignments moai.Assignment[]
+---@param undo { swap: function, old: any }[]
+local function assign(assignments, undo)
+  for _, assignment in ipairs(assignments) do
+    for run in pairs(runs[assignment.file] or {}) do
+      if run[assignment.stretch] then
+        local swap = bind(assignment.swap, assignment, run)
+        undo[#undo + 1] = { swap = swap, old = swap((bind(assignment.value, assignment, run)())) }
+      end
+    end
+  end
+end
+
+-- The patch
+
+---@class (private) moai.FilePatch
+---@field name string
+---@field source string
+---@field kept table<string, true>
+---@field replaced table<string, moai.Replacement>
+---@field deleted table<string, string>
+
+---@param files moai.FilePatch[]
+---@param assignments moai.Assignment[]
+---@return string? obstacle # if there is one, nothing has changed
+function private.applyPatch(files, assignments)
+  local twins, replaced, deleted = {}, {}, {}
+  for _, file in ipairs(files) do
+    local chunk, problem = rawLoad(file.source, file.name)
+    if not chunk then return format("it is at a limit of Lua's (%s)", problem) end
+    local templates = heap.templates(chunk)
+    for mark in pairs(file.kept) do twins[mark] = templates[mark] end
+    for mark, name in pairs(file.deleted) do deleted[mark] = name end
+    for mark, replacement in pairs(file.replaced) do
+      replaced[mark], replacement.template = replacement, templates[mark]
+    end
+  end
+
+  local successors, obstacle = makeSuccessors(replaced, deleted)
+  if not successors then
+    -- The closure in the way may be garbage.
+    collect()
+    successors, obstacle = makeSuccessors(replaced, deleted)
+    if not successors then return obstacle end
+  end
+
+  local undo = {}
+  local hasAssigned, problem = pcall(assign, assignments, undo)
+  if not hasAssigned then
+    for i = #undo, 1, -1 do pcall(undo[i].swap, undo[i].old) end
+    flushTraces()
+    return format("a new value cannot be worked out (%s)", type(problem) == "string" and problem or tostring(problem))
+  end
+
+  flushTraces()
+  for _, holder in ipairs(heap.patch(successors, twins)) do
+    local olds = {}
+    for key in next, holder do olds[#olds + 1] = successors[key] and key end
+    for _, old in ipairs(olds) do
+      rawset(holder, successors[old], rawget(holder, old))
+      rawset(holder, old, nil)
+    end
+  end
+  return nil
+end
+
+-- Loading
+
+-- Compiles a file with the hooks that patching needs, unless they take it over one of Lua's limits.
+---@param chunk? function the file, compiled without them
+---@param name string
+---@param source string
+---@param environment? table
+---@return function?
+function private.watchScript(chunk, name, source, environment)
+  local hooked = native.trackScript(name, source, chunk ~= nil)
+  if not hooked then return chunk end
+  local hookedChunk = rawLoad(hooked, "@" .. name, "t", environment)
+  if not hookedChunk then native.untrackScript(name, source) end
+  return hookedChunk or chunk
+end
+
+private.awaitScript = native.awaitScript

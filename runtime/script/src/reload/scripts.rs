@@ -1,0 +1,76 @@
+//! The scripts that the game is running, as they were when it loaded them.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use moai_reload::{Mark, Marks, Script};
+
+/// A game that loads a file again and again may meet a new text each time.
+const MAX_VERSIONS: usize = 8;
+
+#[derive(Default)]
+pub(crate) struct Scripts {
+    /// By their real paths.
+    pub(super) files: BTreeMap<PathBuf, File>,
+    pub(super) marks: Marks,
+}
+
+#[derive(Default)]
+pub(super) struct File {
+    /// As the game first gave it.
+    pub(super) name: String,
+    pub(super) versions: Vec<Version>,
+    /// Why no change to it can be patched, to follow its name.
+    pub(super) obstacle: Option<String>,
+    /// With an obstacle, the text that was last loaded, unless the file was missing.
+    last_source: Option<Vec<u8>>,
+}
+
+pub(super) struct Version {
+    pub(super) source: Vec<u8>,
+    pub(super) script: Script,
+}
+
+impl File {
+    pub(super) fn differs_from(&self, source: Option<&[u8]>) -> bool {
+        let has_other_version = self.versions.iter().any(|version| Some(version.source.as_slice()) != source);
+        has_other_version || (self.obstacle.is_some() && self.last_source.as_deref() != source)
+    }
+}
+
+impl Scripts {
+    fn file(&mut self, path: PathBuf, name: &str) -> &mut File {
+        self.files.entry(path).or_insert_with(|| File { name: name.into(), ..File::default() })
+    }
+
+    pub(super) fn refuse(&mut self, path: PathBuf, name: &str, source: Option<Vec<u8>>, obstacle: &str) {
+        let file = self.file(path, name);
+        (file.obstacle, file.last_source) = (Some(obstacle.into()), source);
+    }
+
+    /// Returns the source to run, and the mark of a version that has had to make room.
+    pub(super) fn track(&mut self, path: PathBuf, name: &str, source: Vec<u8>) -> (Option<Vec<u8>>, Option<Mark>) {
+        let file = self.file(path.clone(), name);
+        if file.obstacle.is_some() {
+            file.last_source = Some(source.clone());
+        }
+        if let Some(known) = file.versions.iter().find(|version| version.source == source) {
+            return (Some(known.script.hooked_source()), None);
+        }
+        let adapted = crate::dialect::adapt(source.clone()).map_err(String::from);
+        let script = match adapted.and_then(|adapted| Script::parse(name, &adapted, &mut self.marks)) {
+            Ok(script) => script,
+            Err(cause) => {
+                self.refuse(path, name, Some(source), &format!("cannot be patched: {cause}"));
+                return (None, None);
+            }
+        };
+        let (hooked, versions) = (script.hooked_source(), &mut self.file(path.clone(), name).versions);
+        versions.push(Version { source: source.clone(), script });
+        let dropped = (versions.len() > MAX_VERSIONS).then(|| versions.remove(0).script.mark());
+        if dropped.is_some() {
+            self.refuse(path, name, Some(source), "has been loaded in too many versions");
+        }
+        (Some(hooked), dropped)
+    }
+}
