@@ -52,8 +52,15 @@ local function loadFile(name, mode, environment)
   if name == nil then return compile(io.stdin:read "*a", "=stdin", mode, environment) end
   if type(name) ~= "string" then error(format("bad argument #1 (file name expected, got %s)", type(name)), 2) end
   local source, problem = native.read(name)
-  if not source then return nil, format("cannot open %s: %s", name, problem) end
-  return compile(source, "@" .. name, mode, environment)
+  if not source then
+    if private.awaitScript then private.awaitScript(name) end
+    return nil, format("cannot open %s: %s", name, problem)
+  end
+  local chunk
+  chunk, problem = compile(source, "@" .. name, mode, environment)
+  if private.watchScript then chunk = private.watchScript(chunk, name, source, environment) end
+  if chunk then return chunk end
+  return nil, problem
 end
 
 ---@param name? string
@@ -75,6 +82,7 @@ local function findModule(module)
       local chunk, problem = loadFile(found)
       return chunk or error(format("error loading module '%s':\n\t%s", module, problem), 0)
     end
+    if private.awaitScript then private.awaitScript(name) end
     tried[#tried + 1] = format("\n\tno file '%s'", name)
   end
   return concat(tried)
@@ -98,6 +106,6 @@ function private.preload(name, source, chunkName)
   package.preload[name] = function() return assert(rawLoad(source, chunkName))(name, private) end
 end
 
-private.loadfile = loadFile
+private.loadfile, private.compile, private.rawLoad = loadFile, compile, rawLoad
 ---@param code string
 function private.loadCommand(code) return compile(code, "=(command line)") end

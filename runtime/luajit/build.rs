@@ -7,6 +7,9 @@ use std::{env, fs};
 /// Compiled loops check for hooks too. Without this, nothing can stop `while true do end`.
 const OPTIONS: &str = "-DLUAJIT_ENABLE_CHECKHOOK";
 
+/// It uses LuaJIT's internal headers, so it is compiled along with the patches.
+const HEAP_FUNCTIONS: &str = "src/heap.c";
+
 /// These make `pairs` visit string keys as Lua 5.1 does, and not in another order in each run. Games depend on the
 /// order without knowing it. Each is a file, text that is in it, and what takes that text's place.
 const PATCHES: &[(&str, &[(&str, &str)])] = &[
@@ -36,6 +39,7 @@ const PATCHES: &[(&str, &[(&str, &str)])] = &[
 #[allow(unsafe_code)]
 fn main() {
     println!("cargo:rerun-if-changed=build.rs");
+    println!("cargo:rerun-if-changed={HEAP_FUNCTIONS}");
     // LuaJIT's makefile reads TARGET_CFLAGS and Microsoft's compiler reads CL.
     for variable in ["TARGET_CFLAGS", "CL"] {
         let inherited = env::var(variable).unwrap_or_default();
@@ -53,6 +57,7 @@ fn build_patched_files() {
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
     let sources = out.join("luajit-build/src");
     let mut build = cc::Build::new();
+    build.file(HEAP_FUNCTIONS);
     for (name, edits) in PATCHES {
         let mut text = fs::read_to_string(sources.join(name)).expect("luajit_src leaves its sources behind");
         for (stock, ours) in *edits {

@@ -19,6 +19,7 @@ use crate::journal::Journalling;
 use crate::launch::Launch;
 use crate::packaged::Packaged;
 use crate::signals::Signals;
+use crate::watch::Watch;
 use crate::tools::Tools;
 
 pub struct Game {
@@ -43,6 +44,7 @@ pub struct Game {
     clock: Option<FrameClock>,
     signals: Signals,
     health: Option<Health>,
+    pub(crate) watch: Option<Watch>,
     pub(crate) tools: Tools,
 }
 
@@ -80,6 +82,7 @@ impl Game {
         let health = health.transpose()?;
 
         let folder = std::env::current_dir().unwrap_or_default();
+        let watch = options.watch.then(|| Watch::new(&folder)).transpose()?;
         let launch = Launch { options, folder, strings: cli.strings.clone(), scripts, net_sim: cli.network.net_sim };
         let mut runtime = journalling.make_runtime(cli, &launch.options)?;
         launch.equip(&mut runtime);
@@ -113,6 +116,7 @@ impl Game {
             clock: None,
             signals,
             health,
+            watch,
         })
     }
 
@@ -158,6 +162,7 @@ impl Game {
 
     /// Runs the steps that are due. Returns whether a frame is to follow them.
     pub fn advance(&mut self) -> bool {
+        self.reload_saved_files();
         if self.tend_tools() {
             return false;
         }

@@ -21,6 +21,7 @@ mod stamp;
 mod texture_settings;
 mod tools;
 mod user_folders;
+mod watch;
 
 use std::process::ExitCode;
 

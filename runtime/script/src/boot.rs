@@ -135,6 +135,7 @@ pub(crate) fn boot(vm: &mut Vm, options: &Options) -> Result<(), String> {
         cx.scope(crate::tools::export_natives);
         run_built_in_files(cx)?;
         crate::modules::install(cx)?;
+        cx.scope(crate::reload::install)?;
         let mut functions = FunctionCache { table: cx.new_table(), positions: FxHashMap::default() };
         for class in classes::all() {
             cx.scope(|cx| install(cx, class, &mut functions))?;

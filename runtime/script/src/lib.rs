@@ -23,6 +23,7 @@ mod network;
 mod outside;
 mod plain_data;
 pub mod reference;
+mod reload;
 mod runtime;
 mod save_files;
 mod saving;
@@ -38,6 +39,7 @@ pub use network::{
     MAX_CONNECTIONS, MAX_SNAPSHOT_RATE, NetworkDevice, NetworkSettings, NetworkStatus, Protocol, ReplicationMode,
     ServerAddress, Socket,
 };
+pub use reload::CodeReload;
 pub use runtime::{Options, Runtime};
 pub use save_files::is_windows_device;
 pub use state::{UserFolders, Window};

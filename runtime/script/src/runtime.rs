@@ -79,6 +79,7 @@ impl Runtime {
         self.vm.enter(|cx| {
             cx.outside.begin_turn(Call::Start);
             cx.with_network(|cx| cx.step(0.0));
+            cx.end_start_up();
         });
     }
 

@@ -55,6 +55,7 @@ pub(crate) struct State {
     pub(crate) audio: moai_audio::System,
     pub(crate) outside: Outside,
     pub(crate) assets: Assets,
+    pub(crate) scripts: crate::reload::Scripts,
     pub(crate) jobs: Jobs,
     pub(crate) log: Log,
     pub(crate) window: Window,

@@ -54,9 +54,13 @@ impl fmt::Display for RestartError {
 }
 
 impl Game {
+    pub(crate) fn can_restart(&self) -> bool {
+        !self.has_role_from_flags && !self.runtime.is_networked()
+    }
+
     /// Call it between frames, under `--watch`.
     pub fn restart(&mut self, how: Restart) -> Result<Restarted, RestartError> {
-        if self.has_role_from_flags || self.runtime.is_networked() {
+        if !self.can_restart() {
             return Err(RestartError::Networked);
         }
         let (began, old_folder) = (Instant::now(), env::current_dir());
@@ -65,6 +69,7 @@ impl Game {
         })?;
         let old = std::mem::replace(&mut self.runtime, successor);
         self.runtime.take_over(old);
+        self.note_restart();
         let steps = self.runtime.steps_taken();
         // With no clock, the next frame begins with Moai's first step.
         self.clock = steps.map(|_| FrameClock::new(Instant::now()));
@@ -102,6 +107,7 @@ impl Game {
         self.launch.equip(&mut successor);
         self.launch.run_scripts(&mut successor);
         if let Err(problem) = successor.end_loading() {
+            self.watch.iter_mut().for_each(|watch| watch.follow(&successor));
             successor.discard();
             return Err(RestartError::Failed(problem));
         }

@@ -1,6 +1,8 @@
 //! Whether an expression can be worked out again without changing anything.
 
-use full_moon::ast::{Call, Expression, Field, FunctionArgs, FunctionCall, Index, Prefix, Suffix, TableConstructor, Var};
+use full_moon::ast::{
+    Call, Expression, Field, FunctionArgs, FunctionCall, Index, Prefix, Suffix, TableConstructor, Var,
+};
 
 use super::expressions::MAX_DEPTH;
 use super::scanner::{Scanner, span};
@@ -76,11 +78,13 @@ impl Effects<'_> {
                     Effect::None
                 }
                 Suffix::Index(Index::Brackets { expression, .. }) => self.of(expression),
-                Suffix::Call(Call::AnonymousCall(arguments)) => self.of_arguments(arguments).max(match path.as_deref() {
-                    Some("require") => Effect::LoadsModule,
-                    Some(path) if PURE_FUNCTIONS.split(' ').any(|pure| pure == path) => Effect::None,
-                    _ => Effect::Unknown,
-                }),
+                Suffix::Call(Call::AnonymousCall(arguments)) => {
+                    self.of_arguments(arguments).max(match path.as_deref() {
+                        Some("require") => Effect::LoadsModule,
+                        Some(path) if PURE_FUNCTIONS.split(' ').any(|pure| pure == path) => Effect::None,
+                        _ => Effect::Unknown,
+                    })
+                }
                 _ => Effect::Unknown,
             });
         }

@@ -1,6 +1,8 @@
 //! The walk over expressions.
 
-use full_moon::ast::{Call, Expression, Field, FunctionArgs, FunctionCall, Index, Prefix, Suffix, TableConstructor, Var};
+use full_moon::ast::{
+    Call, Expression, Field, FunctionArgs, FunctionCall, Index, Prefix, Suffix, TableConstructor, Var,
+};
 
 use super::scanner::{Scanner, span};
 use super::{Name, Usage};

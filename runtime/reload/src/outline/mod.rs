@@ -120,7 +120,10 @@ pub(crate) struct Target {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum ValueKind {
     Plain,
-    Function { is_method: bool, has_parameters: bool },
+    Function {
+        is_method: bool,
+        has_parameters: bool,
+    },
     /// Its fields are the items that follow.
     Table,
     /// It calls `require`, which is safe to do late but cannot be undone.

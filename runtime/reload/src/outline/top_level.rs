@@ -91,7 +91,9 @@ impl Scanner {
     fn define(&mut self, statement: &Stmt) -> bool {
         let is_plain = |variable: &Var| self.effects().of_variable(variable) == Effect::None;
         match statement {
-            Stmt::LocalAssignment(local) if pair_up(local.names().len(), local.expressions()) => self.define_locals(local),
+            Stmt::LocalAssignment(local) if pair_up(local.names().len(), local.expressions()) => {
+                self.define_locals(local)
+            }
             Stmt::Assignment(assignment)
                 if pair_up(assignment.variables().len(), assignment.expressions())
                     && assignment.variables().iter().all(is_plain) =>
@@ -167,8 +169,8 @@ impl Scanner {
         self.progress.next.0 = self.frame.code.len();
         match value {
             Expression::Function(function) => {
- return self.define_function(target, variant, function.body(), false);
-}
+                return self.define_function(target, variant, function.body(), false);
+            }
             Expression::TableConstructor(table) if self.can_open(table) => {
                 return self.define_table(target, variant, table);
             }
@@ -178,7 +180,9 @@ impl Scanner {
         self.expression(value);
         let mentions = &self.outline.mentions[self.progress.next.1..];
         let builds_on_itself = target.table.is_none()
-            && mentions.iter().any(|mention| mention.function == TOP_LEVEL && Some(&mention.name) == target.name.as_ref());
+            && mentions
+                .iter()
+                .any(|mention| mention.function == TOP_LEVEL && Some(&mention.name) == target.name.as_ref());
         if effect == Effect::Unknown || builds_on_itself {
             self.word(if self.progress.is_declaring { "local" } else { "" });
             self.word(&target.path);
@@ -242,7 +246,11 @@ impl Scanner {
     }
 
     fn local_target(&self, variable: usize) -> Target {
-        Target { path: self.outline.variables[variable].name.clone(), name: Some(Name::Local(variable)), ..Target::default() }
+        Target {
+            path: self.outline.variables[variable].name.clone(),
+            name: Some(Name::Local(variable)),
+            ..Target::default()
+        }
     }
 
     /// The names that have been read since the last item, which are those on the way to a target.
@@ -260,7 +268,10 @@ impl Scanner {
         let table = target.table.and_then(|table| self.outline.items[table].definition.as_ref());
         let key = self.unique(format!("{} {} {variant}", table.map_or("", |table| &table.key), target.path));
         let stretch = self.progress.stretch;
-        self.add_item(source_line, Some(Definition { target, key, kind, source: start..self.end, source_line, stretch }));
+        self.add_item(
+            source_line,
+            Some(Definition { target, key, kind, source: start..self.end, source_line, stretch }),
+        );
     }
 
     /// Makes an item of all that has been read since the last.

@@ -109,9 +109,8 @@ fn check(script: &Script, index: usize, rivals: usize, ran_late: bool) -> Result
     if target.name.is_none() || (ran_late && target.path.starts_with(RESULT)) {
         return Err(format!("what {} returns has changed", script.name));
     }
-    let is_rival = |&(other, rival): &(usize, &Definition)| {
-        other != index && other >= rivals && rival.target.path == target.path
-    };
+    let is_rival =
+        |&(other, rival): &(usize, &Definition)| other != index && other >= rivals && rival.target.path == target.path;
     match script.outline.definitions().find(is_rival) {
         Some((other, _)) => Err(format!("{} is also set at {}", target.path, script.place(items[other].line))),
         None => Ok(()),

@@ -64,6 +64,7 @@ pub enum Upvalue {
 /// Made in each run of a file that has reached a stretch of the top level.
 pub struct Assignment {
     pub file: Mark,
+    pub name: String,
     pub stretch: u32,
     /// Stores its argument, and returns what was there.
     pub swap: Snippet,

@@ -150,7 +150,8 @@ impl<'a> Readers<'a> {
         // What used a local that has gone now means a global by that name.
         let mut successor = Name::Key(old.outline.text_of(name).into());
         if let Name::Local(variable) = *name
-            && let Some(same) = new.outline.variables.iter().position(|new| new.key == old.outline.variables[variable].key)
+            && let Some(same) =
+                new.outline.variables.iter().position(|new| new.key == old.outline.variables[variable].key)
         {
             successor = Name::Local(same);
         }
@@ -201,7 +202,8 @@ impl<'a> Readers<'a> {
     /// Whether an item would give now what it would in a new game.
     fn is_constant(&self, (file, item): Place) -> bool {
         let outline = &self.files[file].new.outline;
-        let Some(Definition { target, kind: ValueKind::Plain | ValueKind::Module, .. }) = &outline.items[item].definition
+        let Some(Definition { target, kind: ValueKind::Plain | ValueKind::Module, .. }) =
+            &outline.items[item].definition
         else {
             return false;
         };

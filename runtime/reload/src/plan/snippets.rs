@@ -17,13 +17,13 @@ pub(super) fn assignment(script: &Script, item: usize) -> Assignment {
     let body = [format!("return {opening}").into_bytes(), script.hooked_expression(defined.source.clone())].concat();
 
     let is_within = |other: &Definition| other.target.table.is_some_and(|table| table >= item);
-    let fields = outline.items[item + 1..].iter().map_while(|field| field.definition.as_ref().filter(|it| is_within(it)));
+    let fields =
+        outline.items[item + 1..].iter().map_while(|field| field.definition.as_ref().filter(|it| is_within(it)));
     let fields: Vec<_> = fields.collect();
     let mentions = outline.items[item].mentions.start..outline.items[item + fields.len()].mentions.end;
     // A field's way begins with that of its table, and the table's own name, which the initialiser cannot see.
-    let in_keys = fields.iter().flat_map(|field| &field.target.way).filter(|&name| {
-        Some(name) != defined.target.name.as_ref()
-    });
+    let in_keys =
+        fields.iter().flat_map(|field| &field.target.way).filter(|&name| Some(name) != defined.target.name.as_ref());
     let names = outline.mentions[mentions].iter().map(|mention| &mention.name).chain(in_keys);
     Assignment { value: snippet(script, defined.source_line, &body, names), ..removal(script, item) }
 }
@@ -33,6 +33,7 @@ pub(super) fn removal(script: &Script, item: usize) -> Assignment {
     let swap = format!("local __old={path} {path}=... return __old");
     Assignment {
         file: script.mark(),
+        name: script.name.clone(),
         stretch: *stretch,
         swap: snippet(script, *source_line, swap.as_bytes(), way.iter().chain(name)),
         value: snippet(script, *source_line, b"", std::iter::empty()),

@@ -68,7 +68,7 @@ pub(super) fn real_path(path: &Path) -> PathBuf {
 
 impl Cx {
     /// An entry of an archive has none: the archive's own file stands for it.
-    fn watched_path(&self, name: &str) -> Option<PathBuf> {
+    pub(crate) fn watched_path(&self, name: &str) -> Option<PathBuf> {
         let vfs = self.assets.is_watched.then_some(&self.outside.vfs)?;
         Some(real_path(&vfs.absolute(&vfs.on_disk(&vfs.spell(name).path).ok()?)))
     }

@@ -198,6 +198,14 @@ impl Cx {
         table
     }
 
+    /// Pushes the table of functions with which hot reload changes the heap. No script may get hold of them.
+    pub(crate) fn push_heap_functions(&mut self) -> Local {
+        self.reserve();
+        // SAFETY: there is headroom.
+        unsafe { moai_luajit::moai_push_heap_functions(self.lua) };
+        Local(self.top())
+    }
+
     pub(crate) fn globals(&mut self) -> Local {
         self.push(Local(ffi::LUA_GLOBALSINDEX))
     }

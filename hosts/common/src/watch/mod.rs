@@ -1,0 +1,192 @@
+//! `--watch`: after a save the game is patched or restarted, and one line says which and why.
+
+mod files;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use moai_script::{AssetReload, CodeReload, Runtime};
+
+use self::files::Files;
+use crate::{Failure, Game, Restart, RestartError};
+
+/// More of a patch's names than this are only counted.
+const MAX_NAMES: usize = 5;
+
+pub(crate) struct Watch {
+    files: Files,
+    /// The game's folder, which names are given from.
+    folder: PathBuf,
+    /// How many of the runtime's files are being watched.
+    count: usize,
+    /// Scripts that have been saved, and that the game does not match yet. Each save tries them all again.
+    stale: BTreeSet<PathBuf>,
+    /// The reason for a restart that has failed, if it was not a script.
+    owed_restart: Option<String>,
+    /// The last reload has failed, and says so over the game.
+    has_failed: bool,
+}
+
+impl Watch {
+    /// Call it before the game reads any file.
+    pub(crate) fn new(folder: &Path) -> Result<Self, Failure> {
+        let files = Files::new().map_err(|cause| Failure::System(format!("cannot watch files: {cause}")))?;
+        let folder = folder.canonicalize().unwrap_or_else(|_| folder.into());
+        Ok(Self { files, folder, count: 0, stale: BTreeSet::new(), owed_restart: None, has_failed: false })
+    }
+
+    /// Watches a runtime's files. One that has failed to start counts too: the fix may be in a file that only it read.
+    pub(crate) fn follow(&mut self, runtime: &Runtime) {
+        self.files.add(runtime.script_paths().chain(runtime.asset_paths()));
+        self.count = 0;
+    }
+
+    fn take_saved(&mut self, runtime: &Runtime) -> Vec<PathBuf> {
+        let count = runtime.script_paths().len() + runtime.asset_paths().len();
+        if count != self.count {
+            self.follow(runtime);
+            self.count = count;
+        }
+        self.files.take_saved(|path| runtime.has_written(path))
+    }
+
+    fn name(&self, path: &Path) -> String {
+        path.strip_prefix(&self.folder).unwrap_or(path).display().to_string()
+    }
+
+    fn reload_scripts(&mut self, runtime: &mut Runtime, can_restart: bool) -> (String, CodeReload) {
+        let (mut sources, mut obstacle) = (Vec::new(), None);
+        for path in std::mem::take(&mut self.stale) {
+            let source = fs::read(&path);
+            if !runtime.script_differs(&path, source.as_deref().ok()) {
+                continue;
+            }
+            let name = self.name(&path);
+            match source {
+                Ok(source) => sources.push((path.clone(), source)),
+                Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
+                    obstacle = Some(CodeReload::NeedsRestart(format!("{name} has gone")));
+                }
+                Err(cause) => obstacle = Some(CodeReload::Failed(format!("cannot read {name}: {cause}"))),
+            }
+            self.stale.insert(path);
+        }
+        let names = list(self.stale.iter().map(|path| self.name(path)).collect());
+        let outcome = obstacle.unwrap_or_else(|| runtime.reload_scripts(sources, can_restart));
+        if matches!(outcome, CodeReload::Patched { .. }) {
+            self.stale.clear();
+        }
+        (names, outcome)
+    }
+}
+
+fn list(names: Vec<String>) -> String {
+    match names.split_at_checked(MAX_NAMES) {
+        Some((named, others @ [_, ..])) => format!("{} and {} more", named.join(", "), others.len()),
+        _ => names.join(", "),
+    }
+}
+
+/// What one save has led to.
+#[derive(Default)]
+struct Report {
+    successes: Vec<String>,
+    problems: Vec<String>,
+    restart: Option<String>,
+    /// Whatever errors the game has now are its own.
+    has_restarted: bool,
+}
+
+impl Report {
+    fn add_asset(&mut self, name: &str, outcome: AssetReload) -> Option<String> {
+        match outcome {
+            AssetReload::Unused => {}
+            AssetReload::Reloaded { kind, .. } => self.successes.push(format!("reloaded the {kind} {name}")),
+            AssetReload::Failed(cause) => {
+                self.problems.push(format!("warning: {name} is not reloaded, and the last good one stays: {cause}"));
+            }
+            AssetReload::NeedsRestart(reason) => return Some(format!("{name} has changed, and {reason}")),
+        }
+        None
+    }
+
+    fn add_scripts(&mut self, files: &str, outcome: CodeReload) {
+        match outcome {
+            CodeReload::Unchanged => {}
+            CodeReload::Patched { names, caveat } => {
+                let what = if names.is_empty() { "no code has changed".into() } else { list(names) };
+                match caveat {
+                    None => self.successes.push(format!("patched {files}: {what}")),
+                    Some(caveat) => {
+                        self.problems.push(format!("patched {files}: {what}; but a restart is needed: {caveat}"));
+                    }
+                }
+            }
+            CodeReload::NeedsRestart(reason) => self.restart = Some(reason),
+            CodeReload::Failed(error) => {
+                self.problems.push(format!("error: not reloaded: {error}"));
+                self.restart = None;
+            }
+        }
+    }
+}
+
+impl Game {
+    /// Call it between frames.
+    pub(crate) fn reload_saved_files(&mut self) {
+        let can_restart = self.can_restart();
+        let Self { watch: Some(watch), runtime, .. } = self else { return };
+        let saved = watch.take_saved(runtime);
+        if saved.is_empty() {
+            return;
+        }
+        let mut report = Report::default();
+        for path in &saved {
+            let reason = report.add_asset(&watch.name(path), runtime.reload_asset(path));
+            watch.owed_restart = reason.or(watch.owed_restart.take());
+        }
+        if can_restart && runtime.has_lost_code() && !report.successes.is_empty() {
+            watch.owed_restart = Some("an error had ended some of the game's code".into());
+        }
+        report.restart = if can_restart { watch.owed_restart.clone() } else { watch.owed_restart.take() };
+        watch.stale.extend(saved);
+        let (files, outcome) = watch.reload_scripts(runtime, can_restart);
+        report.add_scripts(&files, outcome);
+
+        if let Some(reason) = report.restart.take() {
+            match self.restart(Restart::CatchUp) {
+                Ok(restarted) => {
+                    report.successes = vec![format!("restarted, because {reason}; {restarted}")];
+                    report.has_restarted = true;
+                }
+                Err(RestartError::Networked) => report.problems.push(format!("a restart is needed: {reason}")),
+                Err(RestartError::Failed(error)) => report.problems.push(format!("error: not reloaded: {error}")),
+            }
+        }
+        self.publish(report);
+    }
+
+    /// A fresh game has read all its files anew.
+    pub(crate) fn note_restart(&mut self) {
+        if let Some(watch) = &mut self.watch {
+            watch.follow(&self.runtime);
+            watch.stale.clear();
+            (watch.owed_restart, watch.has_failed) = (None, false);
+        }
+    }
+
+    fn publish(&mut self, Report { mut successes, problems, has_restarted, .. }: Report) {
+        let Some(watch) = &mut self.watch else { return };
+        if std::mem::replace(&mut watch.has_failed, !problems.is_empty()) && problems.is_empty() && successes.is_empty()
+        {
+            successes.push("the game matches its files again".into());
+        }
+        successes.iter().chain(&problems).for_each(|line| eprintln!("{line}"));
+        match problems.first() {
+            Some(problem) => self.runtime.show_problem(problem.lines().next().unwrap_or_default()),
+            None if !successes.is_empty() && !has_restarted => self.runtime.clear_problems(),
+            None => {}
+        }
+    }
+}
