@@ -19,8 +19,8 @@ use crate::journal::Journalling;
 use crate::launch::Launch;
 use crate::packaged::Packaged;
 use crate::signals::Signals;
-use crate::watch::Watch;
 use crate::tools::Tools;
+use crate::watch::Watch;
 
 pub struct Game {
     pub runtime: Runtime,
