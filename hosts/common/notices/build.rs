@@ -47,7 +47,7 @@ fn gather(program: &str, folder: &Path, workspace: &Path, out: &Path) -> Result<
             works.extend(licences::works_in(&member)?);
         }
     }
-    licences::share_apache_text(&mut works);
+    licences::share_standard_texts(&mut works);
     Ok(markdown(program, &works))
 }
 

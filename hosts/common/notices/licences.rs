@@ -79,13 +79,18 @@ pub fn works_in(member: &Crate) -> Result<Vec<Work>, String> {
 }
 
 /// Gives the text to those that only name the Apache licence. Its terms name no holder, so any copy will do.
-pub fn share_apache_text(works: &mut [Work]) {
+pub fn share_standard_texts(works: &mut [Work]) {
     let terms = |text: &String| {
         let end = text.find(APACHE_END).filter(|_| text.trim_start().starts_with("Apache License"))?;
         Some(text[..end + APACHE_END.len()].to_owned())
     };
     let terms = works.iter().flat_map(|work| &work.texts).find_map(terms);
     for work in works.iter_mut().filter(|work| work.texts.is_empty() && work.licence.contains("Apache-2.0")) {
+        work.texts.extend(terms.clone());
+    }
+    let is_mozillas = |text: &&String| text.trim_start().starts_with("Mozilla Public License Version 2.0");
+    let terms = works.iter().flat_map(|work| &work.texts).find(is_mozillas).cloned();
+    for work in works.iter_mut().filter(|work| work.texts.is_empty() && work.licence == "MPL-2.0") {
         work.texts.extend(terms.clone());
     }
 }

@@ -49,7 +49,7 @@ fn a_function_starts_to_use_its_neighbours_table_and_a_local_that_none_used() {
         MOAICoroutine.new():run(function() coroutine.yield() filled = fill() end)"#;
     let mut game = Watched::script(source, "1 nil");
     game.patch(&[("return nil", "return items[1], spare[1]")], "1 kept unused");
-    game.patch(&[("return filled or 0", "items[1] = 'shared' return fill() and 0")], "0 kept unused");
+    game.patch(&[("return filled or 0", "items[1] = 'shared' return 0")], "0 shared unused");
 }
 
 #[test]

@@ -3,6 +3,8 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod assets;
+mod examples;
 mod functions;
 mod restarts;
 mod rig;

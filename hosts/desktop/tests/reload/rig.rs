@@ -7,19 +7,16 @@ use tempfile::TempDir;
 
 use crate::support::{Process, eventually, folder_with, host};
 
-/// Prints what the game's global `probe` gives whenever that changes. It is no file, so no test edits it.
-const PROBE: &str = r#"
+/// Prints what the game's global `probe` gives in each step. It is no file, so no test edits it.
+const PROBE: &str = r##"
+local function show(_, ...)
+  local values = { ... }
+  for i = 1, select("#", ...) do values[i] = tostring(values[i]) end
+  print("[" .. table.concat(values, " ") .. "]")
+end
 MOAICoroutine.new():run(function()
-  local last
-  while true do
-    coroutine.yield()
-    local values = { pcall(function() return probe() end) }
-    for i = 1, table.maxn(values) do values[i] = tostring(values[i]) end
-    local text = table.concat(values, " ", 2)
-    if text ~= last then print("[" .. text .. "]") end
-    last = text
-  end
-end)"#;
+  while coroutine.yield() do show(pcall(function() return probe() end)) end
+end)"##;
 
 pub struct Watched {
     pub process: Process,
@@ -59,6 +56,13 @@ impl Watched {
         let wanted = format!("[{text}]");
         let last = |process: &Process| process.stdout().lines().rfind(|line| line.starts_with('[')).map(String::from);
         self.wait(&wanted, |process| last(process).filter(|last| *last == wanted));
+    }
+
+    /// All that the probe has given, without repeats.
+    pub fn history(&self) -> Vec<String> {
+        let mut lines: Vec<_> = self.process.stdout().lines().map(String::from).collect();
+        lines.dedup();
+        lines
     }
 
     /// Does something to the files, and returns the line that the runtime says about it.
@@ -103,8 +107,8 @@ impl Watched {
 
     #[track_caller]
     fn wait<T>(&mut self, what: &str, look: impl Fn(&Process) -> Option<T>) -> T {
-        let _output = Output(&mut self.process);
-        let process = &mut *_output.0;
+        let output = Output(&mut self.process);
+        let process = &mut *output.0;
         eventually(what, || {
             assert!(process.child.try_wait().unwrap().is_none(), "the game has ended");
             look(process)
@@ -118,7 +122,7 @@ struct Output<'a>(&'a mut Process);
 impl Drop for Output<'_> {
     fn drop(&mut self) {
         if std::thread::panicking() {
-            eprintln!("{}{}", self.0.stdout(), self.0.stderr());
+            eprintln!("{}\n{}", self.0.stdout().lines().last().unwrap_or_default(), self.0.stderr());
         }
     }
 }

@@ -17,7 +17,7 @@ fn a_half_typed_file_changes_nothing_and_the_next_good_save_applies() {
     let line = game.edit("main.lua", &[("1, lib.get() end", "2, lib.get(")]);
     assert!(line.starts_with("error: not reloaded: main.lua:2: "), "{line}");
     assert!(game.edit("lib/lib.lua", &[("'a'", "'b'")]).starts_with("error: not reloaded: main.lua:2: "));
-    assert_eq!(game.process.stdout(), "[1 a]\n");
+    assert_eq!(game.history(), ["[1 a]"]);
     assert_eq!(game.edit("main.lua", &[("get(", "get() end")]), "patched lib/lib.lua, main.lua: get, probe");
     game.shows("2 b");
 }
@@ -59,7 +59,7 @@ fn a_value_that_cannot_be_worked_out_leaves_all_as_it_was() {
     let line = game.edit("main.lua", &[("1, 2", "3, nothing.here"), ("return a", "return -a")]);
     assert!(line.starts_with("error: not reloaded: main.lua:1: attempt to index global 'nothing'"), "{line}");
     game.patch(&[("3, nothing.here", "1, 4")], "-1 4");
-    assert_eq!(game.process.stdout(), "[1 2]\n[-1 4]\n");
+    assert_eq!(game.history(), ["[1 2]", "[-1 4]"]);
 }
 
 #[test]
@@ -79,7 +79,7 @@ fn a_failed_restart_is_tried_again_when_a_file_that_only_it_needed_is_saved() {
 
 #[test]
 fn a_game_that_failed_to_load_starts_when_it_is_mended() {
-    let mut game = Watched::script("function probe(", "(command line):6: attempt to call global 'probe' (a nil value)");
+    let mut game = Watched::script("function probe(", "(command line):8: attempt to call global 'probe' (a nil value)");
     assert!(game.save("main.lua", "function probe() return 1 end").starts_with("restarted"));
     game.shows("1");
 }

@@ -56,7 +56,7 @@ impl Runtime {
         let outcome = self.vm.enter(|cx| match cx.check_syntax(sources) {
             Err(error) => CodeReload::Failed(error),
             Ok(edits) if edits.is_empty() => CodeReload::Unchanged,
-            Ok(edits) => cx.patch(edits, can_restart).unwrap_or_else(CodeReload::NeedsRestart),
+            Ok(edits) => cx.patch_scripts(edits, can_restart).unwrap_or_else(CodeReload::NeedsRestart),
         });
         outcome.unwrap_or_else(|| CodeReload::NeedsRestart("the runtime has failed to patch it".into()))
     }
@@ -86,25 +86,25 @@ impl Cx {
         Ok(edits)
     }
 
-    fn patch(&mut self, edits: Vec<Edit>, can_restart: bool) -> Result<CodeReload, String> {
+    fn patch_scripts(&mut self, edits: Vec<Edit>, can_restart: bool) -> Result<CodeReload, String> {
         if can_restart && self.log.problems.has_lost_code {
             return Err("an error had ended some of the game's code".into());
         }
         let mut successors = self.scripts.parse(&edits)?;
-        let history = self.history();
+        let history = self.call_history();
         let patch = self.scripts.plan(&mut successors, &history).or_else(|obstacle| {
             if history.suspended.is_empty() {
                 return Err(obstacle);
             }
             // The coroutine in the way may be garbage.
             self.call_private::<0>("collectgarbage", |_| {});
-            let history = self.history();
+            let history = self.call_history();
             self.scripts.plan(&mut successors, &history)
         })?;
         if let Some(caveat) = patch.caveat.clone().filter(|_| can_restart) {
             return Err(caveat);
         }
-        self.apply(&patch)?;
+        self.apply_patch(&patch)?;
         self.scripts.succeed(&edits, successors);
         let mut names = Vec::new();
         for name in patch.summary {

@@ -5,7 +5,7 @@ use moai_reload::{Assignment, FilePatch, History, Mark, Patch, Replacement, Snip
 use crate::vm::{Cx, Local};
 
 impl Cx {
-    pub(super) fn history(&mut self) -> History {
+    pub(super) fn call_history(&mut self) -> History {
         self.scope(|cx| {
             let sets = cx.call_private::<3>("patchHistory", |_| {})?;
             let [start_up_only, suspended, late_files] = sets.map(|set| {
@@ -19,7 +19,7 @@ impl Cx {
     }
 
     /// The error says why nothing has changed.
-    pub(super) fn apply(&mut self, patch: &Patch) -> Result<(), String> {
+    pub(super) fn apply_patch(&mut self, patch: &Patch) -> Result<(), String> {
         let results = self.call_private("applyPatch", |cx| {
             cx.table_of((1u32..).zip(&patch.files), push_file);
             cx.table_of((1u32..).zip(&patch.assignments), push_assignment);

@@ -1,0 +1,89 @@
+//! Each example has a function edited while it runs. The new code shows state that only the old code has made.
+
+use std::fs;
+
+use tempfile::TempDir;
+
+use crate::rig::Watched;
+use crate::support::{Process, example_folder, folder_with, host};
+
+const SHOW_SEEN: &str = "function probe() return seen end";
+const LOOPBACK: [&str; 4] = ["--bind", "127.0.0.1", "--port", "0"];
+
+fn copy_of(example: &str) -> TempDir {
+    let folder = folder_with(&[]);
+    for entry in fs::read_dir(example_folder(example)).unwrap().flatten().filter(|entry| entry.path().is_file()) {
+        fs::copy(entry.path(), folder.path().join(entry.file_name())).unwrap();
+    }
+    folder
+}
+
+/// Adds `seen = state` to the function that begins with `header`.
+#[track_caller]
+fn reveal(game: &mut Watched, file: &str, header: &str, state: &str, shown: &str) {
+    let line = game.edit(file, &[(header, &format!("{header} seen = {state};"))]);
+    assert!(line.starts_with(&format!("patched {file}: ")) && !line.contains("restart"), "{line}");
+    game.shows(shown);
+}
+
+fn start(example: &str) -> Watched {
+    Watched::in_folder(copy_of(example), &["--headless", "-s", SHOW_SEEN], "nil")
+}
+
+#[test]
+fn breaker() {
+    reveal(&mut start("breaker"), "main.lua", "function movePaddle(x)", "lives .. ' ' .. bricksLeft", "3 66");
+}
+
+#[test]
+fn firefly() {
+    reveal(&mut start("firefly"), "hud.lua", "function hud.nameKey(key)", "promptText:sub(1, 5)", "Press");
+}
+
+#[test]
+fn topple() {
+    reveal(&mut start("topple"), "game.lua", "function game.update()", "sinceShot >= RELOAD_TIME and game.state", "playing");
+}
+
+#[test]
+fn lobby() {
+    let probe = "function probe() require('view').setMembers {} return seen end";
+    let mut game = Watched::in_folder(copy_of("lobby"), &[&["--headless", "-s", probe], &LOOPBACK[..]].concat(), "nil");
+    reveal(&mut game, "view.lua", "function view.setMembers(names)", "lines[1]:match 'hosting'", "hosting");
+}
+
+/// It has no function, so the edit is caught up with.
+#[test]
+fn hello() {
+    let probe = "function probe() return turned and turned:getRot() > 10 or MOAISim.getElapsedTime() > 1.5 and 'late' end";
+    let mut game = Watched::in_folder(copy_of("hello"), &["--headless", "-s", probe], "late");
+    let line = game.edit("main.lua", &[("prop:moveRot(", "turned = prop\nprop:moveRot(-1 * -")]);
+    assert!(line.starts_with("restarted"), "{line}");
+    game.shows("true");
+    assert_eq!(game.history(), ["[false]", "[late]", "[true]"]);
+}
+
+#[test]
+fn the_arenas_server_is_patched_and_neither_client_drops() {
+    let flags = [&["--server", "-s", "function probe() return #require('moai.net').peers(), seen end"], &LOOPBACK[..]];
+    let mut server = Watched::in_folder(copy_of("arena"), &flags.concat(), "0 nil");
+    let address = server.process.logged("listening on ");
+    let watcher = r#"
+        local net, replication = require "moai.net", require "moai.replication"
+        net.on("disconnect", function() print "dropped" end)
+        MOAICoroutine.new():run(function()
+          repeat coroutine.yield() until replication.mine "ship" and replication.mine("ship").state.name == "Patched"
+          print "renamed"
+        end)"#;
+    let join = || {
+        Process::start(host().args(["--headless", "--connect", &address, "-s", watcher]).arg(example_folder("arena")))
+    };
+    let clients = [join(), join()];
+    server.shows("2 nil");
+    let rename = "ship.state.name == 'Patched' and launched >= 6; ship.state.name = 'Patched'";
+    reveal(&mut server, "main.lua", "function fly(ship, stick, dt)", rename, "2 true");
+    for mut client in clients {
+        client.expect("renamed");
+        assert_eq!(client.stdout(), "renamed\n");
+    }
+}
