@@ -5,6 +5,7 @@ local ipairs, next, pairs, pcall, rawget, rawset = ipairs, next, pairs, pcall, r
 local getfenv, setfenv, setmetatable, tostring, type = getfenv, setfenv, setmetatable, tostring, type
 local getupvalue, setupvalue, upvaluejoin = debug.getupvalue, debug.setupvalue, debug.upvaluejoin
 local format, collect, flushTraces, rawLoad = string.format, private.collectgarbage, jit.flush, private.rawLoad
+local modules = package.loaded
 
 local RUN = "__run"
 
@@ -56,6 +57,9 @@ end
 ---@return table<string, true> lateFiles
 function private.patchHistory()
   forEachCall(function(_, mark) calledAtStart[mark] = nil end)
+  for _, module in pairs(modules) do
+    for mark in pairs(lateFiles) do lateFiles[mark] = lastRuns[mark].result ~= module or nil end
+  end
   return calledAtStart, heap.suspended(), lateFiles
 end
 

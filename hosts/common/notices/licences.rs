@@ -78,7 +78,7 @@ pub fn works_in(member: &Crate) -> Result<Vec<Work>, String> {
     Ok([own].into_iter().chain(carried).collect())
 }
 
-/// Gives the text to those that only name the Apache licence. Its terms name no holder, so any copy will do.
+/// Gives the text to those that only name the Apache or the Mozilla licence. Their terms name no holder, so any copy will do.
 pub fn share_standard_texts(works: &mut [Work]) {
     let terms = |text: &String| {
         let end = text.find(APACHE_END).filter(|_| text.trim_start().starts_with("Apache License"))?;

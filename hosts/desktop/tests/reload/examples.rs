@@ -37,12 +37,23 @@ fn breaker() {
 
 #[test]
 fn firefly() {
-    reveal(&mut start("firefly"), "hud.lua", "function hud.nameKey(key)", "promptText:sub(1, 5)", "Press");
+    reveal(&mut start("firefly"), "hud.lua", "function hud.nameKey(key)", "promptText:sub(1, 4)", "Hold");
 }
 
 #[test]
 fn topple() {
-    reveal(&mut start("topple"), "game.lua", "function game.update()", "sinceShot >= RELOAD_TIME and game.state", "playing");
+    reveal(
+        &mut start("topple"),
+        "game.lua",
+        "function game.update()",
+        "sinceShot >= RELOAD_TIME and game.state",
+        "playing",
+    );
+}
+
+#[test]
+fn belt() {
+    reveal(&mut start("belt"), "main.lua", "function obey()", "flight.ship ~= nil", "true");
 }
 
 #[test]
@@ -55,7 +66,8 @@ fn lobby() {
 /// It has no function, so the edit is caught up with.
 #[test]
 fn hello() {
-    let probe = "function probe() return turned and turned:getRot() > 10 or MOAISim.getElapsedTime() > 1.5 and 'late' end";
+    let probe =
+        "function probe() return turned and turned:getRot() > 10 or MOAISim.getElapsedTime() > 1.5 and 'late' end";
     let mut game = Watched::in_folder(copy_of("hello"), &["--headless", "-s", probe], "late");
     let line = game.edit("main.lua", &[("prop:moveRot(", "turned = prop\nprop:moveRot(-1 * -")]);
     assert!(line.starts_with("restarted"), "{line}");
@@ -80,8 +92,8 @@ fn the_arenas_server_is_patched_and_neither_client_drops() {
     };
     let clients = [join(), join()];
     server.shows("2 nil");
-    let rename = "ship.state.name == 'Patched' and launched >= 6; ship.state.name = 'Patched'";
-    reveal(&mut server, "main.lua", "function fly(ship, stick, dt)", rename, "2 true");
+    let rename = "#replication.objects 'ship'; ship.state.name = 'Patched'";
+    reveal(&mut server, "main.lua", "function fly(ship, stick, dt)", rename, "2 4");
     for mut client in clients {
         client.expect("renamed");
         assert_eq!(client.stdout(), "renamed\n");

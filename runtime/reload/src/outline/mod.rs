@@ -117,6 +117,13 @@ pub(crate) struct Target {
     pub(crate) table: Option<usize>,
 }
 
+impl Target {
+    /// Whether it has no name of its own, and goes by that of its list. A change to it is an edit of the list.
+    pub(crate) fn is_entry(&self) -> bool {
+        self.name.as_ref().is_some_and(|name| self.way.contains(name))
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum ValueKind {
     Plain,

@@ -17,7 +17,7 @@ pub struct History {
     pub start_up_only: FxHashSet<Mark>,
     /// A coroutine is waiting in them.
     pub suspended: FxHashSet<Mark>,
-    /// The top levels that have run since the game started.
+    /// The top levels that have run since the game started, other than as modules.
     pub late_files: FxHashSet<Mark>,
 }
 

@@ -123,10 +123,9 @@ impl<'a> Readers<'a> {
         let Comparison { new, changes, .. } = &self.files[file];
         let (changed, is_added) = (definition(new, item), changes.added.contains(&item));
         if let Some(name) = &changed.target.name {
-            let change = if is_added { Change::Added } else { Change::Edited };
+            let change = if is_added && !changed.target.is_entry() { Change::Added } else { Change::Edited };
             let mut followers = self.follow(place, name, &title(changed), change);
-            // An entry of a list goes by the list's name, but leaves the list and its other entries in place.
-            if !changed.target.way.contains(name) {
+            if !changed.target.is_entry() {
                 followers.extend(self.fields_within(place, name, &title(changed)));
             }
             followers.sort_unstable();
@@ -155,7 +154,10 @@ impl<'a> Readers<'a> {
         {
             successor = Name::Local(same);
         }
-        self.follow((file, 0), &successor, &title(removed), Change::Removed);
+        let change = if removed.target.is_entry() { Change::Edited } else { Change::Removed };
+        for follower in self.follow((file, 0), &successor, &title(removed), change).into_iter().rev() {
+            self.visit(follower);
+        }
         self.check_tables(file, removed);
         Ok(())
     }
