@@ -191,6 +191,8 @@ local function emit(event, ...)
   end
 end
 
+network.emit = emit
+
 -- News, by the kinds that the runtime gives it. `moai.verbs` and `moai.rpc` fill in theirs.
 
 local function ignore() end
@@ -249,5 +251,11 @@ function news.disconnect(key, reason, detail)
 end
 
 function news.reconnect(progress, attempt) emit("reconnect", progress, attempt) end
+
+function news.gameServer(server)
+  local before = network.gameServer
+  network.gameServer = server
+  if network.announceGameServer then network.announceGameServer(server, before) end
+end
 
 function news.fault(key, problem) reportFault(connected[key], problem) end

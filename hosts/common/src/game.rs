@@ -12,6 +12,7 @@ use moai_script::{Options, Runtime};
 
 pub use self::restart::{Restart, RestartError, Restarted};
 use crate::Failure;
+use crate::agones::Agones;
 use crate::cli::{Cli, MAIN_SCRIPT};
 use crate::frame_clock::FrameClock;
 use crate::health::{Health, Phase};
@@ -46,6 +47,7 @@ pub struct Game {
     health: Option<Health>,
     pub(crate) watch: Option<Watch>,
     pub(crate) tools: Tools,
+    agones: Option<Agones>,
 }
 
 impl Game {
@@ -80,6 +82,7 @@ impl Game {
         let files = options.files.snapshot();
         let health = cli.network.health_port.map(|port| serve_health((cli.network.health_bind, port).into()));
         let health = health.transpose()?;
+        let agones = Agones::from_environment()?;
 
         let folder = std::env::current_dir().unwrap_or_default();
         let watch = options.watch.then(|| Watch::new(&folder)).transpose()?;
@@ -117,6 +120,7 @@ impl Game {
             signals,
             health,
             watch,
+            agones,
         })
     }
 
@@ -198,6 +202,7 @@ impl Game {
         if let Some(health) = &mut self.health {
             health.note_frame(began, &self.runtime);
         }
+        self.agones.iter_mut().for_each(|agones| agones.note_frame(&mut self.runtime));
         !self.runtime.wants_exit()
     }
 
@@ -223,12 +228,15 @@ impl Game {
         let step = Duration::from_secs_f64(self.runtime.step_seconds());
         let mut clock = FrameClock::new(Instant::now());
         while self.runtime.leave_network() {
+            self.agones.iter_mut().for_each(|agones| agones.note_frame(&mut self.runtime));
             clock.tick(Instant::now(), step);
             if !self.is_replay {
                 std::thread::sleep(clock.deadline().saturating_duration_since(Instant::now()));
             }
         }
-        self.runtime.finish()
+        let status = self.runtime.finish();
+        self.agones.into_iter().for_each(Agones::report_shutdown);
+        status
     }
 
     fn report(&mut self, phase: Phase) {

@@ -1,6 +1,7 @@
 //! What `moai-host` and `moai-server` share: the command line, the loop, sockets, signals and the health port.
 //! Nothing here links to a display or an audio device.
 
+mod agones;
 mod cli;
 mod console;
 mod frame_clock;

@@ -36,8 +36,8 @@ mod vm;
 pub use assets::{AssetKind, AssetReload};
 pub use journal::{PrivateDisk, Recording};
 pub use network::{
-    MAX_CONNECTIONS, MAX_SNAPSHOT_RATE, NetworkDevice, NetworkSettings, NetworkStatus, Protocol, ReplicationMode,
-    ServerAddress, Socket,
+    AgonesState, MAX_CONNECTIONS, MAX_SNAPSHOT_RATE, NetworkDevice, NetworkSettings, NetworkStatus, Protocol,
+    ReplicationMode, ServerAddress, Socket,
 };
 pub use reload::CodeReload;
 pub use runtime::{Options, Runtime};

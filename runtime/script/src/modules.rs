@@ -11,7 +11,7 @@ macro_rules! modules {
 
 /// Names and sources, in the order of the reference, which is made from their annotations.
 pub(crate) const MODULES: &[(&str, &str)] =
-    modules!("input", "net", "verbs", "rpc", "replication", "ecs", "lod", "save", "test", "graphviz");
+    modules!("input", "net", "verbs", "rpc", "replication", "agones", "ecs", "lod", "save", "test", "graphviz");
 
 pub(crate) fn install(cx: &mut Cx) -> Option<()> {
     MODULES.iter().try_for_each(|&(name, source)| {

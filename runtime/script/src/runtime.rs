@@ -8,7 +8,7 @@ use crate::classes::gfx_device::MOAIGfxDevice;
 use crate::classes::sim::MOAISim;
 use crate::jobs::Jobs;
 use crate::journal::{Call, Source};
-use crate::network::{NetworkDevice, NetworkSettings, NetworkStatus, ServerAddress};
+use crate::network::{AgonesState, NetworkDevice, NetworkSettings, NetworkStatus, ServerAddress};
 use crate::outside::Outside;
 use crate::state::{State, UserFolders, Window};
 use crate::tools::Part;
@@ -207,6 +207,15 @@ impl Runtime {
 
     pub fn network_status(&self) -> NetworkStatus {
         self.journal().aside(|| self.vm.state().network.status())
+    }
+
+    pub fn take_agones_request(&mut self) -> Option<AgonesState> {
+        self.vm.enter(Cx::take_agones_request)?
+    }
+
+    /// Takes a `moai.agones.GameServer`.
+    pub fn note_game_server(&mut self, description: moai_net::rpc::Value) {
+        self.vm.enter(|cx| cx.note_game_server(description));
     }
 
     /// Runs the stop handlers and says goodbye to peers. Before [`finish`](Self::finish), a host calls this once a

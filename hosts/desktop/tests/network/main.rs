@@ -1,5 +1,6 @@
 //! Real servers and clients, on loopback, with ports that the system picks.
 
+mod agones;
 mod lan;
 mod lifetime;
 mod messages;
@@ -7,5 +8,6 @@ mod moksha;
 mod operations;
 mod replication;
 mod rig;
+mod sidecar;
 #[path = "../support/mod.rs"]
 mod support;

@@ -3,6 +3,7 @@
 //! Before a frame's steps, datagrams become [`News`], each with a place in the input queue. After the steps, what
 //! scripts have sent goes out.
 
+mod agones;
 mod device;
 mod fields;
 mod native;
@@ -22,6 +23,7 @@ use moai_net::rpc::RpcId;
 use moai_net::{Role, Router};
 use moai_sim::input::InputEvent;
 
+pub use self::agones::AgonesState;
 pub use self::device::{NetworkDevice, Socket};
 pub(crate) use self::native::export_natives;
 use self::news::News;

@@ -1,0 +1,117 @@
+//! The part of Agones's REST API that a server needs. Every call here blocks.
+
+use std::fmt;
+use std::io::{BufRead, BufReader};
+use std::time::Duration;
+
+use moai_net::rpc::Value;
+use moai_script::AgonesState;
+use serde_json::{Value as Json, json};
+use ureq::http::{Method, Request, Response, StatusCode};
+use ureq::{Agent, Body};
+
+/// The sidecar is in the same pod, and answers from memory.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+pub(super) enum Trouble {
+    /// It is not up yet, or no longer.
+    Away(String),
+    Refusal(String),
+}
+
+impl fmt::Display for Trouble {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Away(cause) => write!(f, "the Agones sidecar does not answer, and will be tried again: {cause}"),
+            Self::Refusal(text) => write!(f, "the Agones sidecar has refused {text}"),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Sidecar {
+    agent: Agent,
+    port: u16,
+}
+
+impl Sidecar {
+    pub(super) fn new(port: u16) -> Self {
+        let config = Agent::config_builder().proxy(None).max_redirects(0).http_status_as_error(false);
+        Self { agent: config.build().into(), port }
+    }
+
+    pub(super) fn enter(&self, state: AgonesState) -> Result<(), Trouble> {
+        let path = match state {
+            AgonesState::Ready => "/ready",
+            AgonesState::Allocated => "/allocate",
+            AgonesState::Shutdown => "/shutdown",
+        };
+        self.send(Method::POST, path, &json!({}))
+    }
+
+    pub(super) fn report_health(&self) -> Result<(), Trouble> {
+        self.send(Method::POST, "/health", &json!({}))
+    }
+
+    /// A label would be handier, but holds only 63 characters.
+    pub(super) fn publish_key(&self, key: &str) -> Result<(), Trouble> {
+        self.send(Method::PUT, "/metadata/annotation", &json!({ "key": "public-key", "value": key }))
+    }
+
+    pub(super) fn count_players(&self, count: u64) -> Result<(), Trouble> {
+        self.send(Method::PATCH, "/v1beta1/counters/players", &json!({ "count": count.to_string() }))
+    }
+
+    /// Passes on each description of the server, beginning with the present one, for as long as the stream lasts.
+    pub(super) fn watch(&self, mut hear: impl FnMut(Value)) -> Option<()> {
+        let response = self.agent.get(self.url("/watch/gameserver")).call().ok()?;
+        for line in BufReader::new(response.into_body().into_reader()).lines() {
+            if let Some(server) = serde_json::from_str::<Json>(&line.ok()?).ok()?.get("result") {
+                hear(describe(server));
+            }
+        }
+        Some(())
+    }
+
+    fn url(&self, path: &str) -> String {
+        format!("http://127.0.0.1:{}{path}", self.port)
+    }
+
+    fn send(&self, method: Method, path: &str, body: &Json) -> Result<(), Trouble> {
+        let exchange = || -> Result<Response<Body>, ureq::Error> {
+            let request = Request::builder().method(method).uri(self.url(path));
+            let request = request.header("Content-Type", "application/json").body(body.to_string())?;
+            self.agent.run(self.agent.configure_request(request).timeout_global(Some(PATIENCE)).build())
+        };
+        let mut response = exchange().map_err(|cause| Trouble::Away(cause.to_string()))?;
+        // Reading to the end lets the connection be used again.
+        let answer: Json =
+            serde_json::from_slice(&response.body_mut().read_to_vec().unwrap_or_default()).unwrap_or_default();
+        match response.status() {
+            status if status.is_success() => Ok(()),
+            status @ StatusCode::SERVICE_UNAVAILABLE => Err(Trouble::Away(status.to_string())),
+            status => {
+                Err(Trouble::Refusal(format!("{path}: {}", answer["message"].as_str().unwrap_or(status.as_str()))))
+            }
+        }
+    }
+}
+
+/// A `moai.agones.GameServer`.
+fn describe(server: &Json) -> Value {
+    let text = |json: &Json| Value::from(json.as_str().unwrap_or_default());
+    let table = |json: &Json| {
+        let pairs = json.as_object().into_iter().flatten();
+        Value::Table(pairs.map(|(key, value)| (key.as_str().into(), text(value))).collect())
+    };
+    let (meta, status) = (&server["object_meta"], &server["status"]);
+    let fields = [
+        ("name", text(&meta["name"])),
+        ("state", text(&status["state"])),
+        ("address", text(&status["address"])),
+        ("port", status["ports"][0]["port"].as_f64().map_or(Value::Nil, Value::Number)),
+        ("labels", table(&meta["labels"])),
+        ("annotations", table(&meta["annotations"])),
+    ];
+    Value::Table(fields.into_iter().map(|(name, value)| (name.into(), value)).collect())
+}

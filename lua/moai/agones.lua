@@ -1,0 +1,71 @@
+local _, private = ...
+local network = private.network
+
+local LAST_ALLOCATED = "agones.dev/last-allocated"
+
+local isActive, isShuttingDown = (os.getenv "AGONES_SDK_HTTP_PORT" or "") ~= "", false
+
+---The match on a server that Agones runs. The runtime itself reports readiness, health, players and its exit.
+---@class moai.agones
+local agones = {}
+
+---Returns whether Agones runs this process.
+---@return boolean isActive
+function agones.isActive() return isActive end
+
+---Returns the last that Agones has said of this server, or nil if it has said nothing yet.
+---@return moai.agones.GameServer? server
+function agones.gameServer() return network.gameServer end
+
+---Adds a handler for an event: `change(server)` whenever Agones has news of the server, or `allocate(server)` after
+---that if it has been given a match. Returns a function that removes it.
+---@param event "allocate"|"change"
+---@param handler fun(server: moai.agones.GameServer)
+---@return function remove
+function agones.on(event, handler)
+  if event ~= "allocate" and event ~= "change" then network.badArgument("on", 1, '"allocate" or "change"', event) end
+  network.check("on", 2, "function", handler)
+  return network.listen("agones " .. event, handler)
+end
+
+---@param name "ready"|"allocate"|"shutdown"
+---@return boolean
+local function request(name)
+  if not isActive or isShuttingDown then return false end
+  private.agonesRequest, isShuttingDown = name, name == "shutdown"
+  return true
+end
+
+---Says that a match has begun, so that the server is neither scaled away nor given out. Like the next two, it returns
+---at once, and gives false without Agones or after `shutdown`.
+---@return boolean isAsked
+function agones.allocate() return request "allocate" end
+
+---Ends the match, and offers the server for another.
+---@return boolean isAsked
+function agones.ready() return request "ready" end
+
+---Ends the match, and has the server deleted. Kubernetes then sends SIGTERM, on which the `stop` handlers run.
+---@return boolean isAsked
+function agones.shutdown() return request "shutdown" end
+
+---@param server moai.agones.GameServer
+---@param before? moai.agones.GameServer
+function network.announceGameServer(server, before)
+  -- A server that is allocated again, for more players, keeps its state.
+  local isNewMatch = server.state == "Allocated" and not (before and before.state == "Allocated"
+    and before.annotations[LAST_ALLOCATED] == server.annotations[LAST_ALLOCATED])
+  network.emit("agones change", server)
+  if isNewMatch then network.emit("agones allocate", server) end
+end
+
+---What Agones knows of a server.
+---@class moai.agones.GameServer
+---@field name string
+---@field state string # Such as "Scheduled", "Ready", "Allocated" or "Shutdown".
+---@field address string # What players connect to, or empty while it is unknown.
+---@field port? integer # The first of its public ports.
+---@field labels table<string,string>
+---@field annotations table<string,string> # With those that the allocation has added.
+
+return agones
