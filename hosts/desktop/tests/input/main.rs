@@ -1,6 +1,7 @@
 //! `moai.input`, gamepads and touch.
 
 mod actions;
+mod belt;
 #[cfg(target_os = "linux")]
 mod devices;
 mod events;
