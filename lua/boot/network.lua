@@ -252,10 +252,10 @@ end
 
 function news.reconnect(progress, attempt) emit("reconnect", progress, attempt) end
 
-function news.gameServer(server)
-  local before = network.gameServer
-  network.gameServer = server
-  if network.announceGameServer then network.announceGameServer(server, before) end
+-- `moai.agones` may be loaded later, and starts from the last of these.
+function news.gameServer(json)
+  network.gameServerJson = json
+  if network.announceGameServer then network.announceGameServer() end
 end
 
 function news.fault(key, problem) reportFault(connected[key], problem) end

@@ -5,6 +5,13 @@ local LAST_ALLOCATED = "agones.dev/last-allocated"
 
 local isActive, isShuttingDown = (os.getenv "AGONES_SDK_HTTP_PORT" or "") ~= "", false
 
+---@return moai.agones.GameServer?
+local function readGameServer()
+  return network.gameServerJson and private.MOAIJsonParser.decode(network.gameServerJson)
+end
+
+local gameServer = readGameServer()
+
 ---The match on a server that Agones runs. The runtime itself reports readiness, health, players and its exit.
 ---@class moai.agones
 local agones = {}
@@ -15,7 +22,7 @@ function agones.isActive() return isActive end
 
 ---Returns the last that Agones has said of this server, or nil if it has said nothing yet.
 ---@return moai.agones.GameServer? server
-function agones.gameServer() return network.gameServer end
+function agones.gameServer() return gameServer end
 
 ---Adds a handler for an event: `change(server)` whenever Agones has news of the server, or `allocate(server)` after
 ---that if it has been given a match. Returns a function that removes it.
@@ -49,9 +56,9 @@ function agones.ready() return request "ready" end
 ---@return boolean isAsked
 function agones.shutdown() return request "shutdown" end
 
----@param server moai.agones.GameServer
----@param before? moai.agones.GameServer
-function network.announceGameServer(server, before)
+function network.announceGameServer()
+  local before, server = gameServer, assert(readGameServer())
+  gameServer = server
   -- A server that is allocated again, for more players, keeps its state.
   local isNewMatch = server.state == "Allocated" and not (before and before.state == "Allocated"
     and before.annotations[LAST_ALLOCATED] == server.annotations[LAST_ALLOCATED])

@@ -82,7 +82,7 @@ impl Game {
         let files = options.files.snapshot();
         let health = cli.network.health_port.map(|port| serve_health((cli.network.health_bind, port).into()));
         let health = health.transpose()?;
-        let agones = Agones::from_environment()?;
+        let agones = Agones::from_environment()?.filter(|_| !is_replay);
 
         let folder = std::env::current_dir().unwrap_or_default();
         let watch = options.watch.then(|| Watch::new(&folder)).transpose()?;

@@ -213,11 +213,6 @@ impl Runtime {
         self.vm.enter(Cx::take_agones_request)?
     }
 
-    /// Takes a `moai.agones.GameServer`.
-    pub fn note_game_server(&mut self, description: moai_net::rpc::Value) {
-        self.vm.enter(|cx| cx.note_game_server(description));
-    }
-
     /// Runs the stop handlers and says goodbye to peers. Before [`finish`](Self::finish), a host calls this once a
     /// step for as long as it returns true.
     pub fn leave_network(&mut self) -> bool {

@@ -120,6 +120,8 @@ pub enum InputEvent {
     },
     /// A whole entry that has been typed at the console.
     Console(String),
+    /// What Agones says of this server, as JSON.
+    GameServer(String),
 }
 
 /// A key, a mouse button or a finger.

@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 use std::{env, io, thread};
 
 use moai_net::Role;
-use moai_net::rpc::Value;
 use moai_script::{AgonesState, Runtime};
+use moai_sim::input::InputEvent;
 
 use self::reporter::Report;
 use self::sidecar::Sidecar;
@@ -29,7 +29,7 @@ pub(crate) struct Agones {
 
 struct Link {
     reports: Sender<Report>,
-    descriptions: Receiver<Value>,
+    descriptions: Receiver<String>,
     /// Is closed when the reporter ends.
     farewell: Receiver<()>,
     next_pulse: Instant,
@@ -59,7 +59,7 @@ impl Agones {
         if let Some(state) = runtime.take_agones_request() {
             _ = link.reports.send(Report::Enter(state));
         }
-        link.descriptions.try_iter().for_each(|description| runtime.note_game_server(description));
+        link.descriptions.try_iter().for_each(|json| runtime.push_input(InputEvent::GameServer(json)));
     }
 
     /// Has the server deleted, so this comes after all that it saves.
@@ -86,8 +86,8 @@ impl Link {
 }
 
 /// The sidecar also tells of changes that scripts cannot see, and begins each stream with what it has told before.
-fn watch(sidecar: &Sidecar, outbox: &Sender<Value>) {
-    let mut last = Value::Nil;
+fn watch(sidecar: &Sidecar, outbox: &Sender<String>) {
+    let mut last = String::new();
     loop {
         sidecar.watch(|description| {
             if description != last {

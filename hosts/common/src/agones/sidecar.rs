@@ -4,7 +4,6 @@ use std::fmt;
 use std::io::{BufRead, BufReader};
 use std::time::Duration;
 
-use moai_net::rpc::Value;
 use moai_script::AgonesState;
 use serde_json::{Value as Json, json};
 use ureq::http::{Method, Request, Response, StatusCode};
@@ -63,7 +62,7 @@ impl Sidecar {
     }
 
     /// Passes on each description of the server, beginning with the present one, for as long as the stream lasts.
-    pub(super) fn watch(&self, mut hear: impl FnMut(Value)) -> Option<()> {
+    pub(super) fn watch(&self, mut hear: impl FnMut(String)) -> Option<()> {
         let response = self.agent.get(self.url("/watch/gameserver")).call().ok()?;
         for line in BufReader::new(response.into_body().into_reader()).lines() {
             if let Some(server) = serde_json::from_str::<Json>(&line.ok()?).ok()?.get("result") {
@@ -97,21 +96,20 @@ impl Sidecar {
     }
 }
 
-/// A `moai.agones.GameServer`.
-fn describe(server: &Json) -> Value {
-    let text = |json: &Json| Value::from(json.as_str().unwrap_or_default());
-    let table = |json: &Json| {
-        let pairs = json.as_object().into_iter().flatten();
-        Value::Table(pairs.map(|(key, value)| (key.as_str().into(), text(value))).collect())
-    };
+/// A `moai.agones.GameServer`, as JSON.
+fn describe(server: &Json) -> String {
+    let text = |json: &Json| json.as_str().unwrap_or_default().to_owned();
+    let table = |json: &Json| json.as_object().cloned().unwrap_or_default();
     let (meta, status) = (&server["object_meta"], &server["status"]);
-    let fields = [
-        ("name", text(&meta["name"])),
-        ("state", text(&status["state"])),
-        ("address", text(&status["address"])),
-        ("port", status["ports"][0]["port"].as_f64().map_or(Value::Nil, Value::Number)),
-        ("labels", table(&meta["labels"])),
-        ("annotations", table(&meta["annotations"])),
-    ];
-    Value::Table(fields.into_iter().map(|(name, value)| (name.into(), value)).collect())
+    let mut description = json!({
+        "name": text(&meta["name"]),
+        "state": text(&status["state"]),
+        "address": text(&status["address"]),
+        "labels": table(&meta["labels"]),
+        "annotations": table(&meta["annotations"]),
+    });
+    if let Some(port) = status["ports"][0]["port"].as_u64() {
+        description["port"] = port.into();
+    }
+    description.to_string()
 }

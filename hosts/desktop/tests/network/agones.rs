@@ -22,7 +22,12 @@ fn under<'a>(sidecar: &Sidecar, command: &'a mut Command) -> &'a mut Command {
 }
 
 fn serve(game: &Game, sidecar: &Sidecar) -> Server {
-    Server::wait_for(Process::start(under(sidecar, &mut game.command(&["--server", "--bind=127.0.0.1", "--port=0"]))))
+    serve_with(game, sidecar, &[])
+}
+
+fn serve_with(game: &Game, sidecar: &Sidecar, flags: &[&str]) -> Server {
+    let mut command = game.command(&["--server", "--bind=127.0.0.1", "--port=0"]);
+    Server::wait_for(Process::start(under(sidecar, command.args(flags))))
 }
 
 fn cue(game: &Game, name: &str) {
@@ -100,6 +105,20 @@ fn a_script_hears_of_allocations_and_ends_matches() {
     }
     server.process.expect("doomed");
     assert_ends(&server.stop(), 0, &[heard("docks"), heard("dunes"), heard("dunes"), "doomed\n".into()].concat());
+}
+
+#[test]
+fn a_recorded_match_replays_without_a_word_to_any_sidecar() {
+    let script =
+        r#"agones.on("allocate", function(server) print(server.annotations.map, agones.ready()) os.exit() end)"#;
+    let (game, sidecar) = (Game::new(&[PRELUDE, script].concat()), Sidecar::start(Mood::Willing));
+    let server = serve_with(&game, &sidecar, &["--record", "match.rec"]);
+    sidecar.wait_until(STATE, "Ready");
+    sidecar.state().allocate(&[("map", "docks")]);
+    assert_ends(&server.process.finish(), 0, "docks\ttrue\n");
+    let bystander = Sidecar::start(Mood::Willing);
+    assert_ends(&run(under(&bystander, &mut game.command(&["--replay", "match.rec"]))), 0, "docks\ttrue\n");
+    assert_eq!(bystander.count(""), 0);
 }
 
 #[test]

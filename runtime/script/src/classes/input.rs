@@ -99,6 +99,7 @@ pub(crate) fn report(cx: &mut Cx, event: &InputEvent) {
         }),
         InputEvent::JobDone => cx.complete_job(),
         InputEvent::Console(ref line) => cx.run_console_line(line),
+        InputEvent::GameServer(ref json) => cx.announce_game_server(json),
         InputEvent::Network => cx.report_network_event(),
         InputEvent::Resize { width, height } => {
             cx.graphics.canvas = UVec2::new(width, height);

@@ -1,8 +1,6 @@
 //! What passes between `moai.agones` and a host that talks to the sidecar.
 
-use moai_net::rpc::Value;
-
-use super::news::News;
+use super::news::{News, text};
 use crate::vm::Cx;
 
 const REQUEST: &str = "agonesRequest";
@@ -28,8 +26,7 @@ impl Cx {
         Some(state)
     }
 
-    /// It reaches scripts through the input queue, as the network's other news does.
-    pub(crate) fn note_game_server(&mut self, description: Value) {
-        self.network.news.push_back(News::new("gameServer", [description]));
+    pub(crate) fn announce_game_server(&mut self, json: &str) {
+        self.deliver_news(&News::new("gameServer", [text(json)]));
     }
 }
