@@ -264,6 +264,7 @@ worldMetatable.__index = World
 function World:spawn(components, object)
   checkSelf("spawn", worldMetatable, self)
   if components ~= nil then check("spawn", 1, "table", components) end
+  ---@type moai.ecs.Entity
   local entity = object == nil and {} or object
   if type(entity) ~= "table" and type(entity) ~= "userdata" or self.members[entity] then
     badArgument("spawn", 2, "a table or Moai object that is not in the world yet", object)
