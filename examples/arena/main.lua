@@ -192,7 +192,7 @@ end
 look.open(WIDTH, HEIGHT, PILLARS)
 input.setTouchControls { "pad:leftstick", "pad:a", "pad:b" }
 if net.role() == "server" then net.on("connect", function(peer) launch("Player " .. peer.id, peer) end) end
-if net.role() == "server" then require "match" end
+if require("moai.agones").isActive() then require "match" end
 local offlineShip = net.role() == "offline" and launch "You"
 
 MOAICoroutine.new():run(function()
