@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 use crate::Error;
 
 /// Goes up whenever the same picture would be cooked to other bytes.
-const RECIPE: u32 = 1;
+const RECIPE: u32 = 2;
 const KEY_DIGITS: usize = 32;
 
 /// Stands for all that decides a picture's siblings.

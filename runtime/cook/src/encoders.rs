@@ -3,6 +3,7 @@
 use std::ffi::c_void;
 use std::ops::Range;
 
+use block_compression::encode::compress_rgba8;
 use block_compression::{BC7Settings, CompressionVariant};
 use ctt_astcenc::bindings::{astcenc_image, astcenc_type_ASTCENC_TYPE_U8};
 use ctt_astcenc::{Context, Flags, Preset, Profile, Swizzle};
@@ -14,6 +15,7 @@ use moai_assets::image::Pixel;
 
 /// In every family.
 pub(crate) const BLOCK_SIDE: u32 = 4;
+const BLOCK_PIXELS: usize = (BLOCK_SIDE * BLOCK_SIDE) as usize;
 /// The colour part of an ETC2 block.
 const ETC2_BLACK: [u8; 8] = [0, 0, 0, 0, 0xff, 0xff, 0xff, 0xff];
 
@@ -36,12 +38,7 @@ impl Encoder {
         let mut pixels = padded(image, rows.start, size);
         let mut blocks = vec![0; family.encoding(alpha).bytes_for(size)];
         match family {
-            Family::Bc7 => {
-                let settings =
-                    if alpha == Alpha::Opaque { BC7Settings::opaque_fast() } else { BC7Settings::alpha_fast() };
-                let (variant, bytes) = (CompressionVariant::BC7(settings), pixels.as_flattened());
-                block_compression::encode::compress_rgba8(variant, bytes, &mut blocks, size.x, size.y, 4 * size.x);
-            }
+            Family::Bc7 => encode_bc7(&pixels, size, alpha, &mut blocks),
             Family::Astc => self.encode_astc(&mut pixels, size, &mut blocks).map_err(|cause| cause.to_string())?,
             Family::Etc2 => {
                 // etcpak reads blue first.
@@ -77,14 +74,33 @@ impl Encoder {
     }
 }
 
+/// The pixels of each block, in reading order.
+fn squares(pixels: &[Pixel], size: UVec2) -> impl Iterator<Item = [Pixel; BLOCK_PIXELS]> {
+    let (side, width) = (BLOCK_SIDE as usize, size.x as usize);
+    (0..pixels.len() / BLOCK_PIXELS).map(move |number| {
+        let (left, top) = (number * side % width, number * side / width * side);
+        std::array::from_fn(|index| pixels[(top + index / side) * width + left + index % side])
+    })
+}
+
+/// The encoder is as slow over the empty parts of a sprite sheet as over the rest, so a run of equal blocks is done once.
+fn encode_bc7(pixels: &[Pixel], size: UVec2, alpha: Alpha, blocks: &mut [u8]) {
+    let settings = if alpha == Alpha::Opaque { BC7Settings::opaque_very_fast() } else { BC7Settings::alpha_fast() };
+    let (mut last_square, mut last_block) = (None, [0; 16]);
+    for (square, block) in squares(pixels, size).zip(blocks.as_chunks_mut().0) {
+        if last_square.replace(square) != Some(square) {
+            let (variant, side) = (CompressionVariant::BC7(settings), BLOCK_SIDE);
+            compress_rgba8(variant, square.as_flattened(), &mut last_block, side, side, 4 * side);
+        }
+        *block = last_block;
+    }
+}
+
 /// etcpak makes 2 of a block that is all 0, and with premultiplied alpha that would be a haze around every sprite.
 fn deepen_black(pixels: &[Pixel], size: UVec2, blocks: &mut [u8]) {
-    let (side, width) = (BLOCK_SIDE as usize, size.x as usize);
-    let block_bytes = blocks.len() * side * side / pixels.len();
-    for (number, block) in blocks.chunks_exact_mut(block_bytes).enumerate() {
-        let (left, top) = (number * side % width, number * side / width * side);
-        let mut rows = pixels.chunks_exact(width).skip(top).take(side);
-        if rows.all(|row| row[left..left + side].iter().all(|pixel| pixel[..3] == [0; 3])) {
+    let block_bytes = blocks.len() * BLOCK_PIXELS / pixels.len();
+    for (square, block) in squares(pixels, size).zip(blocks.chunks_exact_mut(block_bytes)) {
+        if square.iter().all(|pixel| pixel[..3] == [0; 3]) {
             block[block_bytes - ETC2_BLACK.len()..].copy_from_slice(&ETC2_BLACK);
         }
     }

@@ -55,8 +55,6 @@ impl Native {
         let (creates, changes) = (!mode.starts_with('r'), mode.contains(['w', 'a', '+']));
         if !creates || mode.starts_with('a') && mode.contains('+') {
             cx.outside.expect_data(text);
-        }
-        if !creates {
             cx.note_read(text);
         }
         let path =

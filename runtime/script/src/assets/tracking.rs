@@ -70,7 +70,9 @@ impl Cx {
     /// An entry of an archive has none: the archive's own file stands for it.
     pub(crate) fn watched_path(&self, name: &str) -> Option<PathBuf> {
         let vfs = self.assets.is_watched.then_some(&self.outside.vfs)?;
-        Some(real_path(&vfs.absolute(&vfs.on_disk(&vfs.spell(name).path).ok()?)))
+        let path = vfs.spell(name).path;
+        // While a game catches up, `on_disk` may lead to a stand-in, which nobody edits.
+        vfs.on_disk(&path).is_ok().then(|| real_path(&vfs.absolute(&path)))
     }
 
     /// Counts a read of a file, or an attempt at one.
