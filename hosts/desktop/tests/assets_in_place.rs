@@ -4,9 +4,9 @@
 #[allow(dead_code, reason = "there is no window here")]
 #[path = "../src/context.rs"]
 mod context;
+mod support;
 
 use std::fs;
-use std::io::Cursor;
 
 use glam::ivec2;
 use image::{ImageFormat, Rgb, RgbImage, Rgba, RgbaImage};
@@ -14,6 +14,8 @@ use moai_gl::Renderer;
 use moai_script::AssetKind::{Font, Shader, Sound, Texture};
 use moai_script::{AssetKind, AssetReload, Options, Runtime};
 use tempfile::TempDir;
+
+use crate::support::media::{encode, png, wav};
 
 const RED: [u8; 3] = [255, 0, 0];
 const GREEN: [u8; 3] = [0, 255, 0];
@@ -124,16 +126,6 @@ fn assert_fails(outcome: AssetReload, words: &str) {
 #[track_caller]
 fn assert_restarts(outcome: AssetReload, words: &str) {
     assert!(matches!(&outcome, AssetReload::NeedsRestart(reason) if reason.contains(words)), "{outcome:?}");
-}
-
-fn encode(image: impl Into<image::DynamicImage>, format: ImageFormat) -> Vec<u8> {
-    let mut bytes = Cursor::new(Vec::new());
-    image.into().write_to(&mut bytes, format).unwrap();
-    bytes.into_inner()
-}
-
-fn png(side: u32, color: [u8; 3]) -> Vec<u8> {
-    encode(RgbImage::from_pixel(side, side, Rgb(color)), ImageFormat::Png)
 }
 
 #[test]
@@ -332,15 +324,6 @@ fn a_shader_file_that_cannot_be_followed_needs_a_restart() {
     assert_eq!(game.colors(), [RED, GREEN]);
     assert_restarts(game.save("a.fsh", fragment("one, 0, one")), "changes the text");
     assert_restarts(game.save("b.vsh", format!("{VERTEX}\n// more")), "same text");
-}
-
-/// Silence, with one channel of 16 bits.
-fn wav(rate: u32, seconds: u32) -> Vec<u8> {
-    let length = 2 * rate * seconds;
-    let format = [16, 0x0001_0001, rate, 2 * rate, 0x0010_0002].map(u32::to_le_bytes);
-    let header: [&[u8]; 6] =
-        [b"RIFF", &(36 + length).to_le_bytes(), b"WAVEfmt ", format.as_flattened(), b"data", &length.to_le_bytes()];
-    [header.concat(), vec![0; length as usize]].concat()
 }
 
 #[test]

@@ -2,6 +2,7 @@
 #![allow(dead_code, unused_imports, reason = "each test program uses a part of this")]
 
 pub mod display;
+pub mod media;
 pub mod pictures;
 mod process;
 

@@ -1,12 +1,11 @@
 use std::fs;
-use std::io::Cursor;
 use std::num::NonZeroUsize;
 use std::path::Path;
 
 use image::{ImageFormat, RgbImage, Rgba, RgbaImage};
 use moai_cook::{Family, Picture, Settings};
 
-use crate::support::{host, pictures, run};
+use crate::support::{host, media, pictures, run};
 
 /// Neither side is a multiple of a block's.
 pub const SIZE: (u32, u32) = (101, 67);
@@ -24,9 +23,7 @@ pub fn test_card(has_alpha: bool) -> Vec<u8> {
         let alpha = if has_alpha { ((x + y) * 6).saturating_sub(160).min(255) } else { 255 };
         Rgba(if alpha == 0 { [255, 255, 255, 0] } else { [r, g, b, alpha].map(|channel| channel as u8) })
     };
-    let mut file = Cursor::new(Vec::new());
-    RgbaImage::from_fn(SIZE.0, SIZE.1, pixel).write_to(&mut file, ImageFormat::Png).unwrap();
-    file.into_inner()
+    media::encode(RgbaImage::from_fn(SIZE.0, SIZE.1, pixel), ImageFormat::Png)
 }
 
 pub fn settings(folder: &Path, families: &[Family]) -> Settings {
