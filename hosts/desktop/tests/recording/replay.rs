@@ -6,7 +6,9 @@ use crate::support::{Outcome, Process, folder_with, pictures, run};
 use crate::{RECORDING, assert_repeats, host_in, replay};
 
 const COUNTER: &str = "
-    local box, step = MOAITransform.new(), 0
+    local layer, box, step = MOAILayer2D.new(), MOAIProp2D.new(), 0
+    layer:insertProp(box)
+    MOAIRenderMgr.pushRenderPass(layer)
     MOAICoroutine.new():run(function()
       while true do
         step = step + 1
@@ -60,6 +62,16 @@ fn recording_does_not_change_a_run() {
 }
 
 #[test]
+fn a_game_may_end_at_any_point() {
+    for source in ["print(os.clock())", "os.exit(4)", "MOAICoroutine.new():run(os.exit, 4)", "error 'at once'"] {
+        for flags in [&[][..], &["--frames=0"], &["--headless", "--frames=3"]] {
+            let (folder, first) = recorded(source, flags);
+            assert_repeats(&replay(&folder, &[]), &first);
+        }
+    }
+}
+
+#[test]
 fn a_replay_can_stop_at_any_frame() {
     let (folder, first) = recorded(COUNTER, &["--headless", "--frames=20"]);
     let part = replay(&folder, &["--frames=5"]);
@@ -72,7 +84,7 @@ fn a_divergence_is_told_with_its_step() {
     let (folder, _) = recorded(COUNTER, &["--headless", "--frames=20"]);
     for (edit, how) in [
         ("math.random()", "it has drawn other random numbers"),
-        ("box:addLoc(0, 0.001)", "its objects are in other places"),
+        ("box:addLoc(0, 0.001)", "its props are in other places"),
         ("print 'here'", "it has printed something else"),
         ("os.clock()", "it did read a clock where the recorded run did not"),
         ("io.open 'x.txt'", "it did look at 'x.txt' where the recorded run did not"),

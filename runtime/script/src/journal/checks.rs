@@ -2,7 +2,7 @@
 //!
 //! What is summed up, and how, is part of the recording's format.
 
-use moai_sim::scene::Transform;
+use moai_sim::scene::{Layer, Partition, Transform};
 
 use super::{Journal, Source};
 use crate::vm::Cx;
@@ -78,7 +78,7 @@ impl Cx {
         let recorded = journal.read(Source::Check, "", || summary);
         let Some(mut book) = journal.book() else { return };
         let differences =
-            ["it has drawn other random numbers", "its objects are in other places", "it has sent other messages"];
+            ["it has drawn other random numbers", "its props are in other places", "it has sent other messages"];
         if let Some(aspect) = (0..differences.len()).find(|&aspect| summary[aspect] != recorded[aspect]) {
             book.diverge(differences[aspect]);
         }
@@ -89,11 +89,12 @@ impl Cx {
         }
     }
 
-    /// It depends neither on the objects' order nor on those that are at the origin, such as the runtime's own.
-    fn scene_digest(&self) -> u64 {
-        let transforms = self.world.script_ids().filter_map(|id| self.world.get::<Transform>(id));
-        let placed = transforms.filter(|transform| transform.world != glam::Affine3A::IDENTITY);
-        placed.fold(0, |sum, transform| {
+    /// Of the props in the window's layers, in any order. Other objects may be garbage, which is no part of the game.
+    fn scene_digest(&mut self) -> u64 {
+        let (passes, world) = (self.scope(|cx| cx.objects_in(cx.fixtures.screen)), &self.world);
+        let partition = |pass| world.follow::<Partition>(&world.get::<Layer>(pass)?.partition);
+        let props = passes.into_iter().filter_map(partition).flat_map(Partition::all);
+        props.filter_map(|found| world.get::<Transform>(found.prop)).fold(0, |sum, transform| {
             let mut digest = Digest::default();
             // Adding zero makes one zero of the two.
             transform.world.to_cols_array().iter().for_each(|number| digest.add_word((number + 0.0).to_bits()));

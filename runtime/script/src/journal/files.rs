@@ -187,7 +187,8 @@ impl Outside {
         let handed = real.ok_or(io::ErrorKind::NotFound.into()).and_then(|real| {
             self.vfs.make_way(&real)?;
             ledger.before_changing(&real);
-            if appends { Ok(real) } else { fs::write(&real, fs::read(stand_in)?).map(|()| real) }
+            let is_device = real.exists() && !real.is_file();
+            if appends || is_device { Ok(real) } else { fs::write(&real, fs::read(stand_in)?).map(|()| real) }
         });
         ledger.accounts().shadow = shadow;
         handed

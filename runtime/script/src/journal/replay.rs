@@ -154,7 +154,7 @@ impl Runtime {
 
     /// Plays the journal up to the end of its next frame's steps. Returns whether it had such a frame.
     pub fn replay_frame(&mut self) -> bool {
-        while self.has_frames_to_replay() && !self.wants_exit() {
+        while self.has_frames_to_replay() {
             if let Some(Call::Draw { .. }) = self.journal().next_call() {
                 self.draw(None);
                 continue;
