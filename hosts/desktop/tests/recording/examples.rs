@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::Path;
 
+use tempfile::TempDir;
+
 use crate::support::display::Display;
 use crate::support::{Process, eventually, example_folder, pictures};
 use crate::{RECORDING, assert_repeats, host_in, replay};
@@ -10,7 +12,8 @@ use crate::{RECORDING, assert_repeats, host_in, replay};
 const REPLAYS: usize = 10;
 /// Tells how far the game has got, and that the keys have reached it.
 const OBSERVER: &str = "MOAICoroutine.new():run(function()
-  local keyboard = MOAIInputMgr.device.keyboard
+  local keyboard, net = MOAIInputMgr.device.keyboard, require 'moai.net'
+  repeat coroutine.yield() until net.role() ~= 'client' or net.peers()[1]
   print 'begun'
   repeat coroutine.yield() until keyboard:keyDown(113)
   for _ = 1, 20 do coroutine.yield() end
@@ -28,12 +31,16 @@ fn copy_folder(from: &Path, to: &Path) {
     }
 }
 
-fn play_and_replay(example: &Path, display: &Display) {
+fn copy_of(example: &Path) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     copy_folder(example, folder.path());
-    // An example that can be played together hosts its own game.
-    let flags = ["--bind=127.0.0.1", "--port=0", "--record", RECORDING, "--screenshot=played.png"];
-    let mut command = host_in(&folder, &flags);
+    folder
+}
+
+fn play_and_replay(example: &Path, role: &[&str], display: &Display) {
+    let folder = copy_of(example);
+    let mut command = host_in(&folder, &["--record", RECORDING, "--screenshot=played.png"]);
+    command.args(role);
     command.args(["-s", OBSERVER, "main.lua"]).env("DISPLAY", &display.name).env("WINIT_X11_SCALE_FACTOR", "1");
     let mut game = Process::start(&mut command);
     game.expect("begun");
@@ -55,11 +62,29 @@ fn play_and_replay(example: &Path, display: &Display) {
     assert_repeats(&replay(&folder, &["--headless", "-s", OBSERVER, "main.lua"]), &played);
 }
 
+/// The player is a client on a poor link, and the server's recording is replayed too.
+fn play_and_replay_together(example: &Path, display: &Display) {
+    let folder = copy_of(example);
+    let flags = ["--server", "--bind=127.0.0.1", "--port=0", "--record", RECORDING];
+    let mut server = Process::start(&mut host_in(&folder, &flags));
+    let address = server.logged("listening on ");
+    play_and_replay(example, &["--connect", &address, "--net-sim=latency=20ms,jitter=10ms,loss=5%"], display);
+    server.signal("TERM");
+    let served = server.finish();
+    assert_repeats(&replay(&folder, &[]), &served);
+}
+
 #[test]
 fn each_example_replays_to_the_same_picture_ten_times() {
     let display = Display::start();
     let examples = fs::read_dir(example_folder("")).unwrap().map(|entry| entry.unwrap().path());
     let examples: Vec<_> = examples.filter(|folder| folder.join("main.lua").is_file()).collect();
     assert!(examples.len() >= 5);
-    examples.iter().for_each(|example| play_and_replay(example, &display));
+    for example in &examples {
+        if fs::read_to_string(example.join("main.lua")).unwrap().contains("moai.net") {
+            play_and_replay_together(example, &display);
+        } else {
+            play_and_replay(example, &[], &display);
+        }
+    }
 }
