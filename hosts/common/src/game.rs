@@ -115,7 +115,7 @@ impl Game {
             has_role_from_flags,
             catch_up_limit: cli.journal.catch_up,
             is_replay,
-            is_windowless: cli.is_headless() || cli.offscreen,
+            is_windowless: cli.is_headless() || cli.offscreen || is_server,
             clock: None,
             signals,
             health,
@@ -130,6 +130,11 @@ impl Game {
 
     pub fn has_window(&self) -> bool {
         self.runtime.window().size.is_some()
+    }
+
+    /// Whether it is to have no window, whatever its scripts ask for. A server has none, even in a replay.
+    pub fn is_windowless(&self) -> bool {
+        self.is_windowless
     }
 
     pub fn is_watched(&self) -> bool {

@@ -24,6 +24,6 @@ fn main() -> ExitCode {
         return Notices::print(NOTICES);
     }
     moai_host_common::run(&cli, |game| {
-        if cli.is_headless() || cli.offscreen { windowless::run(game, cli.offscreen) } else { window::run(game) }
+        if game.is_windowless() { windowless::run(game, cli.offscreen) } else { window::run(game) }
     })
 }
