@@ -15,7 +15,8 @@ fn recordings_of_format_1_replay() {
     let read = |name: String| fs::read(tests_folder().join("recording").join(name)).unwrap();
     for (name, script, status) in [("outside", "outside", 3), ("server", "talk", 0), ("client", "talk", 0)] {
         let (source, recording) = (read(format!("scripts/{script}.lua")), read(format!("format-1/{name}.rec")));
-        let outcome = replay(folder_with(&[("main.lua", &source), (RECORDING, &recording)]), &[]);
+        let folder = folder_with(&[("main.lua", &source), (RECORDING, &recording)]);
+        let outcome = replay(&folder, &[]);
         assert!(outcome.status == Some(status) && !outcome.stderr.contains("recording"), "{name}: {outcome:?}");
         assert_eq!(outcome.stdout.as_bytes(), read(format!("format-1/{name}.out")), "{name}");
     }
