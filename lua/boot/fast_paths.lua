@@ -51,6 +51,9 @@ function private.makeFast(plain, parameterCount, resultCount, binding, door, res
   for given = parameterCount, 0, -1 do
     branches[#branches + 1] = branch(given, parameterCount, concat(returned, ", "))
   end
+  -- On x86 the JIT moves a load down to its use, past any call but not past a store. Without this store, an earlier
+  -- call's result could be read after this call has overwritten it.
+  if resultCount > 0 then table.insert(branches, 1, "results[0] = 0") end
   local parameters = concat({ "self", unpack(PARAMETERS, 1, parameterCount) }, ", ")
   local source = format(TEMPLATE, parameters, concat(branches, "\n"), parameters)
   local chunk = assert(loadstring(source, "=[moai-host] fast path"))

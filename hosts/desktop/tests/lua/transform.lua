@@ -45,6 +45,18 @@ t.test("compiled calls behave as interpreted ones do", function()
   end
 end)
 
+t.test("a compiled call's results outlast the next call", function()
+  local near, far, across, up = MOAITransform2D.new(), MOAITransform2D.new(), 0, 0
+  near:setLoc(10, 20)
+  far:setLoc(310, 420)
+  for _ = 1, 1000 do
+    local x, y = near:getLoc()
+    local farX, farY = far:getLoc()
+    across, up = across + (farX - x), up + (farY - y)
+  end
+  t.equal({ across, up }, { 300000, 400000 })
+end)
+
 t.test("a fast method refuses a userdata that is not its object", function()
   local setLoc = MOAITransform.getInterfaceTable().setLoc
   local closed = io.tmpfile()
