@@ -204,8 +204,8 @@ end
 function test.equal(actual, expected, note) compare(actual, expected, nil, note) end
 
 ---The same, but numbers may be off by a tolerance, which is 0.0001 by default.
----@param actual number|table
----@param expected number|table
+---@param actual any
+---@param expected any
 ---@param tolerance? number
 ---@param note? string
 function test.near(actual, expected, tolerance, note)
@@ -214,7 +214,7 @@ function test.near(actual, expected, tolerance, note)
 end
 
 ---Fails unless a string has this text in it, which is not a pattern, or a table has an equal value.
----@param whole string|table
+---@param whole? string|table
 ---@param part any
 ---@param note? string
 function test.contains(whole, part, note)
