@@ -53,7 +53,7 @@ fn topple() {
 
 #[test]
 fn belt() {
-    reveal(&mut start("belt"), "main.lua", "function obey()", "flight.ship ~= nil", "true");
+    reveal(&mut start("belt"), "main.lua", "function obey()", "flight.speed > START_SPEED", "true");
 }
 
 #[test]
