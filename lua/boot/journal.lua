@@ -133,8 +133,8 @@ end)
 
 -- Files. The game's file system has chosen their paths, which are those of stand-ins while a journal is played.
 
-local rawOpen, rawSeek, rawFlush, rawClose, collect = io.open, methods.seek, methods.flush, methods.close, collectgarbage
-local beingWritten = setmetatable({}, { __mode = "k" })
+local rawOpen, rawSeek, rawFlush, rawClose = io.open, methods.seek, methods.flush, methods.close
+local beingWritten, collect = setmetatable({}, { __mode = "k" }), collectgarbage
 
 ---@param ... any
 ---@return any ...
@@ -148,7 +148,8 @@ rawset(io, "open", function(path, mode)
   end
   if not file then return nil, problem, code end
   if find(mode or "r", "[wa+]") then
-    if not isExact and native.isPlaying() then beingWritten[file] = { path = path, appends = find(mode, "a") ~= nil } end
+    local isCatchingUp = not isExact and native.isPlaying()
+    if isCatchingUp then beingWritten[file] = { path = path, appends = find(mode, "a") ~= nil } end
   elseif find(path, "^/dev/") then
     streams[file] = path
   end
