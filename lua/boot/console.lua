@@ -6,6 +6,8 @@ local error, ipairs, select, tonumber, type, xpcall = error, ipairs, select, ton
 local find, format, gsub, match, concat = string.find, string.format, string.gsub, string.match, table.concat
 local load, open, stdin, stdout, traceback = load, io.open, io.stdin, io.stdout, debug.traceback
 
+local MAX_TEST_ENTITIES = 100000
+
 local HELP = [[
 Type Lua. An expression's values are printed, and a local lasts for one entry.
   net.status            the network's figures, and the peers
@@ -37,9 +39,14 @@ end
 
 commands["net.reptest"] = function(argument)
   local count = tonumber(argument)
-  if not count or count < 0 or count % 1 ~= 0 then error("net.reptest needs a number of transforms", 0) end
-  if network.role() ~= "server" then error("net.reptest works only on a server", 0) end
-  error("net.reptest needs moai.replication", 0)
+  if not (count and count >= 0 and count <= MAX_TEST_ENTITIES and count % 1 == 0) then
+    return native.complain(format("net.reptest needs a number of transforms, from 0 to %d", MAX_TEST_ENTITIES))
+  end
+  if network.role() ~= "server" or network.status().protocol ~= "secure" then
+    return native.complain "net.reptest works only on a server, with the secure protocol"
+  end
+  private.testReplication(count)
+  say(format("replicating %d transforms", count))
 end
 
 ---@param dot string
@@ -47,10 +54,8 @@ end
 local function dump(dot, name)
   if name == "" then return stdout:write(dot) end
   local file, problem = open(name, "wb")
-  local isWritten = false
-  if file then isWritten, problem = file:write(dot) end
-  if file and isWritten then isWritten, problem = file:close() end
-  if not isWritten then error(format("cannot write the graph: %s", problem), 0) end
+  if file then problem = select(2, file:write(dot)) or select(2, file:close()) end
+  if problem then error(format("cannot write the graph: %s", problem), 0) end
   say(format("wrote %s", name))
 end
 

@@ -26,10 +26,23 @@ function private.nameOf(object)
   return (type(name) == "string" or type(name) == "number") and name .. "" or nil
 end
 
+local UTF8_CHARACTERS = { "[\194-\223]C", "[\224-\239]CC", "[\240-\244]CCC" }
+for length, pattern in ipairs(UTF8_CHARACTERS) do UTF8_CHARACTERS[length] = gsub(pattern, "C", "[\128-\191]") end
+
+-- Bytes that are not text are shown as numbers.
+---@param text string
+---@return string
+local function quote(text)
+  local quoted, rest = gsub(format("%q", text), "\\\n", "\\n"), text
+  for _, character in ipairs(UTF8_CHARACTERS) do rest = gsub(rest, character, "") end
+  if not find(rest, "[\128-\255]") then return quoted end
+  return (gsub(quoted, "[\128-\255]", function(byte) return format("\\%d", string.byte(byte)) end))
+end
+
 ---@param value any
 ---@return string
 local function plainly(value)
-  if type(value) == "string" then return (gsub(format("%q", value), "\\\n", "\\n")) end
+  if type(value) == "string" then return quote(value) end
   local origin = type(value) == "function" and getinfo(value, "S")
   if origin and origin.linedefined > 0 and not find(origin.short_src, "^%[moai%-host%]") then
     return format("function at %s:%d", origin.short_src, origin.linedefined)

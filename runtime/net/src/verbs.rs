@@ -15,6 +15,8 @@ pub(crate) const SNAPSHOT_ACK: u8 = 0x14;
 pub(crate) const INPUTS: u8 = 0x15;
 /// These are for [`replication`](crate::replication).
 pub const REPLICATION: std::ops::RangeInclusive<u8> = KIND..=INPUTS;
+/// Server to client, and empty: define the kind of entity that the console's `net.reptest` spawns.
+pub const TEST_KIND: u8 = 0x16;
 /// Client to server: a string of at most [`MAX_CHAT`] bytes.
 pub const CHAT: u8 = 0x60;
 /// A client's [`CHAT`], as the other clients receive it.

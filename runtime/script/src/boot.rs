@@ -19,7 +19,7 @@ macro_rules! built_in {
 }
 
 /// Each is called with the `Native` functions and the private table, which it adds its exports to.
-const BUILT_IN_FILES: [(&str, &str); 11] = built_in!(
+const BUILT_IN_FILES: [(&str, &str); 12] = built_in!(
     "fast_paths.lua",
     "errors.lua",
     "dialect.lua",
@@ -30,6 +30,7 @@ const BUILT_IN_FILES: [(&str, &str); 11] = built_in!(
     "object_model.lua",
     "network.lua",
     "inspect.lua",
+    "replication_test.lua",
     "console.lua"
 );
 

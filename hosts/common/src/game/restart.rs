@@ -80,7 +80,10 @@ impl Game {
     pub fn restart_on_request(&mut self) {
         match self.restart(Restart::Plain) {
             Ok(restarted) => eprintln!("restarted {restarted}"),
-            Err(cause) => eprintln!("error: cannot restart: {cause}"),
+            Err(cause) => {
+                eprintln!("error: cannot restart: {cause}");
+                self.runtime.show_problem(&format!("Cannot restart: {cause}"));
+            }
         }
     }
 

@@ -26,6 +26,7 @@ fn expressions_print_their_values() {
     let expected = "6\n5\tnil\t\"a\\n\"\n7\nfunction at main.lua:1\n{ 1, 2, [\"a b\"] = 3, z = { y = true } }\n\
         { t = <cycle> }\n{ { { {...} } } }\ntrue\n";
     assert_eq!(answer(input), expected);
+    assert_eq!(answer("'é€', 'a\\255'"), "\"é€\"\t\"a\\255\"\n");
     let prop = answer("p = MOAIProp.new() p.health = 3 return p");
     assert!(prop.ends_with(" <MOAIProp> { health = 3 }\n"), "{prop}");
     assert!(answer("t = {} for i = 1, 1000 do t[i] = i end return t").ends_with("  100,\n  ... 900 more\n}\n"));
@@ -37,9 +38,8 @@ fn an_entry_may_take_several_lines_and_may_wait() {
         answer("\u{feff}function twice(n)\r\n\r\n  return n *\r\n2\r\nend\r\ntwice(\n4)\n[[a\nb]]"),
         "8\n\"a\\nb\"\n"
     );
-    let waits =
-        "MOAICoroutine.blockOnAction(MOAIProp.new():moveLoc(1, 0, 0, 0.1)) print 'done' os.exit()\nprint 'meanwhile'";
-    let outcome = type_into("", &["--console", "--headless"], &waits.replace("0.1)", "1)"));
+    let waits = "repeat coroutine.yield() until go print 'done' os.exit()\nprint 'meanwhile' go = true";
+    let outcome = type_into("", &["--console", "--headless"], waits);
     assert_eq!(outcome.stdout, "meanwhile\ndone\n", "{outcome:?}");
 }
 
@@ -107,4 +107,39 @@ fn a_recording_holds_what_was_typed() {
     let replayed = run(host().args(["--headless", "--replay"]).arg(&recording).arg(folder.path()));
     assert_eq!((recorded.status, recorded.stdout.lines().count()), (Some(3), 2), "{recorded:?}");
     assert_eq!((replayed.status, &replayed.stdout), (Some(3), &recorded.stdout), "{replayed:?}");
+}
+
+#[test]
+fn reptest_reaches_clients_that_know_nothing_of_it() {
+    let folder = game(
+        r#"local net = require "moai.net"
+        net.on("connect", function()
+          print "joined"
+          local count, place = 0
+          while net.role() == "client" do
+            local entities = net.status().entities
+            if entities ~= count then count = entities print(count .. " entities") end
+            local mote = count > 0 and require("moai.replication").objects("moai.reptest")[1]
+            if mote and place and mote:getLoc() ~= place then print "moved" end
+            place = mote and mote:getLoc()
+            coroutine.yield()
+          end
+        end)"#,
+    );
+    let flags = ["--server", "--bind", "127.0.0.1", "--port", "0", "--console"];
+    let mut server = Process::start_fed(host().args(flags).arg(folder.path()));
+    let address = server.logged("listening on ");
+    let join = || Process::start(host().args(["--headless", "--connect", &address]).arg(folder.path()));
+    let mut early = join();
+    server.expect("joined");
+    server.feed("net.reptest 5\nnet.reptest 123\n");
+    server.expect("replicating 123 transforms");
+    for client in [&mut early, &mut join()] {
+        client.expect("123 entities\n");
+        client.expect("moved");
+    }
+    server.feed("net.reptest 0\n");
+    early.expect("\n0 entities\n");
+    server.signal("TERM");
+    assert_eq!(server.finish().status, Some(0));
 }

@@ -51,8 +51,8 @@ fn the_node_graph_names_its_links_and_can_be_cut_down_to_one_nodes_part() {
     for label in ["TRANSFORM_TRAIT\\nto INHERIT_TRANSFORM", "ATTR_X_LOC\\nto ATTR_Z_ROT", "dashed"] {
         assert_eq!(count(&edges, label), 1, "{label}: {edges:?}");
     }
-    let sizes = |call| (|(nodes, edges): (Vec<_>, Vec<_>)| (nodes.len(), edges.len()))(lay_out(&dump(call)));
-    assert_eq!([sizes("nodeGraph(turret)"), sizes("nodeGraph(alone)")], [(2, 2), (1, 0)]);
+    let parts = ["nodeGraph(turret)", "nodeGraph(alone)"].map(|call| lay_out(&dump(call)));
+    assert_eq!(parts.map(|(nodes, edges)| (nodes.len(), edges.len())), [(2, 2), (1, 0)]);
     let refused = run_script("require('moai.graphviz').nodeGraph({})", &[]).stderr;
     assert!(refused.contains("main.lua:1: bad argument #1 to 'nodeGraph'"), "{refused}");
 }

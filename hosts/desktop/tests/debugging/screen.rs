@@ -22,6 +22,7 @@ const GREEN_GAME: &str = "MOAISim.openWindow('green', 640, 480)
 const GREEN: [u8; 3] = [0, 255, 0];
 /// The band behind the line that has failed.
 const FAILED_LINE: [u8; 3] = [92, 30, 38];
+const BANNER: [u8; 3] = [250, 200, 70];
 
 struct Window<'a> {
     display: &'a Display,
@@ -100,6 +101,20 @@ fn under_watch_the_game_stands_still_for_an_error() {
     window.press("Escape");
     window.await_game();
     assert_ne!(window.ask(counts), before);
+}
+
+#[test]
+fn a_failed_restart_is_a_banner_over_a_game_that_goes_on() {
+    let (display, folder) = (Display::start(), game(GREEN_GAME));
+    let mut window = Window::open(&display, folder.path(), "green", &["--console", "--watch"]);
+    window.await_game();
+    std::fs::write(folder.path().join("main.lua"), "local = 1").unwrap();
+    window.press("F5");
+    window.await_picture("the banner", |pixels| pixels[0] == BANNER && pixels[pixels.len() - 1] == GREEN);
+    assert_ne!(window.ask("steps"), window.ask("steps"));
+    std::fs::write(folder.path().join("main.lua"), GREEN_GAME).unwrap();
+    window.press("F5");
+    window.await_game();
 }
 
 #[test]

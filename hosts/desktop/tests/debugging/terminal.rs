@@ -20,7 +20,7 @@ struct Terminal {
     found: Termios,
     screen: Arc<Mutex<vt100::Parser>>,
     shell: Child,
-    _folder: TempDir,
+    folder: TempDir,
 }
 
 impl Terminal {
@@ -42,7 +42,7 @@ impl Terminal {
         shell.env("HOST", env!("CARGO_BIN_EXE_moai-host")).env("TERM", "xterm");
         let copy = || device.try_clone().unwrap();
         let shell = shell.stdin(copy()).stdout(copy()).stderr(copy()).spawn().unwrap();
-        Self { keyboard, device, found, screen, shell, _folder: folder }
+        Self { keyboard, device, found, screen, shell, folder }
     }
 
     fn with_console(source: &str) -> Self {
@@ -122,7 +122,7 @@ fn output_goes_above_what_is_being_typed() {
     let entry = "'a draft that is wider than the terminal' .. 1";
     terminal.press(&format!("{entry}\x1b[D"));
     terminal.expect(entry);
-    std::fs::write(terminal._folder.path().join("go"), "").unwrap();
+    std::fs::write(terminal.folder.path().join("go"), "").unwrap();
     terminal.expect(&format!("or help\nnews\na warning\n> {entry}"));
     terminal.press("2\r");
     terminal.expect("or help\nnews\na warning\n> 'a draft that is wider than the terminal' .. 21\n\"a draft");

@@ -125,6 +125,13 @@ impl NetworkNative {
         cx.log.error(&text.unwrap_or_default());
     }
 
+    /// Has a client define the kind that `net.reptest` spawns. One that has just left needs nothing.
+    fn askForTestKind(cx: &mut Cx, peer: f64) {
+        if let Some((peer, endpoint)) = cx.network.peer(Some(peer)).zip(cx.network.endpoint()) {
+            _ = endpoint.send(peer, moai_net::Message::new(verbs::TEST_KIND, &[]), Delivery::Reliable);
+        }
+    }
+
     /// Logs what has become of a client's connection.
     fn reportStatus(cx: &mut Cx, text: String) {
         cx.log.status(&text);

@@ -200,6 +200,7 @@ impl Session {
                 News::new("connect", self.introduce(peer, address))
             }
             Event::Message { verb: verbs::GREETING, .. } => return None,
+            Event::Message { verb: verbs::TEST_KIND, .. } if self.role == Role::Client => News::new("testKind", []),
             Event::Message { peer, verb, sender, payload } => {
                 let sender = sender.map_or(Value::Nil, number);
                 News::new("message", [number(self.key(peer)), number(verb), Value::String(payload), sender])

@@ -140,7 +140,9 @@ mod tests {
     #[test]
     fn an_error_is_shown_once_for_its_place() {
         let mut problems = Problems::default();
-        ["a.lua:3: 1 is bad", "a.lua:3: 2 is bad", "a.lua:4: so is this"].map(|text| problems.note_error(text));
+        for text in ["a.lua:3: 1 is bad", "a.lua:3: 2 is bad", "a.lua:4: so is this"] {
+            problems.note_error(text);
+        }
         assert_eq!((problems.error.as_deref(), problems.followers), (Some("a.lua:3: 1 is bad"), 1));
         problems.dismiss();
         problems.note_error("a.lua:3: 3 is bad");
