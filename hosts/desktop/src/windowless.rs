@@ -9,8 +9,10 @@ pub(crate) fn run(game: &mut Game, draws: bool) -> Result<(), Failure> {
     let mut renderer = None;
     while game.is_running() {
         game.sleep_until_due();
-        if !game.advance() {
-            break;
+        match game.advance() {
+            false if game.stands_still() => continue,
+            false => break,
+            true => {}
         }
         if draws && renderer.is_none() && game.has_window() {
             renderer = Some(context::offscreen_renderer().map_err(|cause| {

@@ -83,9 +83,9 @@ impl Console {
         if runtime.reads_standard_input() {
             return false;
         }
-        if let Some(line) = self.unstarted.take()
-            && let Err(cause) = self.start(line)
-        {
+        let unstarted = self.unstarted.take();
+        let is_first_frame = unstarted.is_some();
+        if let Some(Err(cause)) = unstarted.map(|line| self.start(line)) {
             eprintln!("warning: there is no console: {cause}");
         }
         #[cfg(unix)]
@@ -93,6 +93,10 @@ impl Console {
             // This is said in each frame because a restart brings a new runtime.
             runtime.before_reading_standard_input(editor::give_way);
             editor.poll();
+        }
+        // The game's coroutines begin before any entry runs, however soon that comes.
+        if is_first_frame {
+            return true;
         }
         if self.is_entry_queued && !runtime.has_typed_input() {
             self.is_entry_queued = false;
