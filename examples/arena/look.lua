@@ -209,15 +209,20 @@ function look.open(width, height, pillars)
     place(cover, disc, { 0.35, 0.45, 0.8 }, 1, pillar[1], pillar[2]):setScl(pillar[3] / 63)
   end
 
-  local LEFT, CENTER, RIGHT = MOAITextBox.LEFT_JUSTIFY, MOAITextBox.CENTER_JUSTIFY, MOAITextBox.RIGHT_JUSTIFY
-  for _, text in ipairs { { scores, 18, LEFT, 0 }, { status, 14, RIGHT, 0 }, { banner, 44, CENTER, 130 } } do
-    local box, size, alignment, drop = unpack(text)
+  ---@param box MOAITextBox
+  ---@param size number
+  ---@param alignment integer
+  ---@param drop number from the top
+  local function label(box, size, alignment, drop)
     box:setTextSize(size)
-    box:setRect(16 - width / 2, -height / 2, width / 2 - 16, height / 2 - 12 - drop)
+    box:setRect(16 - width / 2, -height / 2, width / 2 - 16, height / 2 - drop)
     box:setAlignment(alignment)
     box:setYFlip(true)
     hud:insertProp(box)
   end
+  label(scores, 18, MOAITextBox.LEFT_JUSTIFY, 12)
+  label(status, 14, MOAITextBox.RIGHT_JUSTIFY, 12)
+  label(banner, 44, MOAITextBox.CENTER_JUSTIFY, 140)
 end
 
 ---@param box any

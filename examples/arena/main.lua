@@ -133,7 +133,7 @@ local function think(bot)
   if math.random() < 0.02 then bot.turn = -bot.turn end
   local course = math.rad(goal + bot.turn * (nearest > 260 and 40 or 100))
   local miss = (goal - bot:getRot() + 180) % 360 - 180
-  local fire = math.abs(miss) < 12 and math.random() < 0.04
+  local fire = math.abs(miss) < 12 and math.random() < 0.025
   return { x = 0.8 * math.cos(course), y = 0.8 * math.sin(course), aim = bot:getRot() + 0.12 * miss, fire = fire }
 end
 
@@ -149,6 +149,7 @@ local function referee(dt)
   elseif #ships > SEATS and #bots > 0 then
     replication.despawn(table.remove(bots))
   end
+  if #ships <= #bots then return end
   for _, bot in ipairs(bots) do replication.steer(bot, think(bot)) end
   if not orb and math.random() < dt / 5 then
     orb = replication.spawn "orb"

@@ -1,7 +1,6 @@
 //! Real servers and clients, on loopback, with ports that the system picks.
 
 mod agones;
-mod lan;
 mod lifetime;
 mod messages;
 mod moksha;

@@ -25,6 +25,7 @@ const BURST: u32 = 3;
 const NEAR_WEIGHT: f32 = 5.0;
 const OWNED_WEIGHT: f32 = 50.0;
 /// Guesses at the size of a record.
+const MIN_RECORD_BITS: usize = 8;
 const DEPARTURE_BITS: usize = 16;
 const ARRIVAL_BITS: usize = 32;
 const BITS_PER_ATTRIBUTE: usize = 18;
@@ -160,7 +161,14 @@ impl Viewer {
             waited as f32 * if is_owned { OWNED_WEIGHT } else { nearness }
         };
         let mut ranked: Vec<_> = chosen.drain(..).map(|index| (urgency(&index), index)).collect();
-        ranked.sort_by(|(a, _), (b, _)| b.total_cmp(a));
+        let by_urgency = |a: &(f32, u32), b: &(f32, u32)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
+        // A client that joins a large world has far more waiting than is worth sorting.
+        let most = allowance / MIN_RECORD_BITS + 1;
+        if ranked.len() > most {
+            ranked.select_nth_unstable_by(most, by_urgency);
+            ranked.truncate(most);
+        }
+        ranked.sort_unstable_by(by_urgency);
         for (_, index) in ranked {
             if allowance == 0 {
                 break;

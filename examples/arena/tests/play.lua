@@ -1,0 +1,51 @@
+-- Run these with `moai-host test examples/arena`.
+local replication, test = require "moai.replication", require "moai.test"
+
+-- Points at the nearest ship, as this side draws it.
+---@param game moai.test.Game
+local function aim(game)
+  local me, nearest = replication.mine "ship" or replication.objects("ship")[1], math.huge
+  local x, y = me:getLoc()
+  for _, ship in ipairs(replication.objects "ship") do
+    local shipX, shipY = ship:getLoc()
+    local distance = (shipX - x) ^ 2 + (shipY - y) ^ 2
+    if ship ~= me and ship.state.health > 0 and distance < nearest then
+      nearest = distance
+      game:point(math.floor(480 + shipX), math.floor(320 - shipY))
+    end
+  end
+end
+
+test.case("offline, the bots win a match, and another begins", function()
+  local game = test.start()
+  game:waitForText(" wins", 300)
+  test.waitUntil(function() return not game:text():find " wins" end)
+  for _, ship in ipairs(replication.objects "ship") do test.equal(ship.state.score, 0) end
+end)
+
+test.case("a pad flies the ship, which faces where it goes", function()
+  local game = test.start()
+  local me = replication.objects("ship")[1]
+  me:setLoc(-100, -250)
+  game:tilt("pad:leftx", -1)
+  test.wait(0.5)
+  assert(me:getLoc() < -150)
+  test.near(me:getRot(), 180, 1)
+end)
+
+test.case("players take the bots' seats, and one who aims well scores over a bad link", function()
+  test.launch { role = "server" }
+  local other = test.launch { role = "client" }
+  other:waitForText "Bot 3"
+  local game = test.start { role = "client", link = "latency=75ms,jitter=10ms,loss=5%" }
+  game:waitForText "Player 1"
+  other:waitForText "Player 2"
+  test.equal(#replication.objects "ship", 4)
+  game:hold "mouse:left"
+  test.waitUntil(function()
+    aim(game)
+    return replication.mine("ship").state.score >= 3
+  end, 90)
+  other:stop()
+  game:waitForText "Bot 3"
+end)
