@@ -8,27 +8,31 @@ local RADIUS = math.sqrt(VISIBLE / MOVING * SIDE ^ 2 / math.pi) / 1.045
 local attrs = { [MOAITransform.ATTR_X_LOC] = 0.01, [MOAITransform.ATTR_Y_LOC] = 0.01 }
 
 -- Everything goes round a circle of its own, at 100 units a second.
-local function circle(entity, angle)
-  entity.angle = angle
-  entity:setLoc(entity.x + 100 * math.cos(angle), entity.y + 100 * math.sin(angle))
+local function circle(entity, path, turn)
+  path.angle = path.angle + turn
+  entity:setLoc(path.x + 100 * math.cos(path.angle), path.y + 100 * math.sin(path.angle))
 end
 
 replication.define("mote", { create = MOAITransform2D.new, attrs = attrs })
 replication.define("avatar", {
   create = MOAITransform2D.new, attrs = attrs, input = { turn = "axis" },
-  move = function(avatar, input, dt) circle(avatar, avatar.angle + input.turn * dt) end,
+  move = function(avatar, input, dt) circle(avatar, avatar.path, input.turn * dt) end,
 })
 
 local function spawn(kind, margin, owner)
   local entity = replication.spawn(kind, { owner = owner })
-  entity.x, entity.y = math.random(margin, SIDE - margin), math.random(margin, SIDE - margin)
-  circle(entity, math.random() * 2 * math.pi)
+  local x, y = math.random(margin, SIDE - margin), math.random(margin, SIDE - margin)
+  entity.path = { x = x, y = y, angle = math.random() * 2 * math.pi }
+  circle(entity, entity.path, 0)
   return entity
 end
 
 math.randomseed(1)
-local motes = {}
-for index = 1, MOVING - CLIENTS do motes[index] = spawn("mote", 0) end
+local motes, paths = {}, {}
+for index = 1, MOVING - CLIENTS do
+  motes[index] = spawn("mote", 0)
+  paths[index] = motes[index].path
+end
 net.on("connect", function(peer)
   replication.setView(peer, { center = spawn("avatar", 700, peer), radius = RADIUS })
 end)
@@ -37,7 +41,7 @@ local function run(steps)
   local times, last = {}, os.clock()
   for step = 1, steps do
     local dt = coroutine.yield()
-    for _, mote in ipairs(motes) do circle(mote, mote.angle + dt) end
+    for index, mote in ipairs(motes) do circle(mote, paths[index], dt) end
     local now = os.clock()
     times[step], last = now - last, now
   end

@@ -14,6 +14,10 @@ pub struct BitWriter {
 }
 
 impl BitWriter {
+    pub fn with_capacity(bytes: usize) -> Self {
+        Self { bytes: Vec::with_capacity(bytes), ..Self::default() }
+    }
+
     /// `value` must fit in `count` bits.
     #[inline]
     pub fn bits(&mut self, value: u64, count: u32) {
@@ -37,8 +41,12 @@ impl BitWriter {
     pub fn number(&mut self, value: u64, order: u32) {
         let biased = value + (1 << order);
         let length = biased.ilog2();
-        self.bits(1 << (length - order), length - order + 1);
-        self.bits(biased - (1 << length), length);
+        let (prefix, prefix_count, rest) = (1 << (length - order), length - order + 1, biased - (1 << length));
+        if prefix_count + length <= MAX_BITS {
+            return self.bits(prefix | rest << prefix_count, prefix_count + length);
+        }
+        self.bits(prefix, prefix_count);
+        self.bits(rest, length);
     }
 
     pub fn blob(&mut self, bytes: &[u8]) {
@@ -70,9 +78,12 @@ impl<'a> BitReader<'a> {
 
     /// At least [`MAX_BITS`] bits, with zeros for those past the end.
     fn peek(&self) -> u64 {
-        let (rest, mut word) = (&self.bytes[self.position / 8..], [0; 8]);
-        let length = rest.len().min(word.len());
-        word[..length].copy_from_slice(&rest[..length]);
+        let rest = &self.bytes[self.position / 8..];
+        let word = rest.first_chunk().copied().unwrap_or_else(|| {
+            let mut word = [0; 8];
+            word[..rest.len()].copy_from_slice(rest);
+            word
+        });
         u64::from_le_bytes(word) >> (self.position % 8)
     }
 

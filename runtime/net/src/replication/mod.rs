@@ -1,8 +1,8 @@
 //! Entities that a [`Server`] has, and that each [`Client`] sees some of.
 //!
 //! Snapshots travel unreliably. Each datagram applies on its own: it has a record for some of the entities in the
-//! client's view, as a difference from what that client has acknowledged of each. An entity is in every snapshot
-//! until the client has acknowledged its latest change, and then in none, so nothing is ever resent as such.
+//! client's view, as a difference from what that client has acknowledged of each. An entity is in new snapshots
+//! until the client has acknowledged its latest change, and then in none, so no datagram is ever resent.
 
 mod bits;
 mod client;

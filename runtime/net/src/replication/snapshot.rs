@@ -1,12 +1,14 @@
 //! One datagram of a snapshot: a header, and records in order of their slots.
 
+use std::convert::Infallible;
+
 use super::bits::{BitReader, BitWriter, unzigzag, zigzag};
 use super::field::Field;
 use super::schema::{MAX_ATTRIBUTES, MAX_QUANTA};
 use super::track::Track;
 use super::{EntityId, HORIZON, Tick};
-use crate::ReadError;
 use crate::rpc::Value;
+use crate::{MAX_DATAGRAM, ReadError};
 
 /// The most bits in a record before its attributes, and in each of those.
 pub const MAX_HEAD_BITS: usize = 320;
@@ -68,6 +70,13 @@ impl Baseline {
         }
         Self { age: now - newer, span: if is_usable(older) { newer - older } else { 0 } }
     }
+
+    /// The attributes in its two snapshots, newer first.
+    pub fn samples(self, now: Tick, track: &Track) -> Option<[&[f64]; 2]> {
+        const ZEROS: &[f64] = &[0.0; MAX_ATTRIBUTES];
+        let sample = |age: Tick| track.at((now as i64 - age as i64) as f64);
+        Some(if self.age == 0 { [ZEROS; 2] } else { [sample(self.age)?, sample(self.age + self.span)?] })
+    }
 }
 
 /// What the records of a datagram have in common, which the writer and the reader learn in step.
@@ -93,22 +102,18 @@ impl Context {
         self.reach = baseline.age as f64 / baseline.span.max(1) as f64;
     }
 
-    /// Gives `code` each attribute's place, guess and order, and learns from the error that it returns.
-    #[inline]
-    fn each_attribute(
+    /// Gives `code` each attribute's guess and order, and learns from the error that it returns.
+    #[inline(always)]
+    fn each_attribute<T, E>(
         &mut self,
-        track: &Track,
-        count: usize,
-        mut code: impl FnMut(usize, i64, u32) -> Result<u64, ReadError>,
-    ) -> Result<(), ReadError> {
-        const ZEROS: &[f64] = &[0.0; MAX_ATTRIBUTES];
-        let Baseline { age, span } = self.baseline;
-        let sample = |age| track.at((self.tick as i64 - age as i64) as f64).ok_or(ReadError::Invalid("baseline"));
-        let (newer, older) = if age == 0 { (ZEROS, ZEROS) } else { (sample(age)?, sample(age + span)?) };
-        let orders = &mut self.orders[usize::from(age == 0)][..count];
-        for (index, ((order, newer), older)) in orders.iter_mut().zip(newer).zip(older).enumerate() {
+        items: impl IntoIterator<Item = T>,
+        [newer, older]: [&[f64]; 2],
+        mut code: impl FnMut(T, i64, u32) -> Result<u64, E>,
+    ) -> Result<(), E> {
+        let orders = &mut self.orders[usize::from(self.baseline.age == 0)];
+        for (((item, order), newer), older) in items.into_iter().zip(orders).zip(newer).zip(older) {
             let guess = (newer + (newer - older) * self.reach).clamp(-MAX_QUANTA, MAX_QUANTA) as i64;
-            if let Some(length) = code(index, guess, (*order).into())?.checked_ilog2() {
+            if let Some(length) = code(item, guess, (*order).into())?.checked_ilog2() {
                 *order = (*order + length as u8) / 2;
             }
         }
@@ -123,18 +128,27 @@ pub struct SnapshotWriter {
 
 impl SnapshotWriter {
     pub fn new(header: Header) -> Self {
-        let mut bits = BitWriter::default();
+        let mut bits = BitWriter::with_capacity(MAX_DATAGRAM);
         bits.number(header.sequence, 8);
         bits.number(header.tick, 16);
         bits.number(header.interval, 6);
         Self { bits, context: Context::new(header.tick) }
     }
 
-    #[inline]
-    pub fn head(&mut self, slot: u32, head: &Head) {
-        let bits = &mut self.bits;
-        bits.number(u64::from(slot) - self.context.next_slot, 0);
+    #[inline(always)]
+    fn begin_record(&mut self, slot: u32, has_flags: bool) {
+        self.bits.number(u64::from(slot) - self.context.next_slot, 0);
         self.context.next_slot = u64::from(slot) + 1;
+        self.bits.flag(has_flags);
+    }
+
+    /// Writes the default head.
+    #[inline(always)]
+    pub fn plain_head(&mut self, slot: u32) {
+        self.begin_record(slot, false);
+    }
+
+    pub fn head(&mut self, slot: u32, head: &Head) {
         let flags = [
             (head.is_gone, GONE),
             (head.whole.is_some(), WHOLE),
@@ -146,10 +160,11 @@ impl SnapshotWriter {
             (head.has_state, STATE),
         ];
         let flags = flags.into_iter().fold(0, |flags, (is_set, flag)| flags | (u64::from(is_set) * flag));
-        bits.flag(flags != 0);
+        self.begin_record(slot, flags != 0);
         if flags == 0 {
             return;
         }
+        let bits = &mut self.bits;
         bits.bits(flags, FLAG_COUNT);
         if let Some((entity, kind)) = head.whole {
             bits.number(entity, 12);
@@ -161,31 +176,33 @@ impl SnapshotWriter {
         }
     }
 
-    /// Writes the track's last values, which are in quanta.
-    #[inline]
-    pub fn attributes(&mut self, baseline: Baseline, track: &Track) {
-        let Self { bits, context } = self;
-        bits.flag(baseline != context.baseline);
-        if baseline != context.baseline {
-            let known = context.baselines.iter().position(|&known| known == baseline);
-            bits.number(known.unwrap_or(context.baselines.len()) as u64, 1);
-            if known.is_none() {
-                bits.number(baseline.age, 7);
-                bits.number(baseline.span, 7);
-                context.baselines.push(baseline);
-            }
-            context.choose(baseline);
+    /// Takes the attributes, in quanta, of this snapshot and of the baseline's two.
+    #[inline(always)]
+    pub fn attributes(&mut self, baseline: Baseline, [values, newer, older]: [&[f64]; 3]) {
+        self.bits.flag(baseline != self.context.baseline);
+        if baseline != self.context.baseline {
+            self.change_baseline(baseline);
         }
-        let values = track.last().map_or(&[][..], |(_, values)| values);
-        let written = context.each_attribute(track, values.len(), |index, guess, order| {
-            let error = zigzag(values[index] as i64 - guess);
-            bits.flag(error != 0);
+        let Ok(()) = self.context.each_attribute(values, [newer, older], |&value, guess, order| {
+            let error = zigzag(value as i64 - guess);
+            self.bits.flag(error != 0);
             if error != 0 {
-                bits.number(error - 1, order);
+                self.bits.number(error - 1, order);
             }
-            Ok(error)
+            Ok::<_, Infallible>(error)
         });
-        debug_assert!(written.is_ok(), "a track reaches back to the horizon");
+    }
+
+    fn change_baseline(&mut self, baseline: Baseline) {
+        let Self { bits, context } = self;
+        let known = context.baselines.iter().position(|&known| known == baseline);
+        bits.number(known.unwrap_or(context.baselines.len()) as u64, 1);
+        if known.is_none() {
+            bits.number(baseline.age, 7);
+            bits.number(baseline.span, 7);
+            context.baselines.push(baseline);
+        }
+        context.choose(baseline);
     }
 
     /// `value` is `None` if the field is as the client has it.
@@ -261,9 +278,10 @@ impl<'a> SnapshotReader<'a> {
             let baseline = usize::try_from(index).ok().and_then(|index| context.baselines.get(index));
             context.choose(*baseline.ok_or(ReadError::Invalid("baseline"))?);
         }
-        context.each_attribute(track, values.len(), |index, guess, order| {
+        let samples = context.baseline.samples(context.tick, track).ok_or(ReadError::Invalid("baseline"))?;
+        context.each_attribute(values, samples, |value, guess, order| {
             let error = if bits.flag()? { bits.number(order)? + 1 } else { 0 };
-            values[index] = ((guess + unzigzag(error)) as f64).clamp(-MAX_QUANTA, MAX_QUANTA);
+            *value = ((guess + unzigzag(error)) as f64).clamp(-MAX_QUANTA, MAX_QUANTA);
             Ok(error)
         })
     }

@@ -147,6 +147,10 @@ fn whatever_happens_each_client_ends_with_what_it_may_see() {
         };
         for _ in 0..900 {
             (0..random.u8(..6)).for_each(|_| meddle(&mut realm, &mut random, &mut views));
+            for id in realm.things.keys().copied().filter(|id| id % 3 == 0).collect::<Vec<_>>() {
+                let old = realm.things[&id].values.clone();
+                realm.place(id, &[old[0] + 3.0 * (old[1] / 50.0).cos(), old[1] + random.f64() - 0.5]);
+            }
             if random.u32(..250) == 0 {
                 let fresh = SecureClient::new(realm.world.now, vec![server_address()], ClientConfig::default());
                 let client = random.usize(..3);
@@ -216,6 +220,19 @@ fn a_budget_holds_and_favours_what_is_near_but_starves_nothing() {
     let rate = (bytes_sent(&realm) - before) / 10;
     assert!((7000..8200).contains(&rate) && realm.server.counters.deferred > 0, "{rate} bytes a second");
     assert!(updates[0] > 2 * updates[399] && updates.iter().all(|&count| count >= 10), "{updates:?}");
+}
+
+#[test]
+fn a_client_that_does_not_answer_is_told_the_same_less_and_less_often() {
+    let mut realm = Realm::new(&[schema("rock", &[])], 1);
+    realm.run(1.0);
+    realm.world.set_link("loss=100%");
+    let rock = realm.spawn(0, &[1.0, 2.0]);
+    realm.run(4.0);
+    assert!((5..=12).contains(&realm.server.counters.updates), "{:?}", realm.server.counters);
+    realm.world.set_link("loss=0");
+    realm.run(1.5);
+    realm.assert_copied(0, rock);
 }
 
 #[test]

@@ -93,14 +93,19 @@ impl Entity {
         true
     }
 
+    /// When anything but a plain move last happened to it.
+    pub fn last_event(&self) -> Tick {
+        self.teleported.max(self.owner_changed).max(self.state_changed)
+    }
+
     pub fn slot_of(&self, viewer: ViewerKey) -> Option<u32> {
         self.watchers.iter().find(|&&(watcher, _)| watcher == viewer).map(|&(_, slot)| slot)
     }
 
-    /// Whether a client that has acknowledged it at a tick has more to hear.
+    /// Whether a client that has its record from a tick has more to hear.
     #[inline]
-    pub fn has_news(&self, peer: PeerId, acknowledged: Tick) -> bool {
-        acknowledged < self.changed || self.steering_by(peer).is_some_and(|steering| acknowledged < steering.ran)
+    pub fn has_news(&self, peer: PeerId, tick: Tick) -> bool {
+        tick < self.changed || self.steering_by(peer).is_some_and(|steering| tick < steering.ran)
     }
 
     #[inline]
@@ -140,7 +145,10 @@ impl Entity {
         };
         writer.head(slot, &head);
         if !head.is_unmoved {
-            writer.attributes(Baseline::new(to.tick, ticks), &self.track);
+            let baseline = Baseline::new(to.tick, ticks);
+            // A track reaches back to the horizon, so none of these is missing.
+            let [newer, older] = baseline.samples(to.tick, &self.track).unwrap_or_default();
+            writer.attributes(baseline, [self.track.at(to.tick as f64).unwrap_or_default(), newer, older]);
         }
         if head.has_state {
             for (field, (value, changed)) in self.schema.state.iter().zip(&self.state) {

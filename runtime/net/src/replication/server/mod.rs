@@ -4,6 +4,7 @@
 //! [`Server::begin_snapshot`] says so, [`capture`](Server::capture) each entity that is new or may have moved, put
 //! the questions of [`survey`](Server::survey) to the game, and [`send`](Server::send).
 
+mod convoy;
 mod entity;
 mod grid;
 mod interest;
@@ -18,6 +19,7 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashMap;
 use slotmap::SlotMap;
 
+use self::convoy::Convoy;
 use self::entity::{Entities, Entity, EntityKey};
 pub use self::grid::Point;
 use self::interest::Interest;
@@ -87,6 +89,7 @@ pub struct Server {
     viewers: SlotMap<ViewerKey, Viewer>,
     peers: BTreeMap<PeerId, ViewerKey>,
     interest: Interest,
+    convoy: Convoy,
     seconds: f64,
     /// Of the last snapshot that has been sent, and of the one that has been begun.
     sent: Tick,
@@ -108,6 +111,7 @@ impl Server {
     pub fn despawn(&mut self, id: EntityId) {
         let Some(key) = self.keys.remove(&id) else { return };
         self.interest.place(&mut self.entities, key, None);
+        self.convoy.remove(key);
         self.steered.remove(&id);
         let Some(mut entity) = self.entities.remove(key) else { return };
         self.populations[entity.kind] -= 1;
@@ -127,6 +131,7 @@ impl Server {
         if entity.state[field].0 != value {
             entity.state[field] = (value, self.sent + 1);
             entity.state_changed = self.sent + 1;
+            self.convoy.interrupt(key, self.sent + 1);
             self.touch(key, self.sent + 1);
         }
     }
@@ -137,6 +142,7 @@ impl Server {
         (entity.owner, entity.owner_changed, entity.steering) = (owner, self.sent + 1, None);
         self.steered.remove(&id);
         self.interest.unsettled.push(key);
+        self.convoy.interrupt(key, self.sent + 1);
         self.touch(key, self.sent + 1);
     }
 
@@ -223,7 +229,9 @@ impl Server {
                 peer,
                 drawn: input.drawn as f64 / TICKS_PER_SECOND,
             }));
-            if let Some(&viewer) = self.peers.get(&peer)
+            // One that is on the move is pending already.
+            if entity.changed <= self.sent
+                && let Some(&viewer) = self.peers.get(&peer)
                 && let Some(slot) = entity.slot_of(viewer)
             {
                 self.viewers[viewer].slots.pending.insert(slot);
@@ -242,6 +250,7 @@ impl Server {
         let interval = if rate == 0 { 0.0 } else { TICKS_PER_SECOND / f64::from(rate) };
         self.next_due = (self.next_due + interval).max(tick + interval / 2.0 + 2.0);
         self.tick = tick as Tick;
+        self.convoy.begin_frame(self.tick);
         true
     }
 
@@ -263,6 +272,9 @@ impl Server {
             self.viewers[viewer].admit(key, entity, self.sent + 1);
         }
         self.interest.place(&mut self.entities, key, position);
+        if !is_new {
+            self.convoy.add(key, &self.entities[key], &quanta[..values.len()]);
+        }
         // One more snapshot tells clients that it has stopped, so that they need not guess.
         self.touch(key, self.tick + 1);
     }
@@ -318,7 +330,9 @@ impl Server {
     /// Ends the snapshot.
     pub fn send(&mut self, now: Instant, endpoint: Option<&mut dyn Endpoint>) {
         let (tick, is_full) = (self.tick, self.settings.is_full);
-        let occasion = Occasion { now, tick, interval: tick - std::mem::replace(&mut self.sent, tick), is_full };
+        self.convoy.end_frame(|key| self.entities.get(key).is_some_and(|entity| entity.moved == tick));
+        let interval = tick - std::mem::replace(&mut self.sent, tick);
+        let occasion = Occasion { now, tick, interval, is_full, convoy: &self.convoy };
         let Some(endpoint) = endpoint else { return };
         for viewer in self.viewers.values_mut().filter(|viewer| viewer.is_listening()) {
             let peer = viewer.peer;

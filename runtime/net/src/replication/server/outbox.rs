@@ -3,15 +3,16 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
+use super::convoy::{Convoy, Member};
 use super::entity::{Entities, Recipient};
 use super::grid::Sphere;
 use super::slots::{Phase, Slot, Slots};
 use super::viewer::{MARGIN, Viewer};
 use crate::budget::Budget;
 use crate::replication::messages::Receipts;
-use crate::replication::snapshot::{Head, Header, MAX_HEAD_BITS, SnapshotWriter};
+use crate::replication::snapshot::{Baseline, Head, Header, MAX_ATTRIBUTE_BITS, MAX_HEAD_BITS, SnapshotWriter};
 use crate::replication::{SnapshotCounters, TICKS_PER_SECOND, Tick};
-use crate::{MAX_UNFRAGMENTED_PAYLOAD, SendError};
+use crate::{MAX_UNFRAGMENTED_PAYLOAD, PeerId, SendError};
 
 /// Datagrams that have gone unanswered for this many more are given up.
 const MAX_FLIGHTS: usize = 256;
@@ -19,6 +20,8 @@ const MAX_FLIGHTS: usize = 256;
 const DATAGRAM_OVERHEAD: usize = 35;
 /// With nothing else to send, the client's clock is set this often.
 const HEARTBEAT: Tick = 2400;
+/// The longest that a record which has not been acknowledged waits to be repeated.
+const MAX_PATIENCE: Tick = 1200;
 /// For how many snapshots a client can save up its budget. It is spent by estimates, which may be high.
 const BURST: u32 = 3;
 /// How many times as often the nearest entity is sent as the farthest, when not all can be.
@@ -45,12 +48,13 @@ pub struct Outbox {
 }
 
 /// One snapshot, for every client.
-pub struct Occasion {
+pub struct Occasion<'a> {
     pub now: Instant,
     pub tick: Tick,
     pub interval: Tick,
     /// Acknowledgements of entities are ignored, so each record is whole.
     pub is_full: bool,
+    pub convoy: &'a Convoy,
 }
 
 impl Outbox {
@@ -76,10 +80,16 @@ impl Outbox {
     }
 }
 
-impl Occasion {
+impl Occasion<'_> {
     #[inline]
     fn baselines(&self, slot: &Slot) -> [Tick; 2] {
         if self.is_full { [0; 2] } else { slot.acknowledged }
+    }
+
+    /// The slot's entity, if its record is a plain move. An owner's has more.
+    #[inline]
+    fn mover(&self, slot: &Slot, peer: PeerId) -> Option<&Member> {
+        self.convoy.member(slot.entity, self.baselines(slot)).filter(|member| member.owner != peer.client_id())
     }
 
     /// About what a slot's record will take.
@@ -123,25 +133,40 @@ impl Viewer {
     /// The slots that have something to send, in order, and about how many bits that is.
     fn gather(&mut self, entities: &mut Entities, occasion: &Occasion) -> (Vec<u32>, usize) {
         let (mut chosen, mut bits, outer) = (self.slots.pending.to_vec(), 0, self.range.scaled(MARGIN));
+        // The longer a client leaves us unanswered, the less often it is told the same again.
+        let unanswered = self.outbox.flights.front().map_or(0, |flight| occasion.tick - flight.tick);
+        let patience = if occasion.is_full { 0 } else { (unanswered / 2).min(MAX_PATIENCE) };
         chosen.retain(|&index| {
-            let mut has_news = false;
-            if let Some(entity) = entities.get_mut(self.slots[index].entity) {
-                has_news = entity.has_news(self.peer, occasion.baselines(&self.slots[index])[0]);
-                if !self.reaches(outer, entity, entity.position) {
-                    self.evict(entity, occasion.tick);
-                }
-            }
             let slot = &self.slots[index];
-            let is_due = slot.phase == Phase::Leaving || (slot.phase == Phase::Shown && has_news);
-            if is_due {
-                bits += occasion.estimate_bits(entities, slot);
-            } else if slot.phase != Phase::Hidden {
-                // A hidden slot stays, to be found when its entity has moved away.
-                self.slots.pending.remove(index);
-            }
-            is_due
+            let mover = occasion.mover(slot, self.peer);
+            let cost = match mover.filter(|member| member.position.is_none_or(|position| outer.contains(position))) {
+                Some(_) => Some(slot.bits.into()),
+                None => self.review(entities, occasion, index, patience),
+            };
+            bits += cost.unwrap_or(0);
+            cost.is_some()
         });
         (chosen, bits)
+    }
+
+    /// About how many bits a pending slot has to send now, if any. This is where an entity that has moved away leaves.
+    fn review(&mut self, entities: &mut Entities, occasion: &Occasion, index: u32, patience: Tick) -> Option<usize> {
+        if let Some(entity) = entities.get_mut(self.slots[index].entity)
+            && !self.reaches(self.range.scaled(MARGIN), entity, entity.position)
+        {
+            self.evict(entity, occasion.tick);
+        }
+        let slot = self.slots[index];
+        let has_news = |tick| entities.get(slot.entity).map_or(tick == 0, |entity| entity.has_news(self.peer, tick));
+        // A hidden slot stays pending, to be found when its entity has moved away.
+        if matches!(slot.phase, Phase::Free | Phase::Hidden) {
+            return None;
+        }
+        if !has_news(occasion.baselines(&slot)[0]) {
+            self.slots.pending.remove(index);
+            return None;
+        }
+        (has_news(slot.sent) || occasion.tick - slot.sent >= patience).then(|| occasion.estimate_bits(entities, &slot))
     }
 
     /// Keeps the most urgent slots that the allowance begins to pay for. Urgency grows with waiting, without bound,
@@ -194,23 +219,7 @@ impl Viewer {
         loop {
             outbox.sequence += 1;
             let mut writer = SnapshotWriter::new(Header { sequence: outbox.sequence, tick, interval });
-            let mut count = 0;
-            for &index in chosen {
-                let slot = &mut slots[index];
-                let (entity, baselines, start) = (entities.get(slot.entity), occasion.baselines(slot), writer.length());
-                // A record that is too long for any datagram goes alone, in fragments.
-                let most = entity.map_or(MAX_HEAD_BITS, |entity| entity.max_bits(baselines[0]));
-                if count > 0 && start + most > 8 * MAX_UNFRAGMENTED_PAYLOAD {
-                    break;
-                }
-                match entity {
-                    Some(entity) => entity.write(&mut writer, &recipient, index, slot.since, baselines),
-                    None => writer.head(index, &Head { is_gone: true, ..Head::default() }),
-                }
-                slot.sent = tick;
-                slot.bits = (writer.length() - start).min(MAX_HEAD_BITS) as u16;
-                count += 1;
-            }
+            let count = fill(&mut writer, slots, chosen, entities, occasion, &recipient);
             let payload = writer.finish();
             // A client that has gone is forgotten when the endpoint reports that.
             let _ = send(&payload);
@@ -219,11 +228,54 @@ impl Viewer {
             if outbox.flights.len() == MAX_FLIGHTS {
                 outbox.flights.pop_front();
             }
-            outbox.flights.push_back(Flight { sequence: outbox.sequence, tick, slots: chosen[..count].to_vec() });
+            if count > 0 {
+                outbox.flights.push_back(Flight { sequence: outbox.sequence, tick, slots: chosen[..count].to_vec() });
+            }
             chosen = &chosen[count..];
             if chosen.is_empty() {
                 return bytes;
             }
         }
     }
+}
+
+/// Writes the records of as many slots as fit, and counts them. One that is too long for any datagram goes alone, in
+/// fragments.
+fn fill(
+    writer: &mut SnapshotWriter,
+    slots: &mut Slots,
+    chosen: &[u32],
+    entities: &Entities,
+    occasion: &Occasion,
+    recipient: &Recipient,
+) -> usize {
+    let frames_of = |[newer, older]: [Tick; 2]| [occasion.tick, newer, older].map(|tick| occasion.convoy.frame(tick));
+    // Most of a client's entities have the same baseline.
+    let (mut ticks, mut baseline, mut frames) = ([0; 2], Baseline::default(), [&[][..]; 3]);
+    for (count, &index) in chosen.iter().enumerate() {
+        let (slot, start) = (&mut slots[index], writer.length());
+        let fits = |bits: usize| count == 0 || start + bits <= 8 * MAX_UNFRAGMENTED_PAYLOAD;
+        let baselines = occasion.baselines(slot);
+        if let Some(lane) = occasion.mover(slot, recipient.peer).map(Member::lane) {
+            if !fits(MAX_HEAD_BITS + MAX_ATTRIBUTE_BITS * lane.len()) {
+                return count;
+            }
+            if baselines != ticks {
+                (ticks, baseline, frames) = (baselines, Baseline::new(occasion.tick, baselines), frames_of(baselines));
+            }
+            writer.plain_head(index);
+            writer.attributes(baseline, [&frames[0][lane.clone()], &frames[1][lane.clone()], &frames[2][lane]]);
+        } else {
+            match entities.get(slot.entity) {
+                Some(entity) if fits(entity.max_bits(baselines[0])) => {
+                    entity.write(writer, recipient, index, slot.since, baselines);
+                }
+                None if fits(MAX_HEAD_BITS) => writer.head(index, &Head { is_gone: true, ..Head::default() }),
+                _ => return count,
+            }
+        }
+        slot.sent = occasion.tick;
+        slot.bits = (writer.length() - start).min(MAX_HEAD_BITS) as u16;
+    }
+    chosen.len()
 }
