@@ -63,16 +63,17 @@ local function measure(label)
   table.sort(times)
   first = first or total
   local updates = after.entityUpdates - before.entityUpdates
-  print(("%-24s%6d%8.1f%8.1f%9.2f%8.2f%8.2f%9.0f%8.2f%6.0f"):format(
+  print(("%-24s%6d%8.1f%8.1f%9.2f%8.2f%8.2f%8.2f%9.0f%8.2f%6.0f"):format(
     label, after.peers, STEPS / seconds, 100 * total / seconds, 1e3 * total / STEPS, total / first,
-    1e3 * times[0.99 * STEPS], updates / (after.snapshots - before.snapshots),
+    1e3 * times[0.75 * STEPS], 1e3 * times[0.99 * STEPS],
+    updates / (after.snapshots - before.snapshots),
     (after.bytesSent - before.bytesSent) / updates, megabytes()))
 end
 
 MOAICoroutine.new():run(function()
   repeat run(1) until #net.peers() == CLIENTS
-  print(("%-24s%6s%8s%8s%9s%8s%8s%9s%8s%6s"):format(
-    "", "peers", "steps/s", "% core", "ms/step", "ratio", "p99 ms", "updates", "B each", "MB"))
+  print(("%-24s%6s%8s%8s%9s%8s%8s%8s%9s%8s%6s"):format(
+    "", "peers", "steps/s", "% core", "ms/step", "ratio", "p75 ms", "p99 ms", "updates", "B each", "MB"))
   measure "5,000 moving"
   local idle = {}
   for index = 1, IDLE do

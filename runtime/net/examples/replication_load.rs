@@ -14,6 +14,9 @@ use moai_net::replication::*;
 use moai_net::*;
 
 const CLIENTS: usize = 256;
+/// One in this many goes on reading its snapshots once it has its avatar, and the rest only acknowledge theirs.
+/// Otherwise this process would take most of a core, and all of the cache that it shares with the server.
+const READER_SPACING: usize = 16;
 const STEP: Duration = Duration::from_nanos(16_666_667);
 
 struct Player {
@@ -21,6 +24,7 @@ struct Player {
     endpoint: SecureClient,
     client: Option<Client>,
     avatar: Option<EntityId>,
+    is_reader: bool,
 }
 
 /// As the script defines them.
@@ -41,7 +45,7 @@ fn kinds() -> Result<Kinds, String> {
 }
 
 impl Player {
-    fn new(server: SocketAddr) -> Result<Self, Box<dyn Error>> {
+    fn new(server: SocketAddr, is_reader: bool) -> Result<Self, Box<dyn Error>> {
         let socket = UdpSocket::bind("127.0.0.1:0")?;
         socket.set_nonblocking(true)?;
         let config =
@@ -51,10 +55,10 @@ impl Player {
             endpoint: SecureClient::new(Instant::now(), vec![server], config)?,
             client: None,
             avatar: None,
+            is_reader,
         })
     }
 
-    /// Does all that a game's client does, but for drawing.
     fn step(&mut self, kinds: &Kinds, seconds: f64) -> Result<(), Box<dyn Error>> {
         let (now, mut buffer) = (Instant::now(), [0; MAX_DATAGRAM]);
         while let Ok((length, from)) = self.socket.recv_from(&mut buffer) {
@@ -64,7 +68,11 @@ impl Player {
             match (event, &mut self.client) {
                 (Event::Connected { peer }, _) => self.client = Some(Client::new(peer)),
                 (Event::Message { verb, payload, .. }, Some(client)) if verbs::REPLICATION.contains(&verb) => {
-                    client.receive(now, kinds, verb, &payload)?;
+                    if self.is_reader || self.avatar.is_none() {
+                        client.receive(now, kinds, verb, &payload)?;
+                    } else {
+                        client.skim(&payload)?;
+                    }
                 }
                 (Event::Disconnected { reason: Reason::Denied, detail, .. }, _) => return Err(detail.into()),
                 _ => {}
@@ -90,7 +98,10 @@ impl Player {
 }
 
 fn play(server: SocketAddr, mut is_over: impl FnMut() -> bool) -> Result<(), Box<dyn Error>> {
-    let (kinds, mut players) = (kinds()?, (0..CLIENTS).map(|_| Player::new(server)).collect::<Result<Vec<_>, _>>()?);
+    let (kinds, mut players) = (
+        kinds()?,
+        (0..CLIENTS).map(|index| Player::new(server, index % READER_SPACING == 0)).collect::<Result<Vec<_>, _>>()?,
+    );
     let mut due = Instant::now();
     while !is_over() {
         let last = due;

@@ -117,14 +117,18 @@ impl<'a> InputReader<'a> {
         Ok(Self { entity: reader.number(8)?, reader })
     }
 
-    pub fn inputs(self, fields: &[Field]) -> Result<Vec<Input>, ReadError> {
+    /// Those with numbers above `newest`. Each input comes several times, in case of loss.
+    pub fn inputs(self, fields: &[Field], newest: u64) -> Result<Vec<Input>, ReadError> {
         let (mut reader, mut inputs, mut input) = (self.reader, Vec::new(), Input::default());
         input.values = fields.iter().map(|field| field.kind.neutral()).collect();
-        while !reader.is_finished() {
+        for count in 0.. {
+            if reader.is_finished() {
+                break;
+            }
             input.number += 1 + reader.number(0)?;
             input.drawn = input.drawn.saturating_add_signed(unzigzag(reader.number(6)?));
             // The number is sent back, so it must be one that can be written.
-            if inputs.len() == MAX_INPUTS || input.number >> 48 != 0 {
+            if count == MAX_INPUTS || input.number >> 48 != 0 {
                 return Err(ReadError::Invalid("input"));
             }
             for (field, value) in fields.iter().zip(&mut input.values) {
@@ -132,7 +136,9 @@ impl<'a> InputReader<'a> {
                     *value = field.kind.read(&mut reader)?;
                 }
             }
-            inputs.push(input.clone());
+            if input.number > newest {
+                inputs.push(input.clone());
+            }
         }
         Ok(inputs)
     }

@@ -51,6 +51,8 @@ pub struct Realm {
     pub moves: Vec<Move>,
     pub faults: Vec<(PeerId, String)>,
     pub spectators: Vec<Spectator>,
+    /// The server runs no steps.
+    pub is_stalled: bool,
     moved: BTreeSet<EntityId>,
 }
 
@@ -81,6 +83,7 @@ impl Realm {
             moves: Vec::new(),
             faults: Vec::new(),
             spectators: (0..clients).map(spectator).collect(),
+            is_stalled: false,
             moved: BTreeSet::new(),
         }
     }
@@ -143,6 +146,9 @@ impl Realm {
                 (_, &Incoming::Event(Event::Disconnected { peer: Some(peer), .. })) => self.server.leave(peer),
                 _ => {}
             }
+        }
+        if self.is_stalled {
+            return;
         }
         self.moves.extend(self.server.advance(DT));
         if self.server.begin_snapshot() {

@@ -280,6 +280,26 @@ fn the_clock_is_in_step_and_the_delay_follows_jitter() {
 }
 
 #[test]
+fn a_client_recovers_when_its_server_starts_late_or_stalls() {
+    let mut realm = Realm::new(&[schema("mote", &[])], 1);
+    realm.server.advance(60.0);
+    realm.is_stalled = true;
+    realm.run(1.0);
+    let id = realm.spawn(0, &[0.0, 0.0]);
+    for stall in [0.0, 0.25, 5.0] {
+        realm.is_stalled = true;
+        realm.run(stall);
+        realm.is_stalled = false;
+        for _ in 0..240 {
+            realm.place(id, &[realm.server.time(), 0.0]);
+            realm.step();
+        }
+        let behind = realm.server.time() - realm.spectators[0].things[&id].values[0];
+        assert!((0.04..0.3).contains(&behind), "{behind} s behind after a stall of {stall}");
+    }
+}
+
+#[test]
 fn a_kind_that_differs_is_refused_by_name() {
     let mut coarse = schema("ship", &[("health", "u8")]);
     coarse.attributes[1].precision = 0.5;
@@ -362,4 +382,40 @@ fn damaged_messages_are_refused_or_harmless() {
         }
     }
     assert!(refused > 0);
+}
+
+/// A session of three ships, with a verb and its payload on each line. Each half must go on being understood.
+#[test]
+fn the_messages_of_version_1_are_understood() {
+    let ship = Schema { input: fields(&[("x", "axis"), ("y", "f32")]), ..schema("ship", &TYPES) };
+    let mut realm = Realm::new(&[ship], 1);
+    let definitions = std::mem::take(&mut realm.spectators[0].kinds);
+    realm.run(0.5);
+    let (peer, first) = (realm.peer(0).unwrap(), realm.spawn(0, &[1.0, 2.0]));
+    realm.set_owner(first, Some(peer));
+    let (now, mut client) = (realm.world.now, Client::new(peer));
+    for message in include_str!("replication-v1.txt").lines().map(|line| hex::decode(line).unwrap()) {
+        match message[0] {
+            0x13 => client.receive(now, &definitions, message[0], &message[1..]).unwrap(),
+            verb => realm.server.receive(peer, verb, &message[1..]).unwrap(),
+        }
+    }
+    let inputs: Vec<_> = (0..3).flat_map(|_| realm.server.advance(DT)).map(|run| run.input).collect();
+    assert_eq!(inputs, [14.0, 15.0].map(|y| [(-1.0).into(), y.into()]));
+    assert!(realm.server.begin_snapshot());
+    realm.server.survey(now, &realm.kinds, None, &mut realm.faults);
+    assert_eq!(realm.faults, []);
+
+    client.advance(10.0);
+    let events: Vec<_> = std::iter::from_fn(|| client.poll()).collect();
+    let state = [Value::Boolean(true), 70000.0.into(), (-5.0).into(), 0.1.into(), "Ada".into(), "gone".into()];
+    for expected in [
+        ClientEvent::Corrected { entity: 1, values: vec![1.0, 2.0], state: vec![Value::Nil; 6], inputs: Vec::new() },
+        ClientEvent::Spawned { entity: 2, kind: 0, values: vec![90.25, 900.0] },
+        ClientEvent::Changed { entity: 2, fields: state.into_iter().enumerate().collect() },
+        ClientEvent::Changed { entity: 2, fields: vec![(5, Value::Nil)] },
+        ClientEvent::Despawned { entity: 3 },
+    ] {
+        assert!(events.contains(&expected), "{expected:?} is not among {events:?}");
+    }
 }

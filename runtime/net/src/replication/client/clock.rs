@@ -8,6 +8,8 @@ use crate::replication::snapshot::Header;
 
 /// How long a late snapshot keeps the delay up.
 const MEMORY: Duration = Duration::from_secs(3);
+/// A first snapshot may come long after the one before, as when the server has only just defined its kinds.
+const MAX_FIRST_INTERVAL: f64 = 0.1;
 const MAX_JITTER: f64 = 0.25;
 /// A greater error is a stall at one end, and is put right at once.
 const MAX_ERROR: f64 = 0.4;
@@ -37,7 +39,7 @@ pub struct Clock {
 
 impl Clock {
     pub fn new(now: Instant, first: &Header) -> Self {
-        let interval = first.interval as f64 / TICKS_PER_SECOND;
+        let interval = (first.interval as f64 / TICKS_PER_SECOND).min(MAX_FIRST_INTERVAL);
         let mut clock = Self { epoch: now, arrivals: VecDeque::new(), interval, loss: 0.0, playhead: 0.0, speed: 1.0 };
         clock.hear(now, first, 0);
         clock.playhead = clock.target(now) * TICKS_PER_SECOND;
@@ -50,7 +52,7 @@ impl Clock {
             (1.0 - (1.0 - self.loss) * (1.0 - LOSS_SMOOTHING).powi(lost.min(8) as i32)) * (1.0 - LOSS_SMOOTHING);
         // One long interval is a hitch on the server, which shows as jitter.
         let interval = header.interval as f64 / TICKS_PER_SECOND;
-        self.interval += (interval.min(2.0 * self.interval) - self.interval) * 0.1;
+        self.interval += (interval.min(2.0 * self.interval) - self.interval) * interval.clamp(0.1, 1.0);
         let offset = header.tick as f64 / TICKS_PER_SECOND - self.local(now);
         // Of those that are read together, the earlier ones have waited for us and not for the network.
         self.arrivals.retain(|old| old.at != now && old.at + MEMORY > now && old.offset - offset < MAX_ERROR);
@@ -64,7 +66,9 @@ impl Clock {
     /// Sets the speed for the next frame's steps.
     pub fn steer(&mut self, now: Instant) {
         let error = self.target(now) - self.playhead / TICKS_PER_SECOND;
-        self.speed = 1.0 + (error / SLEW_TIME).clamp(-MAX_SLEW, MAX_SLEW);
+        // A playhead that has passed the snapshots has nothing to show, so it waits for them much harder.
+        let overrun = (-error - self.delay()).max(0.0);
+        self.speed = (1.0 + (error / SLEW_TIME).clamp(-MAX_SLEW, MAX_SLEW) - overrun / MAX_JITTER).max(0.5);
         if error.abs() > MAX_ERROR {
             (self.playhead, self.speed) = (self.playhead + error * TICKS_PER_SECOND, 1.0);
         }

@@ -139,6 +139,13 @@ impl Client {
         Ok(())
     }
 
+    /// Acknowledges a snapshot unread, for a benchmark that plays hundreds of clients. It can read none afterwards.
+    pub fn skim(&mut self, payload: &[u8]) -> Result<(), ReadError> {
+        self.receipts.insert(SnapshotReader::new(payload)?.header.sequence);
+        self.owes_ack = true;
+        Ok(())
+    }
+
     fn read_record(
         &mut self,
         kinds: &Kinds,

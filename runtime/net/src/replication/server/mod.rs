@@ -203,7 +203,7 @@ impl Server {
                 if entity.schema.input.is_empty() {
                     return Err(ReadError::Invalid("input"));
                 }
-                entity.steering.get_or_insert_default().accept(reader.inputs(&entity.schema.input)?);
+                entity.steering.get_or_insert_default().accept(reader, &entity.schema.input)?;
                 self.steered.insert(entity.id);
             }
             _ => return Err(ReadError::Invalid("verb for this direction")),

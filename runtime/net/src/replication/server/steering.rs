@@ -2,8 +2,9 @@
 
 use std::collections::VecDeque;
 
-use crate::replication::Tick;
-use crate::replication::messages::Input;
+use crate::ReadError;
+use crate::replication::messages::{Input, InputReader};
+use crate::replication::{Field, Tick};
 
 /// Beyond this many, the oldest are dropped.
 const MAX_WAITING: usize = 32;
@@ -19,7 +20,6 @@ const MAX_SPARE: usize = 8;
 #[derive(Default)]
 pub struct Steering {
     waiting: VecDeque<Input>,
-    newest: u64,
     /// The number of the last input that has been run, and when that was.
     pub last_run: u64,
     pub ran: Tick,
@@ -28,15 +28,11 @@ pub struct Steering {
 }
 
 impl Steering {
-    /// Each input comes several times, in case of loss.
-    pub fn accept(&mut self, inputs: Vec<Input>) {
-        for input in inputs {
-            if input.number > self.newest {
-                self.newest = input.number;
-                self.waiting.push_back(input);
-            }
-        }
+    pub fn accept(&mut self, reader: InputReader, fields: &[Field]) -> Result<(), ReadError> {
+        let newest = self.waiting.back().map_or(self.last_run, |input| input.number);
+        self.waiting.extend(reader.inputs(fields, newest)?);
         self.waiting.drain(..self.waiting.len().saturating_sub(MAX_WAITING));
+        Ok(())
     }
 
     /// The inputs for one step: one as a rule, so that a few pile up against jitter, and two if too many have.
