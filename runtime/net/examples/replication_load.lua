@@ -3,7 +3,10 @@
 local net, replication = require "moai.net", require "moai.replication"
 local CLIENTS, MOVING, IDLE, VISIBLE, SIDE, STEPS = 256, 5000, 50000, 200, 5000, 600
 -- A view reaches a little beyond its radius.
-local RADIUS = math.sqrt(VISIBLE / MOVING * SIDE ^ 2 / math.pi) / 1.045
+local RADIUS = math.sqrt(VISIBLE / MOVING * SIDE ^ 2 / math.pi) / 1.08
+-- Views keep this far from the edges, so that they are full.
+local MARGIN = 700
+local STEERED = arg[1] == "steer" and CLIENTS or 0
 
 local attrs = { [MOAITransform.ATTR_X_LOC] = 0.01, [MOAITransform.ATTR_Y_LOC] = 0.01 }
 
@@ -29,12 +32,13 @@ end
 
 math.randomseed(1)
 local motes, paths = {}, {}
-for index = 1, MOVING - CLIENTS do
-  motes[index] = spawn("mote", 0)
+for index = 1, MOVING - STEERED do
+  motes[index] = spawn("mote", index <= CLIENTS - STEERED and MARGIN or 0)
   paths[index] = motes[index].path
 end
 net.on("connect", function(peer)
-  replication.setView(peer, { center = spawn("avatar", 700, peer), radius = RADIUS })
+  local center = STEERED > 0 and spawn("avatar", MARGIN, peer) or motes[peer.id % CLIENTS + 1]
+  replication.setView(peer, { center = center, radius = RADIUS })
 end)
 
 local function run(steps)
@@ -63,17 +67,16 @@ local function measure(label)
   table.sort(times)
   first = first or total
   local updates = after.entityUpdates - before.entityUpdates
-  print(("%-24s%6d%8.1f%8.1f%9.2f%8.2f%8.2f%8.2f%9.0f%8.2f%6.0f"):format(
+  print(("%-24s%6d%8.1f%8.1f%9.2f%8.2f%8.2f%9.0f%8.2f%6.0f"):format(
     label, after.peers, STEPS / seconds, 100 * total / seconds, 1e3 * total / STEPS, total / first,
-    1e3 * times[0.75 * STEPS], 1e3 * times[0.99 * STEPS],
-    updates / (after.snapshots - before.snapshots),
+    1e3 * times[0.99 * STEPS], updates / (after.snapshots - before.snapshots),
     (after.bytesSent - before.bytesSent) / updates, megabytes()))
 end
 
 MOAICoroutine.new():run(function()
   repeat run(1) until #net.peers() == CLIENTS
-  print(("%-24s%6s%8s%8s%9s%8s%8s%8s%9s%8s%6s"):format(
-    "", "peers", "steps/s", "% core", "ms/step", "ratio", "p75 ms", "p99 ms", "updates", "B each", "MB"))
+  print(("%-24s%6s%8s%8s%9s%8s%8s%9s%8s%6s"):format(
+    "", "peers", "steps/s", "% core", "ms/step", "ratio", "p99 ms", "updates", "B each", "MB"))
   measure "5,000 moving"
   local idle = {}
   for index = 1, IDLE do

@@ -3,6 +3,8 @@
 //! ```sh
 //! cargo build --release && cargo run --release -p moai-net --example replication_load target/release/moai-host
 //! ```
+//!
+//! With `steer` as a further argument, each client also steers an entity, with an input in every step.
 
 use std::error::Error;
 use std::io::{BufRead, BufReader};
@@ -14,9 +16,10 @@ use moai_net::replication::*;
 use moai_net::*;
 
 const CLIENTS: usize = 256;
-/// One in this many goes on reading its snapshots once it has its avatar, and the rest only acknowledge theirs.
+/// One in this many reads its snapshots. The rest only acknowledge theirs, once they have any avatar.
 /// Otherwise this process would take most of a core, and all of the cache that it shares with the server.
 const READER_SPACING: usize = 16;
+const JOINING_SNAPSHOTS: u64 = 60;
 const STEP: Duration = Duration::from_nanos(16_666_667);
 
 struct Player {
@@ -68,7 +71,7 @@ impl Player {
             match (event, &mut self.client) {
                 (Event::Connected { peer }, _) => self.client = Some(Client::new(peer)),
                 (Event::Message { verb, payload, .. }, Some(client)) if verbs::REPLICATION.contains(&verb) => {
-                    if self.is_reader || self.avatar.is_none() {
+                    if self.is_reader || (self.avatar.is_none() && client.counters.snapshots < JOINING_SNAPSHOTS) {
                         client.receive(now, kinds, verb, &payload)?;
                     } else {
                         client.skim(&payload)?;
@@ -121,6 +124,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut server = Command::new(host)
         .args(["--server", "--bind=127.0.0.1", "--port=0", &format!("--max-connections={CLIENTS}")])
         .arg(folder)
+        .arg("--")
+        .args(std::env::args().skip(2))
         .stderr(Stdio::piped())
         .spawn()?;
     let mut log = BufReader::new(server.stderr.take().ok_or("no log")?).lines().map_while(Result::ok);

@@ -37,7 +37,7 @@ impl BitWriter {
     }
 
     /// An exponential Golomb code, in which a number below `2^order` takes `order + 1` bits.
-    #[inline]
+    #[inline(always)]
     pub fn number(&mut self, value: u64, order: u32) {
         let biased = value + (1 << order);
         let length = biased.ilog2();

@@ -2,7 +2,7 @@
 //! a view moves over it.
 
 use super::entity::{Entities, EntityKey};
-use super::grid::{Grid, Point};
+use super::grid::{Cell, Grid, Point};
 use super::viewer::{MARGIN, Viewer};
 use crate::replication::Tick;
 
@@ -28,6 +28,10 @@ pub struct Interest {
 }
 
 impl Interest {
+    pub fn cell_of(&self, point: Point) -> Cell {
+        self.residents.cell_of(point)
+    }
+
     /// Moves an entity, or with no position takes it out.
     pub fn place(&mut self, entities: &mut Entities, key: EntityKey, position: Option<Point>) {
         let entity = &mut entities[key];

@@ -288,8 +288,9 @@ impl Server {
         faults: &mut Vec<(PeerId, String)>,
     ) -> Vec<Question> {
         let mut questions = Vec::new();
-        for (&peer, &key) in &self.peers {
+        for key in self.viewers_by_place() {
             let viewer = &mut self.viewers[key];
+            let peer = viewer.peer;
             if let Err(problem) = viewer.match_kinds(kinds) {
                 endpoint.iter_mut().for_each(|endpoint| endpoint.disconnect(now, peer, &problem));
                 faults.push((peer, problem));
@@ -313,6 +314,13 @@ impl Server {
         questions
     }
 
+    /// Neighbours see the same entities, so in this order those are mostly still in the cache.
+    fn viewers_by_place(&self) -> Vec<ViewerKey> {
+        let mut keys: Vec<_> = self.peers.values().copied().collect();
+        keys.sort_by_cached_key(|&key| self.interest.cell_of(self.viewers[key].view.center));
+        keys
+    }
+
     pub fn judge(&mut self, Question { peer, entity }: Question, is_visible: bool) {
         let (Some(&viewer), Some(&key)) = (self.peers.get(&peer), self.keys.get(&entity)) else { return };
         let (viewer, entity) = (&mut self.viewers[viewer], &mut self.entities[key]);
@@ -334,7 +342,8 @@ impl Server {
         let interval = tick - std::mem::replace(&mut self.sent, tick);
         let occasion = Occasion { now, tick, interval, is_full, convoy: &self.convoy };
         let Some(endpoint) = endpoint else { return };
-        for viewer in self.viewers.values_mut().filter(|viewer| viewer.is_listening()) {
+        for key in self.viewers_by_place() {
+            let Some(viewer) = self.viewers.get_mut(key).filter(|viewer| viewer.is_listening()) else { continue };
             let peer = viewer.peer;
             let Some(link) = endpoint.peer_info(peer).and_then(|info| info.send_rate) else { continue };
             let rate = viewer.view.budget.unwrap_or(self.settings.budget).min(SHARE_OF_LINK * f64::from(link));
