@@ -34,7 +34,7 @@ end
 function handlers.run(list, ...)
   local isRefused = false
   for _, entry in ipairs(list) do
-    if not entry.isRemoved and native.refuses(entry.handler, select("#", ...), ...) then isRefused = true end
+    if not entry.isRemoved and native.callHandler(entry.handler, select("#", ...), ...) then isRefused = true end
   end
   return isRefused
 end

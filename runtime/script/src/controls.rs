@@ -112,7 +112,7 @@ impl InputNative {
     }
 
     /// Calls a handler, and returns whether its result is false. An error is reported, and ends only the handler.
-    fn refuses(cx: &mut Cx, handler: Callback, count: i32, arguments: Rest) -> bool {
+    fn callHandler(cx: &mut Cx, handler: Callback, count: i32, arguments: Rest) -> bool {
         let positions = arguments.position..arguments.position + count;
         let results = cx.call(handler.0, |cx| positions.for_each(|position| _ = cx.push(Local::argument(position))));
         results.is_some_and(|[result]| cx.boolean(result) == Some(false))
