@@ -73,11 +73,7 @@ impl ApplicationHandler for App<'_> {
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         match (event, &mut self.screen) {
-            (WindowEvent::CloseRequested, Some(screen)) => {
-                if !screen.ask_to_close(self.game) {
-                    events.exit();
-                }
-            }
+            (WindowEvent::CloseRequested, Some(screen)) if screen.ask_to_close(self.game) => {}
             (WindowEvent::CloseRequested | WindowEvent::Destroyed, _) => events.exit(),
             (WindowEvent::KeyboardInput { event, is_synthetic, .. }, _)
                 if self.game.is_watched() && event.logical_key == NamedKey::F5 =>

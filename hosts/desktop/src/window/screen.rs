@@ -90,7 +90,7 @@ impl Screen {
 
     /// Returns whether the game is going to decide. One that is not stepping could never answer, and one
     /// behind the error screen could not be seen to.
-    pub(super) fn ask_to_close(&mut self, game: &mut Game) -> bool {
+    pub(super) fn ask_to_close(&self, game: &mut Game) -> bool {
         let cannot_answer = game.runtime.is_paused() || game.runtime.has_frames_to_replay() || game.shows_error();
         let decides = game.runtime.controls().requests.close && !cannot_answer;
         if decides {
