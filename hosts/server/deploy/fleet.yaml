@@ -1,0 +1,50 @@
+apiVersion: agones.dev/v1
+kind: Fleet
+metadata:
+  name: arena
+spec:
+  # The autoscaler sets the number of replicas.
+  scheduling: Packed
+  template:
+    spec:
+      ports:
+        - name: game
+          protocol: UDP
+          portPolicy: Dynamic
+          containerPort: 27015
+      # A server reports every second, from its first step on.
+      health:
+        initialDelaySeconds: 20
+        periodSeconds: 5
+        failureThreshold: 3
+      # The server keeps the count. Keep the capacity the same as --max-connections below.
+      counters:
+        players:
+          count: 0
+          capacity: 16
+      template:
+        spec:
+          # A server is gone at most 10 s after SIGTERM.
+          terminationGracePeriodSeconds: 15
+          containers:
+            - name: arena
+              image: arena:1 # Put your own image here.
+              args: ["--max-connections=16"]
+              ports:
+                - name: metrics
+                  containerPort: 8080
+              resources:
+                requests: { cpu: 100m, memory: 128Mi }
+                limits: { memory: 256Mi }
+              securityContext:
+                runAsNonRoot: true
+                readOnlyRootFilesystem: true
+                allowPrivilegeEscalation: false
+                capabilities: { drop: [ALL] }
+              volumeMounts:
+                - name: saved
+                  mountPath: /game/Saved
+          volumes:
+            # So each server makes a key of its own, which goes when it does.
+            - name: saved
+              emptyDir: {}
