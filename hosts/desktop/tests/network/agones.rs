@@ -6,7 +6,7 @@ use std::{fs, thread};
 
 use crate::rig::{Game, SCORES, Server, assert_ends, assert_logs};
 use crate::sidecar::{Mood, Sidecar};
-use crate::support::{Process, run};
+use crate::support::{Process, example_folder, run};
 
 const PORT_VARIABLE: &str = "AGONES_SDK_HTTP_PORT";
 const STATE: &str = "/status/state";
@@ -163,4 +163,19 @@ fn without_agones_the_calls_say_so() {
     let outcome = run(game.command(&[]).env(PORT_VARIABLE, "http"));
     assert_ends(&outcome, 2, "");
     assert_logs(&outcome, "AGONES_SDK_HTTP_PORT must be a port");
+}
+
+#[test]
+fn the_arena_claims_its_server_for_a_player_and_gives_it_up_when_deserted() {
+    let (game, sidecar) = (Game::new(""), Sidecar::start(Mood::Willing));
+    for name in ["main.lua", "look.lua", "match.lua"] {
+        fs::copy(example_folder("arena").join(name), game.0.path().join(name)).unwrap();
+    }
+    let server = serve_with(&game, &sidecar, &["-s", "MOAISim.setStepMultiplier(15)", "main.lua"]);
+    sidecar.wait_until(STATE, "Ready");
+    let player = game.join(&server, &["--headless"]);
+    sidecar.wait_until(STATE, "Allocated");
+    player.signal("TERM");
+    sidecar.wait_until(STATE, "Shutdown");
+    assert_ends(&server.stop(), 0, "");
 }
