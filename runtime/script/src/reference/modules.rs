@@ -6,7 +6,7 @@ const INTRODUCTION: &str = "\
 \n## Modules
 
 A script gets these with `require`. Unlike the classes, they raise an error for a bad argument.
-[Networking](networking.md) is their guide.";
+The [README](../README.md#manual) lists their guides.";
 
 /// The annotations that come before one line of code.
 #[derive(Default)]
