@@ -78,7 +78,8 @@ impl ApplicationHandler for App<'_> {
             (WindowEvent::KeyboardInput { event, is_synthetic, .. }, _)
                 if self.game.is_watched() && event.logical_key == NamedKey::F5 =>
             {
-                if event.state.is_pressed() && !event.repeat && !is_synthetic {
+                let is_new_press = event.state.is_pressed() && !event.repeat && !is_synthetic;
+                if is_new_press {
                     self.game.restart_on_request();
                 }
             }

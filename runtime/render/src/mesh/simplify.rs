@@ -61,12 +61,14 @@ impl Mesh {
 }
 
 fn triangle_list(primitive: Primitive, corners: &[u32]) -> Result<Vec<u32>, MeshError> {
-    let runs = corners.windows(3).enumerate();
+    let runs = corners.windows(3);
     Ok(match primitive {
         Primitive::Triangles => corners[..corners.len() / 3 * 3].to_vec(),
-        Primitive::TriangleFan => runs.flat_map(|(_, run)| [corners[0], run[1], run[2]]).collect(),
+        Primitive::TriangleFan => runs.flat_map(|run| [corners[0], run[1], run[2]]).collect(),
         // Every other triangle of a strip is wound the other way.
-        Primitive::TriangleStrip => runs.flat_map(|(n, run)| [run[n % 2], run[1 - n % 2], run[2]]).collect(),
+        Primitive::TriangleStrip => {
+            runs.enumerate().flat_map(|(n, run)| [run[n % 2], run[1 - n % 2], run[2]]).collect()
+        }
         _ => return Err(MeshError::NotTriangles),
     })
 }

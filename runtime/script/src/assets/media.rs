@@ -65,7 +65,8 @@ impl Cx {
         let origins = self.world.ids().filter_map(|id| Some((id, self.world.get::<Origins>(id)?)));
         let users: Vec<_> = origins
             .flat_map(|(id, origins)| origins.0.iter().map(move |(file, origin)| (id, file, origin)))
-            .filter_map(|(id, file, origin)| (file == path).then(|| (id, origin.clone())))
+            .filter(|&(_, file, _)| file == path)
+            .map(|(id, _, origin)| (id, origin.clone()))
             .collect();
         let changes = users.into_iter().map(|(id, origin)| self.prepare(id, path, origin));
         changes.collect::<Prepared<_>>().map_err(|cause| cause.to_string())
