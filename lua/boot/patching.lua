@@ -1,7 +1,7 @@
 -- Applies a patch that `runtime/reload` has planned. It is loaded only under --watch.
 local native, private, heap = ...
 
-local ipairs, next, pairs, pcall, rawget, rawset = ipairs, next, pairs, pcall, rawget, rawset
+local ipairs, next, pairs, pcall, rawequal, rawget, rawset = ipairs, next, pairs, pcall, rawequal, rawget, rawset
 local getfenv, setfenv, setmetatable, tostring, type = getfenv, setfenv, setmetatable, tostring, type
 local getupvalue, setupvalue, upvaluejoin = debug.getupvalue, debug.setupvalue, debug.upvaluejoin
 local format, collect, flushTraces, rawLoad = string.format, private.collectgarbage, jit.flush, private.rawLoad
@@ -17,7 +17,10 @@ local RUN = "__run"
 local runs, lastRuns = {}, {}
 ---@type table<string, true>, table<string, true>
 local calledAtStart, lateFiles = {}, {}
-local hasStarted = false
+local hasStarted, runCount = false, 0
+-- Tables that were given to `pairs` while the game started, and not since. Whatever was in them may have been copied.
+---@type table<table, true>
+local walkedAtStart = setmetatable({}, { __mode = "k" })
 
 local Run = {}
 function Run.__call(run, result)
@@ -31,10 +34,20 @@ end
 ---@return moai.Run
 getmetatable(string).__index.__beginRun = function(mark)
   local run = setmetatable({}, Run)
+  runCount = runCount + 1
   runs[mark] = runs[mark] or setmetatable({}, { __mode = "k" })
   runs[mark][run], lastRuns[mark], lateFiles[mark] = true, run, lateFiles[mark] or hasStarted or nil
   return run
 end
+
+rawset(_G, "pairs", function(walked)
+  if hasStarted then
+    if walkedAtStart[walked] then walkedAtStart[walked] = nil end
+  elseif type(walked) == "table" then
+    walkedAtStart[walked] = true
+  end
+  return pairs(walked)
+end)
 
 ---@param visit fun(run: moai.Run, mark: string)
 local function forEachCall(visit)
@@ -58,7 +71,7 @@ end
 function private.patchHistory()
   forEachCall(function(_, mark) calledAtStart[mark] = nil end)
   for _, module in pairs(modules) do
-    for mark in pairs(lateFiles) do lateFiles[mark] = lastRuns[mark].result ~= module or nil end
+    for mark in pairs(lateFiles) do lateFiles[mark] = not rawequal(lastRuns[mark].result, module) or nil end
   end
   return calledAtStart, heap.suspended(), lateFiles
 end
@@ -142,6 +155,22 @@ local function makeSuccessors(replaced, deleted)
   return successors
 end
 
+-- A module that a patch has loaded has met the old code. It may have made closures of it, or be waiting in it.
+---@param replaced table<string, moai.Replacement>
+---@param successors table<function, function>
+---@return string? obstacle
+local function findLateUse(replaced, successors)
+  local known, suspended = {}, heap.suspended()
+  for old, new in pairs(successors) do known[old], known[new] = true, true end
+  for _, closure in ipairs(heap.closures(replaced)) do
+    local mark = heap.mark(closure)
+    if suspended[mark] or not (known[closure] or closure == replaced[mark].template) then
+      return format("%s has changed, and a new module uses it as it loads", replaced[mark].name)
+    end
+  end
+  return nil
+end
+
 -- Values
 
 ---@class (private) moai.Snippet
@@ -151,6 +180,7 @@ end
 ---@class (private) moai.Assignment
 ---@field file string
 ---@field name string
+---@field title string
 ---@field stretch integer
 ---@field swap moai.Snippet
 ---@field value moai.Snippet
@@ -172,17 +202,32 @@ local function bind(snippet, assignment, run)
   return setfenv(code, getfenv(run[assignment.stretch]))
 end
 
+-- Finds what the game's start has used without naming it.
+---@param title string
+---@param old any
+---@param holder any
+---@return string?
+local function findCaveat(title, old, holder)
+  if walkedAtStart[holder] then return title .. " has changed, and `pairs` read its table while the game started" end
+  return calledAtStart[heap.mark(old)] and title .. " replaces a function that ran only while the game started" or nil
+end
+
 ---@param assignments moai.Assignment[]
 ---@param undo { swap: function, old: any }[]
+---@return string? caveat
 local function assign(assignments, undo)
+  local caveat
   for _, assignment in ipairs(assignments) do
     for run in pairs(runs[assignment.file] or {}) do
       if run[assignment.stretch] then
         local swap = bind(assignment.swap, assignment, run)
-        undo[#undo + 1] = { swap = swap, old = swap((bind(assignment.value, assignment, run)())) }
+        local old, holder = swap((bind(assignment.value, assignment, run)()))
+        undo[#undo + 1] = { swap = swap, old = old }
+        caveat = caveat or findCaveat(assignment.title, old, holder)
       end
     end
   end
+  return caveat
 end
 
 -- The patch
@@ -196,8 +241,10 @@ end
 
 ---@param files moai.FilePatch[]
 ---@param assignments moai.Assignment[]
+---@param canRestart boolean whether a caveat is an obstacle
 ---@return string? obstacle # if there is one, nothing has changed
-function private.applyPatch(files, assignments)
+---@return string? caveat # why the game still shows traces of the old code
+function private.applyPatch(files, assignments, canRestart)
   local twins, replaced, deleted = {}, {}, {}
   for _, file in ipairs(files) do
     local chunk, problem = rawLoad(file.source, file.name)
@@ -210,7 +257,8 @@ function private.applyPatch(files, assignments)
     end
   end
 
-  local successors, obstacle = makeSuccessors(replaced, deleted)
+  local successors = makeSuccessors(replaced, deleted)
+  local obstacle
   if not successors then
     -- The closure in the way may be garbage.
     collect()
@@ -218,12 +266,17 @@ function private.applyPatch(files, assignments)
     if not successors then return obstacle end
   end
 
-  local undo = {}
-  local hasAssigned, problem = pcall(assign, assignments, undo)
-  if not hasAssigned then
+  local undo, runsBefore = {}, runCount
+  local hasAssigned, caveat = pcall(assign, assignments, undo)
+  if hasAssigned then
+    obstacle = canRestart and caveat or runCount > runsBefore and findLateUse(replaced, successors) or nil
+  else
+    obstacle = format("a new value cannot be worked out (%s)", tostring(caveat))
+  end
+  if obstacle then
     for i = #undo, 1, -1 do pcall(undo[i].swap, undo[i].old) end
     flushTraces()
-    return format("a new value cannot be worked out (%s)", type(problem) == "string" and problem or tostring(problem))
+    return obstacle
   end
 
   flushTraces()
@@ -235,7 +288,7 @@ function private.applyPatch(files, assignments)
       rawset(holder, old, nil)
     end
   end
-  return nil
+  return nil, caveat
 end
 
 -- Loading

@@ -112,11 +112,12 @@ static int closures(lua_State *L) {
   return 1;
 }
 
-/* mark(closure) */
+/* mark(value): nil for all but Lua functions. */
 static int mark(lua_State *L) {
-  GCstr *text = mark_of(check_proto(L, 1));
-  if (!text) return 0;
-  setstrV(L, L->top++, text);
+  GCproto *pt = proto_of(lj_lib_checkany(L, 1));
+  GCstr *text = pt ? mark_of(pt) : NULL;
+  lua_pushnil(L);
+  if (text) setstrV(L, L->top - 1, text);
   return 1;
 }
 
@@ -141,7 +142,8 @@ static size_t line_width(GCproto *pt) { return pt->numline < 256 ? 1 : pt->numli
 
 static void renew_proto(lua_State *L, GCproto *old, GCproto *twin) {
   MSize i;
-  if (old == twin || old->sizebc != twin->sizebc || old->sizekgc != twin->sizekgc || old->sizeuv != twin->sizeuv)
+  if (old == twin || old->sizebc != twin->sizebc || old->sizekgc != twin->sizekgc || old->sizeuv != twin->sizeuv ||
+      old->framesize != twin->framesize)
     return;
   old->firstline = twin->firstline;
   if (proto_lineinfo(old) && proto_lineinfo(twin) && line_width(old) == line_width(twin)) {
@@ -178,13 +180,28 @@ static int succeed_in_table(lua_State *L, GCtab *successors, GCtab *t) {
   return has_old_key;
 }
 
+/* The function of a frame stays, since the frame's place in the code is in it. */
+static void succeed_in_thread(lua_State *L, GCtab *successors, lua_State *thread) {
+  TValue *bottom = tvref(thread->stack) + LJ_FR2, *frame = thread->base - 1, *slot;
+  for (slot = thread->top - 1; slot > bottom; slot--) {
+    if (slot == frame - LJ_FR2)
+      frame = frame_prev(frame);
+    else
+      succeed(L, successors, slot);
+  }
+}
+
 /* patch(successors, twins) puts each closure's successor wherever that is held. Then each function with a twin, which
-** is a template under its mark with the same code, gets the twin's lines and inner functions. No coroutine may be
-** waiting in a closure that has a successor, and no trace may exist. Returns the tables whose keys are still to do. */
+** is a template under its mark with the same code, gets the twin's lines and inner functions. No trace may exist.
+** Returns the tables whose keys are still to do. */
 static int patch(lua_State *L) {
   GCtab *successors = lj_lib_checktab(L, 1), *twins = lj_lib_checktab(L, 2), *with_old_keys = push_table(L);
   int32_t count = 0;
   GCobj *o;
+  GCupval *open;
+  /* An open upvalue may be in the stack of a thread that has failed or is dead. */
+  for (open = uvnext(&G(L)->uvhead); open != &G(L)->uvhead; open = uvnext(open))
+    if (!isdead(G(L), obj2gco(open))) succeed(L, successors, uvval(open));
   each_object(L, o) {
     if (is_a(o, LJ_TTAB)) {
       if (gco2tab(o) != successors && succeed_in_table(L, successors, gco2tab(o))) append(L, with_old_keys, &count, o);
@@ -201,9 +218,7 @@ static int patch(lua_State *L) {
       GCproto *twin = proto_of(by_mark(twins, gco2pt(o)));
       if (twin) renew_proto(L, gco2pt(o), twin);
     } else if (is_a(o, LJ_TTHREAD) && gco2th(o) != L && gco2th(o)->status <= LUA_YIELD) {
-      /* A thread that has failed keeps its frames for tracebacks, and they belong to the old code. */
-      TValue *slot;
-      for (slot = tvref(gco2th(o)->stack) + 1 + LJ_FR2; slot < gco2th(o)->top; slot++) succeed(L, successors, slot);
+      succeed_in_thread(L, successors, gco2th(o));
     }
   }
   return 1;

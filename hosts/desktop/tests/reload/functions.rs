@@ -181,3 +181,16 @@ fn old_habits_and_odd_encodings_are_patched() {
     let mut game = Watched::script(source, "2 .");
     game.patch(&[("arg.n", "arg.n + arg[2]"), ("'\\.'", "'é\\?'")], "4 é?");
 }
+
+#[test]
+fn a_local_of_a_coroutine_that_has_failed_gets_the_new_function() {
+    let source = r#"
+        local function version() return 1 end
+        failed = coroutine.create(function(held)
+          function probe() return held() end
+          error "failed"
+        end)
+        coroutine.resume(failed, version)"#;
+    let mut game = Watched::script(source, "1");
+    game.patch(&[("return 1", "return 2")], "2");
+}

@@ -4,8 +4,10 @@
 mod support;
 
 mod assets;
+mod classes;
 mod examples;
 mod functions;
+mod moves;
 mod restarts;
 mod rig;
 mod saves;

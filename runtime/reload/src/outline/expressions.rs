@@ -44,7 +44,7 @@ impl Scanner {
             Expression::TableConstructor(table) => self.table(table),
             Expression::Number(token) | Expression::String(token) | Expression::Symbol(token) => self.token(token),
             Expression::Var(variable) => {
-                if let Some(name) = self.variable(variable, Usage::Indexed) {
+                if let Some(name) = self.variable(variable, Usage::Subscripted) {
                     self.mention(name, Usage::Taken);
                 }
             }
@@ -54,7 +54,7 @@ impl Scanner {
     }
 
     pub(super) fn call(&mut self, call: &FunctionCall) {
-        self.chain(call.prefix(), call.suffixes(), Usage::Indexed);
+        self.chain(call.prefix(), call.suffixes(), Usage::Subscripted);
     }
 
     /// Returns the name that it ends in, for the caller to mention. `a` in `a[i]` is mentioned as `when_subscripted`.

@@ -70,6 +70,8 @@ pub(crate) enum Usage {
     /// The value itself is taken, and may be kept.
     Taken,
     Indexed,
+    /// As `t` is in `t[key]`, which may read any of its fields.
+    Subscripted,
     Called,
     Written,
 }
@@ -109,6 +111,8 @@ pub(crate) struct Definition {
 pub(crate) struct Target {
     /// As Lua code.
     pub(crate) path: String,
+    /// For a field, the path of its table.
+    pub(crate) holder: Option<String>,
     /// The last name in the path.
     pub(crate) name: Option<Name>,
     /// The other names in it.
@@ -118,6 +122,11 @@ pub(crate) struct Target {
 }
 
 impl Target {
+    /// The variable that the path begins with. Fields of constructors are left out, since they go with their tables.
+    pub(crate) fn root(&self) -> Option<&Name> {
+        self.way.first().or(self.name.as_ref()).filter(|_| self.table.is_none())
+    }
+
     /// Whether it has no name of its own, and goes by that of its list. A change to it is an edit of the list.
     pub(crate) fn is_entry(&self) -> bool {
         self.name.as_ref().is_some_and(|name| self.way.contains(name))

@@ -108,7 +108,8 @@ impl Scanner {
             }
             Stmt::FunctionDeclaration(function) => {
                 let (path, name) = self.function_name(function.name());
-                let target = Target { path, name: Some(name), way: self.take_mentions(), table: None };
+                let holder = path.rsplit_once('.').map(|(holder, _)| holder.into());
+                let target = Target { path, holder, name: Some(name), way: self.take_mentions(), table: None };
                 self.define_function(target, "", function.body(), function.name().method_name().is_some());
             }
             _ => return false,
@@ -133,10 +134,12 @@ impl Scanner {
     }
 
     fn define_variables(&mut self, assignment: &Assignment) {
-        let target_of = |variable| {
+        let target_of = |variable: &Var| {
             let name = self.variable(variable, Usage::Indexed);
             let (path, way) = (self.text(start_of(variable).0..self.end), self.take_mentions());
-            Target { path, name: name.or_else(|| way.first().cloned()), way, table: None }
+            let last = if let Var::Expression(chain) = variable { chain.suffixes().last() } else { None };
+            let holder = last.map(|last| self.text(start_of(variable).0..start_of(last).0));
+            Target { path, holder, name: name.or_else(|| way.first().cloned()), way, table: None }
         };
         let targets: Vec<_> = assignment.variables().iter().map(target_of).collect();
         for (target, value) in targets.into_iter().zip(assignment.expressions()) {
@@ -236,7 +239,8 @@ impl Scanner {
             };
             let way = target.way.iter().chain(&target.name).cloned().chain(self.take_mentions()).collect();
             let (path, name) = (format!("{}{subscript}", target.path), name.or_else(|| target.name.clone()));
-            self.define_value(Target { path, name, way, table: Some(index) }, variant, value);
+            let holder = Some(target.path.clone());
+            self.define_value(Target { path, holder, name, way, table: Some(index) }, variant, value);
         }
         self.token(close);
         self.progress.next.0 = self.frame.code.len();

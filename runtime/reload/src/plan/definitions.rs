@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::History;
+use super::{History, moves};
 use crate::Script;
 use crate::hooks::RESULT;
 use crate::outline::{Definition, Item, Outline, ValueKind};
@@ -35,6 +35,7 @@ pub(super) fn compare(old: &Script, new: &Script, history: &History) -> Result<(
     let mut unmatched: FxHashMap<_, _> = before.definitions().map(|(index, found)| (&found.key, index)).collect();
     let mut changes = Changes::default();
     let (mut kept_before, mut kept_after) = (FxHashSet::default(), FxHashSet::default());
+    let mut kept: Vec<_> = effects(before).zip(effects(after)).collect();
 
     for (index, definition) in after.definitions() {
         if definition.target.table.is_some_and(|table| !kept_after.contains(&table)) {
@@ -45,10 +46,12 @@ pub(super) fn compare(old: &Script, new: &Script, history: &History) -> Result<(
             continue;
         };
         let (was, is) = (&before.items[former], &after.items[index]);
+        moves::refuse_new_scope(old, former, new, index)?;
         if was.code == is.code && !has_moved(was, definition) {
             pairs.extend(was.functions.iter().copied().zip(is.functions.iter().copied()));
             kept_before.insert(former);
             kept_after.insert(index);
+            kept.push((former, index));
         } else {
             refuse_unloading(old, former)?;
             changes.edited.push(index);
@@ -63,6 +66,8 @@ pub(super) fn compare(old: &Script, new: &Script, history: &History) -> Result<(
         }
     }
 
+    moves::refuse_new_order(new, kept)?;
+    moves::refuse_renaming(old, new, &changes)?;
     for &index in changes.edited.iter().chain(&changes.added) {
         check(new, index, index + 1, history.late_files.contains(&old.mark()))?;
     }
@@ -72,11 +77,14 @@ pub(super) fn compare(old: &Script, new: &Script, history: &History) -> Result<(
     Ok((changes, pairs))
 }
 
+/// The items that are not definitions.
+fn effects(outline: &Outline) -> impl Iterator<Item = usize> {
+    (0..outline.items.len()).filter(|&index| outline.items[index].definition.is_none())
+}
+
 fn compare_effects(old: &Script, new: &Script) -> Result<Vec<(usize, usize)>, String> {
-    fn effects(outline: &Outline) -> Vec<&Item> {
-        outline.items.iter().filter(|item| item.definition.is_none()).collect()
-    }
-    let (before, after) = (effects(&old.outline), effects(&new.outline));
+    let [before, after] = [&old.outline, &new.outline]
+        .map(|outline| effects(outline).map(|index| &outline.items[index]).collect::<Vec<_>>());
     let same = before.iter().zip(&after).take_while(|(was, is)| was.code == is.code).count();
     if same < before.len().max(after.len()) {
         return Err(match after.get(same).filter(|_| after.len() >= before.len()) {

@@ -24,6 +24,9 @@ pub(super) fn follow(
         new.marks[is] = old.marks[was];
         has_gone[was] = false;
     }
+    if let Some(was) = (0..has_gone.len()).find(|&was| has_gone[was] && history.suspended.contains(&old.marks[was])) {
+        return Err(format!("a coroutine is waiting in {}, which has gone", old.describe_function(was)));
+    }
     // The variable that held one of these still does. What else may hold it is for `readers` to find.
     old.outline.functions[TOP_LEVEL].children.iter().for_each(|&child| has_gone[child] = false);
     let deleted = (0..has_gone.len()).filter(|&was| has_gone[was]);

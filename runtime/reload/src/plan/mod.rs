@@ -2,6 +2,7 @@
 
 mod definitions;
 mod functions;
+mod moves;
 mod readers;
 mod snippets;
 
@@ -65,8 +66,10 @@ pub enum Upvalue {
 pub struct Assignment {
     pub file: Mark,
     pub name: String,
+    /// What is assigned to, for messages.
+    pub title: String,
     pub stretch: u32,
-    /// Stores its argument, and returns what was there.
+    /// Stores its argument. Returns what was there and, for a field, the table that it is in.
     pub swap: Snippet,
     pub value: Snippet,
 }
@@ -93,6 +96,7 @@ pub fn plan(scripts: &mut [(&Script, Option<&mut Script>)], history: &History) -
             }
         });
     }
+    moves::refuse_rivals(&comparisons)?;
     readers::assign(&comparisons, history, &mut patch)?;
     Ok(patch)
 }

@@ -1,6 +1,7 @@
 //! Follows each changed definition to the code that has read it, in every file.
 //!
-//! Fields are known by name alone. That finds too many readers and never too few, so its mistakes are restarts.
+//! Fields are known by name alone. That finds too many readers, so its mistakes are restarts. Code that walks a table
+//! names none of its fields, and is for `lua/boot/patching.lua` to find.
 
 use rustc_hash::FxHashSet;
 
@@ -71,7 +72,7 @@ pub(super) fn definition(script: &Script, item: usize) -> &Definition {
     script.outline.items[item].definition.as_ref().expect("only definitions are assigned")
 }
 
-fn title(definition: &Definition) -> String {
+pub(super) fn title(definition: &Definition) -> String {
     let path = definition.target.path.trim_start_matches(RESULT).trim_start_matches('.');
     path.split('[').next().unwrap_or(path).into()
 }
@@ -167,14 +168,12 @@ impl<'a> Readers<'a> {
         let mut followers = Vec::new();
         for (file, index, mention) in self.mentions(home, name) {
             let script = self.files[file].new;
-            // If a field that was missing had been called, there would have been an error.
+            // A missing field that was called has been inherited, which only the running game can tell.
             if change == Change::Added && mention.usage == Usage::Called && matches!(name, Name::Key(_)) {
                 continue;
             }
             if mention.function != TOP_LEVEL {
-                let mark = script.marks[mention.function];
-                let reads_again = mention.is_repeated && self.history.suspended.contains(&mark);
-                if self.history.start_up_only.contains(&mark) && !reads_again && mention.usage != Usage::Written {
+                if self.ran_only_at_start(script, mention) && mention.usage != Usage::Written {
                     self.note(title, file, mention.line);
                 }
                 continue;
@@ -234,8 +233,31 @@ impl<'a> Readers<'a> {
         followers
     }
 
+    /// Code that has indexed a table with a variable may have read any field of it.
+    fn check_subscripts(&mut self, field: &Definition) {
+        let Some(holder) = field.target.holder.as_deref().filter(|_| !field.target.is_entry()) else { return };
+        let table = holder.trim_end().rsplit('.').next().unwrap_or(holder);
+        for file in 0..self.files.len() {
+            let script = self.files[file].new;
+            for mention in script.outline.mentions.iter().filter(|mention| mention.usage == Usage::Subscripted) {
+                if script.outline.text_of(&mention.name) == table
+                    && (mention.function == TOP_LEVEL || self.ran_only_at_start(script, mention))
+                {
+                    self.note(&title(field), file, mention.line);
+                }
+            }
+        }
+    }
+
+    fn ran_only_at_start(&self, script: &Script, mention: &Mention) -> bool {
+        let mark = script.marks[mention.function];
+        let runs_again = mention.is_repeated && self.history.suspended.contains(&mark);
+        self.history.start_up_only.contains(&mark) && !runs_again
+    }
+
     /// Code that was given a whole table may have read any field of it.
     fn check_tables(&mut self, file: usize, field: &Definition) {
+        self.check_subscripts(field);
         if field.target.table.is_none() {
             return;
         }

@@ -1,6 +1,6 @@
 //! The Lua that makes one definition again, apart from the rest of its file.
 
-use super::readers::definition;
+use super::readers::{definition, title};
 use super::{Assignment, Snippet};
 use crate::Script;
 use crate::hooks::RUN;
@@ -29,11 +29,13 @@ pub(super) fn assignment(script: &Script, item: usize) -> Assignment {
 }
 
 pub(super) fn removal(script: &Script, item: usize) -> Assignment {
-    let Definition { target: Target { path, name, way, .. }, stretch, source_line, .. } = definition(script, item);
-    let swap = format!("local __old={path} {path}=... return __old");
+    let Definition { target: Target { path, holder, name, way, .. }, stretch, source_line, .. } =
+        definition(script, item);
+    let swap = format!("local __old={path} {path}=... return __old,{}", holder.as_deref().unwrap_or("nil"));
     Assignment {
         file: script.mark(),
         name: script.name.clone(),
+        title: title(definition(script, item)),
         stretch: *stretch,
         swap: snippet(script, *source_line, swap.as_bytes(), way.iter().chain(name)),
         value: snippet(script, *source_line, b"", std::iter::empty()),

@@ -15,6 +15,8 @@ use self::scripts::Version;
 use crate::Runtime;
 use crate::vm::Cx;
 
+const FAILURE: &str = "the runtime has failed to patch it";
+
 /// What has come of changes to scripts.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum CodeReload {
@@ -58,7 +60,7 @@ impl Runtime {
             Ok(edits) if edits.is_empty() => CodeReload::Unchanged,
             Ok(edits) => cx.patch_scripts(edits, can_restart).unwrap_or_else(CodeReload::NeedsRestart),
         });
-        outcome.unwrap_or_else(|| CodeReload::NeedsRestart("the runtime has failed to patch it".into()))
+        outcome.unwrap_or_else(|| CodeReload::NeedsRestart(FAILURE.into()))
     }
 }
 
@@ -91,26 +93,26 @@ impl Cx {
             return Err("an error had ended some of the game's code".into());
         }
         let mut successors = self.scripts.parse(&edits)?;
-        let history = self.call_history();
+        let history = self.call_history()?;
         let patch = self.scripts.plan(&mut successors, &history).or_else(|obstacle| {
             if history.suspended.is_empty() {
                 return Err(obstacle);
             }
             // The coroutine in the way may be garbage.
             self.call_private::<0>("collectgarbage", |_| {});
-            let history = self.call_history();
+            let history = self.call_history()?;
             self.scripts.plan(&mut successors, &history)
         })?;
         if let Some(caveat) = patch.caveat.clone().filter(|_| can_restart) {
             return Err(caveat);
         }
-        self.apply_patch(&patch)?;
+        let caveat = self.apply_patch(&patch, can_restart)?;
         self.scripts.succeed(&edits, successors);
         let mut names = Vec::new();
         for name in patch.summary {
             names.extend(Some(name).filter(|name| !names.contains(name)));
         }
-        Ok(CodeReload::Patched { names, caveat: patch.caveat })
+        Ok(CodeReload::Patched { names, caveat: patch.caveat.or(caveat) })
     }
 }
 

@@ -2,10 +2,11 @@
 
 use moai_reload::{Assignment, FilePatch, History, Mark, Patch, Replacement, Snippet, Upvalue};
 
+use super::FAILURE;
 use crate::vm::{Cx, Local};
 
 impl Cx {
-    pub(super) fn call_history(&mut self) -> History {
+    pub(super) fn call_history(&mut self) -> Result<History, String> {
         self.scope(|cx| {
             let sets = cx.call_private::<3>("patchHistory", |_| {})?;
             let [start_up_only, suspended, late_files] = sets.map(|set| {
@@ -15,17 +16,18 @@ impl Cx {
             });
             Some(History { start_up_only, suspended, late_files })
         })
-        .unwrap_or_default()
+        .ok_or_else(|| FAILURE.into())
     }
 
-    /// The error says why nothing has changed.
-    pub(super) fn apply_patch(&mut self, patch: &Patch) -> Result<(), String> {
+    /// Returns a caveat that only the running game shows. The error says why nothing has changed.
+    pub(super) fn apply_patch(&mut self, patch: &Patch, can_restart: bool) -> Result<Option<String>, String> {
         let results = self.call_private("applyPatch", |cx| {
             cx.table_of((1u32..).zip(&patch.files), push_file);
             cx.table_of((1u32..).zip(&patch.assignments), push_assignment);
+            cx.push(can_restart);
         });
-        let [obstacle] = results.ok_or("the runtime has failed to patch it")?;
-        self.text(obstacle).map_or(Ok(()), Err)
+        let [obstacle, caveat] = results.ok_or(FAILURE)?;
+        self.text(obstacle).map_or(Ok(self.text(caveat)), Err)
     }
 }
 
@@ -60,6 +62,7 @@ fn push_assignment(cx: &mut Cx, assignment: &Assignment) -> Local {
     let fields = [
         ("file", cx.push(assignment.file.to_string())),
         ("name", cx.push(format!("@{}", assignment.name))),
+        ("title", cx.push(assignment.title.as_str())),
         ("stretch", cx.push(assignment.stretch)),
         ("swap", push_snippet(cx, &assignment.swap)),
         ("value", push_snippet(cx, &assignment.value)),

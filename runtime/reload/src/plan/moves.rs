@@ -1,0 +1,96 @@
+//! Edits that leave each definition as it reads, and yet change what the file means.
+
+use rustc_hash::FxHashMap;
+
+use super::definitions::{Changes, Comparison};
+use super::readers::{definition, title};
+use crate::Script;
+use crate::outline::{Name, Outline, TOP_LEVEL, Target, Usage, ValueKind};
+
+/// The local and the global of one name are two variables, and what play has made of one is not in the other.
+pub(super) fn refuse_new_scope(old: &Script, was: usize, new: &Script, is: usize) -> Result<(), String> {
+    fn local_key(script: &Script, item: usize) -> Option<&str> {
+        let &Name::Local(variable) = definition(script, item).target.root()? else { return None };
+        script.outline.variables[variable].key.as_deref()
+    }
+    if local_key(old, was) == local_key(new, is) {
+        return Ok(());
+    }
+    let defined = definition(new, is);
+    Err(format!("the scope of {} has changed at {}", title(defined), new.place(defined.source_line)))
+}
+
+/// `kept` pairs the items that are in both versions.
+pub(super) fn refuse_new_order(new: &Script, kept: Vec<(usize, usize)>) -> Result<(), String> {
+    let outline = &new.outline;
+    let mut by_name = FxHashMap::<_, Vec<_>>::default();
+    for &(was, is) in &kept {
+        let target = outline.items[is].definition.as_ref().map(|defined| &defined.target);
+        if let Some(name) = target.filter(|target| target.table.is_none()).and_then(|target| target.name.as_ref()) {
+            by_name.entry(outline.text_of(name)).or_default().push((was, is));
+        }
+    }
+    for (reader_was, reader_is) in kept {
+        let mentions = &outline.mentions[outline.items[reader_is].mentions.clone()];
+        for mention in mentions.iter().filter(|mention| mention.function == TOP_LEVEL) {
+            let mut defined = by_name.get(outline.text_of(&mention.name)).into_iter().flatten();
+            if let Some(&(_, is)) = defined.find(|&&(was, is)| (was < reader_was) != (is < reader_is)) {
+                let (title, place) = (title(definition(new, is)), new.place(mention.line));
+                return Err(format!("{title} has moved past the code that uses it at {place}"));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Under a new name, a table or a variable would begin again, and the rest of the game would not.
+pub(super) fn refuse_renaming(old: &Script, new: &Script, changes: &Changes) -> Result<(), String> {
+    for &was in &changes.removed {
+        let gone = definition(old, was);
+        let Some(name) = gone.target.name.as_ref().filter(|_| !gone.target.is_entry()) else { continue };
+        let is_alike = |&&is: &&usize| old.outline.items[was].code == new.outline.items[is].code;
+        let Some(&is) = changes.added.iter().find(is_alike) else { continue };
+        let is_written = || old.outline.mentions.iter().any(|it| it.name == *name && it.usage == Usage::Written);
+        if gone.kind == ValueKind::Table || (gone.kind == ValueKind::Plain && is_written()) {
+            return Err(format!("{} would lose its value as {}", title(gone), title(definition(new, is))));
+        }
+    }
+    Ok(())
+}
+
+/// Where two files set one thing, the order in which they ran decides.
+pub(super) fn refuse_rivals(files: &[Comparison]) -> Result<(), String> {
+    for &Comparison { old, new, ref changes } in files {
+        let made = changes.edited.iter().chain(&changes.added).map(|&item| (new, item, false));
+        for (script, item, is_removed) in made.chain(changes.removed.iter().map(|&item| (old, item, true))) {
+            let target = &definition(script, item).target;
+            for other in files.iter().filter(|other| other.new.name != new.name && target.root().is_some()) {
+                let (here, there) = (&script.outline, &other.new.outline);
+                for (index, rival) in there.definitions().filter(|(_, rival)| rival.target.path == target.path) {
+                    // One that has moved with a single save is added after it is removed.
+                    let has_moved = is_removed && other.changes.added.contains(&index);
+                    let (ours, theirs) = (is_shared(here, target), is_shared(there, &rival.target));
+                    if !has_moved && if target.holder.is_some() { ours || theirs } else { ours && theirs } {
+                        return Err(format!("{} is also set at {}", target.path, other.new.place(rival.source_line)));
+                    }
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Whether a path begins with a global, or with a module that has been required.
+fn is_shared(outline: &Outline, target: &Target) -> bool {
+    match target.root() {
+        None => false,
+        Some(Name::Key(_)) => !outline.mentions.iter().any(|mention| {
+            let is_top_call = mention.function == TOP_LEVEL && mention.usage == Usage::Called;
+            is_top_call && matches!(outline.text_of(&mention.name), "module" | "setfenv")
+        }),
+        Some(local) => {
+            let mut modules = outline.definitions().filter(|(_, defined)| defined.kind == ValueKind::Module);
+            target.holder.is_some() && modules.any(|(_, module)| module.target.name.as_ref() == Some(local))
+        }
+    }
+}
