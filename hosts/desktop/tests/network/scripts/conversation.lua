@@ -42,9 +42,9 @@ if isServer then
     notes[#notes + 1] = text .. " again"
   end)
   verbs.on(COUNT_STEPS, function(peer)
-    local timer, began = MOAITimer.new(), MOAISim.getElapsedFrames()
+    local timer, began = MOAITimer.new(), MOAISim.getElapsedTime()
     coroutine.yield()
-    local yielded = MOAISim.getElapsedFrames() - began
+    local yielded = math.floor((MOAISim.getElapsedTime() - began) / MOAISim.getStep() + 0.5)
     timer:setSpan(0.05)
     MOAICoroutine.blockOnAction(timer:start())
     MOAIActionMgr.setRoot()
