@@ -89,6 +89,8 @@ end
 ---@return string
 local function describe(problem)
   local text = type(problem) == "string" and problem or inspect(problem)
+  -- An entry that is one call has left the stack by the time that the call fails.
+  text = gsub(text, "^%[moai%-host%] console%.lua:%d+:", "console:1:")
   local calls = gsub(traceback("", 2), "\n\t%[moai%-host%] console.*", "")
   return find(calls, "\n\t[^\n]*%.lua:%d+:") and text .. calls or text
 end

@@ -45,13 +45,14 @@ fn an_entry_may_take_several_lines_and_may_wait() {
 
 #[test]
 fn a_mistake_is_reported_and_changes_no_exit_status() {
-    let input = "1 +* 2\nnothing.x\nfail()\nerror {code = 1}\nnet.reptest 5\nnet.reptest many\ngraph.nodes no/such/x\n1\nif x then";
+    let input = "1 +* 2\nnothing.x\nfail()\nerror {code = 1}\nerror 'plain'\nnet.reptest 5\nnet.reptest many\ngraph.nodes no/such/x\n1\nif x then";
     let outcome = type_into("\nfunction fail() error 'no' end", &["--console"], input);
     assert_eq!((outcome.status, outcome.stdout.as_str()), (Some(0), "1\n"), "{outcome:?}");
     for part in [
         "console:1: unexpected symbol",
         "console:1: attempt to index global 'nothing' (a nil value)\nmain.lua:2: no\nstack traceback:",
         "{ code = 1 }",
+        "console:1: plain",
         "only on a server",
         "needs a number",
         "cannot write the graph",

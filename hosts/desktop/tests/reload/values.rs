@@ -91,3 +91,13 @@ fn a_new_wrapper_wraps_the_old_function() {
         "2",
     );
 }
+
+#[test]
+fn a_field_is_patched_however_its_table_is_written() {
+    let source = r#"local t = { inner = {} }
+        t.inner["a b"] = 1;
+        (t).last = 2
+        function probe() return t.inner["a b"], t.last end"#;
+    let mut game = Watched::script(source, "1 2");
+    game.patch(&[("= 1", "= 3"), ("= 2", "= 4")], "3 4");
+}

@@ -31,7 +31,7 @@ pub(super) fn assignment(script: &Script, item: usize) -> Assignment {
 pub(super) fn removal(script: &Script, item: usize) -> Assignment {
     let Definition { target: Target { path, holder, name, way, .. }, stretch, source_line, .. } =
         definition(script, item);
-    let swap = format!("local __old={path} {path}=... return __old,{}", holder.as_deref().unwrap_or("nil"));
+    let swap = format!("local __old={path};{path}=... return __old,{}", holder.as_deref().unwrap_or("nil"));
     Assignment {
         file: script.mark(),
         name: script.name.clone(),
