@@ -79,3 +79,14 @@ fn with_user_folders_saves_go_to_the_document_directory() {
     assert_eq!(runtime.finish(), 0);
     assert!(documents.join("slot.save").is_file());
 }
+
+#[test]
+#[cfg(unix)]
+fn a_save_that_is_a_link_stays_one_and_its_file_is_replaced_in_one_go() {
+    let folder = folder_with(&[("Saved/other.save", b""), ("synced/slot", FORMAT_1)]);
+    let [link, file, old] = ["Saved/slot.save", "synced/slot", "old"].map(|name| folder.path().join(name));
+    std::os::unix::fs::symlink(&file, &link).unwrap();
+    fs::hard_link(&file, &old).unwrap();
+    assert_eq!(play(folder.path(), "save.write('slot', { 7 }) print(save.read('slot')[1])").stdout, "7\n");
+    assert!(link.is_symlink() && fs::read(old).unwrap() == FORMAT_1);
+}

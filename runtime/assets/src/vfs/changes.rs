@@ -2,7 +2,7 @@
 
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -12,7 +12,7 @@ impl Vfs {
     /// Replaces a file in one go, so that a failure leaves the old one whole.
     pub fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
         static DRAFTS: AtomicU64 = AtomicU64::new(0);
-        let path = &self.to_change(path)?;
+        let path = &through_link(self.to_change(path)?);
         let existing = fs::symlink_metadata(path).ok();
         if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
             return fs::write(path, bytes);
@@ -89,4 +89,10 @@ impl Vfs {
             EntryKind::File => self.save(&to, &self.read(&Located { path, was_misspelt: false })?),
         })
     }
+}
+
+/// Players link their saves into a synchronised folder. The links in `/dev` and `/proc` stand for open streams instead.
+fn through_link(path: PathBuf) -> PathBuf {
+    let is_link = path.is_symlink() && !path.starts_with("/dev") && !path.starts_with("/proc");
+    is_link.then(|| fs::canonicalize(&path).ok()).flatten().unwrap_or(path)
 }
