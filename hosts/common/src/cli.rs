@@ -18,6 +18,8 @@ const USUAL_SERVER_WORKERS: u8 = 4;
 /// Runs a Moai game.
 #[derive(Debug, Parser)]
 #[command(name = "moai-host", version, after_help = EXIT_STATUSES)]
+// The later of two flags wins, so that what is appended to a container's entry point can override it.
+#[command(args_override_self = true)]
 pub struct Cli {
     /// Scripts to run in order, a folder with a main.lua, or a pak [default: main.lua]
     #[arg(value_name = "SCRIPT")]

@@ -22,6 +22,14 @@ fn it_serves_unless_it_is_sent_to_a_server() {
 }
 
 #[test]
+fn a_flag_that_is_appended_overrides_that_of_an_entry_point() {
+    let folder = folder_with(&[("main.lua", b"print(arg[1]) os.exit()")]);
+    let flags = ["--bind=127.0.0.1", "--port=0", "--dir=nowhere", "main.lua", "--dir=.", "--", "docks"];
+    let outcome = run(Command::new(SERVER).current_dir(&folder).args(flags));
+    assert_eq!((outcome.status, outcome.stdout.as_str()), (Some(0), "docks\n"), "{outcome:?}");
+}
+
+#[test]
 fn it_refuses_to_draw() {
     assert_eq!(run(Command::new(SERVER).args(["--offscreen", "-s", ""])).status, Some(2));
 }
