@@ -87,6 +87,11 @@ impl Game {
         self.tools.allows_overlay
     }
 
+    /// Whether an error is on show to a player, who has no use for source lines and may have no keyboard.
+    pub fn shows_error_to_player(&self) -> bool {
+        self.shows_error() && !self.tools.allows_overlay
+    }
+
     /// Call it before each frame. Returns whether the game stands still.
     pub(crate) fn tend_tools(&mut self) -> bool {
         self.tools.console.take_if(|console| !console.poll(&mut self.runtime));

@@ -4,7 +4,7 @@ use std::sync::mpsc::{self, Receiver, SendError, Sender};
 
 use gilrs::ev::filter::{Jitter, axis_dpad_to_button};
 use gilrs::{Axis, Button, EventType, Filter, GilrsBuilder};
-use moai_script::Runtime;
+use moai_host_common::Game;
 use moai_sim::controls::PadControl;
 use moai_sim::input::InputEvent;
 
@@ -18,15 +18,22 @@ pub(super) struct Pads {
 }
 
 impl Pads {
-    pub(super) fn poll(&mut self, runtime: &mut Runtime) {
-        if self.events.is_none() && runtime.controls().requests.pads {
+    pub(super) fn poll(&mut self, game: &mut Game) {
+        if self.events.is_none() && (game.runtime.controls().requests.pads || game.shows_error_to_player()) {
             let (sender, receiver) = mpsc::channel();
             if let Err(cause) = std::thread::Builder::new().name("gamepads".into()).spawn(move || _ = read(&sender)) {
                 eprintln!("warning: there will be no gamepads: {cause}");
             }
             self.events = Some(receiver);
         }
-        self.events.iter().flat_map(Receiver::try_iter).for_each(|event| runtime.push_input(event));
+        for event in self.events.iter().flat_map(Receiver::try_iter) {
+            let is_start = matches!(event, InputEvent::PadInput { control: PadControl::Start, value: 0.5.., .. });
+            if is_start && game.shows_error_to_player() {
+                game.dismiss_error();
+            } else {
+                game.runtime.push_input(event);
+            }
+        }
     }
 }
 

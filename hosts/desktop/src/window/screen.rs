@@ -100,7 +100,7 @@ impl Screen {
     }
 
     pub(super) fn run_frame(&mut self, game: &mut Game) -> Result<(), Error> {
-        self.pads.poll(&mut game.runtime);
+        self.pads.poll(game);
         if std::mem::replace(&mut self.reported_size, self.size) != self.size {
             game.runtime.push_input(InputEvent::WindowShape { width: self.size.x, height: self.size.y });
         }

@@ -10,7 +10,7 @@ use glam::{UVec2, uvec2};
 use moai_assets::Image;
 use moai_gl::{Error, Panel, Renderer};
 use moai_host_common::Game;
-use winit::event::{KeyEvent, MouseScrollDelta, WindowEvent};
+use winit::event::{ElementState, KeyEvent, MouseScrollDelta, Touch, TouchPhase, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};
 
 use self::overlay::Overlay;
@@ -46,6 +46,13 @@ impl Tools {
                 MouseScrollDelta::LineDelta(_, notches) => -notches * ROWS_PER_NOTCH,
                 MouseScrollDelta::PixelDelta(pixels) => -pixels.y as f32 / PIXELS_PER_ROW,
             }),
+            WindowEvent::MouseInput { state: ElementState::Pressed, .. }
+            | WindowEvent::Touch(Touch { phase: TouchPhase::Started, .. })
+                if game.shows_error_to_player() =>
+            {
+                game.dismiss_error();
+                true
+            }
             WindowEvent::MouseInput { state, .. } => state.is_pressed() && game.stands_still(),
             _ => false,
         }
@@ -123,7 +130,8 @@ impl Tools {
         let banner = problem.banner.map(|text| error_screen::banner(&text, window.x, &mut typewriter));
         let top = banner.as_ref().map_or(0, |banner| banner.size().y).min(window.y - 1);
         let mut scroll = self.scroll as usize;
-        let screen = problem.error.filter(|_| game.shows_error()).map(|error| {
+        let screen = problem.error.filter(|_| game.shows_error()).map(|mut error| {
+            error.excerpt.take_if(|_| game.shows_error_to_player());
             error_screen::screen(&error, advice(game), &mut scroll, uvec2(window.x, window.y - top), &mut typewriter)
         });
         self.scroll = if screen.is_some() { scroll as f32 } else { 0.0 };
@@ -138,6 +146,8 @@ impl Tools {
 
 fn advice(game: &Game) -> &'static str {
     match (game.is_watched(), game.has_window()) {
+        (_, false) if game.shows_error_to_player() => "Esc, click, tap or Start: quit.",
+        (_, true) if game.shows_error_to_player() => "Esc, click, tap or Start: dismiss. The game is still running.",
         (true, false) => "Esc: quit. Or save a fix.",
         (false, false) => "Esc: quit.",
         (true, true) if game.stands_still() => "Esc: play on. Or save a fix.",
