@@ -72,20 +72,30 @@ local function runFile(name)
 end
 
 ---@param module string
+---@param name string
+---@return function
+local function loadModule(module, name)
+  local chunk, problem = loadFile(name)
+  return chunk or error(format("error loading module '%s':\n\t%s", module, problem), 0)
+end
+
+---@param module string
 ---@return function|string
 local function findModule(module)
-  local stem, tried = gsub(gsub(module, "%.", "/"), "%%", "%%%%"), {}
+  local stem, tried, lastResort = gsub(gsub(module, "%.", "/"), "%%", "%%%%"), {}, nil
   for template in gmatch(package.path, "[^;]+") do
     local name = gsub(gsub(template, "%?", stem), "^%./", "")
     local found = native.locate(name)
     if found then
-      local chunk, problem = loadFile(found)
-      return chunk or error(format("error loading module '%s':\n\t%s", module, problem), 0)
+      -- A file on the disk comes before a pak's module only in a place that the game itself has named.
+      local isUsualPlace = template == "./?.lua" or template == "./?/init.lua"
+      if not (isUsualPlace and native.isBesidePak(found)) then return loadModule(module, found) end
+      lastResort = lastResort or found
     end
     if private.awaitScript then private.awaitScript(name) end
     tried[#tried + 1] = format("\n\tno file '%s'", name)
   end
-  return concat(tried)
+  return lastResort and loadModule(module, lastResort) or concat(tried)
 end
 
 rawset(_G, "load", loadChunk)

@@ -49,6 +49,11 @@ impl Native {
         Ok(cx.locate(&name)?.map(|located| located.path.to_string_lossy().into_owned()))
     }
 
+    /// Whether the game is a pak, and this true name is that of a file on the disk.
+    fn isBesidePak(cx: &mut Cx, name: String) -> bool {
+        cx.outside.vfs.is_beside_pak(name.as_ref())
+    }
+
     /// The path to use for a name, which is corrected if it exists or is to be made, and whether it is on the disk.
     /// The mode is that of `io.open`.
     fn resolve(cx: &mut Cx, name: Bytes, mode: String) -> Fallible<(Bytes, bool)> {

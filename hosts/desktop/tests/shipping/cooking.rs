@@ -50,6 +50,20 @@ fn a_packaged_game_draws_the_siblings_that_the_project_file_asks_for() {
 }
 
 #[test]
+#[cfg(not(target_vendor = "apple"))]
+fn a_sibling_on_the_disk_does_not_stand_in_for_a_picture_in_the_pak() {
+    let studio = studio("max_size = 16\nskip = ['sprites/', '*.font.png']");
+    studio.package(&["--cook-textures=bc7"]);
+    let mut cooked = zip::ZipArchive::new(fs::File::open(studio.pak()).unwrap()).unwrap();
+    fs::create_dir(studio.home.path().join("art")).unwrap();
+    let mut loose = fs::File::create(studio.home.path().join("art/tiles.png.bc7.ktx2")).unwrap();
+    std::io::copy(&mut cooked.by_name("art/tiles.png.bc7.ktx2").unwrap(), &mut loose).unwrap();
+    drop(cooked);
+    studio.package(&[]);
+    assert_eq!(studio.play(&["--offscreen", "--frames=1", "--dir=."]).stdout, "32\t32\n4096\n");
+}
+
+#[test]
 fn only_the_families_that_are_named_are_cooked() {
     let studio = studio("skip = ['*.font.png', 'run.png']");
     studio.package(&["--cook-textures", "ETC2"]);

@@ -85,6 +85,17 @@ fn files_on_the_disk_do_not_stand_in_for_those_of_the_pak() {
 }
 
 #[test]
+fn a_module_on_the_disk_comes_first_only_where_the_game_says_so() {
+    let main = b"package.path = 'mods/?.lua;' .. package.path .. ';lib/?.lua'
+        print(require 'ui', require 'json', require 'skin', require 'settings')";
+    let (ours, theirs) = (&b"return 'ours'"[..], &b"return 'theirs'"[..]);
+    let studio = Studio::with(&[("main.lua", main), ("ui/init.lua", ours), ("lib/json.lua", ours), ("skin.lua", ours)]);
+    studio.package(&[]);
+    let folder = folder_with(&["ui.lua", "json/init.lua", "mods/skin.lua", "settings.lua"].map(|name| (name, theirs)));
+    assert_prints(&studio.play(&["--dir", folder.path().to_str().unwrap()]), "ours\tours\ttheirs\ttheirs\n");
+}
+
+#[test]
 fn dir_keeps_all_that_is_written_in_one_folder() {
     let main = b"io.open('log', 'w'):close() io.open(MOAIEnvironment.documentDirectory .. '/slot', 'w'):close()";
     let studio = Studio::with(&[("main.lua", main)]);
@@ -172,4 +183,16 @@ fn the_window_has_the_name_id_and_icon_of_the_project_file() {
     let shown = run(Command::new("xprop").args(["-display", &display.name, "-id", &window]).args(properties)).stdout;
     assert!(shown.contains("\"org.example.demo\"") && shown.contains("_NET_WM_ICON 128 128"), "{shown}");
     assert_eq!(game.stderr(), "");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_player_needs_no_keyboard_to_leave_the_error_screen() {
+    use crate::support::display::Display;
+    let studio = Studio::with(&[("main.lua", b"error 'too soon' MOAISim.openWindow('', 200, 100)")]);
+    studio.package(&[]);
+    let display = Display::start();
+    let (game, _) = display.open_with(&mut studio.as_player(Command::new(studio.program())), "Error");
+    display.xdotool("mousemove 50 50 click 1");
+    assert_fails(&game.finish(), 1, "main.lua:1: too soon");
 }

@@ -21,10 +21,13 @@ pub struct Whereabouts {
 impl Whereabouts {
     pub fn of(files: &Vfs, name: &str) -> Self {
         let path = files.spell(name).path;
+        let is_beside_pak = files.is_beside_pak(&path);
         let sibling = |family: Family| {
             let mut path = path.clone();
             path.as_mut_os_string().push(family.suffix());
-            (files.kind(&path) == Some(EntryKind::File)).then_some((family, Located { path, was_misspelt: false }))
+            // A file on the disk must not stand in for a pak's picture.
+            let is_there = files.kind(&path) == Some(EntryKind::File) && files.is_beside_pak(&path) == is_beside_pak;
+            is_there.then_some((family, Located { path, was_misspelt: false }))
         };
         let siblings: Vec<_> = Family::ALL.into_iter().filter_map(sibling).collect();
         let files = if siblings.is_empty() { Vfs::default() } else { files.snapshot() };

@@ -31,6 +31,11 @@ impl Vfs {
         Self { pak: self.pak.map(|(_, pak)| (folder.clone(), pak)), folder: Some(folder), ..self }
     }
 
+    /// Whether there is a pak and this path leads to the disk, where nobody has signed what is there.
+    pub fn is_beside_pak(&self, path: &Path) -> bool {
+        self.pak.is_some() && matches!(self.place(path), Place::Disk(_))
+    }
+
     pub(super) fn place_in_pak(&self, absolute: &Path) -> Option<Place<'_>> {
         let (folder, pak) = self.pak.as_ref()?;
         let name = name_within(folder, absolute)?;
