@@ -13,6 +13,7 @@ use crate::{Failure, Patterns};
 /// The newest format that this version reads.
 const FORMAT: u32 = 1;
 const MAX_ID_BYTES: usize = 155;
+const DEFAULT_ID_START: &str = "local.";
 
 /// A project file, with what it leaves out filled in.
 #[derive(Debug)]
@@ -102,7 +103,7 @@ impl Project {
         Ok(Self {
             id: file.game.id.unwrap_or_else(|| Self::default_id(default_name)),
             version: file.game.version.unwrap_or_else(|| "0.1.0".into()),
-            icon: file.game.icon.map(|icon| icon.replace('\\', "/").into()),
+            icon: file.game.icon.map(|icon| icon.replace('\\', "/").trim_start_matches("./").into()),
             include: file.package.include,
             exclude: file.package.exclude,
             textures: file.textures,
@@ -133,6 +134,11 @@ impl Project {
         format!("format = 1\n\n[game]\n{name}{id}{version}{icon}")
     }
 
+    /// Whether the id is made of a folder's name, as `new` leaves it, and so need not be this game's alone.
+    pub fn has_default_id(&self) -> bool {
+        self.id.starts_with(DEFAULT_ID_START)
+    }
+
     /// The name of a game whose project file gives none.
     pub fn name_of(folder: &Path) -> String {
         let folder = Path::new(".").join(folder);
@@ -149,7 +155,7 @@ impl Project {
         };
         let words: String = folder_name.chars().map(spell).collect();
         let words: Vec<_> = words.split_whitespace().collect();
-        let mut id = format!("local.{}", if words.is_empty() { "game".into() } else { words.join("-") });
+        let mut id = format!("{DEFAULT_ID_START}{}", if words.is_empty() { "game".into() } else { words.join("-") });
         id.truncate(MAX_ID_BYTES);
         id
     }

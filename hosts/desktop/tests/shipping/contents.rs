@@ -74,7 +74,7 @@ fn keys_saves_tests_docs_and_build_output_stay_behind() {
 
 #[test]
 fn the_project_file_can_include_and_exclude_files_but_not_secrets() {
-    let lists = "icon = 'docs/art/icon.png'\n[package]\nexclude = ['*.psd', 'levels/drafts']\n\
+    let lists = "icon = './docs/art/icon.png'\n[package]\nexclude = ['*.psd', 'levels/drafts']\n\
                  include = ['docs/*.md', 'build', 'keep.psd', '*.key', 'Saved']";
     let names =
         ["a/b.PSD", "a/keep.psd", "levels/drafts/1", "levels/1", "docs/help.md", "docs/x", "build/wall", "Saved/a"];
@@ -161,4 +161,26 @@ fn links_are_followed_unless_they_lead_nowhere_or_round() {
         assert_fails(&studio.try_package(&[]), 1, cause);
         fs::remove_file(studio.path("odd")).unwrap();
     }
+}
+
+#[test]
+fn recordings_keys_in_other_forms_and_the_folder_for_packages_stay_behind() {
+    let key = format!("\u{feff}{}", include_str!("../fixtures/signing-key-1.txt"));
+    let wide: Vec<_> = key.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let studio = Studio::with(&[
+        ("backup.txt", &wide),
+        ("account.json", br#"{"private_key": "-----BEGIN PRIVATE KEY-----\n"}"#),
+        ("pem.lua", b"return '-----BEGIN PRIVATE KEY-----'"),
+        ("bug", include_bytes!("../recording/format-1/client.rec")),
+        ("releases/Demo-1.0.zip", b""),
+    ]);
+    studio.package(&["--out", "releases"]);
+    fs::rename(studio.path("releases"), studio.path("dist")).unwrap();
+    assert_eq!(studio.shipped(), ["main.lua", "moai.toml", "pem.lua"]);
+}
+
+#[test]
+fn an_id_that_is_only_a_folders_name_is_pointed_out() {
+    assert!(!Studio::with(&[]).package(&[]).stdout.contains("bundle id"));
+    assert!(Studio::with(&[("moai.toml", b"")]).package(&[]).stdout.contains("The bundle id is local."));
 }

@@ -45,6 +45,23 @@ fn nothing_but_an_old_package_is_replaced() {
 }
 
 #[test]
+fn what_was_added_to_a_package_is_kept_even_after_an_interrupted_run() {
+    let studio = Studio::with(&[]);
+    studio.package(&[]);
+    fs::create_dir(studio.path("dist/Demo/manual")).unwrap();
+    fs::write(studio.path("dist/Demo/manual/index.txt"), "mine").unwrap();
+    fs::create_dir(studio.path("dist/.Demo.old")).unwrap();
+    fs::write(studio.path("dist/.Demo.old/store.txt"), "mine").unwrap();
+    fs::write(studio.path("main.lua"), "print 'new'").unwrap();
+    assert!(studio.package(&[]).stdout.contains("Keeping "));
+    for name in ["dist/Demo/manual/index.txt", "dist/Demo/store.txt"] {
+        assert_eq!(fs::read(studio.path(name)).unwrap(), b"mine");
+    }
+    assert_eq!(names_in(&studio.path("dist")), ["Demo"]);
+    assert_prints(&studio.play(&[]), "new\n");
+}
+
+#[test]
 fn a_missing_main_script_or_a_bad_icon_is_named() {
     let studio = Studio::with(&[("moai.toml", b"game.icon = 'icon.png'")]);
     assert_fails(&studio.try_package(&[]), 1, "cannot read the icon");

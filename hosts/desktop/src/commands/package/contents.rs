@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use moai_assets::MAX_FILE_BYTES;
 use moai_host_common::{Failure, Patterns, Project, pak};
-use moai_script::SyntaxChecker;
+use moai_script::{Recording, SyntaxChecker};
 
 use super::progress::{self, Progress};
 use super::{LICENCE_FILE, cannot};
@@ -29,7 +29,7 @@ const USUALLY_LEFT_OUT: [&str; 14] = [
     "Thumbs.db",
     "desktop.ini",
 ];
-/// These stay behind whatever it says. So do packages, and secrets that are known by their contents.
+/// These stay behind whatever it says. So do packages, and recordings and secrets that are known by their contents.
 const ALWAYS_LEFT_OUT: [&str; 6] = ["/Saved/", "*.key", "*.jks", "*.keystore", "*.p12", "*.pfx"];
 /// A line of a secret's file begins with one of these.
 const SECRET_STARTS: [&str; 2] = ["moai-signing-key ", "moai-server-identity "];
@@ -52,9 +52,11 @@ pub(super) struct Contents {
 }
 
 impl Contents {
-    pub(super) fn gather(folder: &Path, project: &Project) -> Result<Self, Failure> {
+    /// `out` is the folder for packages, which may be within the game's.
+    pub(super) fn gather(folder: &Path, project: &Project, out: &Path) -> Result<Self, Failure> {
         let mut walk = Walk {
             project,
+            out: fs::canonicalize(out).ok(),
             usually_left_out: Patterns::parse(&USUALLY_LEFT_OUT).expect("they are valid"),
             always_left_out: Patterns::parse(&ALWAYS_LEFT_OUT).expect("they are valid"),
             ancestors: Vec::new(),
@@ -74,7 +76,6 @@ impl Contents {
 
     /// Reports every script that does not compile.
     pub(super) fn check_scripts(&self) -> Result<(), Failure> {
-        let is_script = |name: &str| name.to_ascii_lowercase().ends_with(".lua");
         let scripts = self.entries.iter().filter(|(name, _)| is_script(name));
         let progress = Progress::new("Checking scripts", scripts.clone().map(|(_, content)| content.size()).sum());
         let (checker, mut problems) = (SyntaxChecker::new().map_err(Failure::System)?, Vec::new());
@@ -115,6 +116,8 @@ impl Content {
 
 struct Walk<'a> {
     project: &'a Project,
+    /// Its true path, if it exists yet.
+    out: Option<PathBuf>,
     usually_left_out: Patterns,
     always_left_out: Patterns,
     /// The true paths of the folders that are being walked. Links are followed, and may lead back to one.
@@ -145,8 +148,10 @@ impl Walk<'_> {
             self.leave_out(name, is_folder);
             return Ok(());
         }
-        let is_unwanted =
-            only_included || self.usually_left_out.matches(&name, is_folder) || exclude.matches(&name, is_folder);
+        let is_unwanted = only_included
+            || self.usually_left_out.matches(&name, is_folder)
+            || exclude.matches(&name, is_folder)
+            || (is_folder && self.out.is_some() && fs::canonicalize(path).ok() == self.out);
         let leads_to_icon = icon.as_ref().is_some_and(|icon| icon.starts_with(&name));
         if is_unwanted && !include.matches(&name, is_folder) && (is_folder || !leads_to_icon) {
             if is_folder && (leads_to_icon || include.reaches_into(&name)) {
@@ -161,7 +166,7 @@ impl Walk<'_> {
             return self.enter(path, &format!("{name}/"), false);
         }
         let size = size_of(path).map_err(cannot("pack", path))?;
-        if is_secret_or_pak(path).map_err(cannot("read", path))? {
+        if must_stay_behind(path, is_script(&name)).map_err(cannot("read", path))? {
             self.leave_out(name, false);
         } else {
             self.entries.insert(name, Content::File { path: path.into(), size });
@@ -172,6 +177,10 @@ impl Walk<'_> {
     fn leave_out(&mut self, name: String, is_folder: bool) {
         self.left_out.push(name + if is_folder { "/" } else { "" });
     }
+}
+
+fn is_script(name: &str) -> bool {
+    name.to_ascii_lowercase().ends_with(".lua")
 }
 
 fn check_name(path: &Path) -> Result<(), &'static str> {
@@ -194,16 +203,19 @@ fn size_of(path: &Path) -> io::Result<u64> {
     Ok(found.len())
 }
 
-/// A copy of a key, or a link to one, can have any name.
-fn is_secret_or_pak(path: &Path) -> io::Result<bool> {
+/// A copy of a key, or a link to one, can have any name. So can a recording, which holds all that was typed.
+fn must_stay_behind(path: &Path, is_script: bool) -> io::Result<bool> {
     let mut start = Vec::new();
     File::open(path)?.take(SNIFFED_BYTES).read_to_end(&mut start)?;
+    // This drops byte order marks, and the zeros of UTF-16, in which PowerShell writes its copies.
+    let text: String = start.iter().filter(|byte| matches!(byte, 1..0x80)).map(|&byte| char::from(byte)).collect();
     let is_secret = |line: &str| {
-        SECRET_STARTS.iter().any(|secret| line.starts_with(secret))
-            || (line.starts_with("-----BEGIN ") && line.contains("PRIVATE KEY"))
+        // JSON and YAML hold PEM keys as values, but a script that has those words is likely only to parse them.
+        let pem = line.split_once("-----BEGIN ").filter(|(before, _)| before.is_empty() || !is_script);
+        SECRET_STARTS.iter().any(|secret| line.trim_start().starts_with(secret))
+            || pem.is_some_and(|(_, label)| label.contains("PRIVATE KEY"))
     };
-    let text = String::from_utf8_lossy(&start);
-    Ok(start.starts_with(pak::MAGIC) || text.trim_start_matches('\u{feff}').lines().any(is_secret))
+    Ok(start.starts_with(pak::MAGIC) || Recording::is_one(&start) || text.lines().any(is_secret))
 }
 
 /// So that a file which the game needs is not missed in silence. Nobody expects hidden ones to ship.

@@ -18,7 +18,7 @@ pub(super) struct Destination {
 }
 
 impl Destination {
-    /// Refuses a folder that has more to lose than an old package.
+    /// Refuses a folder that is not an old package, or whose next version would give saves and keys to players.
     pub(super) fn check(parent: &Path, name: &str) -> Result<Self, Failure> {
         let folder = parent.join(name);
         let is_empty = fs::read_dir(&folder).is_ok_and(|mut entries| entries.next().is_none());
@@ -26,8 +26,11 @@ impl Destination {
         if folder.exists() && !is_empty && !folder.join(LICENCE_FILE).exists() {
             return refuse("is in the way, and is not a package");
         }
+        if folder.is_symlink() {
+            return refuse("is a link");
+        }
         if folder.join("Saved").exists() {
-            return refuse("has a Saved folder, which a new package would delete");
+            return refuse("has a Saved folder, which must not go to players");
         }
         Ok(Self { stage: parent.join(format!(".{name}.new")), previous: parent.join(format!(".{name}.old")), folder })
     }
@@ -38,12 +41,11 @@ impl Destination {
         if !self.folder.exists() {
             _ = fs::rename(&self.previous, &self.folder);
         }
-        self.tidy();
+        self.tidy()?;
         let made = self.stage.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::create_dir(&self.stage));
         made.map_err(cannot("make", &self.folder))?;
         let outcome = fill(&self.stage).and_then(|()| self.swap().map_err(cannot("replace", &self.folder)));
-        self.tidy();
-        outcome
+        outcome.and(self.tidy())
     }
 
     fn swap(&self) -> io::Result<()> {
@@ -53,11 +55,25 @@ impl Destination {
         fs::rename(&self.stage, &self.folder).inspect_err(|_| _ = fs::rename(&self.previous, &self.folder))
     }
 
-    fn tidy(&self) {
+    fn tidy(&self) -> Result<(), Failure> {
         _ = fs::remove_dir_all(&self.stage);
-        if self.folder.exists() {
+        if self.folder.exists() && self.previous.exists() {
+            self.keep_additions().map_err(cannot("move the files that were added to", &self.previous))?;
             _ = fs::remove_dir_all(&self.previous);
         }
+        Ok(())
+    }
+
+    /// Developers put a manual or a store's library beside the program, and that may be their only copy.
+    fn keep_additions(&self) -> io::Result<()> {
+        for entry in fs::read_dir(&self.previous)?.collect::<Result<Vec<_>, _>>()? {
+            let kept = self.folder.join(entry.file_name());
+            if kept.symlink_metadata().is_err() {
+                fs::rename(entry.path(), &kept)?;
+                println!("Keeping {}", kept.display());
+            }
+        }
+        Ok(())
     }
 }
 

@@ -73,7 +73,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     let out = out.clone().unwrap_or_else(|| folder.strip_prefix(".").unwrap_or(folder).join("dist"));
     let destination = Destination::check(&out, &(name.clone() + &runtime.folder_suffix()))?;
 
-    let mut contents = Contents::gather(folder, &project)?;
+    let mut contents = Contents::gather(folder, &project, &out)?;
     contents.check_scripts()?;
     let icon = project.icon.as_deref().map(|icon| load_icon(&folder.join(icon))).transpose()?;
     let key = signing_key::load(folder, arguments.key.as_deref())?;
@@ -92,6 +92,11 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
         destination::make_executable(&stage.join(&executable_name))?;
         write_pak(stage, &stamp.pak_name, &contents, &key)
     })?;
+    if project.has_default_id() {
+        let (id, file) = (&project.id, Project::FILE_NAME);
+        println!("The bundle id is {id}, which other games may have too. Players' saves are found by it,");
+        println!("so set your own `id` under [game] in {file} before the first release.");
+    }
     let (count, size) = (contents.file_count(), progress::size(contents.size()));
     println!("Packaged {} {}: {count} files, {size}. Its program is:", project.name, project.version);
     println!("{}", destination.folder.join(executable_name).display());
