@@ -1,5 +1,6 @@
 local _, private = ...
 local badArgument, check = private.network.badArgument, private.network.check
+local callHandler = private.inputNative.callHandler
 local newAction, newCoroutine = private.MOAIAction.new, private.MOAICoroutine.new
 
 local ipairs, pairs, select, setmetatable, type, unpack = ipairs, pairs, select, setmetatable, type, unpack
@@ -25,6 +26,7 @@ local ecs = {}
 -- leaves becomes a gap (false), so that a loop's place stays valid.
 ---@class (private) moai.ecs.Rows
 ---@field entities any[]
+---@field serials integer[] tell an entity that has stayed from one that has left and come back
 ---@field retired? any[] the entities, once the query has moved on to rows without gaps
 ---@field [integer] any[]
 
@@ -50,7 +52,7 @@ local function advanceSlowly(cursor)
   for place = cursor.row + 1, cursor.last do
     local entity = entities[place]
     local row = entity and query.rowOf[entity]
-    if row then
+    if row and query.rows.serials[row] == cursor.rows.serials[place] then
       cursor.row = place
       return entity, valuesFrom(query.rows, row, 1)
     end
@@ -84,7 +86,7 @@ local iterateAny = iteratorOver(function(rows, row) return valuesFrom(rows, row,
 ---@param width integer
 ---@return moai.ecs.Rows
 local function newRows(width)
-  local rows = { entities = {} }
+  local rows = { entities = {}, serials = {} }
   for column = 1, width do rows[column] = {} end
   return rows
 end
@@ -96,12 +98,12 @@ local function closeGaps(query)
     local entity = old.entities[row]
     if entity then
       size = size + 1
-      rows.entities[size], query.rowOf[entity] = entity, size
+      rows.entities[size], rows.serials[size], query.rowOf[entity] = entity, old.serials[row], size
       for column = 1, #rows do rows[column][size] = old[column][row] end
     end
   end
   old.retired, old.entities = old.entities, NONE
-  query.rows, query.size, query.gaps = rows, size, 0
+  query.rows, query.size, query.gaps, query.leadingGaps = rows, size, 0, 0
 end
 
 ---@param query moai.ecs.Query
@@ -129,17 +131,25 @@ local function queueHooks(query, hooks, row)
   end
 end
 
--- A hook that changes an entity comes back here, and carries on with the same queue, so the order holds.
----@param world moai.ecs.World
-local function runHooks(world)
-  local calls = world.calls
+---@param calls table
+local function drain(calls)
   while calls.done < calls.last do
     local number = calls.done + 1
     local call = calls[number]
     calls[number], calls.done = nil, number
-    if number == calls.last then calls.done, calls.last = 0, 0 end
     if call[1].run then call[1].run(unpack(call, 2)) end
   end
+end
+
+-- A hook's own changes only add to the queue, so no hook begins in the middle of another. An error is reported, and
+-- the queue goes on.
+---@param world moai.ecs.World
+local function runHooks(world)
+  local calls = world.calls
+  if calls.isRunning then return end
+  calls.isRunning = true
+  while calls.done < calls.last do callHandler(drain, 1, calls) end
+  calls.done, calls.last, calls.isRunning = 0, 0, false
 end
 
 -- Brings one entity's row up to date.
@@ -150,8 +160,8 @@ local function refresh(query, entity)
   if matches(query, entity) then
     local isNew = not row
     if isNew then
-      row = query.size + 1
-      query.size, query.rowOf[entity], rows.entities[row] = row, row, entity
+      row, query.serial = query.size + 1, query.serial + 1
+      query.size, query.rowOf[entity], rows.entities[row], rows.serials[row] = row, row, entity, query.serial
     end
     for column, store in ipairs(query.required) do rows[column][row] = store.values[entity] end
     if isNew then queueHooks(query, query.enterHooks, row) end
@@ -159,6 +169,7 @@ local function refresh(query, entity)
     queueHooks(query, query.leaveHooks, row)
     query.gaps, query.rowOf[entity], rows.entities[row] = query.gaps + 1, nil, false
     for column = 1, #rows do rows[column][row] = false end
+    while rows.entities[query.leadingGaps + 1] == false do query.leadingGaps = query.leadingGaps + 1 end
     if query.gaps > FEW_GAPS and query.gaps > MAX_GAP_SHARE * query.size then closeGaps(query) end
   end
 end
@@ -194,7 +205,8 @@ local function newQuery(world, terms)
     table.insert(name == term and required or excluded, storeOf(world, name))
     table.insert(storeOf(world, name).queries, query)
   end
-  query.rows, query.rowOf, query.size, query.gaps = newRows(#required), {}, 0, 0
+  query.rows, query.rowOf = newRows(#required), {}
+  query.size, query.gaps, query.leadingGaps, query.serial = 0, 0, 0, 0
   query.iterate = ITERATORS[#required] or iterateAny
   table.insert(world.queries, query)
   -- The first query has every entity, in order. `pairs` would give them in the order of their addresses.
@@ -231,8 +243,10 @@ end
 function ecs.newWorld(phases)
   if phases == nil then phases = DEFAULT_PHASES end
   if type(phases) ~= "table" or phases[1] == nil then badArgument("newWorld", 1, "a list of phases", phases) end
-  local actions = {}
-  for _, phase in ipairs(phases) do
+  local actions, position = {}, 0
+  for _ in pairs(phases) do
+    position = position + 1
+    local phase = phases[position]
     if type(phase) ~= "string" or actions[phase] then badArgument("newWorld", 1, "a new name for each phase", phase) end
     actions[phase] = true
   end
@@ -409,6 +423,8 @@ end
 ---@field package rowOf table<moai.ecs.Entity, integer>
 ---@field package size integer
 ---@field package gaps integer
+---@field package leadingGaps integer
+---@field package serial integer
 ---@field package iterate function
 ---@field package enterHooks table[]
 ---@field package leaveHooks table[]
@@ -416,12 +432,12 @@ local Query = {}
 queryMetatable.__index = Query
 
 ---For `for entity, a, b in query:each()`, which gives each entity and the components that the query requires. The loop
----may change anything. It skips entities that have left by their turn, and does not reach those that join.
+---may change anything. It skips entities that have left by their turn, and does not reach those that join or rejoin.
 ---@return function iterator
 ---@return table state
 function Query:each()
   checkSelf("each", queryMetatable, self)
-  return self.iterate, { query = self, rows = self.rows, row = 0, last = self.size }
+  return self.iterate, { query = self, rows = self.rows, row = self.leadingGaps, last = self.size }
 end
 
 ---Returns the first entity and its components, or nil.
@@ -429,7 +445,7 @@ end
 ---@return any ...
 function Query:first()
   checkSelf("first", queryMetatable, self)
-  return advanceSlowly { query = self, rows = self.rows, row = 0, last = self.size }
+  return advanceSlowly { query = self, rows = self.rows, row = self.leadingGaps, last = self.size }
 end
 
 ---Returns the number of entities.

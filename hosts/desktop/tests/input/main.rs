@@ -5,6 +5,7 @@ mod belt;
 #[cfg(target_os = "linux")]
 mod devices;
 mod events;
+mod hooks;
 mod player;
 #[path = "../support/mod.rs"]
 mod support;

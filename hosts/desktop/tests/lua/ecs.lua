@@ -7,7 +7,7 @@ local function fails(part, body, ...)
   local ok, problem = pcall(body, ...)
   assert(not ok, "expected an error with " .. part)
   t.contains(problem, part)
-  t.contains(problem, "ecs.lua:")
+  t.contains(problem, ("ecs.lua:%d:"):format(debug.getinfo(body, "S").linedefined))
 end
 
 local function numbered(count)
@@ -92,6 +92,34 @@ t.test("a loop skips what has left, sees new values, and does not reach what joi
   t.equal(numbers(world), { 1, 98, -99, 1001, 1002, 1098, 901 })
 end)
 
+t.test("an entity that leaves and comes back is new to a loop, whether or not gaps have been closed", function()
+  for _, lastDoomed in ipairs { 1, 28 } do
+    local world, entities = numbered(30)
+    local last
+    for _, number in world:each("number") do
+      if not last then
+        for doomed = 1, lastDoomed do world:destroy(entities[doomed]) end
+        world:set(entities[30], "number", nil)
+        world:set(entities[30], "number", 31)
+      end
+      last = number
+    end
+    t.equal({ last, table.remove(numbers(world)) }, { 29, 31 })
+  end
+end)
+
+t.test("a query can be used as a queue", function()
+  local world = numbered(50)
+  local queue = world:query "number"
+  for expected = 1, 100 do
+    local entity, number = queue:first()
+    t.equal({ number, numbers(world)[1] }, { expected, expected })
+    world:destroy(entity)
+    if expected <= 50 then world:spawn { number = 50 + expected } end
+  end
+  t.equal({ queue:count(), queue:first() }, { 0 })
+end)
+
 t.test("nested, broken and suspended loops agree with a plain model under random changes", function()
   local world, model, serial = ecs.newWorld(), {}, 0
   local function change()
@@ -142,15 +170,27 @@ t.test("hooks run in order once all queries are up to date, even when they chang
   t.equal(log, { "enter a", "leave a", "enter b" })
 end)
 
-t.test("an error in a hook leaves the world whole", function()
-  local world, left = numbered(2), 0
-  local remove = world:query("number"):onLeave(function() error "broken hook" end)
-  world:query("number"):onLeave(function() left = left + 1 end)
-  fails("broken hook", function() world:destroy((world:query("number"):first())) end)
-  t.equal(numbers(world), { 2 })
-  remove()
-  world:destroy((world:query("number"):first()))
-  t.equal(left, 2)
+t.test("no hook begins in the middle of another", function()
+  local world, shown = ecs.newWorld(), {}
+  local sprites = world:query "sprite"
+  sprites:onEnter(function(entity)
+    world:set(entity, "size", 1)
+    world:set(entity, "angle", 0)
+    shown[entity] = true
+  end)
+  sprites:onEnter(function(entity) world:destroy(entity) end)
+  sprites:onLeave(function(entity) shown[entity] = false end)
+  local entity = world:spawn { sprite = true }
+  t.equal(shown[entity], false)
+end)
+
+t.test("hooks may set each other off in a chain of any length", function()
+  local world = ecs.newWorld()
+  local link = world:spawn()
+  for _ = 1, 20000 do link = world:spawn { holds = link } end
+  world:query("holds"):onLeave(function(_, held) world:destroy(held) end)
+  world:destroy(link)
+  t.equal(world:query():count(), 0)
 end)
 
 t.test("systems run by phase, then in the order in which they were added", function()
@@ -209,6 +249,7 @@ t.test("bad arguments raise errors at the caller's line", function()
   world:destroy(entities[2])
   fails("a list of phases", function() ecs.newWorld {} end)
   fails("a new name for each phase", function() ecs.newWorld { "a", "a" } end)
+  fails("each phase expected, got nil", function() ecs.newWorld { "a", nil, "b" } end)
   fails("a world before a colon", function() world.spawn {} end)
   fails("table expected, got userdata", function() world:spawn(MOAIProp.new()) end)
   fails("the name of a component as each key", function() world:spawn { "enemy" } end)
