@@ -60,7 +60,10 @@ function lod.setLevels(mesh, levels)
     badArgument("setLevels", 2, "a list of levels", levels)
   end
   local meshes, coverages = {}, {}
-  for number, level in ipairs(levels) do
+  -- As many as it has keys, so that a hole or a stray field is an error.
+  for _ in pairs(levels) do
+    local number = #meshes + 1
+    local level = levels[number]
     checkLevel(level, number, coverages[number - 1])
     meshes[number], coverages[number] = level.mesh or native.simplify(mesh, level.ratio), level.coverage
   end

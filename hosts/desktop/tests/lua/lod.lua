@@ -8,11 +8,11 @@ local function fails(part, body)
   local ok, problem = pcall(body)
   assert(not ok, "expected an error with " .. part)
   t.contains(problem, part)
-  t.contains(problem, "lod.lua:")
+  t.contains(problem, ("lod.lua:%d:"):format(debug.getinfo(body, "S").linedefined))
 end
 
 -- Each vertex is { x, y, z, color = , u = }.
-local function meshOf(vertices, primitive)
+local function meshOf(vertices, primitive, isUnblessed)
   local format, buffer, mesh = F.new(), MOAIVertexBuffer.new(), MOAIMesh.new()
   format:declareCoord(1, F.GL_FLOAT, 3)
   format:declareUV(2, F.GL_FLOAT, 2)
@@ -23,7 +23,7 @@ local function meshOf(vertices, primitive)
     buffer:writeFloat(vertex[1], vertex[2], vertex[3] or 0, vertex.u or 0, 0.5)
     buffer:writeColor32(unpack(vertex.color or WHITE))
   end
-  buffer:bless()
+  if not isUnblessed then buffer:bless() end
   mesh:setVertexBuffer(buffer)
   mesh:setPrimType(primitive or MOAIMesh.GL_TRIANGLES)
   return mesh
@@ -160,6 +160,13 @@ t.test("each prop is drawn with the level for its own size", function()
   t.equal(t.rgb(t.frame(), 52, 32), RED)
 end)
 
+t.test("a mesh of unknown size is drawn whole", function()
+  local mesh = meshOf({ { -20, -20 }, { 20, -20 }, { 0, 20 } }, nil, true)
+  lod.setLevels(mesh, { { coverage = 0.1, mesh = square(BLUE) } })
+  show(mesh, t.stage(SIZE, SIZE)):setBounds(-20, -20, 0, 20, 20, 0)
+  t.equal(t.rgb(t.frame(), 32, 32), WHITE)
+end)
+
 t.test("in perspective the level follows the distance, and not where the camera points", function()
   local layer, viewport = t.stage(SIZE, SIZE)
   local camera, prop = MOAICamera.new(), show(trafficLight(), layer)
@@ -198,6 +205,19 @@ t.test("what cannot be simplified raises an error that says why", function()
   fails("4 vertices, and an index of 5", function() lod.simplify(mesh, 0.5) end)
 end)
 
+t.test("tangled meshes with extreme numbers are simplified", function()
+  local POOLS = { { 0, 1, 2 }, { 0, 1e-45, 1e-40 }, { 0, 1, 3e38, -3e38 }, { 1e30, 1.0000001e30 } }
+  local PRIMITIVES = { MOAIMesh.GL_TRIANGLES, MOAIMesh.GL_TRIANGLE_STRIP, MOAIMesh.GL_TRIANGLE_FAN }
+  local function any(list) return list[math.random(#list)] end
+  math.randomseed(1)
+  for _ = 1, 100 do
+    local vertices, places, us = {}, any(POOLS), any(POOLS)
+    for n = 1, math.random(90) do vertices[n] = { any(places), any(places), any(places), u = any(us) } end
+    local mesh = meshOf(vertices, any(PRIMITIVES))
+    assert(lod.triangleCount(lod.simplify(mesh, any { 1e-300, 0.3, 1 })) <= lod.triangleCount(mesh))
+  end
+end)
+
 t.test("bad arguments raise errors, and leave the levels as they were", function()
   local layer, mesh = t.stage(SIZE, SIZE), trafficLight()
   local function refuses(part, levels) fails(part, function() lod.setLevels(mesh, levels) end) end
@@ -205,6 +225,7 @@ t.test("bad arguments raise errors, and leave the levels as they were", function
   fails("at most 1 expected, got 40", function() lod.simplify(mesh, 40) end)
   refuses("a list of levels", { coverage = 0.1, ratio = 0.5 })
   refuses("in level 1, a table", { 0.4, 0.15 })
+  refuses("in level 2, a table", { { coverage = 0.2, ratio = 0.5 }, nil, { coverage = 0.1, ratio = 0.1 } })
   refuses("a coverage above 0", { { ratio = 0.5 } })
   refuses('got "ration"', { { coverage = 0.1, ration = 0.5 } })
   refuses("no ratio beside", { { coverage = 0.1, ratio = 0.5, mesh = mesh } })

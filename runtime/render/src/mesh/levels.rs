@@ -28,8 +28,9 @@ impl Mesh {
     /// it changes with distance, but not when the camera or the prop turns.
     pub fn coverage(&self, world: &World, view: &View, model: &Affine3A) -> f32 {
         let bounds = self.bounds(world, 1);
+        // A prop with bounds of its own shows a mesh that has none, and that may be of any size.
         if !bounds.is_finite() {
-            return 0.0;
+            return f32::INFINITY;
         }
         let scale = Vec3::new(model.x_axis.length(), model.y_axis.length(), model.z_axis.length());
         let size = ((bounds.max - bounds.min) * scale).max_element();
