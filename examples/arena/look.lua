@@ -1,5 +1,5 @@
 -- All that the arena shows. Nothing here changes the game, and its pictures are painted at start-up.
-local net = require "moai.net"
+local input, net = require "moai.input", require "moai.net"
 
 local look = {}
 
@@ -8,6 +8,11 @@ local COLORS = {
   { 0.6, 1, 0.85 },
 }
 local WHITE, GREEN = { 1, 1, 1 }, { 0.35, 1, 0.45 }
+local HELP = {
+  mouse = "WASD flies, a click fires, Space dashes",
+  pad = "The sticks fly and aim, A fires, B dashes",
+  touch = "The stick flies, A fires, B dashes",
+}
 -- Pictures have this many pixels to a world unit.
 local DETAIL = 2
 
@@ -250,7 +255,7 @@ function look.update(ships, me, goal)
   end
   write(scores, table.concat(lines, "\n"))
   local ping, isLost = net.status().ping, not me or net.role() == "client" and #net.peers() == 0
-  write(status, "<c:89b>WASD flies, a click fires, Space dashes" .. (ping and ("\n%d ms"):format(ping) or ""))
+  write(status, "<c:89b>" .. (HELP[input.lastDevice()] or HELP.mouse) .. (ping and ("\n%d ms"):format(ping) or ""))
   local verdict = not winner and "" or winner == me and "You win" or winner.state.name .. " wins"
   write(banner, isLost and "Connecting..." or verdict)
 end

@@ -6,7 +6,7 @@ input.setTouchControls { "pad:leftstick", "pad:a", "pad:y", "pad:start" }
 return input.new {
   steer = { "arrows", "wasd", "pad:leftstick", "pad:dpad" },
   fire = { "space", "pad:a" },
-  again = { "enter", "pad:start" },
+  again = { "enter", "pad:start", "touch:tap" },
   pause = { "p", "pad:start" },
   levels = { "l", "pad:y" },
   quit = "escape",

@@ -34,7 +34,7 @@ end
 local function loseShip()
   world:phase("update"):throttle(0.2)
   stage.heading:setString "Game over"
-  stage.footer:setString "Enter or Start flies again"
+  stage.footer:setString "Enter, Start or a tap flies again"
 end
 
 -- This is in a phase of its own, which goes on while the rest is paused.

@@ -23,15 +23,35 @@ test.case("offline, the bots win a match, and another begins", function()
   for _, ship in ipairs(replication.objects "ship") do test.equal(ship.state.score, 0) end
 end)
 
-test.case("a pad flies the ship, which faces where it goes", function()
-  local game = test.start()
-  local me = replication.objects("ship")[1]
-  me:setLoc(-100, -250)
-  game:tilt("pad:leftx", -1)
-  test.wait(0.5)
-  assert(me:getLoc() < -150)
-  test.near(me:getRot(), 180, 1)
-end)
+-- Each leans left, and holds A and B.
+local DEVICES = {
+  { "a pad", function(game)
+    game:tilt("pad:leftx", -1)
+    game:hold "pad:a"
+    game:hold "pad:b"
+  end },
+  { "the touch overlay", function(game)
+    game:touch(480, 320)
+    game:lift()
+    game:touch(200, 520)
+    game:touch(100, 520)
+    game:touch(830, 572, 2)
+    game:touch(892, 510, 3)
+  end },
+}
+
+for _, device in ipairs(DEVICES) do
+  test.case(device[1] .. " flies, fires and dashes, and the ship faces where it goes", function()
+    local game = test.start()
+    local me = replication.objects("ship")[1]
+    me:setLoc(-100, -250)
+    device[2](game)
+    test.wait(0.6)
+    assert(me:getLoc() < -150 and me.state.shots >= 2 and me.state.recharge > 0)
+    test.near(me:getRot(), 180, 1)
+    test.contains(game:text(), "B dashes")
+  end)
+end
 
 test.case("players take the bots' seats, and one who aims well scores over a bad link", function()
   test.launch { role = "server" }

@@ -47,10 +47,12 @@ fn pausing_holds_the_ship_and_three_rocks_end_the_flight() {
     let mut game = belt();
     game.step([press("p"), release("p")]).step([press("left")]).wait(5).sees("(ship())", "0");
     game.step([press("p"), release("p")]).wait(5).sees("ship() < 0", "true");
-    for _ in 0..3 {
-        game.run("world:query('rock', 'near'):first():setLoc(ship())").wait(1);
+    for again in [[press("enter"), release("enter")], [touch(1, Down, 450, 200), touch(1, Up, 450, 200)]] {
+        for _ in 0..3 {
+            game.run("world:query('rock', 'near'):first():setLoc(ship())").wait(1);
+        }
+        game.sees("world:query('ship'):count()", "0").step(again).sees("world:query('ship'):count()", "1");
     }
-    game.sees("world:query('ship'):count()", "0").step([press("enter")]).sees("world:query('ship'):count()", "1");
 }
 
 #[test]
