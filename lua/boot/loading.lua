@@ -80,8 +80,9 @@ local function loadModule(module, name)
 end
 
 ---@param module string
+---@param hasFallback? boolean
 ---@return function|string
-local function findModule(module)
+local function findModule(module, hasFallback)
   local stem, tried, lastResort = gsub(gsub(module, "%.", "/"), "%%", "%%%%"), {}, nil
   for template in gmatch(package.path, "[^;]+") do
     local name = gsub(gsub(template, "%?", stem), "^%./", "")
@@ -95,7 +96,7 @@ local function findModule(module)
     if private.awaitScript then private.awaitScript(name) end
     tried[#tried + 1] = format("\n\tno file '%s'", name)
   end
-  return lastResort and loadModule(module, lastResort) or concat(tried)
+  return lastResort and not hasFallback and loadModule(module, lastResort) or concat(tried)
 end
 
 rawset(_G, "load", loadChunk)
@@ -108,12 +109,20 @@ package.path, package.cpath = "./?.lua;./?/init.lua", ""
 rawset(package, "loadlib", nil)
 rawset(package, "loaders", { package.loaders[1], findModule })
 
--- Lets scripts require one of the runtime's own modules, which is given the private table.
+-- The runtime itself builds on these.
+local ALWAYS_OURS = { ["moai.net"] = true, ["moai.rpc"] = true, ["moai.verbs"] = true }
+
+-- Lets scripts require one of the runtime's own modules, which is given the private table. A game's file by that name
+-- comes first, so that a new module never breaks an old game.
 ---@param name string
 ---@param source string
 ---@param chunkName string
 function private.preload(name, source, chunkName)
-  package.preload[name] = function() return assert(rawLoad(source, chunkName))(name, private) end
+  package.preload[name] = function()
+    local own = not ALWAYS_OURS[name] and findModule(name, true)
+    if type(own) == "function" then return own(name) end
+    return assert(rawLoad(source, chunkName))(name, private)
+  end
 end
 
 private.loadfile, private.compile, private.rawLoad = loadFile, compile, rawLoad

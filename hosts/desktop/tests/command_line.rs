@@ -219,3 +219,10 @@ fn scripts_load_however_they_were_saved() {
         "{outcome:?}"
     );
 }
+
+#[test]
+fn a_games_own_module_comes_before_ours_by_the_same_name() {
+    let main = b"print(require 'moai.input', type(require 'moai.ecs'))";
+    let folder = folder_with(&[("main.lua", main), ("moai/input.lua", b"return 'mine'")]);
+    assert_outcome(&run(host().current_dir(&folder)), 0, "mine\ttable\n", &[]);
+}
