@@ -1,5 +1,6 @@
 -- The server of replication_load.rs. Times are processor time from one step to the next, so they have the sockets
--- and the encryption in them.
+-- and the encryption in them. Wall time adds what Linux says that the server has waited for a core, and leaves out
+-- only its sleep between steps.
 local net, replication = require "moai.net", require "moai.replication"
 local CLIENTS, MOVING, IDLE, VISIBLE, SIDE, STEPS = 256, 5000, 50000, 200, 5000, 600
 -- A view reaches a little beyond its radius.
@@ -41,15 +42,24 @@ net.on("connect", function(peer)
   replication.setView(peer, { center = center, radius = RADIUS })
 end)
 
+local scheduler = io.open "/proc/self/schedstat"
+if scheduler then scheduler:setvbuf "no" end
+local function secondsKeptWaiting()
+  if not scheduler then return 0 end
+  scheduler:seek "set"
+  return scheduler:read(100):match "%d+ (%d+)" / 1e9
+end
+
 local function run(steps)
-  local times, last = {}, os.clock()
+  local times, wallTimes, last, lastWaited = {}, {}, os.clock(), secondsKeptWaiting()
   for step = 1, steps do
     local dt = coroutine.yield()
     for index, mote in ipairs(motes) do circle(mote, paths[index], dt) end
-    local now = os.clock()
-    times[step], last = now - last, now
+    local now, waited = os.clock(), secondsKeptWaiting()
+    times[step], wallTimes[step] = now - last, now - last + waited - lastWaited
+    last, lastWaited = now, waited
   end
-  return times
+  return times, wallTimes
 end
 
 local function megabytes()
@@ -61,22 +71,24 @@ local first
 local function measure(label)
   run(300)
   local before, began, total = net.status(), MOAISim.getDeviceTime(), 0
-  local times = run(STEPS)
+  local times, wallTimes = run(STEPS)
   local after, seconds = net.status(), MOAISim.getDeviceTime() - began
   for _, time in ipairs(times) do total = total + time end
   table.sort(times)
+  table.sort(wallTimes)
   first = first or total
   local updates = after.entityUpdates - before.entityUpdates
-  print(("%-24s%6d%8.1f%8.1f%9.2f%8.2f%8.2f%9.0f%8.2f%6.0f"):format(
+  print(("%-24s%6d%8.1f%8.1f%9.2f%8.2f%8.2f%9.2f%10.2f%9.0f%8.2f%6.0f"):format(
     label, after.peers, STEPS / seconds, 100 * total / seconds, 1e3 * total / STEPS, total / first,
-    1e3 * times[0.99 * STEPS], updates / (after.snapshots - before.snapshots),
+    1e3 * times[0.75 * STEPS], 1e3 * times[0.99 * STEPS], 1e3 * wallTimes[0.99 * STEPS],
+    updates / (after.snapshots - before.snapshots),
     (after.bytesSent - before.bytesSent) / updates, megabytes()))
 end
 
 MOAICoroutine.new():run(function()
   repeat run(1) until #net.peers() == CLIENTS
-  print(("%-24s%6s%8s%8s%9s%8s%8s%9s%8s%6s"):format(
-    "", "peers", "steps/s", "% core", "ms/step", "ratio", "p99 ms", "updates", "B each", "MB"))
+  print(("%-24s%6s%8s%8s%9s%8s%8s%9s%10s%9s%8s%6s"):format(
+    "", "peers", "steps/s", "% core", "ms/step", "ratio", "p75 ms", "p99 cpu", "p99 wall", "updates", "B each", "MB"))
   measure "5,000 moving"
   local idle = {}
   for index = 1, IDLE do

@@ -12,8 +12,8 @@ pub enum Incoming {
     Event(Event),
     /// A peer asks for an RPC to be run. Its arguments have passed the definition's checks.
     Invocation(Invocation),
-    /// The end of one of our calls. Every call has exactly one.
-    Outcome { call: CallId, result: Result<Vec<Value>, CallError> },
+    /// The end of one of our calls. Every call has exactly one. `from` is the peer, if that has answered.
+    Outcome { call: CallId, from: Option<PeerId>, result: Result<Vec<Value>, CallError> },
     /// A peer's message was dropped as malformed or excessive, or our RPCs and its differ.
     /// A peer can cause these at will, so log them at a limited rate.
     Fault { peer: PeerId, problem: String },

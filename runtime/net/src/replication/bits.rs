@@ -19,7 +19,7 @@ impl BitWriter {
     }
 
     /// `value` must fit in `count` bits.
-    #[inline]
+    #[inline(always)]
     pub fn bits(&mut self, value: u64, count: u32) {
         debug_assert!(count <= MAX_BITS && value >> count == 0);
         self.spare |= value << self.spare_count;
@@ -39,14 +39,25 @@ impl BitWriter {
     /// An exponential Golomb code, in which a number below `2^order` takes `order + 1` bits.
     #[inline(always)]
     pub fn number(&mut self, value: u64, order: u32) {
+        self.framed_number((0, 0), value, order, 0);
+    }
+
+    /// Writes a field, a number and some zeros, all at once as a rule.
+    #[inline(always)]
+    pub fn framed_number(&mut self, (lead, lead_count): (u64, u32), value: u64, order: u32, zeros: u32) {
         let biased = value + (1 << order);
-        let length = biased.ilog2();
-        let (prefix, prefix_count, rest) = (1 << (length - order), length - order + 1, biased - (1 << length));
-        if prefix_count + length <= MAX_BITS {
-            return self.bits(prefix | rest << prefix_count, prefix_count + length);
+        let length = (biased | 1).ilog2();
+        let (prefix_count, rest) = (lead_count + length - order + 1, biased - (1 << length));
+        let prefix = lead | 1 << (prefix_count - 1);
+        if prefix_count + length + zeros <= MAX_BITS {
+            return self.bits(prefix | rest << prefix_count, prefix_count + length + zeros);
         }
-        self.bits(prefix, prefix_count);
-        self.bits(rest, length);
+        self.long_fields([(prefix, prefix_count), (rest, length), (0, zeros)]);
+    }
+
+    #[cold]
+    fn long_fields(&mut self, fields: [(u64, u32); 3]) {
+        fields.into_iter().for_each(|(value, count)| self.bits(value, count));
     }
 
     pub fn blob(&mut self, bytes: &[u8]) {

@@ -16,7 +16,7 @@ mod track;
 pub use client::{Client, ClientEvent};
 pub use field::{Field, FieldType};
 pub use schema::{Attribute, Blend, KindId, Kinds, Schema};
-pub use server::{MAX_REWIND, Move, Point, Question, Server, Settings, View};
+pub use server::{EntityKey, MAX_REWIND, Move, Point, Question, Server, Settings, View};
 
 /// Names an entity on both sides. A server never uses the same one twice, and never 0.
 pub type EntityId = u64;

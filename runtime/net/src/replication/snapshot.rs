@@ -1,18 +1,18 @@
 //! One datagram of a snapshot: a header, and records in order of their slots.
 
-use std::convert::Infallible;
-
 use super::bits::{BitReader, BitWriter, unzigzag, zigzag};
 use super::field::Field;
 use super::schema::{MAX_ATTRIBUTES, MAX_QUANTA};
 use super::track::Track;
 use super::{EntityId, HORIZON, Tick};
+use crate::ReadError;
 use crate::rpc::Value;
-use crate::{MAX_DATAGRAM, ReadError};
 
 /// The most bits in a record before its attributes, and in each of those.
 pub const MAX_HEAD_BITS: usize = 320;
 pub const MAX_ATTRIBUTE_BITS: usize = 88;
+/// Allocators are much quicker up to this size.
+const USUAL_BYTES: usize = 1024;
 
 const GONE: u64 = 1;
 const WHOLE: u64 = 1 << 1;
@@ -71,6 +71,18 @@ impl Baseline {
         Self { age: now - newer, span: if is_usable(older) { newer - older } else { 0 } }
     }
 
+    #[inline(always)]
+    fn reach(self) -> f64 {
+        self.age as f64 / self.span.max(1) as f64
+    }
+
+    /// How far off its guesses are, given the attributes, in quanta, of this snapshot and of its own two.
+    #[inline(always)]
+    pub fn errors(self, [values, newer, older]: [&[f64]; 3]) -> impl Iterator<Item = u64> {
+        let (reach, triples) = (self.reach(), values.iter().zip(newer).zip(older));
+        triples.map(move |((&value, &newer), &older)| zigzag(value as i64 - guess(newer, older, reach)))
+    }
+
     /// The attributes in its two snapshots, newer first.
     pub fn samples(self, now: Tick, track: &Track) -> Option<[&[f64]; 2]> {
         const ZEROS: &[f64] = &[0.0; MAX_ATTRIBUTES];
@@ -79,13 +91,24 @@ impl Baseline {
     }
 }
 
+#[inline(always)]
+fn guess(newer: f64, older: f64, reach: f64) -> i64 {
+    (newer + (newer - older) * reach).clamp(-MAX_QUANTA, MAX_QUANTA) as i64
+}
+
+/// Brings a code's order towards the one that would have suited an error.
+#[inline(always)]
+fn adapt(order: &mut u8, error: u64) {
+    if let Some(length) = error.checked_ilog2() {
+        *order = (*order + length as u8) / 2;
+    }
+}
+
 /// What the records of a datagram have in common, which the writer and the reader learn in step.
 struct Context {
     tick: Tick,
     next_slot: u64,
     baseline: Baseline,
-    /// Its age over its span.
-    reach: f64,
     baselines: Vec<Baseline>,
     /// The code that suited each attribute last, for errors of a guess and for plain values.
     orders: [[u8; MAX_ATTRIBUTES]; 2],
@@ -94,30 +117,12 @@ struct Context {
 impl Context {
     fn new(tick: Tick) -> Self {
         let (baseline, orders) = (Baseline::default(), [[4; MAX_ATTRIBUTES], [12; MAX_ATTRIBUTES]]);
-        Self { tick, next_slot: 0, baseline, reach: 0.0, baselines: vec![baseline], orders }
+        Self { tick, next_slot: 0, baseline, baselines: vec![baseline], orders }
     }
 
-    fn choose(&mut self, baseline: Baseline) {
-        self.baseline = baseline;
-        self.reach = baseline.age as f64 / baseline.span.max(1) as f64;
-    }
-
-    /// Gives `code` each attribute's guess and order, and learns from the error that it returns.
     #[inline(always)]
-    fn each_attribute<T, E>(
-        &mut self,
-        items: impl IntoIterator<Item = T>,
-        [newer, older]: [&[f64]; 2],
-        mut code: impl FnMut(T, i64, u32) -> Result<u64, E>,
-    ) -> Result<(), E> {
-        let orders = &mut self.orders[usize::from(self.baseline.age == 0)];
-        for (((item, order), newer), older) in items.into_iter().zip(orders).zip(newer).zip(older) {
-            let guess = (newer + (newer - older) * self.reach).clamp(-MAX_QUANTA, MAX_QUANTA) as i64;
-            if let Some(length) = code(item, guess, (*order).into())?.checked_ilog2() {
-                *order = (*order + length as u8) / 2;
-            }
-        }
-        Ok(())
+    fn orders(&mut self) -> &mut [u8; MAX_ATTRIBUTES] {
+        &mut self.orders[usize::from(self.baseline.age == 0)]
     }
 }
 
@@ -128,7 +133,7 @@ pub struct SnapshotWriter {
 
 impl SnapshotWriter {
     pub fn new(header: Header) -> Self {
-        let mut bits = BitWriter::with_capacity(MAX_DATAGRAM);
+        let mut bits = BitWriter::with_capacity(USUAL_BYTES);
         bits.number(header.sequence, 8);
         bits.number(header.tick, 16);
         bits.number(header.interval, 6);
@@ -142,10 +147,17 @@ impl SnapshotWriter {
         self.bits.flag(has_flags);
     }
 
-    /// Writes the default head.
+    /// Writes the default head, and then as [`attributes`](Self::attributes).
     #[inline(always)]
-    pub fn plain_head(&mut self, slot: u32) {
-        self.begin_record(slot, false);
+    pub fn plain_record(&mut self, slot: u32, baseline: Baseline, errors: impl Iterator<Item = u64>) {
+        if baseline != self.context.baseline {
+            self.begin_record(slot, false);
+            return self.attributes(baseline, errors);
+        }
+        // The two zeros are for no flags and the same baseline.
+        self.bits.framed_number((0, 0), u64::from(slot) - self.context.next_slot, 0, 2);
+        self.context.next_slot = u64::from(slot) + 1;
+        self.errors(errors);
     }
 
     pub fn head(&mut self, slot: u32, head: &Head) {
@@ -176,21 +188,24 @@ impl SnapshotWriter {
         }
     }
 
-    /// Takes the attributes, in quanta, of this snapshot and of the baseline's two.
-    #[inline(always)]
-    pub fn attributes(&mut self, baseline: Baseline, [values, newer, older]: [&[f64]; 3]) {
+    /// Takes the baseline's [errors](Baseline::errors).
+    pub fn attributes(&mut self, baseline: Baseline, errors: impl Iterator<Item = u64>) {
         self.bits.flag(baseline != self.context.baseline);
         if baseline != self.context.baseline {
             self.change_baseline(baseline);
         }
-        let Ok(()) = self.context.each_attribute(values, [newer, older], |&value, guess, order| {
-            let error = zigzag(value as i64 - guess);
-            self.bits.flag(error != 0);
-            if error != 0 {
-                self.bits.number(error - 1, order);
+        self.errors(errors);
+    }
+
+    #[inline(always)]
+    fn errors(&mut self, errors: impl Iterator<Item = u64>) {
+        for (order, error) in self.context.orders().iter_mut().zip(errors) {
+            match error.checked_sub(1) {
+                Some(rest) => self.bits.framed_number((1, 1), rest, (*order).into(), 0),
+                None => self.bits.flag(false),
             }
-            Ok::<_, Infallible>(error)
-        });
+            adapt(order, error);
+        }
     }
 
     fn change_baseline(&mut self, baseline: Baseline) {
@@ -202,7 +217,7 @@ impl SnapshotWriter {
             bits.number(baseline.span, 7);
             context.baselines.push(baseline);
         }
-        context.choose(baseline);
+        context.baseline = baseline;
     }
 
     /// `value` is `None` if the field is as the client has it.
@@ -276,14 +291,16 @@ impl<'a> SnapshotReader<'a> {
                 context.baselines.push(Baseline { age: bits.number(7)?, span: bits.number(7)? });
             }
             let baseline = usize::try_from(index).ok().and_then(|index| context.baselines.get(index));
-            context.choose(*baseline.ok_or(ReadError::Invalid("baseline"))?);
+            context.baseline = *baseline.ok_or(ReadError::Invalid("baseline"))?;
         }
-        let samples = context.baseline.samples(context.tick, track).ok_or(ReadError::Invalid("baseline"))?;
-        context.each_attribute(values, samples, |value, guess, order| {
-            let error = if bits.flag()? { bits.number(order)? + 1 } else { 0 };
-            *value = ((guess + unzigzag(error)) as f64).clamp(-MAX_QUANTA, MAX_QUANTA);
-            Ok(error)
-        })
+        let [newer, older] = context.baseline.samples(context.tick, track).ok_or(ReadError::Invalid("baseline"))?;
+        let reach = context.baseline.reach();
+        for (((value, order), &newer), &older) in values.iter_mut().zip(context.orders()).zip(newer).zip(older) {
+            let error = if bits.flag()? { bits.number((*order).into())? + 1 } else { 0 };
+            *value = ((guess(newer, older, reach) + unzigzag(error)) as f64).clamp(-MAX_QUANTA, MAX_QUANTA);
+            adapt(order, error);
+        }
+        Ok(())
     }
 
     pub fn field(&mut self, field: &Field) -> Result<Option<Value>, ReadError> {

@@ -193,7 +193,7 @@ impl Rpcs {
         };
         // An answer that comes after its timeout is nobody's fault.
         let call = CallId(call);
-        Ok(self.calls.end(peer, call).then_some(Incoming::Outcome { call, result }))
+        Ok(self.calls.end(peer, call).then_some(Incoming::Outcome { call, from: Some(peer), result }))
     }
 
     fn learn_name(&mut self, endpoint: &mut dyn Endpoint, peer: PeerId, number: u16, name: String) {
@@ -239,11 +239,11 @@ impl Rpcs {
 
     pub(crate) fn poll_abandoned(&mut self) -> Option<Incoming> {
         let (call, reason) = self.abandoned.pop_front()?;
-        Some(Incoming::Outcome { call, result: Err(CallError::Disconnected(reason)) })
+        Some(Incoming::Outcome { call, from: None, result: Err(CallError::Disconnected(reason)) })
     }
 
     pub(crate) fn poll_timeout(&mut self, now: Instant) -> Option<Incoming> {
-        Some(Incoming::Outcome { call: self.calls.end_overdue(now)?, result: Err(CallError::TimedOut) })
+        Some(Incoming::Outcome { call: self.calls.end_overdue(now)?, from: None, result: Err(CallError::TimedOut) })
     }
 }
 

@@ -53,7 +53,8 @@ fn calls_return_whatever_the_order_of_definition() {
         assert_eq!(run.rpc, there);
         run.reply_to.unwrap().reply(&mut world.server.endpoint, &run.arguments).unwrap();
         world.run(1.0);
-        assert_eq!(std::mem::take(&mut world.clients[0].inbox), [Incoming::Outcome { call, result: Ok(arguments) }]);
+        let outcome = Incoming::Outcome { call, from: Some(world.clients[0].peer()), result: Ok(arguments) };
+        assert_eq!(std::mem::take(&mut world.clients[0].inbox), [outcome]);
     }
 }
 

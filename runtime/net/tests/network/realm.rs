@@ -53,6 +53,8 @@ pub struct Realm {
     pub spectators: Vec<Spectator>,
     /// The server runs no steps.
     pub is_stalled: bool,
+    /// The server hears no acknowledgement of a snapshot.
+    pub drops_acks: bool,
     moved: BTreeSet<EntityId>,
 }
 
@@ -84,8 +86,22 @@ impl Realm {
             faults: Vec::new(),
             spectators: (0..clients).map(spectator).collect(),
             is_stalled: false,
+            drops_acks: false,
             moved: BTreeSet::new(),
         }
+    }
+
+    /// Connects so many clients that any which join afterwards get each snapshot a step late. They define no kind.
+    pub fn with_crowd(schemas: &[Schema], clients: usize) -> Self {
+        let mut realm = Self::new(schemas, clients);
+        let latecomers = std::mem::take(&mut realm.world.clients);
+        let spectators = std::mem::take(&mut realm.spectators);
+        (0..clients + 32).for_each(|_| realm.world.dial(ClientConfig::default()));
+        realm.world.clients.drain(..clients);
+        realm.run(0.5);
+        realm.world.clients.splice(0..0, latecomers);
+        realm.spectators = spectators;
+        realm
     }
 
     /// The server's name for a client, once that is connected.
@@ -141,6 +157,7 @@ impl Realm {
         let (now, node) = (self.world.now, &mut self.world.server);
         for incoming in node.inbox.drain(..) {
             match (replication_message(&incoming), &incoming) {
+                (Some((_, 0x14, _)), _) if self.drops_acks => {}
                 (Some((peer, verb, payload)), _) => self.server.receive(peer, verb, payload).unwrap(),
                 (_, &Incoming::Event(Event::Connected { peer })) => self.server.join(now, peer),
                 (_, &Incoming::Event(Event::Disconnected { peer: Some(peer), .. })) => self.server.leave(peer),
@@ -151,10 +168,11 @@ impl Realm {
             return;
         }
         self.moves.extend(self.server.advance(DT));
+        self.server.send_rest(Some(&mut node.endpoint));
         if self.server.begin_snapshot() {
             std::mem::take(&mut self.moved)
                 .into_iter()
-                .for_each(|id| self.server.capture(id, &self.things[&id].values));
+                .for_each(|id| self.server.capture(self.server.key(id), &self.things[&id].values));
             for question in self.server.survey(now, &self.kinds, Some(&mut node.endpoint), &mut self.faults) {
                 self.server.judge(question, !self.hidden.contains(&(question.peer.client_id(), question.entity)));
             }

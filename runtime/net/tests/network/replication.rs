@@ -134,7 +134,8 @@ fn whatever_happens_each_client_ends_with_what_it_may_see() {
         Schema { input: fields(&[("x", "axis")]), ..plain("steered") },
     ];
     for seed in 0..12 {
-        let (mut realm, mut random) = (Realm::new(&schemas, 3), fastrand::Rng::with_seed(seed));
+        let mut realm = if seed % 4 == 2 { Realm::with_crowd(&schemas, 3) } else { Realm::new(&schemas, 3) };
+        let mut random = fastrand::Rng::with_seed(seed);
         let mut views = [View::default(); 3];
         realm.server.settings.is_full = seed == 11;
         realm.world.link = Conditioner::new(realm.world.now, Conditions::default(), seed);
@@ -200,6 +201,58 @@ fn what_a_client_may_not_see_costs_it_no_byte() {
     realm.hidden.clear();
     realm.run(0.5);
     realm.assert_copied(0, near);
+}
+
+#[test]
+fn a_client_whose_turn_is_a_step_later_gets_the_snapshot_as_it_was_taken() {
+    let spy = Schema { has_rule: true, input: fields(&[("x", "axis")]), ..schema("spy", &[("plan", "string")]) };
+    let mut realm = Realm::with_crowd(&[spy], 1);
+    realm.run(1.0);
+    let (peer, ship, spy) = (realm.peer(0).unwrap(), realm.spawn(0, &[0.0, 0.0]), realm.spawn(0, &[0.0, 0.0]));
+    realm.set_owner(ship, Some(peer));
+    realm.run(1.0);
+    let mut sent_at = Vec::new();
+    for step in 0..120 {
+        realm.spectators[0].client.as_mut().unwrap().steer(ship, vec![1.0.into()]).unwrap();
+        realm.place(spy, &[f64::from(step), 0.0]);
+        let before = realm.server.counters.snapshots;
+        realm.step();
+        if realm.server.counters.snapshots > before {
+            sent_at.push((realm.server.time() / DT).round() as u32);
+        }
+    }
+    // Snapshots are taken at the odd steps.
+    assert!(sent_at.len() >= 59 && sent_at.iter().all(|step| step % 2 == 0), "{sent_at:?}");
+
+    // A snapshot that has the spy in it is taken, and is still to be sent when the spy gets its orders.
+    realm.place(spy, &[-1.0, 0.0]);
+    let before = realm.server.counters.snapshots;
+    realm.step();
+    assert_eq!(realm.server.counters.snapshots, before);
+    realm.hidden.insert((peer.client_id(), spy));
+    realm.set(spy, 0, "secret".repeat(100).as_str().into());
+    realm.run(1.0);
+    assert!(realm.heard.iter().all(|(_, payload)| payload.len() < 300));
+    realm.hidden.clear();
+    realm.run(1.0);
+    realm.assert_copied(0, spy);
+}
+
+#[test]
+fn a_client_that_acknowledges_nothing_cannot_hold_a_slot_for_everything_that_has_gone() {
+    let mut realm = Realm::new(&[schema("spark", &[])], 1);
+    realm.run(1.0);
+    realm.drops_acks = true;
+    for _ in 0..80 {
+        realm.things.keys().copied().collect::<Vec<_>>().into_iter().for_each(|id| realm.despawn(id));
+        (0..100).for_each(|_| _ = realm.spawn(0, &[0.0, 0.0]));
+        realm.run(2.0 * DT);
+    }
+    let shown = realm.spectators[0].ever_seen.len();
+    assert!((4000..4400).contains(&shown), "{shown}");
+    realm.drops_acks = false;
+    realm.run(3.0);
+    assert!(realm.spectators[0].things.keys().eq(realm.things.keys()));
 }
 
 #[test]

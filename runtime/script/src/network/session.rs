@@ -169,7 +169,10 @@ impl Session {
                     replication.screen(invocation.peer, &mut invocation.arguments);
                     Some(self.describe_invocation(invocation))
                 }
-                Incoming::Outcome { call, result } => {
+                Incoming::Outcome { call, from, mut result } => {
+                    if let (Some(peer), Ok(results)) = (from, &mut result) {
+                        replication.screen(peer, results);
+                    }
                     let head = [number(call.number()), Value::Boolean(result.is_ok())];
                     Some(News::new("outcome", head.into_iter().chain(result.unwrap_or_else(|e| vec![text(e)]))))
                 }

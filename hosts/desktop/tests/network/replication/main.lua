@@ -49,6 +49,7 @@ seen.tell = rpc.define("tell", "client", function(_, value) table.insert(seen.he
 seen.need = rpc.define("need", "client", function(_, crate)
   table.insert(seen.heard, crate)
 end, { types = { "entity" } })
+seen.pick = rpc.define("pick", "client", function() return seen.picked end)
 seen.swap = rpc.define("swap", "server", function(_, crate)
   return replication.spawn("crate", { state = { label = "for " .. crate.state.label } })
 end, { types = { "entity" } })

@@ -4,6 +4,7 @@
 //! the entities and their tracks would miss the cache several times for each. Here a snapshot's attributes are one
 //! array that all clients share, and each entity keeps its place in those for as long as it keeps moving.
 
+use std::cell::OnceCell;
 use std::collections::VecDeque;
 use std::ops::Range;
 
@@ -12,17 +13,21 @@ use slotmap::SecondaryMap;
 use super::entity::{Entity, EntityKey};
 use super::grid::Point;
 use crate::replication::schema::MAX_ATTRIBUTES;
+use crate::replication::snapshot::Baseline;
 use crate::replication::{HORIZON, Tick};
 
 /// A client that is more snapshots behind than this is served from the tracks.
 const MAX_FRAMES: usize = 32;
+/// Clients that are fewer snapshots behind than this share the errors of their guesses.
+const SHARED_AGES: usize = 12;
 
 pub struct Member {
     pub position: Option<Point>,
     /// A client's ID, or 0.
     pub owner: u32,
-    start: u32,
-    width: u32,
+    /// Its place in a frame.
+    pub start: u32,
+    pub width: u32,
     /// It has been in every frame from this one on.
     joined: Tick,
     /// Nothing but its attributes has changed after this.
@@ -30,9 +35,7 @@ pub struct Member {
 }
 
 impl Member {
-    /// Its place in a frame.
-    #[inline]
-    pub fn lane(&self) -> Range<usize> {
+    fn lane(&self) -> Range<usize> {
         self.start as usize..(self.start + self.width) as usize
     }
 }
@@ -50,6 +53,8 @@ pub struct Convoy {
     before: Vec<EntityKey>,
     present: Vec<EntityKey>,
     frames: VecDeque<Frame>,
+    /// By how many snapshots old the baseline is. It is `None` if an error is too large.
+    errors: [OnceCell<Option<Vec<u32>>>; SHARED_AGES],
     /// By width, the starts of lanes that are not in use.
     free: Vec<Vec<u32>>,
     width: u32,
@@ -62,6 +67,7 @@ impl Convoy {
             values = self.frames.pop_front().map(|frame| frame.values).unwrap_or_default();
         }
         self.frames.push_back(Frame { tick, values });
+        self.errors = Default::default();
         self.before = std::mem::take(&mut self.present);
     }
 
@@ -105,10 +111,23 @@ impl Convoy {
 
     /// An entity of which a client needs only the attributes, given the last two snapshots of it that the client has
     /// acknowledged. Both are then among the frames.
-    #[inline]
+    #[inline(always)]
     pub fn member(&self, key: EntityKey, [newer, older]: [Tick; 2]) -> Option<&Member> {
         let oldest = self.frames.front()?.tick;
         self.members.get(key).filter(|member| member.plain_since <= newer && member.joined.max(oldest) <= older)
+    }
+
+    /// The errors of the whole frame, if the baseline is of two recent snapshots in a row, as nearly all are.
+    pub fn errors(&self, [newer, older]: [Tick; 2]) -> Option<&[u32]> {
+        let age = self.frames.iter().rev().position(|frame| frame.tick == newer)?;
+        let first = self.frames.iter().rev().nth(age + 1).filter(|frame| frame.tick == older)?;
+        let last = self.frames.back()?;
+        let compute = || {
+            let samples = [&last.values[..], self.frame(newer), &first.values[..]];
+            let errors = Baseline::new(last.tick, [newer, older]).errors(samples);
+            errors.map(|error| u32::try_from(error).ok()).collect::<Option<Vec<u32>>>()
+        };
+        self.errors.get(age)?.get_or_init(compute).as_deref()
     }
 
     pub fn frame(&self, tick: Tick) -> &[f64] {

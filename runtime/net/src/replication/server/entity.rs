@@ -83,7 +83,8 @@ impl Entity {
         if self.track.last().is_some_and(|(_, last)| last == quanta) {
             return false;
         }
-        self.track.make_room(tick.saturating_sub(HORIZON) as f64);
+        // Tracks of the same length would all fill up in the same snapshot.
+        self.track.make_room(tick.saturating_sub(HORIZON + self.id % 16 * (HORIZON / 32)) as f64);
         self.track.hold_until(if is_teleporting { tick as f64 - CUT } else { previous as f64 });
         self.track.push(tick as f64, quanta);
         self.moved = tick;
@@ -138,7 +139,7 @@ impl Entity {
             whole: is_whole.then(|| (self.id, to.kind_numbers[self.kind].unwrap_or_default())),
             owner: (self.owner_changed > acknowledged).then(|| self.owner.map_or(0, PeerId::client_id)),
             teleported: (self.teleported > acknowledged.max(since)).then_some(self.teleported),
-            input: self.steering_by(to.peer).map(|steering| steering.last_run),
+            input: self.steering_by(to.peer).map(|steering| steering.reported),
             is_resting: self.moved < to.tick,
             is_unmoved: self.moved <= acknowledged,
             has_state: self.state_changed > acknowledged,
@@ -148,7 +149,8 @@ impl Entity {
             let baseline = Baseline::new(to.tick, ticks);
             // A track reaches back to the horizon, so none of these is missing.
             let [newer, older] = baseline.samples(to.tick, &self.track).unwrap_or_default();
-            writer.attributes(baseline, [self.track.at(to.tick as f64).unwrap_or_default(), newer, older]);
+            let values = self.track.at(to.tick as f64).unwrap_or_default();
+            writer.attributes(baseline, baseline.errors([values, newer, older]));
         }
         if head.has_state {
             for (field, (value, changed)) in self.schema.state.iter().zip(&self.state) {

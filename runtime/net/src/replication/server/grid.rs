@@ -17,7 +17,7 @@ impl Sphere {
 
     #[inline]
     pub fn squared_distance(&self, point: Point) -> f32 {
-        let [x, y, z] = [0, 1, 2].map(|axis| point[axis] - self.center[axis]);
+        let (x, y, z) = (point[0] - self.center[0], point[1] - self.center[1], point[2] - self.center[2]);
         x * x + y * y + (z * z).max(0.0)
     }
 
@@ -88,18 +88,28 @@ impl<T> Grid<T> {
     }
 
     /// Visits at least all that is in the sphere.
-    #[inline]
+    #[inline(always)]
     pub fn search(&self, sphere: Sphere, mut visit: impl FnMut(&T)) {
+        for items in self.cells_near(sphere) {
+            for item in items {
+                visit(item);
+            }
+        }
+    }
+
+    fn cells_near(&self, sphere: Sphere) -> Vec<&[T]> {
         // A little further, for the rounding of a distance.
         let corner = |sign: f32| self.cell_of(sphere.center.map(|middle| middle + sign * 1.001 * sphere.radius));
         let ((left, bottom), (right, top)) = (corner(-1.0), corner(1.0));
         let span = |low: i32, high: i32| f64::from(high) - f64::from(low) + 1.0;
         if span(left, right) * span(bottom, top) > self.cells.len() as f64 {
             let near = self.cells.iter().filter(|((x, y), _)| (left..=right).contains(x) && (bottom..=top).contains(y));
-            return near.for_each(|(_, items)| items.iter().for_each(&mut visit));
+            return near.map(|(_, items)| items.as_slice()).collect();
         }
-        for cell in (left..=right).flat_map(|x| (bottom..=top).map(move |y| (x, y))) {
-            self.cells.get(&cell).into_iter().flatten().for_each(&mut visit);
+        let mut near = Vec::with_capacity((span(left, right) * span(bottom, top)) as usize);
+        for x in left..=right {
+            near.extend((bottom..=top).filter_map(|y| self.cells.get(&(x, y))).map(Vec::as_slice));
         }
+        near
     }
 }

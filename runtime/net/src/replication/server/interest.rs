@@ -2,7 +2,7 @@
 //! a view moves over it.
 
 use super::entity::{Entities, EntityKey};
-use super::grid::{Cell, Grid, Point};
+use super::grid::{Cell, Grid, Point, Sphere};
 use super::viewer::{MARGIN, Viewer};
 use crate::replication::Tick;
 
@@ -76,10 +76,16 @@ impl Interest {
         if old == new {
             return;
         }
-        for (inside, outside) in [(new, old), (old.scaled(MARGIN), new.scaled(MARGIN))] {
-            self.residents.search(inside, |resident| {
-                if inside.contains(resident.position) & !outside.contains(resident.position) {
-                    consider(resident.entity);
+        let (old_outer, new_outer) = (old.scaled(MARGIN), new.scaled(MARGIN));
+        // After a short move, one search does for what has come and for what has gone.
+        let shift = old.squared_distance(new.center).sqrt();
+        let both = [Sphere { radius: new.radius.max(old_outer.radius + shift), ..new }];
+        let apart = [new, old_outer];
+        for &sphere in if shift < new.radius / 4.0 { &both[..] } else { &apart[..] } {
+            self.residents.search(sphere, |&Resident { position, entity }| {
+                let has_come = new.contains(position) & !old.contains(position);
+                if has_come | (old_outer.contains(position) & !new_outer.contains(position)) {
+                    consider(entity);
                 }
             });
         }

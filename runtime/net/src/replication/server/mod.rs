@@ -1,10 +1,11 @@
 //! The authority's side. It needs no endpoint until it has a client, so a game that is offline uses it too.
 //!
-//! In each step, call [`Server::advance`] and run the moves that it gives. After a frame's steps, if
-//! [`Server::begin_snapshot`] says so, [`capture`](Server::capture) each entity that is new or may have moved, put
-//! the questions of [`survey`](Server::survey) to the game, and [`send`](Server::send).
+//! In each step, call [`Server::advance`] and run the moves that it gives. After a frame's steps, call
+//! [`Server::send_rest`]. Then, if [`Server::begin_snapshot`] says so, [`capture`](Server::capture) each entity that is
+//! new or may have moved, put the questions of [`survey`](Server::survey) to the game, and [`send`](Server::send).
 
 mod convoy;
+mod dispatch;
 mod entity;
 mod grid;
 mod interest;
@@ -20,10 +21,11 @@ use rustc_hash::FxHashMap;
 use slotmap::SlotMap;
 
 use self::convoy::Convoy;
-use self::entity::{Entities, Entity, EntityKey};
+use self::dispatch::Round;
+pub use self::entity::EntityKey;
+use self::entity::{Entities, Entity};
 pub use self::grid::Point;
 use self::interest::Interest;
-use self::outbox::Occasion;
 use self::slots::Phase;
 pub use self::viewer::View;
 use self::viewer::{Viewer, ViewerKey};
@@ -31,12 +33,10 @@ use super::messages::{InputReader, read_ack};
 use super::schema::{KindId, Kinds, MAX_ATTRIBUTES};
 use super::{EntityId, HORIZON, SnapshotCounters, TICKS_PER_SECOND, Tick};
 use crate::rpc::Value;
-use crate::{Delivery, Endpoint, Message, PeerId, ReadError, verbs};
+use crate::{Endpoint, PeerId, ReadError, verbs};
 
 /// In seconds. No more of the past is kept.
 pub const MAX_REWIND: f64 = HORIZON as f64 / TICKS_PER_SECOND;
-/// Snapshots leave the rest of what the link takes to other messages.
-const SHARE_OF_LINK: f64 = 0.8;
 /// A client that still lacks a kind after this long has probably left it out by mistake.
 const TIME_TO_DEFINE: Duration = Duration::from_secs(10);
 
@@ -90,7 +90,11 @@ pub struct Server {
     peers: BTreeMap<PeerId, ViewerKey>,
     interest: Interest,
     convoy: Convoy,
+    /// The last snapshot, while some clients have yet to be sent it.
+    unfinished: Option<Round>,
     seconds: f64,
+    /// The length of the last step.
+    step: f64,
     /// Of the last snapshot that has been sent, and of the one that has been begun.
     sent: Tick,
     tick: Tick,
@@ -106,6 +110,11 @@ impl Server {
         self.populations.resize(kinds.all().len(), 0);
         self.populations[kind] += 1;
         self.last_id
+    }
+
+    /// Finds an entity without a search, for as long as it exists.
+    pub fn key(&self, id: EntityId) -> EntityKey {
+        self.keys.get(&id).copied().unwrap_or_default()
     }
 
     pub fn despawn(&mut self, id: EntityId) {
@@ -127,6 +136,9 @@ impl Server {
     /// The field's type must have [admitted](super::FieldType::admit) the value.
     pub fn set_field(&mut self, id: EntityId, field: usize, value: Value) {
         let Some(&key) = self.keys.get(&id) else { return };
+        if let Some(round) = &mut self.unfinished {
+            return round.later_fields.push((id, field, value));
+        }
         let entity = &mut self.entities[key];
         if entity.state[field].0 != value {
             entity.state[field] = (value, self.sent + 1);
@@ -192,7 +204,7 @@ impl Server {
             verbs::KIND => viewer.declare(payload)?,
             verbs::SNAPSHOT_ACK => {
                 let (receipts, drawn) = read_ack(payload)?;
-                viewer.outbox.acknowledge(&mut viewer.slots, receipts);
+                viewer.outbox.acknowledge(receipts);
                 viewer.drawn = Some(drawn);
             }
             verbs::INPUTS => {
@@ -219,6 +231,7 @@ impl Server {
     /// Begins a step.
     pub fn advance(&mut self, seconds: f64) -> Vec<Move> {
         self.seconds += seconds;
+        self.step = seconds;
         let mut moves = Vec::new();
         for id in &self.steered {
             let entity = &mut self.entities[self.keys[id]];
@@ -251,13 +264,16 @@ impl Server {
         self.next_due = (self.next_due + interval).max(tick + interval / 2.0 + 2.0);
         self.tick = tick as Tick;
         self.convoy.begin_frame(self.tick);
+        for id in &self.steered {
+            self.entities[self.keys[id]].steering.iter_mut().for_each(|steering| steering.report());
+        }
         true
     }
 
     /// Gives an entity's attributes to the snapshot that has been begun, once.
-    pub fn capture(&mut self, id: EntityId, values: &[f64]) {
-        let Some(&key) = self.keys.get(&id) else { return };
-        let (entity, mut quanta) = (&mut self.entities[key], [0.0; MAX_ATTRIBUTES]);
+    pub fn capture(&mut self, key: EntityKey, values: &[f64]) {
+        let Some(entity) = self.entities.get_mut(key) else { return };
+        let mut quanta = [0.0; MAX_ATTRIBUTES];
         for ((quanta, attribute), &value) in quanta.iter_mut().zip(&entity.schema.attributes).zip(values) {
             *quanta = attribute.quantize(value);
         }
@@ -288,7 +304,7 @@ impl Server {
         faults: &mut Vec<(PeerId, String)>,
     ) -> Vec<Question> {
         let mut questions = Vec::new();
-        for key in self.viewers_by_place() {
+        for key in self.by_place(self.peers.values()) {
             let viewer = &mut self.viewers[key];
             let peer = viewer.peer;
             if let Err(problem) = viewer.match_kinds(kinds) {
@@ -315,8 +331,8 @@ impl Server {
     }
 
     /// Neighbours see the same entities, so in this order those are mostly still in the cache.
-    fn viewers_by_place(&self) -> Vec<ViewerKey> {
-        let mut keys: Vec<_> = self.peers.values().copied().collect();
+    fn by_place<'a>(&self, viewers: impl Iterator<Item = &'a ViewerKey>) -> Vec<ViewerKey> {
+        let mut keys: Vec<_> = viewers.copied().collect();
         keys.sort_by_cached_key(|&key| self.interest.cell_of(self.viewers[key].view.center));
         keys
     }
@@ -332,24 +348,6 @@ impl Server {
                 viewer.admit(key, entity, self.sent + 1);
             }
             _ => {}
-        }
-    }
-
-    /// Ends the snapshot.
-    pub fn send(&mut self, now: Instant, endpoint: Option<&mut dyn Endpoint>) {
-        let (tick, is_full) = (self.tick, self.settings.is_full);
-        self.convoy.end_frame(|key| self.entities.get(key).is_some_and(|entity| entity.moved == tick));
-        let interval = tick - std::mem::replace(&mut self.sent, tick);
-        let occasion = Occasion { now, tick, interval, is_full, convoy: &self.convoy };
-        let Some(endpoint) = endpoint else { return };
-        for key in self.viewers_by_place() {
-            let Some(viewer) = self.viewers.get_mut(key).filter(|viewer| viewer.is_listening()) else { continue };
-            let peer = viewer.peer;
-            let Some(link) = endpoint.peer_info(peer).and_then(|info| info.send_rate) else { continue };
-            let rate = viewer.view.budget.unwrap_or(self.settings.budget).min(SHARE_OF_LINK * f64::from(link));
-            viewer.send(&mut self.entities, &occasion, rate, &mut self.counters, |payload| {
-                endpoint.send(peer, Message::new(verbs::SNAPSHOT, payload), Delivery::Unreliable)
-            });
         }
     }
 

@@ -16,6 +16,9 @@ use crate::{MAX_UNFRAGMENTED_PAYLOAD, PeerId, SendError};
 
 /// Datagrams that have gone unanswered for this many more are given up.
 const MAX_FLIGHTS: usize = 256;
+/// A client that has yet to acknowledge more departures is shown nothing new. One that never does would otherwise
+/// hold a slot for every entity that there has ever been.
+const MAX_LEAVING: usize = 4096;
 /// What the transport adds to a message that travels alone.
 const DATAGRAM_OVERHEAD: usize = 35;
 /// With nothing else to send, the client's clock is set this often.
@@ -43,6 +46,8 @@ struct Flight {
 pub struct Outbox {
     budget: Budget,
     flights: VecDeque<Flight>,
+    /// Those that have arrived since the last snapshot.
+    landed: Vec<Flight>,
     sequence: u64,
     last_sent: Option<Tick>,
 }
@@ -59,15 +64,25 @@ pub struct Occasion<'a> {
 
 impl Outbox {
     pub fn new(now: Instant) -> Self {
-        Self { budget: Budget::new(now, 0.0, Duration::ZERO), flights: VecDeque::new(), sequence: 0, last_sent: None }
+        let budget = Budget::new(now, 0.0, Duration::ZERO);
+        Self { budget, flights: VecDeque::new(), landed: Vec::new(), sequence: 0, last_sent: None }
     }
 
-    pub fn acknowledge(&mut self, slots: &mut Slots, receipts: Receipts) {
+    pub fn acknowledge(&mut self, receipts: Receipts) {
         while let Some(flight) = self.flights.pop_front() {
             if flight.sequence > receipts.newest {
                 return self.flights.push_front(flight);
             }
-            for index in flight.slots.into_iter().filter(|_| receipts.contains(flight.sequence)) {
+            if receipts.contains(flight.sequence) {
+                self.landed.push(flight);
+            }
+        }
+    }
+
+    /// Waits for the next snapshot, so that the slots are brought into the cache only once for both.
+    fn settle(&mut self, slots: &mut Slots) {
+        for flight in self.landed.drain(..) {
+            for index in flight.slots {
                 let slot = &mut slots[index];
                 match slot.phase {
                     _ if flight.tick < slot.since => {}
@@ -87,7 +102,7 @@ impl Occasion<'_> {
     }
 
     /// The slot's entity, if its record is a plain move. An owner's has more.
-    #[inline]
+    #[inline(always)]
     fn mover(&self, slot: &Slot, peer: PeerId) -> Option<&Member> {
         self.convoy.member(slot.entity, self.baselines(slot)).filter(|member| member.owner != peer.client_id())
     }
@@ -113,6 +128,7 @@ impl Viewer {
         counters: &mut SnapshotCounters,
         send: impl FnMut(&[u8]) -> Result<(), SendError>,
     ) {
+        self.outbox.settle(&mut self.slots);
         let (mut chosen, bits) = self.gather(entities, occasion);
         let interval = Duration::from_secs_f64(occasion.interval as f64 / TICKS_PER_SECOND);
         self.outbox.budget.set_rate(rate);
@@ -136,13 +152,19 @@ impl Viewer {
         // The longer a client leaves us unanswered, the less often it is told the same again.
         let unanswered = self.outbox.flights.front().map_or(0, |flight| occasion.tick - flight.tick);
         let patience = if occasion.is_full { 0 } else { (unanswered / 2).min(MAX_PATIENCE) };
-        chosen.retain(|&index| {
-            let slot = &self.slots[index];
-            let mover = occasion.mover(slot, self.peer);
-            let cost = match mover.filter(|member| member.position.is_none_or(|position| outer.contains(position))) {
-                Some(_) => Some(slot.bits.into()),
-                None => self.review(entities, occasion, index, patience),
+        // Apart, and short, so that the processor waits for several members at once.
+        for &index in &chosen {
+            let slot = &mut self.slots[index];
+            (slot.lane_start, slot.lane_width) = match occasion.mover(slot, self.peer) {
+                Some(member) if member.position.is_none_or(|position| outer.contains(position)) => {
+                    (member.start, member.width as u8)
+                }
+                _ => (0, 0),
             };
+        }
+        chosen.retain(|&index| {
+            let (is_plain, last_bits) = (self.slots[index].lane_width > 0, usize::from(self.slots[index].bits));
+            let cost = if is_plain { Some(last_bits) } else { self.review(entities, occasion, index, patience) };
             bits += cost.unwrap_or(0);
             cost.is_some()
         });
@@ -150,6 +172,7 @@ impl Viewer {
     }
 
     /// About how many bits a pending slot has to send now, if any. This is where an entity that has moved away leaves.
+    #[inline(never)]
     fn review(&mut self, entities: &mut Entities, occasion: &Occasion, index: u32, patience: Tick) -> Option<usize> {
         if let Some(entity) = entities.get_mut(self.slots[index].entity)
             && !self.reaches(self.range.scaled(MARGIN), entity, entity.position)
@@ -160,6 +183,9 @@ impl Viewer {
         let has_news = |tick| entities.get(slot.entity).map_or(tick == 0, |entity| entity.has_news(self.peer, tick));
         // A hidden slot stays pending, to be found when its entity has moved away.
         if matches!(slot.phase, Phase::Free | Phase::Hidden) {
+            return None;
+        }
+        if slot.phase == Phase::Shown && slot.sent == 0 && self.slots.leaving > MAX_LEAVING {
             return None;
         }
         if !has_news(occasion.baselines(&slot)[0]) {
@@ -249,22 +275,31 @@ fn fill(
     occasion: &Occasion,
     recipient: &Recipient,
 ) -> usize {
-    let frames_of = |[newer, older]: [Tick; 2]| [occasion.tick, newer, older].map(|tick| occasion.convoy.frame(tick));
     // Most of a client's entities have the same baseline.
-    let (mut ticks, mut baseline, mut frames) = ([0; 2], Baseline::default(), [&[][..]; 3]);
+    let (mut ticks, mut baseline) = ([0; 2], Baseline::default());
+    let (mut shared, mut frames): (Option<&[u32]>, [&[f64]; 3]) = (None, [&[][..]; 3]);
     for (count, &index) in chosen.iter().enumerate() {
         let (slot, start) = (&mut slots[index], writer.length());
         let fits = |bits: usize| count == 0 || start + bits <= 8 * MAX_UNFRAGMENTED_PAYLOAD;
         let baselines = occasion.baselines(slot);
-        if let Some(lane) = occasion.mover(slot, recipient.peer).map(Member::lane) {
+        if slot.lane_width > 0 {
+            let lane = slot.lane_start as usize..slot.lane_start as usize + usize::from(slot.lane_width);
             if !fits(MAX_HEAD_BITS + MAX_ATTRIBUTE_BITS * lane.len()) {
                 return count;
             }
             if baselines != ticks {
-                (ticks, baseline, frames) = (baselines, Baseline::new(occasion.tick, baselines), frames_of(baselines));
+                (ticks, baseline) = (baselines, Baseline::new(occasion.tick, baselines));
+                shared = occasion.convoy.errors(baselines);
+                if shared.is_none() {
+                    frames = [occasion.tick, baselines[0], baselines[1]].map(|tick| occasion.convoy.frame(tick));
+                }
             }
-            writer.plain_head(index);
-            writer.attributes(baseline, [&frames[0][lane.clone()], &frames[1][lane.clone()], &frames[2][lane]]);
+            if let Some(errors) = shared {
+                writer.plain_record(index, baseline, errors[lane].iter().map(|&error| u64::from(error)));
+            } else {
+                let samples = [&frames[0][lane.clone()], &frames[1][lane.clone()], &frames[2][lane]];
+                writer.plain_record(index, baseline, baseline.errors(samples));
+            }
         } else {
             match entities.get(slot.entity) {
                 Some(entity) if fits(entity.max_bits(baselines[0])) => {

@@ -28,6 +28,9 @@ pub struct Slot {
     pub sent: Tick,
     /// What its attributes took then.
     pub bits: u16,
+    /// Its place in the convoy's frames, if its record in this snapshot is a plain move. Otherwise the width is 0.
+    pub lane_start: u32,
+    pub lane_width: u8,
 }
 
 #[derive(Default)]
@@ -38,6 +41,8 @@ pub struct Slots {
     pub pending: SlotSet,
     /// Those that the game's rule is asked about.
     pub ruled: SlotSet,
+    /// How many are in that phase.
+    pub leaving: usize,
 }
 
 impl Slots {
@@ -51,6 +56,7 @@ impl Slots {
     }
 
     pub fn remove(&mut self, index: u32) {
+        self.leaving -= usize::from(self[index].phase == Phase::Leaving);
         self[index] = Slot::default();
         self.pending.remove(index);
         self.free.push(index);

@@ -21,8 +21,10 @@ const MAX_SPARE: usize = 8;
 pub struct Steering {
     waiting: VecDeque<Input>,
     /// The number of the last input that has been run, and when that was.
-    pub last_run: u64,
+    last_run: u64,
     pub ran: Tick,
+    /// The last that had been run when the last snapshot was taken.
+    pub reported: u64,
     credit: f32,
     steps_with_spare: u32,
 }
@@ -33,6 +35,10 @@ impl Steering {
         self.waiting.extend(reader.inputs(fields, newest)?);
         self.waiting.drain(..self.waiting.len().saturating_sub(MAX_WAITING));
         Ok(())
+    }
+
+    pub fn report(&mut self) {
+        self.reported = self.last_run;
     }
 
     /// The inputs for one step: one as a rule, so that a few pile up against jitter, and two if too many have.

@@ -146,6 +146,7 @@ impl Viewer {
             return self.slots.remove(slot);
         }
         self.slots[slot] = Slot { phase: Phase::Leaving, since, ..Slot::default() };
+        self.slots.leaving += 1;
         self.slots.pending.insert(slot);
     }
 

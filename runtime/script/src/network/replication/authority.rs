@@ -38,14 +38,15 @@ impl Cx {
             server.settings.snapshot_rate = settings.snapshot_rate.unwrap_or(server.settings.snapshot_rate);
             server.settings.is_full = settings.replication == Some(ReplicationMode::Full);
         }
+        server.send_rest(endpoint(&mut network.session));
         if !server.begin_snapshot() {
             return;
         }
         let now = network.now();
         let Replication { server, kinds, channels, by_node, views, .. } = &mut network.replication;
         for node in world.take_reported_nodes() {
-            if let Some(bond) = by_node.get(&node) {
-                server.capture(bond.entity, &read_attrs(world, node, &channels[bond.kind].sources));
+            if let Some(bond) = by_node.get(node) {
+                server.capture(bond.key, &read_attrs(world, node, &channels[bond.kind].sources));
                 world.report_next_update(node);
             }
         }

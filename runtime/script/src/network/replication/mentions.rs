@@ -8,7 +8,7 @@ use moai_net::rpc::Value;
 use moai_sim::graph;
 
 use super::definition::read_attrs;
-use super::{Origin, Replication};
+use super::{Bond, Origin, Replication};
 use crate::bind::prelude::*;
 use crate::network::Network;
 
@@ -39,7 +39,7 @@ fn hide_entities(value: &mut Value, is_visible: &mut impl FnMut(EntityId) -> boo
 
 impl Replication {
     pub(in crate::network) fn entity_of(&self, node: Id) -> Option<EntityId> {
-        self.by_node.get(&node).map(|bond| bond.entity)
+        self.by_node.get(node).map(|bond| bond.entity)
     }
 
     pub(in crate::network) fn node_of(&self, entity: EntityId) -> Option<Id> {
@@ -83,15 +83,18 @@ impl Cx {
 
     fn will_show(&mut self, peer: PeerId, entity: EntityId) -> bool {
         let Some(&bond) = self.network.replication.by_entity.get(&entity) else { return false };
-        if self.network.replication.server.is_shown(peer, entity) {
-            return true;
-        }
+        // The rule may have changed its mind since the last snapshot.
+        (self.network.replication.server.is_shown(peer, entity) || self.is_in_range(peer, bond))
+            && (!self.network.replication.kinds.all()[bond.kind].has_rule
+                || self.rule_allows(Question { peer, entity }))
+    }
+
+    fn is_in_range(&mut self, peer: PeerId, bond: Bond) -> bool {
         let channels = self.channels(bond.kind);
         if channels.sources != channels.targets {
             graph::force_update(self, bond.node);
         }
-        let (values, replication) = (read_attrs(&self.world, bond.node, &channels.sources), &self.network.replication);
-        replication.server.is_in_range(peer, entity, &values)
-            && (!replication.kinds.all()[bond.kind].has_rule || self.rule_allows(Question { peer, entity }))
+        let values = read_attrs(&self.world, bond.node, &channels.sources);
+        self.network.replication.server.is_in_range(peer, bond.entity, &values)
     }
 }

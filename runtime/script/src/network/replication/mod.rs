@@ -13,11 +13,12 @@ use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 use std::time::Instant;
 
-use moai_net::replication::{Client, EntityId, KindId, Kinds, Server, SnapshotCounters, View};
+use moai_net::replication::{Client, EntityId, EntityKey, KindId, Kinds, Server, SnapshotCounters, View};
 use moai_net::rpc::Value;
 use moai_net::{Event, PeerId, Role, verbs};
 use moai_sim::Id;
 use rustc_hash::FxHashMap;
+use slotmap::SecondaryMap;
 
 use self::definition::Channels;
 pub(super) use self::mentions::mentions_entities;
@@ -29,6 +30,8 @@ use crate::vm::{Cx, Local};
 #[derive(Clone, Copy)]
 struct Bond {
     entity: EntityId,
+    /// Null on a client.
+    key: EntityKey,
     node: Id,
     kind: KindId,
 }
@@ -49,7 +52,8 @@ pub(super) struct Replication {
     channels: Vec<Rc<Channels>>,
     origin: Origin,
     by_entity: FxHashMap<EntityId, Bond>,
-    by_node: FxHashMap<Id, Bond>,
+    /// Not hashed, so that entities at rest do not scatter those that move.
+    by_node: SecondaryMap<Id, Bond>,
 
     server: Server,
     /// Each with the node that it follows, which the Lua module keeps alive.
@@ -109,7 +113,7 @@ impl Replication {
 
     fn unbind(&mut self, bond: Bond) {
         if self.by_entity.remove(&bond.entity).is_some() {
-            self.by_node.remove(&bond.node);
+            self.by_node.remove(bond.node);
             self.server.despawn(bond.entity);
         }
     }

@@ -15,7 +15,7 @@ const SERVER_ONLY: &str = "only the server can do that, or a game that is offlin
 
 impl Cx {
     fn bond(&self, object: Local) -> Option<Bond> {
-        self.network.replication.by_node.get(&self.id(object)?).copied()
+        self.network.replication.by_node.get(self.id(object)?).copied()
     }
 
     /// A script's value, as the other side will have it.
@@ -86,7 +86,7 @@ impl ReplicationNative {
     fn spawn(cx: &mut Cx, kind: u32, object: Obj<Node>) {
         let (kind, replication) = (kind as usize - 1, &mut cx.network.replication);
         let entity = replication.server.spawn(&replication.kinds, kind);
-        replication.bind(Bond { entity, node: object.id, kind });
+        replication.bind(Bond { entity, key: replication.server.key(entity), node: object.id, kind });
         cx.world.report_next_update(object.id);
         cx.world.mark(object.id);
     }

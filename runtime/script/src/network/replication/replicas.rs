@@ -1,6 +1,6 @@
 //! A client's part: nodes that follow the server's, and those that it predicts.
 
-use moai_net::replication::{Client, ClientEvent, EntityId, KindId};
+use moai_net::replication::{Client, ClientEvent, EntityId, EntityKey, KindId};
 use moai_net::rpc::Value;
 
 use super::definition::{read_attrs, write_attrs};
@@ -62,7 +62,7 @@ impl Cx {
             self.tell("destroy", node, |_| {});
             return None;
         }
-        self.network.replication.bind(Bond { entity, node, kind });
+        self.network.replication.bind(Bond { entity, key: EntityKey::default(), node, kind });
         let channels = self.channels(kind);
         write_attrs(&mut self.world, node, &channels.targets, values);
         Some(())
@@ -77,7 +77,13 @@ impl Cx {
     }
 
     /// Between inputs a node shows a little of the error of its corrections, which `move` must not see.
-    fn run_ahead(&mut self, Bond { entity, node, kind }: Bond, from: &[f64], inputs: &[Vec<Value>], is_replay: bool) {
+    fn run_ahead(
+        &mut self,
+        Bond { entity, node, kind, .. }: Bond,
+        from: &[f64],
+        inputs: &[Vec<Value>],
+        is_replay: bool,
+    ) {
         let targets = &self.channels(kind).targets;
         write_attrs(&mut self.world, node, targets, from);
         inputs.iter().for_each(|input| self.run_move(node, input, is_replay));
