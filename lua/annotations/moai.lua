@@ -232,7 +232,7 @@ function MOAISim.removeRenderPass(pass) end
 ---The same as `MOAIRenderMgr.clearRenderStack`.
 function MOAISim.clearRenderStack() end
 
----Facts about the machine, as fields of the class. A desktop sets only `osBrand`; games may add their own.
+---Facts about the machine, as fields of the class. A desktop sets only `osBrand`, and the two folders for a packaged game; games may add their own.
 ---@class MOAIEnvironment
 ---@field EVENT_VALUE_CHANGED integer
 ---@field CONNECTION_TYPE_NONE integer
@@ -245,6 +245,8 @@ function MOAISim.clearRenderStack() end
 ---@field OS_BRAND_WINDOWS string
 ---@field OS_BRAND_UNAVAILABLE string
 ---@field osBrand string
+---@field documentDirectory string?
+---@field cacheDirectory string?
 ---@field getClassName fun(): string
 ---@field extend fun(name: string, extender?: function)
 ---@field [any] any
@@ -2511,7 +2513,7 @@ MOAITexture = {}
 ---@return MOAITexture
 function MOAITexture.new() end
 
----Takes an image as it is now, or a file, a buffer or a stream with `MOAIImage`'s flags: by default, `PREMULTIPLY_ALPHA`.
+---Takes an image as it is now, or a file, a buffer or a stream with `MOAIImage`'s flags: by default, `PREMULTIPLY_ALPHA`. A KTX2 or DDS file is taken as it is, whatever the flags.
 ---@param source MOAITextureBase|MOAIMultiTexture|MOAIImage|MOAIDataBuffer|MOAIStream|string
 ---@param flags? integer
 function MOAITexture:load(source, flags) end
@@ -5971,7 +5973,7 @@ function MOAIWheelSensor:getValue() end
 ---@param callback? function
 function MOAIWheelSensor:setCallback(callback) end
 
----A stick. The device has none until a game sets `MOAIInputMgr.device.joystick = MOAIJoystickSensor.new()`. The desktop host reads no gamepads, so there it stays centred.
+---A stick. The device has none until a game sets `MOAIInputMgr.device.joystick = MOAIJoystickSensor.new()`. It follows the left stick of any gamepad or of the touch overlay, with y down.
 ---@class MOAIJoystickSensor: MOAILuaObject
 MOAIJoystickSensor = {}
 
