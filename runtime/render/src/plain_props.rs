@@ -36,7 +36,13 @@ impl Graphics {
             }
             let Some(deck) = prop.deck() else { continue };
             if current != Some((deck, prop.index)) {
-                let Some(selected) = self.select_item(world, deck, prop.index) else { return Some(id) };
+                // The items of one deck share its texture.
+                let selected = if current.is_some_and(|(last, _)| last == deck) {
+                    self.shared_shapes(world, deck, prop.index)
+                } else {
+                    self.select_item(world, deck, prop.index)
+                };
+                let Some(selected) = selected else { return Some(id) };
                 (current, shapes) = (Some((deck, prop.index)), selected);
             }
             let color = if tint == Vec4::ONE { prop.color } else { to_bytes(tint * world.colors[id].combined) };

@@ -24,7 +24,7 @@ impl Ease {
         let accelerate = |power| t.powi(power);
         let brake = |power| 1.0 - (1.0 - t).powi(power);
         let both = |power| {
-            let half = 0.5 * (2.0 * t.min(1.0 - t)).powi(power);
+            let half = 0.5 * (2.0 * if t < 0.5 { t } else { 1.0 - t }).powi(power);
             if t < 0.5 { half } else { 1.0 - half }
         };
         match self {

@@ -1,6 +1,6 @@
 //! Rectangles, quads and boxes.
 
-use glam::{Affine3A, Mat4, Vec2, Vec3, Vec3A, vec2};
+use glam::{Affine3A, Mat4, Vec2, Vec3, Vec3A, Vec4, vec2};
 
 /// An integer that sorts as the float does.
 pub(crate) fn ordinal(value: f32) -> i32 {
@@ -114,7 +114,11 @@ impl Bounds {
     /// Boxes that only touch overlap too.
     #[inline]
     pub fn overlaps(&self, other: &Self) -> bool {
-        (Vec3A::from(self.min).cmple(other.max.into()) & Vec3A::from(other.min).cmple(self.max.into())).all()
+        // Each is one load from memory. The lane to spare passes its test.
+        let (first_four, last_four) = (self.min.extend(self.max.x), Vec4::from((self.min.z, self.max)));
+        (first_four.cmple(other.max.extend(f32::INFINITY))
+            & last_four.cmpge(Vec4::from((f32::NEG_INFINITY, other.min))))
+        .all()
     }
 
     pub fn contains(&self, point: Vec3) -> bool {

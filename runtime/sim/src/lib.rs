@@ -13,6 +13,7 @@ pub mod graph;
 mod host;
 pub mod input;
 pub mod pacing;
+mod packed;
 mod part;
 pub mod particles;
 pub mod path;
@@ -21,7 +22,8 @@ pub mod touch;
 mod world;
 
 pub use host::{Event, Host, Phase};
-pub use part::{Packed, Part};
+pub use packed::Packed;
+pub use part::Part;
 pub use world::{Held, Hold, Id, World};
 
 /// Runs one step of `dt` seconds: the input queue, then the action tree, then the node graph.

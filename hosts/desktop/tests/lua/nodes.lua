@@ -88,3 +88,27 @@ t.test("a rect callback may take away the props that are being picked", function
   isArmed = true
   t.equal(select("#", partition:propListForPoint(0, 0)), 0)
 end)
+
+t.test("a move reaches the right children as they come, go and change parents", function()
+  local parents, children, parentOf = { MOAIProp.new(), MOAIProp.new(), MOAIProp.new() }, {}, {}
+  for i = 1, 200 do children[i] = MOAIProp.new() end
+  local function adopt(first, last, parent)
+    for i = first, last do
+      children[i]:setParent(parents[parent])
+      parentOf[i] = parent
+    end
+    for round = 1, 2 do
+      for number, each in ipairs(parents) do each:setLoc(10 * number + round, 0, 0) end
+      t.wait()
+      for i, child in ipairs(children) do
+        t.equal(child:getWorldLoc(), parentOf[i] and 10 * parentOf[i] + round or 0)
+      end
+    end
+  end
+  adopt(1, 1, 1)
+  adopt(2, 200, 1)
+  adopt(1, 199, 2)
+  adopt(200, 200, 3)
+  adopt(2, 200, nil)
+  adopt(2, 2, 1)
+end)

@@ -24,6 +24,39 @@ pub(super) struct Vertex {
     fan_out: u32,
     /// The relay that takes this node's next link.
     open_relay: Option<NodeIndex>,
+    /// These two sum the edges up, so that a step need not follow them in an ordinary hierarchy.
+    pub(super) sources: Sources,
+    pub(super) targets: Targets,
+}
+
+/// What a node needs of its sources when it has only moved.
+#[derive(Clone, Copy)]
+pub(super) enum Sources {
+    None,
+    /// It inherits this node's transform, and besides that at most its colour and visibility.
+    Parent(Id),
+    Other,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Targets {
+    None,
+    One(NodeIndex),
+    Several,
+}
+
+impl Link {
+    /// Whether it passes on something that cannot change without restyling its target.
+    pub(super) fn is_style(&self) -> bool {
+        matches!(
+            (self.from, self.to),
+            (attr::COLOR_TRAIT, attr::INHERIT_COLOR) | (attr::VISIBLE, attr::INHERIT_VISIBLE)
+        )
+    }
+
+    pub(super) fn is_parent(&self) -> bool {
+        (self.from, self.to) == (attr::TRANSFORM_TRAIT, attr::INHERIT_TRANSFORM)
+    }
 }
 
 #[derive(Default)]
@@ -39,7 +72,38 @@ impl Links {
     }
 
     fn add_vertex(&mut self, node: Option<Id>) -> NodeIndex {
-        self.edges.add_node(Vertex { node, fan_out: 0, open_relay: None })
+        self.edges.add_node(Vertex {
+            node,
+            fan_out: 0,
+            open_relay: None,
+            sources: Sources::None,
+            targets: Targets::None,
+        })
+    }
+
+    fn sum_up_sources(&mut self, vertex: NodeIndex) {
+        let links = || self.inputs(vertex).map(|(_, link)| link);
+        let fits = |link: Link, parent| link.source == parent && (link.is_parent() || link.is_style());
+        let sources = match links().next() {
+            None => Sources::None,
+            Some(Link { source, .. })
+                if links().all(|link| fits(link, source)) && links().any(|link| link.is_parent()) =>
+            {
+                Sources::Parent(source)
+            }
+            Some(_) => Sources::Other,
+        };
+        self.edges[vertex].sources = sources;
+    }
+
+    fn sum_up_targets(&mut self, vertex: NodeIndex) {
+        let mut targets = self.edges.neighbors(vertex);
+        let summary = match targets.next() {
+            None => Targets::None,
+            Some(first) if targets.all(|target| target == first) => Targets::One(first),
+            Some(_) => Targets::Several,
+        };
+        self.edges[vertex].targets = summary;
     }
 
     fn add(&mut self, source: NodeIndex, target: NodeIndex, link: Link) {
@@ -48,15 +112,20 @@ impl Links {
             let relay = self.add_vertex(None);
             self.edges.add_edge(source, relay, None);
             self.edges[source].open_relay = Some(relay);
+            self.sum_up_targets(source);
             relay
         });
         self.edges[port].fan_out += 1;
         self.edges.add_edge(port, target, Some(link));
+        self.sum_up_targets(port);
+        self.sum_up_sources(target);
     }
 
     fn remove(&mut self, edge: EdgeIndex) {
-        let Some((port, _)) = self.edges.edge_endpoints(edge) else { return };
+        let Some((port, target)) = self.edges.edge_endpoints(edge) else { return };
         self.edges.remove_edge(edge);
+        self.sum_up_targets(port);
+        self.sum_up_sources(target);
         let vertex = &mut self.edges[port];
         vertex.fan_out -= 1;
         if vertex.node.is_none()
@@ -65,6 +134,7 @@ impl Links {
             && self.edges[source].open_relay != Some(port)
         {
             self.edges.remove_node(port);
+            self.sum_up_targets(source);
         }
     }
 
@@ -78,13 +148,16 @@ impl Links {
         while let Some(port) = ports.pop() {
             for next in self.edges.neighbors_directed(port, Outgoing) {
                 match self.edges[next].node {
-                    Some(target) => targets.push(target),
+                    Some(target) => targets.push((next, target)),
                     None => ports.push(next),
                 }
             }
             self.edges.remove_node(port);
         }
-        targets
+        for &(vertex, _) in &targets {
+            self.sum_up_sources(vertex);
+        }
+        targets.into_iter().map(|(_, target)| target).collect()
     }
 }
 

@@ -5,6 +5,7 @@ use std::num::NonZeroU32;
 use petgraph::stable_graph::NodeIndex;
 use slotmap::SlotMap;
 
+use super::links::Targets;
 use super::{Flags, Graph, NodeState};
 use crate::world::Object;
 use crate::{Id, World};
@@ -20,6 +21,15 @@ pub(super) struct Schedule {
 }
 
 impl Schedule {
+    /// Drops the nodes that a phase has updated, and the room that a burst such as the loading of a level has left.
+    pub(super) fn forget_first(&mut self, count: usize) {
+        self.dirty.drain(..count);
+        let ample = 2 * count.max(1024);
+        if self.dirty.capacity() > 16 * ample {
+            self.dirty.shrink_to(ample);
+        }
+    }
+
     /// Marks one node. Returns whether what is downstream needs marking too.
     #[inline]
     fn mark(&mut self, id: Id, node: &mut NodeState) -> bool {
@@ -71,12 +81,21 @@ impl Graph {
         // petgraph lists the newest edge first, so the stack gives the oldest first. That is mostly the order in
         // memory, which the update then follows.
         let edges = &self.links.edges;
-        self.mark_stack.extend(edges.neighbors(start));
-        while let Some(vertex) = self.mark_stack.pop() {
+        let mut marked = Some(start);
+        loop {
+            let only_target = marked.and_then(|vertex| match edges[vertex].targets {
+                Targets::None => None,
+                Targets::One(target) => Some(target),
+                Targets::Several => {
+                    self.mark_stack.extend(edges.neighbors(vertex));
+                    None
+                }
+            });
+            let Some(vertex) = only_target.or_else(|| self.mark_stack.pop()) else { return };
             // A relay has no node, and passes everything on.
-            if edges[vertex].node.is_none_or(|id| self.schedule.mark_from_outside(id, &mut objects[id].node)) {
-                self.mark_stack.extend(edges.neighbors(vertex));
-            }
+            let goes_on =
+                edges[vertex].node.is_none_or(|id| self.schedule.mark_from_outside(id, &mut objects[id].node));
+            marked = goes_on.then_some(vertex);
         }
     }
 

@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec4};
 use petgraph::Direction::Incoming;
 use petgraph::stable_graph::NodeIndex;
 
-use super::links::Link;
+use super::links::{Link, Sources};
 use super::{Flags, Hooks, Value, attr};
 use crate::geometry::Bounds;
 use crate::scene::{Prop, prop};
@@ -49,7 +49,7 @@ pub(crate) fn update_dirty(host: &mut dyn Host) {
 
     let world = host.world();
     world.report_updates(next);
-    world.graph.schedule.dirty.drain(..next);
+    world.graph.schedule.forget_first(next);
     world.graph.updated_in_last_phase = next;
     world.graph.schedule.phase = None;
     world.mark_deferred();
@@ -132,18 +132,19 @@ impl World {
     /// Updates a node's transform and bounds, if nothing else can have changed.
     #[inline(always)]
     fn update_if_only_moved(&mut self, id: Id, vertex: Option<NodeIndex>) -> bool {
-        let mut parent = None;
-        if let Some(vertex) = vertex {
-            for (_, link) in self.graph.links.inputs(vertex) {
-                match (link.from, link.to) {
-                    _ if self.objects[link.source].node.flags.contains(Flags::DIRTY) => return false,
-                    (attr::TRANSFORM_TRAIT, attr::INHERIT_TRANSFORM) => parent = Some(link.source),
-                    // A change to these would have restyled the node.
-                    (attr::COLOR_TRAIT, attr::INHERIT_COLOR) | (attr::VISIBLE, attr::INHERIT_VISIBLE) => {}
-                    _ => return false,
+        let sources = vertex.map_or(Sources::None, |vertex| self.graph.links.edges[vertex].sources);
+        let parent = match (sources, vertex) {
+            (Sources::Parent(parent), _) if self.is_dirty(parent) => return false,
+            (Sources::Parent(parent), _) => Some(parent),
+            (Sources::Other, Some(vertex)) => {
+                let links = || self.graph.links.inputs(vertex).map(|(_, link)| link);
+                if !links().all(|link| (link.is_parent() || link.is_style()) && !self.is_dirty(link.source)) {
+                    return false;
                 }
+                links().find(Link::is_parent).map(|link| link.source)
             }
-        }
+            _ => None,
+        };
         let parent = parent.and_then(|parent| self.transforms.get(parent)).map(|parent| parent.world);
         let (Some(transform), prop) = (self.transforms.get_mut(id), self.props.get(id)) else { return false };
         if prop.is_some_and(Prop::has_script_deck) {
@@ -187,7 +188,12 @@ impl World {
     #[inline]
     fn dirty_sources(&self, vertex: NodeIndex) -> impl Iterator<Item = Id> {
         let sources = self.graph.links.inputs(vertex).map(|(_, link)| link.source);
-        sources.filter(|&source| self.objects[source].node.flags.contains(Flags::DIRTY))
+        sources.filter(|&source| self.is_dirty(source))
+    }
+
+    #[inline]
+    fn is_dirty(&self, id: Id) -> bool {
+        self.objects[id].node.flags.contains(Flags::DIRTY)
     }
 
     fn enter(&mut self, id: Id, stack: &mut Vec<Visit>) {

@@ -1,7 +1,8 @@
 //! A loose grid for each size of prop. A prop lies in the cell of its centre, and reaches at most half a cell out.
 
-use glam::{I64Vec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::geometry::Bounds;
 
@@ -30,7 +31,7 @@ impl Plane {
 struct Level {
     cell_size: f32,
     /// The positions, among the partition's members, of the props in each cell.
-    cells: FxHashMap<I64Vec2, Vec<u32>>,
+    cells: FxHashMap<IVec2, SmallVec<[u32; 6]>>,
 }
 
 #[derive(Default)]
@@ -40,8 +41,9 @@ pub(super) struct Grid {
     levels: Vec<Level>,
 }
 
-fn cell_at(point: Vec2, cell_size: f32) -> I64Vec2 {
-    (point / cell_size).floor().as_i64vec2()
+/// The outermost cells take all that lies beyond them.
+fn cell_at(point: Vec2, cell_size: f32) -> IVec2 {
+    (point / cell_size).floor().as_ivec2()
 }
 
 impl Grid {
@@ -85,7 +87,7 @@ impl Grid {
         for Level { cell_size, cells } in &self.levels {
             let (low, high) = (cell_at(min - 0.5 * cell_size, *cell_size), cell_at(max + 0.5 * cell_size, *cell_size));
             if (high.as_dvec2() - low.as_dvec2() + 1.0).abs().element_product() <= cells.len() as f64 {
-                let covered = (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| I64Vec2::new(x, y)));
+                let covered = (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y)));
                 covered.filter_map(|cell| cells.get(&cell)).flatten().for_each(|&position| candidate(position));
             } else {
                 let covered = cells.iter().filter(|(cell, _)| low.cmple(**cell).all() && cell.cmple(high).all());
@@ -100,7 +102,7 @@ impl Grid {
         }
     }
 
-    fn locate(&self, bounds: &Bounds) -> (f32, I64Vec2) {
+    fn locate(&self, bounds: &Bounds) -> (f32, IVec2) {
         let extent = self.plane.flatten(bounds.max - bounds.min).max_element();
         let fitting =
             self.preferred_sizes.iter().copied().filter(|&size| size >= extent && size > 0.0).reduce(f32::min);

@@ -48,7 +48,7 @@ pub struct Partition {
     members: Vec<Member>,
     prop_count: usize,
     awake: FixedBitSet,
-    /// The members that have moved since the last settling.
+    /// The members that have moved since the last settling, and are still awake.
     stirred: FixedBitSet,
     grid: grid::Grid,
     steps_since_settling: u32,
@@ -68,7 +68,7 @@ impl Partition {
     pub fn expect_search(&mut self) {
         self.searches_in_step = self.searches_in_step.saturating_add(1);
         if self.searches_in_step == SEARCHES_WORTH_SETTLING && self.prop_count >= MIN_PROPS_TO_SETTLE {
-            self.move_to_grid(self.awake.ones().collect());
+            self.move_to_grid(&self.awake.clone());
         }
     }
 
@@ -123,8 +123,10 @@ impl Partition {
     #[inline(always)]
     pub(super) fn place(&mut self, position: u32, bounds: Bounds) {
         let position = position as usize;
-        self.wake(position);
-        self.stirred.insert(position);
+        if !self.stirred.contains(position) {
+            self.wake(position);
+            self.stirred.insert(position);
+        }
         self.members[position].bounds = bounds;
     }
 
@@ -157,16 +159,19 @@ impl Partition {
             return;
         }
         self.steps_since_settling = 0;
-        self.move_to_grid(self.awake.difference(&self.stirred).collect());
+        let mut resting = self.awake.clone();
+        resting.difference_with(&self.stirred);
+        self.move_to_grid(&resting);
         self.stirred.clear();
     }
 
-    fn move_to_grid(&mut self, positions: Vec<usize>) {
-        for position in positions {
+    fn move_to_grid(&mut self, positions: &FixedBitSet) {
+        for position in positions.ones() {
             let member = &mut self.members[position];
             if member.bounds.is_finite() {
                 member.cell_slot = self.grid.insert(&member.bounds, position as u32);
                 self.awake.remove(position);
+                self.stirred.remove(position);
             }
         }
     }
