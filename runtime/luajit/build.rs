@@ -7,12 +7,23 @@ use std::{env, fs};
 /// Compiled loops check for hooks too. Without this, nothing can stop `while true do end`.
 const OPTIONS: &str = "-DLUAJIT_ENABLE_CHECKHOOK";
 
-/// It uses LuaJIT's internal headers, so it is compiled along with the patches.
-const HEAP_FUNCTIONS: &str = "src/heap.c";
+/// These use LuaJIT's internal headers, so they are compiled along with the patches.
+const EXTENSIONS: [&str; 2] = ["src/heap.c", "src/shortcuts.c"];
 
-/// These make `pairs` visit string keys as Lua 5.1 does, and not in another order in each run. Games depend on the
-/// order without knowing it. Each is a file, text that is in it, and what takes that text's place.
+/// Each is a file, text that is in it, and what takes that text's place.
 const PATCHES: &[(&str, &[(&str, &str)])] = &[
+    (
+        "lj_ffrecord.c",
+        &[
+            (
+                "/* Fallback handler for fast",
+                concat!(include_str!("patches/brief_turn.h"), "/* Fallback handler for fast"),
+            ),
+            ("J->param[JIT_P_minstitch] + REF_BASE)", "J->param[JIT_P_minstitch] + REF_BASE || ends_brief_turn(J))"),
+        ],
+    ),
+    // The rest make `pairs` visit string keys as Lua 5.1 does, and not in another order in each run. Games depend on
+    // the order without knowing it.
     (
         "lj_str.c",
         &[
@@ -39,7 +50,9 @@ const PATCHES: &[(&str, &[(&str, &str)])] = &[
 #[allow(unsafe_code)]
 fn main() {
     println!("cargo:rerun-if-changed=build.rs");
-    println!("cargo:rerun-if-changed={HEAP_FUNCTIONS}");
+    for file in EXTENSIONS {
+        println!("cargo:rerun-if-changed={file}");
+    }
     // LuaJIT's makefile reads TARGET_CFLAGS and Microsoft's compiler reads CL.
     for variable in ["TARGET_CFLAGS", "CL"] {
         let inherited = env::var(variable).unwrap_or_default();
@@ -57,7 +70,7 @@ fn build_patched_files() {
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
     let sources = out.join("luajit-build/src");
     let mut build = cc::Build::new();
-    build.file(HEAP_FUNCTIONS);
+    build.files(EXTENSIONS);
     for (name, edits) in PATCHES {
         let mut text = fs::read_to_string(sources.join(name)).expect("luajit_src leaves its sources behind");
         for (stock, ours) in *edits {

@@ -1,9 +1,32 @@
 //! mlua, linked to the LuaJIT that `build.rs` makes.
 
+use std::ffi::{c_int, c_void};
+
 pub use mlua;
+use mlua::ffi::lua_State;
 
 #[allow(unsafe_code)]
 unsafe extern "C-unwind" {
     /// Pushes a table of the functions in `heap.c`. The stack needs room for three values.
-    pub fn moai_push_heap_functions(lua: *mut mlua::ffi::lua_State);
+    pub fn moai_push_heap_functions(lua: *mut lua_State);
+
+    /// Resumes a thread that has yielded, and returns its status. Any other gives -1, and is left as it is.
+    pub fn moai_resume_with_number(thread: *mut lua_State, number: f64) -> c_int;
+}
+
+// These name a table by what `lua_topointer` gives, and a userdata by its payload. None of them runs the collector or
+// a metamethod. Those that push need room for a value.
+#[allow(unsafe_code)]
+unsafe extern "C-unwind" {
+    pub fn moai_push_entry(lua: *mut lua_State, table: *const c_void, key: c_int);
+    pub fn moai_push_field(lua: *mut lua_State, table: *const c_void, name: *const u8, length: usize);
+    /// Null if the entry is not a userdata.
+    pub fn moai_userdata_at(table: *const c_void, key: c_int) -> *mut c_void;
+    /// Null if the entry is not a table.
+    pub fn moai_table_at(table: *const c_void, key: c_int) -> *const c_void;
+    /// Returns 1 if the entry was nil.
+    pub fn moai_put_userdata(lua: *mut lua_State, table: *const c_void, key: c_int, userdata: *const c_void) -> c_int;
+    pub fn moai_remove_entry(table: *const c_void, key: c_int);
+    pub fn moai_environment(userdata: *const c_void) -> *const c_void;
+    pub fn moai_set_environment(lua: *mut lua_State, userdata: *const c_void, table: *const c_void);
 }

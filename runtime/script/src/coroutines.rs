@@ -3,8 +3,7 @@
 use std::time::{Duration, Instant};
 
 use moai_sim::action::{self, Action};
-use moai_sim::{Id, World};
-use slotmap::SecondaryMap;
+use moai_sim::{Id, Packed, World};
 
 use crate::bind::{Callback, Fallible, Warning};
 use crate::holds::Slot;
@@ -16,7 +15,7 @@ const SLOW_RESUME: Duration = Duration::from_millis(5);
 #[derive(Default)]
 pub(crate) struct Coroutines {
     /// Each is held by its action.
-    threads: SecondaryMap<Id, Thread>,
+    threads: Packed<Thread>,
     /// The action whose thread is running.
     pub(crate) current: Option<Id>,
     /// That action has left the tree during this resume, though it may have come back.
@@ -95,11 +94,17 @@ impl Cx {
         let resumed = unsafe { self.resume_thread(thread, dt) };
         self.coroutines.current = None;
         let is_reported = self.was_broken_into();
-
         let is_abandoned = self.coroutines.threads.get(id) != Some(&thread);
         if let Some(began) = began {
             self.report_if_slow(id, began.elapsed());
         }
+        if is_abandoned || self.coroutines.current_has_stopped || !matches!(resumed, Resumed::Yielded) {
+            self.end_eventful_turn(id, resumed, is_abandoned, is_reported);
+        }
+    }
+
+    #[inline(never)]
+    fn end_eventful_turn(&mut self, id: Id, resumed: Resumed, is_abandoned: bool, is_reported: bool) {
         if is_abandoned {
             self.set_private("abandonedThread", ());
         }

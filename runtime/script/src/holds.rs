@@ -8,7 +8,7 @@ use moai_sim::scene::deck::Deck;
 use moai_sim::{Event, Hold, Id, World};
 use rustc_hash::FxHashMap;
 
-use crate::vm::{Cx, Kind, Local, Push, Registry};
+use crate::vm::{Cx, Kind, Local, Push};
 
 /// Names a Lua value that an object holds, by a negative number.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,14 +56,12 @@ impl Holds {
 impl Cx {
     /// Pushes a value that an object holds.
     pub(crate) fn held(&mut self, owner: Id, slot: impl Into<Slot>) -> Local {
-        let holdings = self.holdings(owner, false);
-        let value = self.get(holdings, slot.into().0);
-        self.keep_only(holdings, value)
+        self.holding(owner, slot.into().0)
     }
 
     pub(crate) fn hold(&mut self, owner: Id, slot: impl Into<Slot>, value: impl Push) {
         self.scope(|cx| {
-            let holdings = cx.holdings(owner, true);
+            let holdings = cx.own_holdings(owner);
             if cx.kind(holdings) == Kind::Table {
                 cx.set(holdings, slot.into().0, value);
             }
@@ -87,12 +85,11 @@ impl Cx {
     fn apply_pending_holds(&mut self) {
         let spare = std::mem::take(&mut self.holds.spare);
         let mut changes = std::mem::replace(&mut self.world.holds, spare);
-        let objects = self.push(Registry::Objects);
         // Retains go first: making a table can start a collection, which must not find a moved object unowned.
         for change in &changes {
             if let Hold::Retain { owner, target } = *change {
                 let is_deck = self.world.get::<Deck>(target).is_some();
-                if !self.add_held_object(objects, owner, target, is_deck) {
+                if !self.add_held_object(owner, target, is_deck) {
                     *self.holds.surplus.entry((owner, target)).or_default() += 1;
                 }
             }
@@ -102,10 +99,9 @@ impl Cx {
             let is_action = self.world.get::<Action>(target).is_some();
             match &mut self.holds.postponed {
                 Some(postponed) if is_action => postponed.push((owner, target)),
-                _ => self.let_go(objects, owner, target),
+                _ => self.let_go(owner, target),
             }
         }
-        self.pop_from(objects);
         self.holds.spare = changes;
     }
 
@@ -114,16 +110,14 @@ impl Cx {
         self.holds.postponed.get_or_insert_default();
         body(self);
         self.apply_holds();
-        let objects = self.push(Registry::Objects);
         for (owner, target) in self.holds.postponed.take().unwrap_or_default() {
-            self.let_go(objects, owner, target);
+            self.let_go(owner, target);
         }
-        self.pop_from(objects);
     }
 
-    fn let_go(&mut self, objects: Local, owner: Id, target: Id) {
+    fn let_go(&mut self, owner: Id, target: Id) {
         match self.holds.surplus.remove(&(owner, target)) {
-            None => self.remove_held_object(objects, owner, target),
+            None => self.remove_held_object(owner, target),
             Some(1) => {}
             Some(surplus) => _ = self.holds.surplus.insert((owner, target), surplus - 1),
         }

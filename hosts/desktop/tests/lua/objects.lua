@@ -108,3 +108,49 @@ t.test("a listener can be read back and cleared, under any number", function()
     t.equal(select("#", timer:getListener(event)), 1)
   end
 end)
+
+t.test("thousands of props that go at once are finalized in order, and leave their successors alone", function()
+  collect()
+  local deck, gone, count = t.box(2, 2):getDeck(), {}, 5000
+  collect()
+  local before = MOAISim.getLuaObjectCount()
+  local function scatter(isDropped)
+    local props = {}
+    for i = 1, count do
+      props[i] = MOAIProp.new()
+      props[i]:setDeck(deck)
+      props[i]:setLoc(i, 0, 0)
+      props[i]:moveLoc(1, 1, 0, 1):stop()
+      if isDropped then props[i]:setFinalizer(function() gone[#gone + 1] = i end) end
+    end
+    return props
+  end
+  local dropped = scatter(true)
+  t.wait()
+  for i = 1, count do dropped[i] = nil end
+  collect()
+  t.equal(MOAISim.getLuaObjectCount(), before)
+  for i = 1, count do t.equal(gone[i], i) end
+
+  local kept = scatter(false)
+  deck:setRect(0, 0, 3, 3)
+  t.wait(2)
+  for i, prop in ipairs(kept) do t.equal({ (prop:getWorldLoc()), (prop:getDims()) }, { i, 3 }) end
+end)
+
+t.test("an ease that a finalizer has kept does not run again, however many went with it", function()
+  local prop, saved = MOAIProp.new(), {}
+  local function drop()
+    local eases, keeper = {}, newproxy(true)
+    for i = 1, 5000 do eases[i] = prop:moveLoc(1, 0, 0, 1):stop() end
+    getmetatable(keeper).__gc = function() saved = eases end
+  end
+  drop()
+  collect()
+  t.equal(#saved, 5000)
+  t.log(function()
+    for _, ease in ipairs(saved) do ease:start() end
+  end)
+  t.wait(3)
+  t.equal(prop:getLoc(), 0)
+end)

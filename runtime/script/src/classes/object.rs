@@ -37,7 +37,7 @@ impl MOAILuaObject {
     /// Returns a new table of the objects that this one keeps alive, each with its number of references.
     #[returns(references)]
     fn getRefTable(cx: &mut Cx, this: AnyObject) -> Table {
-        let (references, holdings) = (cx.new_table(), cx.holdings(this.id, false));
+        let (references, holdings) = (cx.new_table(), cx.own_holdings(this.id));
         cx.for_each_pair(holdings, |cx, _, value| {
             if let Some(target) = cx.id(value) {
                 cx.set(references, value, cx.holds.count(this.id, target));

@@ -6,118 +6,102 @@
 use std::ffi::c_int;
 
 use moai_luajit::mlua::ffi;
+use moai_luajit::{
+    moai_environment, moai_push_entry, moai_put_userdata, moai_remove_entry, moai_set_environment, moai_table_at,
+    moai_userdata_at,
+};
 use moai_sim::Id;
 
 use super::objects::{Handle, slot};
-use super::{Cx, Local, Push, Registry};
+use super::{Cx, Local, Registry};
 
 /// Where an object keeps the table that holds only itself, for others to share.
 const SHARED_HOLDER: c_int = c_int::MIN;
 
 impl Cx {
-    /// Pushes an object's table, which may be written to only if asked `for_writing`. One that has gone gives nil.
+    /// Pushes an object's table, to be written to. One that has gone gives nil.
     #[inline]
-    pub(crate) fn holdings(&mut self, id: Id, for_writing: bool) -> Local {
+    pub(crate) fn own_holdings(&mut self, id: Id) -> Local {
         let object = self.push(id);
         if self.handle(object).is_some() {
             // SAFETY: it is an object's userdata, and there is headroom.
             unsafe {
-                self.push_holdings(object.0, for_writing);
+                self.push_own_holdings(object.0);
                 ffi::lua_replace(self.lua, object.0);
             }
         }
         object
     }
 
-    /// Has `owner` hold `target`, and returns false if it did already. `objects` is [`Registry::Objects`].
-    pub(crate) fn add_held_object(&mut self, objects: Local, owner: Id, target: Id, is_widely_held: bool) -> bool {
-        self.with_userdata(objects, [owner, target], |cx, [owner, target_value]| {
-            // SAFETY: both are objects' userdata, every environment is a table, and there is headroom.
-            unsafe {
-                if is_widely_held && cx.holds_nothing(owner) {
-                    cx.push_shared_holder(target_value, slot(target));
-                    ffi::lua_setfenv(cx.lua, owner);
+    /// Pushes an entry of an object's table.
+    #[inline]
+    pub(crate) fn holding(&mut self, owner: Id, key: i32) -> Local {
+        self.reserve();
+        let Some(owner) = self.payload(owner) else { return self.push(()) };
+        // SAFETY: there is room, the payload is alive, and every environment is a table.
+        unsafe { moai_push_entry(self.lua, moai_environment(owner.as_ptr().cast()), key) };
+        Local(self.top())
+    }
+
+    /// Has `owner` hold `target`, and returns false if it did already.
+    pub(crate) fn add_held_object(&mut self, owner: Id, target: Id, is_widely_held: bool) -> bool {
+        loop {
+            let Some((holder, held)) = self.payload(owner).zip(self.payload(target)) else { return true };
+            // SAFETY: both payloads are alive, since nothing here runs the collector. Every environment is a table.
+            let could_share = unsafe {
+                let (owns_holdings, holder, held) =
+                    (holder.as_ref().owns_holdings, holder.as_ptr().cast(), held.as_ptr().cast());
+                let holdings = moai_environment(holder);
+                if owns_holdings {
+                    return moai_put_userdata(self.lua, holdings, slot(target), held) != 0;
+                }
+                let could_share = is_widely_held && holdings == self.address_of(Registry::Empty);
+                let shared = moai_table_at(moai_environment(held), SHARED_HOLDER);
+                if could_share && !shared.is_null() {
+                    moai_set_environment(self.lua, holder, shared);
                     return true;
                 }
-                cx.push_holdings(owner, true);
-                ffi::lua_rawgeti_(cx.lua, -1, slot(target));
-                let is_new = ffi::lua_isnil(cx.lua, -1) != 0;
-                ffi::lua_pushvalue(cx.lua, target_value);
-                ffi::lua_rawseti_(cx.lua, -3, slot(target));
-                is_new
-            }
-        })
-        .unwrap_or(true)
-    }
-
-    pub(crate) fn remove_held_object(&mut self, objects: Local, owner: Id, target: Id) {
-        self.with_userdata(objects, [owner, target], |cx, [owner, _]| {
-            // SAFETY: it is an object's userdata, every environment is a table, and there is headroom.
+                could_share
+            };
+            self.reserve();
+            let top = self.top();
+            // SAFETY: there is headroom, and both entries are objects' userdata. On the stack, they outlive any
+            // collection that making a table starts.
             unsafe {
-                if (*cx.handle_at(owner)).owns_holdings {
-                    cx.push_holdings(owner, true);
-                    ffi::lua_pushnil(cx.lua);
-                    ffi::lua_rawseti_(cx.lua, -2, slot(target));
+                for id in [owner, target] {
+                    moai_push_entry(self.lua, self.address_of(Registry::Objects), slot(id));
+                }
+                if could_share {
+                    self.add_shared_holder(top + 2, slot(target))
                 } else {
-                    cx.push_holdings(owner, false);
-                    ffi::lua_rawgeti_(cx.lua, -1, slot(target));
-                    if ffi::lua_isnil(cx.lua, -1) == 0 {
-                        Registry::Empty.push_onto(cx);
-                        ffi::lua_setfenv(cx.lua, owner);
-                    }
+                    self.push_own_holdings(top + 1)
                 }
             }
-        });
+            self.truncate(top);
+        }
     }
 
-    /// Calls `body` with the stack positions of two objects, unless one has gone, and pops all that it pushes.
-    #[inline]
-    fn with_userdata<R>(
-        &mut self,
-        objects: Local,
-        ids: [Id; 2],
-        body: impl FnOnce(&mut Self, [c_int; 2]) -> R,
-    ) -> Option<R> {
-        assert!(objects.0 == self.top() && self.kind(objects) == super::Kind::Table);
-        let positions = [objects.0 + 1, objects.0 + 2];
-        let are_alive = ids.iter().zip(positions).all(|(&id, position)| {
-            // SAFETY: it is a table, and pushing it has left headroom.
-            unsafe { ffi::lua_rawgeti_(self.lua, objects.0, slot(id)) };
-            self.id(Local(position)) == Some(id)
-        });
-        let result = are_alive.then(|| body(self, positions));
-        self.truncate(objects.0);
-        result
-    }
-
-    /// # Safety
-    /// `object` is the position of an object's userdata.
-    unsafe fn handle_at(&self, object: c_int) -> *mut Handle {
-        // SAFETY: only reads the value.
-        unsafe { ffi::lua_touserdata(self.lua, object).cast() }
-    }
-
-    /// # Safety
-    /// `object` is the position of an object's userdata, and there is room for two values.
-    unsafe fn holds_nothing(&mut self, object: c_int) -> bool {
-        // SAFETY: as the caller promises.
+    pub(crate) fn remove_held_object(&mut self, owner: Id, target: Id) {
+        let Some((holder, _)) = self.payload(owner).zip(self.payload(target)) else { return };
+        // SAFETY: the payload is alive, since nothing here runs the collector. Every environment is a table.
         unsafe {
-            ffi::lua_getfenv(self.lua, object);
-            Registry::Empty.push_onto(self);
-            let is_empty = ffi::lua_rawequal(self.lua, -1, -2) != 0;
-            ffi::lua_pop(self.lua, 2);
-            is_empty
+            let holdings = moai_environment(holder.as_ptr().cast());
+            if holder.as_ref().owns_holdings {
+                moai_remove_entry(holdings, slot(target));
+            } else if !moai_userdata_at(holdings, slot(target)).is_null() {
+                moai_set_environment(self.lua, holder.as_ptr().cast(), self.address_of(Registry::Empty));
+            }
         }
     }
 
     /// # Safety
     /// `object` is the position of an object's userdata, and there is room for five values.
     #[inline]
-    unsafe fn push_holdings(&mut self, object: c_int, for_writing: bool) {
+    unsafe fn push_own_holdings(&mut self, object: c_int) {
         // SAFETY: as the caller promises. An environment is always a table.
         unsafe {
-            let handle = self.handle_at(object);
-            if for_writing && !(*handle).owns_holdings {
+            let handle = ffi::lua_touserdata(self.lua, object).cast::<Handle>();
+            if !(*handle).owns_holdings {
                 // This may run a finalizer that changes the object, so the old table is only read afterwards.
                 ffi::lua_createtable(self.lua, 0, 2);
                 ffi::lua_getfenv(self.lua, object);
@@ -137,18 +121,14 @@ impl Cx {
 
     /// # Safety
     /// `object` is the position of the userdata in `slot`, and there is room for five values.
-    unsafe fn push_shared_holder(&mut self, object: c_int, slot: c_int) {
+    unsafe fn add_shared_holder(&mut self, object: c_int, slot: c_int) {
         // SAFETY: as the caller promises.
         unsafe {
-            self.push_holdings(object, true);
-            ffi::lua_rawgeti_(self.lua, -1, SHARED_HOLDER);
-            if ffi::lua_istable(self.lua, -1) == 0 {
-                ffi::lua_createtable(self.lua, 0, 1);
-                ffi::lua_pushvalue(self.lua, object);
-                ffi::lua_rawseti_(self.lua, -2, slot);
-                ffi::lua_pushvalue(self.lua, -1);
-                ffi::lua_rawseti_(self.lua, -4, SHARED_HOLDER);
-            }
+            self.push_own_holdings(object);
+            ffi::lua_createtable(self.lua, 0, 1);
+            ffi::lua_pushvalue(self.lua, object);
+            ffi::lua_rawseti_(self.lua, -2, slot);
+            ffi::lua_rawseti_(self.lua, -2, SHARED_HOLDER);
         }
     }
 }

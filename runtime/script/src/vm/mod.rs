@@ -18,7 +18,7 @@ mod objects;
 mod stack;
 mod threads;
 
-use std::ffi::c_int;
+use std::ffi::{c_int, c_void};
 use std::ops::{Deref, DerefMut};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr::NonNull;
@@ -51,7 +51,8 @@ pub(crate) enum Registry {
 /// What a [`Cx`] points to. It has a fixed address until Lua has closed.
 struct Shared {
     state: State,
-    registry: [c_int; Registry::Empty as usize + 1],
+    /// Each [`Registry`] table's reference, and its address, which never changes.
+    registry: [(c_int, *const c_void); Registry::Empty as usize + 1],
     /// An address near the top of the machine's stack when the host called in.
     stack_base: usize,
     /// Where a fast method leaves its results.
@@ -86,6 +87,12 @@ impl DerefMut for Cx {
 }
 
 impl Cx {
+    #[inline]
+    fn address_of(&self, table: Registry) -> *const c_void {
+        // SAFETY: this only copies a field that nothing borrows.
+        unsafe { (*self.shared.as_ptr()).registry[table as usize].1 }
+    }
+
     pub(crate) fn function(&self) -> Option<&'static Function> {
         self.function
     }
@@ -111,7 +118,8 @@ impl Vm {
             ffi::luaL_openlibs(thread);
             let new_table = |_| {
                 ffi::lua_newtable(thread);
-                ffi::luaL_ref(thread, ffi::LUA_REGISTRYINDEX)
+                let address = ffi::lua_topointer(thread, -1);
+                (ffi::luaL_ref(thread, ffi::LUA_REGISTRYINDEX), address)
             };
             (thread, std::array::from_fn(new_table))
         };

@@ -1,8 +1,10 @@
 //! The userdata that stands for an object.
 
 use std::ffi::{c_int, c_void};
+use std::ptr::NonNull;
 
 use moai_luajit::mlua::ffi;
+use moai_luajit::{moai_push_entry, moai_put_userdata, moai_set_environment, moai_userdata_at};
 use moai_sim::Id;
 use slotmap::{Key, KeyData};
 
@@ -83,18 +85,14 @@ impl Cx {
             // No finalizer runs from here on, so none can sweep the object before it is in the weak table.
             let id = self.world.create();
             payload.cast::<Handle>().write(Handle { tag: TAG, owns_holdings: false, key: id.data().as_ffi(), class });
-            Registry::Empty.push_onto(self);
-            ffi::lua_setfenv(self.lua, -2);
+            moai_set_environment(self.lua, payload, self.address_of(Registry::Empty));
+            moai_put_userdata(self.lua, self.address_of(Registry::Objects), slot(id), payload);
 
             Registry::Metatables.push_onto(self);
             class.push_onto(self);
             ffi::lua_rawget_(self.lua, -2);
             ffi::lua_setmetatable(self.lua, -3);
-
-            Registry::Objects.push_onto(self);
-            ffi::lua_pushvalue(self.lua, -3);
-            ffi::lua_rawseti_(self.lua, -2, slot(id));
-            ffi::lua_pop(self.lua, 2);
+            ffi::lua_pop(self.lua, 1);
             (id, Local(self.top()))
         }
     }
@@ -106,27 +104,25 @@ impl Cx {
         if !self.world.contains(id) {
             return ().push_onto(self);
         }
-        Registry::Objects.push_onto(self);
-        // SAFETY: the table is on top, and there is headroom.
+        // SAFETY: there is room, and the table lives as long as the state.
+        unsafe { moai_push_entry(self.lua, self.address_of(Registry::Objects), slot(id)) };
+    }
+
+    /// An object's payload, unless Lua has collected it. It is valid until the collector next runs.
+    #[inline]
+    pub(super) fn payload(&self, id: Id) -> Option<NonNull<Handle>> {
+        // SAFETY: the table lives as long as the state, and every userdata is long enough for `Handle::at`.
         unsafe {
-            ffi::lua_rawgeti_(self.lua, -1, slot(id));
-            ffi::lua_replace(self.lua, -2);
+            let payload = moai_userdata_at(self.address_of(Registry::Objects), slot(id));
+            NonNull::new(payload.cast()).filter(|_| Handle::at(payload).is_some_and(|handle| handle.id() == id))
         }
     }
 
     /// The objects that Lua has collected, and that the world still has.
-    pub(crate) fn collected_objects(&mut self) -> Vec<Id> {
-        self.scope(|cx| {
-            let (objects, lua) = (cx.push(Registry::Objects), cx.lua);
-            // SAFETY: raw reads of a table run no Lua code, and each value is popped again.
-            let is_gone = |id: &Id| unsafe {
-                ffi::lua_rawgeti_(lua, objects.0, slot(*id));
-                let is_gone = ffi::lua_isnil(lua, -1) != 0;
-                ffi::lua_pop(lua, 1);
-                is_gone
-            };
-            cx.world.script_ids().filter(is_gone).collect()
-        })
+    pub(crate) fn collected_objects(&self) -> Vec<Id> {
+        let objects = self.address_of(Registry::Objects);
+        // SAFETY: the table lives as long as the state.
+        self.world.script_ids().filter(|&id| unsafe { moai_userdata_at(objects, slot(id)) }.is_null()).collect()
     }
 
     /// A userdata of no class, long enough for [`Handle::at`].

@@ -70,7 +70,7 @@ impl Push for Registry {
     #[inline]
     fn push_onto(self, cx: &mut Cx) {
         // SAFETY: there is room, and the registry is a table.
-        unsafe { ffi::lua_rawgeti_(cx.lua, ffi::LUA_REGISTRYINDEX, (*cx.shared.as_ptr()).registry[self as usize]) };
+        unsafe { ffi::lua_rawgeti_(cx.lua, ffi::LUA_REGISTRYINDEX, (*cx.shared.as_ptr()).registry[self as usize].0) };
     }
 }
 
@@ -257,9 +257,12 @@ impl Cx {
 
     /// Pushes a value that the built-in Lua files export, or that the runtime has stored.
     pub(crate) fn private(&mut self, name: &str) -> Local {
-        let private = self.push(Registry::Private);
-        let value = self.get(private, name);
-        self.keep_only(private, value)
+        self.reserve();
+        // SAFETY: there is room, and the table lives as long as the state.
+        unsafe {
+            moai_luajit::moai_push_field(self.lua, self.address_of(Registry::Private), name.as_ptr(), name.len())
+        };
+        Local(self.top())
     }
 
     pub(crate) fn set_private(&mut self, name: &str, value: impl Push) {

@@ -7,6 +7,8 @@ use moai_luajit::mlua::ffi;
 
 use super::{Cx, Local};
 
+const NOT_YIELDED: c_int = -1;
+
 /// A thread that is known by its address, because looking it up would double the cost of resuming it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Thread {
@@ -57,17 +59,15 @@ impl Cx {
         let lua = thread.address.as_ptr();
         // SAFETY: the thread is alive. One that has yielded has room for a result, and resuming is protected.
         unsafe {
-            let argument_count = match ffi::lua_status(lua) {
-                ffi::LUA_YIELD => {
-                    ffi::lua_settop(lua, 0);
-                    ffi::lua_pushnumber(lua, dt.into());
-                    1
+            let status = match moai_luajit::moai_resume_with_number(lua, dt.into()) {
+                NOT_YIELDED if ffi::lua_status(lua) == ffi::LUA_OK && ffi::lua_gettop(lua) > 0 => {
+                    ffi::lua_resume_(lua, ffi::lua_gettop(lua) - 1)
                 }
-                ffi::LUA_OK if ffi::lua_gettop(lua) > 0 => ffi::lua_gettop(lua) - 1,
                 // A script has resumed it to its end.
-                _ => return Resumed::Returned,
+                NOT_YIELDED => return Resumed::Returned,
+                status => status,
             };
-            match ffi::lua_resume_(lua, argument_count) {
+            match status {
                 ffi::LUA_YIELD => Resumed::Yielded,
                 ffi::LUA_OK => Resumed::Returned,
                 _ => {
