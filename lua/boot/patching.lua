@@ -110,7 +110,12 @@ end
 ---@field inherited? table<integer, integer>
 ---@field keys? table<integer, string>
 
--- All closures with one mark have the same upvalues, so the first serves as the model.
+-- Closures that the game cannot reach, but that a walk of the heap finds until they are collected: templates, those
+-- that have been replaced, and successors that have not been put in place.
+---@type table<function, true?>
+local unused = setmetatable({}, { __mode = "k" })
+
+-- All closures in use with one mark have the same upvalues, so the first serves as the model.
 ---@param replacement moai.Replacement
 ---@param model function
 ---@return string? lost
@@ -141,15 +146,15 @@ local function makeSuccessors(replaced, deleted)
   for _, old in ipairs(heap.closures(wanted)) do
     local mark = heap.mark(old)
     local replacement, name, run = replaced[mark], getupvalue(old, 1)
-    if not replacement then return nil, format("%s has gone, and is still in use", deleted[mark]) end
     -- A copy made with `string.dump` belongs to no run.
-    if old ~= replacement.template and (run or not name) then
+    if not unused[old] and (run or not name) then
+      if not replacement then return nil, format("%s has gone, and is still in use", deleted[mark]) end
       local lost = not replacement.keys and wire(replacement, old)
       if lost then return nil, format("%s now uses %s, which was not kept for it", replacement.name, lost) end
       local new = heap.clone(replacement.template, old, replacement.inherited)
       for number, key in pairs(replacement.keys) do upvaluejoin(new, number, keeperOf(run, key), 1) end
       heap.thaw(new)
-      successors[old] = new
+      successors[old], unused[new] = new, true
     end
   end
   return successors
@@ -160,11 +165,10 @@ end
 ---@param successors table<function, function>
 ---@return string? obstacle
 local function findLateUse(replaced, successors)
-  local known, suspended = {}, heap.suspended()
-  for old, new in pairs(successors) do known[old], known[new] = true, true end
+  local suspended = heap.suspended()
   for _, closure in ipairs(heap.closures(replaced)) do
     local mark = heap.mark(closure)
-    if suspended[mark] or not (known[closure] or closure == replaced[mark].template) then
+    if suspended[mark] or not (successors[closure] or unused[closure]) then
       return format("%s has changed, and a new module uses it as it loads", replaced[mark].name)
     end
   end
@@ -250,6 +254,8 @@ function private.applyPatch(files, assignments, canRestart)
     local chunk, problem = rawLoad(file.source, file.name)
     if not chunk then return format("it is at a limit of Lua's (%s)", problem) end
     local templates = heap.templates(chunk)
+    unused[chunk] = true
+    for _, template in pairs(templates) do unused[template] = true end
     for mark in pairs(file.kept) do twins[mark] = templates[mark] end
     for mark, name in pairs(file.deleted) do deleted[mark] = name end
     for mark, replacement in pairs(file.replaced) do
@@ -288,6 +294,7 @@ function private.applyPatch(files, assignments, canRestart)
       rawset(holder, old, nil)
     end
   end
+  for old, new in pairs(successors) do unused[old], unused[new] = true, nil end
   return nil, caveat
 end
 

@@ -18,9 +18,16 @@
 #include "lj_state.h"
 #include "lj_tab.h"
 
+/* The list runs from new objects to old ones, which mostly lie at lower addresses. A walk waits for memory. */
+#ifdef __GNUC__
+#define fetch_ahead(o) __builtin_prefetch((const void *)((uintptr_t)(o) - 4096))
+#else
+#define fetch_ahead(o) ((void)0)
+#endif
+
 /* A dead object may refer to some that have been freed. */
 #define each_object(L, o) \
-  for (o = gcref(G(L)->gc.root); o; o = gcnext(o)) \
+  for (o = gcref(G(L)->gc.root); o; fetch_ahead(o), o = gcnext(o)) \
     if (!isdead(G(L), o))
 
 #define is_a(o, type) ((o)->gch.gct == (uint8_t)~(type))

@@ -194,3 +194,20 @@ fn a_local_of_a_coroutine_that_has_failed_gets_the_new_function() {
     let mut game = Watched::script(source, "1");
     game.patch(&[("return 1", "return 2")], "2");
 }
+
+#[test]
+fn closures_that_have_been_replaced_are_left_out_of_later_patches() {
+    let source = r#"
+        local function make(a, b) return function() return a, b, "v0" end end
+        local made
+        function probe()
+          collectgarbage "stop"
+          made, base = made or make("a", "b"), base or collectgarbage "count"
+          return collectgarbage "count" - base < 8000, made()
+        end"#;
+    let mut game = Watched::script(source, "true a b v0");
+    game.patch(&[("return a, b", "return b, a")], "true b a v0");
+    for version in 1..=18 {
+        game.patch(&[(&format!("v{}", version - 1), &format!("v{version}"))], &format!("true b a v{version}"));
+    }
+}
