@@ -3,8 +3,7 @@
 use std::path::{self, Path, PathBuf};
 use std::{fs, io};
 
-use moai_assets::Vfs;
-use moai_script::is_windows_device;
+use moai_assets::{Vfs, is_windows_device};
 use serde::{Deserialize, Deserializer, de};
 
 use crate::texture_settings::TextureSettings;

@@ -41,7 +41,6 @@ pub use network::{
 };
 pub use reload::CodeReload;
 pub use runtime::{Options, Runtime};
-pub use save_files::is_windows_device;
 pub use state::{UserFolders, Window};
 pub use syntax::SyntaxChecker;
 pub use tools::{ErrorReport, Excerpt, Part, Problem, Readings, is_unfinished_lua};

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use moai_assets::is_windows_device;
 use moai_data::json::{self, Map, Style, Value};
 use rustc_hash::FxHashSet;
 
@@ -138,12 +139,4 @@ fn is_portable(name: &str) -> bool {
         && !stem.is_empty()
         && !is_windows_device(stem)
         && !name.contains(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c))
-}
-
-/// No file or folder there can have such a name, with any extension.
-pub fn is_windows_device(name: &str) -> bool {
-    matches!(
-        name.to_ascii_lowercase().as_bytes(),
-        b"con" | b"prn" | b"aux" | b"nul" | [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']
-    )
 }

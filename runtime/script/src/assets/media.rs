@@ -3,15 +3,15 @@
 use std::fs;
 use std::path::Path;
 
-use moai_assets::Image;
 use moai_assets::compressed::Whereabouts;
 use moai_assets::image::{LoadOptions, is_cut_short};
+use moai_assets::{Image, real_path};
 use moai_audio::Samples;
 use moai_render::Texture;
 use moai_sim::{Id, World};
 use moai_text::{BmFont, Face, Font, GlyphCache, Reader, Sheet};
 
-use super::tracking::{Origins, real_path};
+use super::tracking::Origins;
 use super::{AssetKind, Change, Origin};
 use crate::classes::font::PAGE_OPTIONS;
 use crate::classes::untz_sound::SoundNode;

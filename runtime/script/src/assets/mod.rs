@@ -63,7 +63,7 @@ impl Change {
 
 impl Cx {
     pub(crate) fn reload_asset(&mut self, path: &Path) -> AssetReload {
-        let path = tracking::real_path(path);
+        let path = moai_assets::real_path(path);
         let changes = match self.prepare_changes(&path) {
             Ok(changes) => changes,
             Err(cause) => return AssetReload::Failed(cause),

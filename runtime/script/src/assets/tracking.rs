@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use moai_assets::image::LoadOptions;
+use moai_assets::real_path;
 use moai_render::shader::Compiler;
 use moai_sim::{Id, Part};
 
@@ -57,14 +58,6 @@ impl Origin {
 pub(super) struct Origins(pub(super) Vec<(PathBuf, Origin)>);
 
 impl Part for Origins {}
-
-/// One spelling for all the ways to a file, which need not exist.
-pub(super) fn real_path(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| match (path.parent(), path.file_name()) {
-        (Some(folder), Some(name)) => real_path(folder).join(name),
-        _ => path.into(),
-    })
-}
 
 impl Cx {
     /// An entry of an archive has none: the archive's own file stands for it.

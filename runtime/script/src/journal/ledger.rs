@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use moai_assets::Overseer;
+use moai_assets::{Overseer, real_path};
 
 use super::shadow::{Content, MAX_FILE_BYTES, Shadow, walk};
 
@@ -32,15 +32,6 @@ pub(super) struct Ledger {
     accounts: Mutex<Accounts>,
 }
 
-/// The one name that a file has, however it was reached. It need not exist.
-fn without_links(path: &Path) -> PathBuf {
-    let resolved = path.ancestors().find_map(|start| {
-        let (resolved, rest) = (start.canonicalize().ok()?, path.strip_prefix(start).ok()?);
-        Some(resolved.components().chain(rest.components()).collect())
-    });
-    resolved.unwrap_or_else(|| path.into())
-}
-
 impl Ledger {
     pub(super) fn new(usage: Arc<Mutex<Usage>>, originals: BTreeMap<PathBuf, Arc<Content>>) -> Self {
         let original_bytes = originals.values().map(|content| size(content)).sum();
@@ -56,11 +47,11 @@ impl Ledger {
     }
 
     pub(super) fn has_read(&self, path: &Path) -> bool {
-        self.usage().read.contains(&without_links(path))
+        self.usage().read.contains(&real_path(path))
     }
 
     pub(super) fn has_written(&self, path: &Path) -> bool {
-        let (path, usage) = (without_links(path), self.usage());
+        let (path, usage) = (real_path(path), self.usage());
         path.ancestors().any(|path| usage.written.contains(path))
     }
 
@@ -110,13 +101,13 @@ impl Overseer for Ledger {
     }
 
     fn before_reading(&self, path: &Path) {
-        self.usage().read.insert(without_links(path));
+        self.usage().read.insert(real_path(path));
     }
 
     fn before_changing(&self, path: &Path) {
         let mut accounts = self.accounts();
         if accounts.shadow.is_none() {
-            self.usage().written.insert(without_links(path));
+            self.usage().written.insert(real_path(path));
         }
         accounts.preserve(path);
     }

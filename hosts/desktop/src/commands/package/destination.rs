@@ -85,7 +85,7 @@ pub(super) fn file_name(game: &str) -> String {
         name.pop();
     }
     let name = name.trim_matches(['.', ' ']);
-    let is_taken = name.is_empty() || moai_script::is_windows_device(name.split('.').next().unwrap_or(name));
+    let is_taken = name.is_empty() || moai_assets::is_windows_device(name.split('.').next().unwrap_or(name));
     if is_taken { format!("Game {name}").trim_end().into() } else { name.into() }
 }
 
