@@ -82,14 +82,11 @@ impl Outside {
     }
 
     fn expect(&mut self, name: &str, interest: Interest) {
-        let Some(ledger) = self.files.ledger.clone() else { return };
+        let Some(ledger) = self.files.ledger.clone().filter(|_| self.journal.is_exact()) else { return };
         let path = self.vfs.absolute(&self.vfs.spell(name).path);
         // A file that is looked for in vain matters too, when it appears.
         if interest != Interest::Existence {
             ledger.before_reading(&path);
-        }
-        if !self.journal.is_exact() {
-            return;
         }
         // The game may have been moved since, and its absolute names with it.
         let subject = path.file_name().unwrap_or_default().to_string_lossy();

@@ -8,13 +8,8 @@ use moai_assets::{Overseer, real_path};
 
 use super::shadow::{Content, MAX_FILE_BYTES, Shadow, walk};
 
-/// What all the runs of a process have done. Its paths have no links in them.
-#[derive(Default)]
-pub(super) struct Usage {
-    read: BTreeSet<PathBuf>,
-    /// With all that is under them.
-    written: BTreeSet<PathBuf>,
-}
+/// The real paths that all the runs of a process have changed, with all that is under them.
+type Written = Arc<Mutex<BTreeSet<PathBuf>>>;
 
 #[derive(Default)]
 pub(super) struct Accounts {
@@ -23,36 +18,43 @@ pub(super) struct Accounts {
     /// The originals that a recording has yet to be given.
     pub(super) unrecorded: Vec<PathBuf>,
     original_bytes: u64,
+    /// Real paths. Only a recording keeps them, to tell which originals it needs.
+    read: Option<BTreeSet<PathBuf>>,
     pub(super) shadow: Option<Shadow>,
 }
 
 #[derive(Default)]
 pub(super) struct Ledger {
-    pub(super) usage: Arc<Mutex<Usage>>,
+    pub(super) written: Written,
     accounts: Mutex<Accounts>,
 }
 
 impl Ledger {
-    pub(super) fn new(usage: Arc<Mutex<Usage>>, originals: BTreeMap<PathBuf, Arc<Content>>) -> Self {
+    pub(super) fn new(written: Written, originals: BTreeMap<PathBuf, Arc<Content>>) -> Self {
         let original_bytes = originals.values().map(|content| size(content)).sum();
-        Self { usage, accounts: Mutex::new(Accounts { originals, original_bytes, ..Accounts::default() }) }
+        Self { written, accounts: Mutex::new(Accounts { originals, original_bytes, ..Accounts::default() }) }
+    }
+
+    pub(super) fn for_recording() -> Self {
+        let accounts = Accounts { read: Some(BTreeSet::new()), ..Accounts::default() };
+        Self { accounts: Mutex::new(accounts), ..Self::default() }
     }
 
     pub(super) fn accounts(&self) -> MutexGuard<'_, Accounts> {
         self.accounts.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn usage(&self) -> MutexGuard<'_, Usage> {
-        self.usage.lock().unwrap_or_else(PoisonError::into_inner)
+    fn written(&self) -> MutexGuard<'_, BTreeSet<PathBuf>> {
+        self.written.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(super) fn has_read(&self, path: &Path) -> bool {
-        self.usage().read.contains(&real_path(path))
+        self.accounts().read.as_ref().is_some_and(|read| read.contains(&real_path(path)))
     }
 
     pub(super) fn has_written(&self, path: &Path) -> bool {
-        let (path, usage) = (real_path(path), self.usage());
-        path.ancestors().any(|path| usage.written.contains(path))
+        let (path, written) = (real_path(path), self.written());
+        path.ancestors().any(|path| written.contains(path))
     }
 
     /// From now on the game sees the disk as it was at the start, and changes only a shadow of it.
@@ -101,13 +103,15 @@ impl Overseer for Ledger {
     }
 
     fn before_reading(&self, path: &Path) {
-        self.usage().read.insert(real_path(path));
+        if let Some(read) = &mut self.accounts().read {
+            read.insert(real_path(path));
+        }
     }
 
     fn before_changing(&self, path: &Path) {
         let mut accounts = self.accounts();
         if accounts.shadow.is_none() {
-            self.usage().written.insert(real_path(path));
+            self.written().insert(real_path(path));
         }
         accounts.preserve(path);
     }

@@ -128,7 +128,7 @@ impl Runtime {
         let header = Header::new(options, command_line);
         let stream = begin_file(file, &header).map_err(|cause| format!("cannot write the recording: {cause}"))?;
         let mode = Mode::Writing(Scribe::File(Box::new(stream), Vec::new()));
-        Self::within(options, Outside::journalled(options, header, true, mode, Ledger::default()))
+        Self::within(options, Outside::journalled(options, header, true, mode, Ledger::for_recording()))
     }
 
     /// A game that takes its seed, clocks, input and data from a recording, and leaves the disk as it is. The host

@@ -50,13 +50,8 @@ impl Runtime {
         self.vm.state().outside.files.ledger.as_deref()
     }
 
-    /// Under [`Options::watch`], whether the game has read a file in any way, or tried to open it, since the process
-    /// began. The path is absolute, and may lead through links.
-    pub fn has_read(&self, path: &Path) -> bool {
-        self.ledger().is_some_and(|ledger| ledger.has_read(path))
-    }
-
-    /// The same for writing, renaming and deleting. It is true from just before the change.
+    /// Under [`Options::watch`], whether the game has written, renamed or deleted a file since the process began, or is
+    /// about to. The path is absolute, and may lead through links.
     pub fn has_written(&self, path: &Path) -> bool {
         self.ledger().is_some_and(|ledger| ledger.has_written(path))
     }
@@ -75,17 +70,17 @@ impl Runtime {
     /// nothing else but new warnings, and leaves the disk as it is.
     pub fn successor(&mut self, options: &Options, catches_up: bool) -> Result<Self, String> {
         self.vm.enter(|cx| cx.flush_files());
-        let usage = self.ledger().map(|ledger| Arc::clone(&ledger.usage)).unwrap_or_default();
+        let written = self.ledger().map(|ledger| Arc::clone(&ledger.written)).unwrap_or_default();
         let outside = match self.ledger().filter(|_| catches_up) {
             Some(old) => {
                 let history = self.journal().history(|bytes| bytes.clone())?;
                 let header = self.journal().book().map(|book| book.header.clone()).unwrap_or_default();
-                let ledger = Ledger::new(usage, old.accounts().originals.clone());
+                let ledger = Ledger::new(written, old.accounts().originals.clone());
                 ledger.cast(Shadow::new(false).map_err(|cause| format!("cannot make a temporary folder: {cause}"))?);
                 let mode = Mode::Playing(Player::new(Reader::new(Cursor::new(history))));
                 Outside::journalled(options, header, false, mode, ledger)
             }
-            None => Outside::watched_with(options, Ledger::new(usage, Default::default())),
+            None => Outside::watched_with(options, Ledger::new(written, Default::default())),
         };
         let mut successor = Self::within(options, outside)?;
         successor.vm.enter(|cx| {
