@@ -1,7 +1,7 @@
 -- Sends every way of loading code through the Lua 5.1 rewrite and the game's file system.
 local native, private = ...
 
-local error, pcall, rawLoad, type = error, pcall, load, type
+local error, pcall, rawLoad, type = error, pcall, private.rawLoad, type
 local concat, format, gmatch, gsub, find = table.concat, string.format, string.gmatch, string.gsub, string.find
 local package = package
 
@@ -125,6 +125,6 @@ function private.preload(name, source, chunkName)
   end
 end
 
-private.loadfile, private.compile, private.rawLoad = loadFile, compile, rawLoad
+private.loadfile, private.compile = loadFile, compile
 ---@param code string
 function private.loadCommand(code) return compile(code, "=(command line)") end

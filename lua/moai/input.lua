@@ -7,7 +7,7 @@ local abs, concat, format, min, sort = math.abs, table.concat, string.format, ma
 ---@param name string
 ---@return any
 local function runPart(name, ...)
-  return assert(loadstring(native.part(name), "=[moai-host] " .. name .. ".lua"))(...)
+  return assert(private.rawLoad(native.part(name .. ".lua"), "=[moai-host] " .. name .. ".lua"))(...)
 end
 
 local handlers, switches = runPart("handlers", native), runPart("switches", native)

@@ -6,14 +6,10 @@ use moai_sim::controls::{Device, Gesture, Notice, PadControl, Progress, key_name
 use moai_sim::input::{InputEvent, MouseButton};
 
 use crate::bind::prelude::*;
+use crate::boot::{BuiltIn, built_in};
 
-macro_rules! parts {
-    ($($name:literal),*) => {
-        [$(($name, include_str!(concat!("../../../lua/input/", $name, ".lua")))),*]
-    };
-}
-
-const PARTS: [(&str, &str); 5] = parts!("actions", "bindings", "handlers", "news", "switches");
+const PARTS: &[BuiltIn] =
+    &built_in!("input": "actions.lua", "bindings.lua", "handlers.lua", "news.lua", "switches.lua");
 
 pub(crate) fn export_natives(cx: &mut Cx) {
     cx.export_natives::<InputNative>("inputNative");
@@ -24,7 +20,7 @@ pub(crate) fn export_natives(cx: &mut Cx) {
 impl InputNative {
     /// The text of one of the module's other files, which most games never need to compile.
     fn part(_cx: &mut Cx, name: String) -> Option<&'static str> {
-        PARTS.into_iter().find(|&(candidate, _)| candidate == name).map(|(_, text)| text)
+        PARTS.iter().find(|part| part.name == name).map(|part| part.source)
     }
 
     /// Begins the calls of the functions in `inputNews`.

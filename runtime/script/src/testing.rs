@@ -5,31 +5,19 @@ use moai_sim::scene::{Layer, Partition, Prop};
 use moai_text::TextBox;
 
 use crate::bind::prelude::*;
-use crate::boot::BUILT_IN_PREFIX;
+use crate::boot::{BuiltIn, built_in};
 use crate::vm::Registry;
 use crate::{Runtime, plain_data};
 
-macro_rules! files {
-    ($($name:literal),*) => {
-        [$(($name, include_str!(concat!("../../../lua/testing/", $name)))),*]
-    };
-}
-
 /// Each is called with the private table.
-const FILES: [(&str, &str); 4] = files!("values.lua", "failures.lua", "parcels.lua", "driver.lua");
+const FILES: &[BuiltIn] = &built_in!("testing": "values.lua", "failures.lua", "parcels.lua", "driver.lua");
 
 impl Runtime {
     /// Makes `moai.test` work. A failure is reported as a script error.
     pub fn prepare_for_tests(&mut self) {
         self.vm.enter(|cx| {
             cx.export_natives::<TestNative>("testNative");
-            let globals = cx.globals();
-            let compile = cx.get(globals, "loadstring");
-            FILES.iter().try_for_each(|&(name, source)| {
-                let chunk_name = format!("={BUILT_IN_PREFIX} {name}");
-                let [chunk] = cx.call(compile, |cx| _ = (cx.push(source), cx.push(chunk_name)))?;
-                cx.call::<0>(chunk, |cx| _ = cx.push(Registry::Private)).map(drop)
-            })
+            FILES.iter().try_for_each(|&file| cx.run_built_in(file, |cx| _ = cx.push(Registry::Private)))
         });
     }
 

@@ -6,25 +6,15 @@ use serde::{Deserialize, Serialize};
 
 use super::{Clock, Source};
 use crate::bind::prelude::*;
-use crate::boot::BUILT_IN_PREFIX;
+use crate::boot::built_in;
 use crate::vm::{Push, Registry};
-
-const JOURNAL: (&str, &str) = ("journal.lua", include_str!("../../../../lua/boot/journal.lua"));
-const COLLECTOR: (&str, &str) = ("paced_collector.lua", include_str!("../../../../lua/boot/paced_collector.lua"));
 
 /// If there is a journal, wraps Lua's own library, before the other built-in files build on it.
 pub(crate) fn install(cx: &mut Cx) -> Option<()> {
-    let journal = &cx.outside.journal;
-    let files = [journal.0.is_some().then_some(JOURNAL), journal.is_exact().then_some(COLLECTOR)];
-    files.into_iter().flatten().try_for_each(|(name, source)| {
-        let (globals, natives) = (cx.globals(), cx.new_table());
-        for function in JournalNative::class().functions {
-            let closure = cx.push_function(function);
-            cx.set(natives, function.name, closure);
-        }
-        let load = cx.get(globals, "loadstring");
-        let [chunk] = cx.call(load, |cx| _ = (cx.push(source), cx.push(format!("={BUILT_IN_PREFIX} {name}"))))?;
-        cx.call::<0>(chunk, |cx| _ = (cx.push(natives), cx.push(Registry::Private))).map(drop)
+    let [journal, collector] = built_in!("boot": "journal.lua", "paced_collector.lua");
+    let files = [cx.outside.journal.0.is_some().then_some(journal), cx.outside.journal.is_exact().then_some(collector)];
+    files.into_iter().flatten().try_for_each(|file| {
+        cx.run_built_in(file, |cx| _ = (cx.natives::<JournalNative>(), cx.push(Registry::Private)))
     })
 }
 

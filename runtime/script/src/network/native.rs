@@ -16,11 +16,8 @@ use crate::classes::coroutine::MOAICoroutine;
 
 /// Leaves these functions where the built-in Lua files find them.
 pub(crate) fn export_natives(cx: &mut Cx) {
-    for (name, class) in [("networkNative", NetworkNative::class()), ("replicationNative", ReplicationNative::class())]
-    {
-        let natives = cx.table_of(class.functions.iter().map(|function| (function.name, function)), Cx::push_function);
-        cx.set_private(name, natives);
-    }
+    cx.export_natives::<NetworkNative>("networkNative");
+    cx.export_natives::<ReplicationNative>("replicationNative");
 }
 
 pub(super) fn error(problem: impl ToString) -> Fault {

@@ -1,24 +1,16 @@
 //! What `lua/boot/patching.lua` needs from Rust.
 
 use crate::bind::prelude::*;
-use crate::boot::BUILT_IN_PREFIX;
+use crate::boot::built_in;
 use crate::vm::Registry;
-
-const PATCHING: &str = include_str!("../../../../lua/boot/patching.lua");
 
 /// Does nothing without `--watch`.
 pub(crate) fn install(cx: &mut Cx) -> Option<()> {
     if !cx.assets.is_watched {
         return Some(());
     }
-    let natives = cx.new_table();
-    for function in ReloadNative::class().functions {
-        let closure = cx.push_function(function);
-        cx.set(natives, function.name, closure);
-    }
-    let name = format!("={BUILT_IN_PREFIX} patching.lua");
-    let [chunk] = cx.call_private("rawLoad", |cx| _ = (cx.push(PATCHING), cx.push(name)))?;
-    cx.call(chunk, |cx| _ = (cx.push(natives), cx.push(Registry::Private), cx.push_heap_functions())).map(|[]| ())
+    let [file] = built_in!("boot": "patching.lua");
+    cx.run_built_in(file, |cx| _ = (cx.natives::<ReloadNative>(), cx.push(Registry::Private), cx.push_heap_functions()))
 }
 
 /// Keeps track of the scripts that are loaded.

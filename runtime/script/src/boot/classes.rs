@@ -1,0 +1,73 @@
+//! Makes the Lua tables of the declared classes.
+
+use rustc_hash::FxHashMap;
+
+use crate::bind::prelude::*;
+use crate::vm::Registry;
+
+pub(super) fn install_all(cx: &mut Cx) -> Option<()> {
+    let mut functions = FunctionCache { table: cx.new_table(), positions: FxHashMap::default() };
+    crate::classes::all().try_for_each(|class| cx.scope(|cx| install(cx, class, &mut functions)))
+}
+
+/// One Lua function for each binding, however many classes inherit it.
+struct FunctionCache {
+    table: Local,
+    positions: FxHashMap<*const Function, usize>,
+}
+
+impl FunctionCache {
+    fn push(&mut self, cx: &mut Cx, function: &'static Function) -> Option<Local> {
+        if let Some(&position) = self.positions.get(&std::ptr::from_ref(function)) {
+            return Some(cx.get(self.table, position));
+        }
+        let mut closure = cx.push_function(function);
+        if function.fast.is_some() {
+            [closure] = cx.call_private("makeFast", |cx| {
+                cx.push(closure);
+                cx.push(function.params.iter().map(|param| param.kind.width()).sum::<i32>());
+                cx.push(function.result.width());
+                cx.push_fast_parts(function);
+            })?;
+        }
+        let position = self.positions.len() + 1;
+        self.positions.insert(function, position);
+        cx.set(self.table, position, closure);
+        Some(closure)
+    }
+}
+
+/// As in Moai, each class has its own copy of all that it inherits, so changing one class leaves the others alone.
+fn install(cx: &mut Cx, class: &'static Class, functions: &mut FunctionCache) -> Option<()> {
+    let (table, interface, members) = (cx.new_table(), cx.new_table(), class.members());
+    for (name, value) in members.constants {
+        match value {
+            ConstantValue::Number(number) => cx.set(table, name, number),
+            ConstantValue::Attr(attr) => cx.set(table, name, attr.0),
+            ConstantValue::Text(text) => cx.set(table, name, text),
+        }
+    }
+    for function in members.functions {
+        cx.scope(|cx| {
+            let closure = functions.push(cx, function)?;
+            cx.set(if function.is_method { interface } else { table }, function.name, closure);
+            Some(())
+        })?;
+    }
+    if class.constructor.is_some() {
+        let constructor = cx.push_constructor(class);
+        cx.set(table, "new", constructor);
+    }
+    let [metatable] = cx.call_private("defineClass", |cx| {
+        cx.push(class.name);
+        cx.push(table);
+        cx.push((!class.is_singleton).then_some(interface));
+    })?;
+    let (metatables, globals) = (cx.push(Registry::Metatables), cx.globals());
+    cx.set(metatables, class, metatable);
+    cx.set_private(class.name, table);
+    if !class.is_hidden {
+        cx.set(globals, class.name, table);
+    }
+    Some(())
+}

@@ -1,0 +1,70 @@
+//! Sets a new Lua state up: the built-in Lua files, the classes and the fixtures.
+
+mod built_in;
+mod classes;
+mod native;
+
+use moai_luajit::mlua;
+
+pub(crate) use self::built_in::{BUILT_IN_PREFIX, BuiltIn, built_in};
+use self::native::Native;
+use crate::Options;
+use crate::bind::prelude::*;
+use crate::vm::{Registry, Vm};
+
+pub(crate) const NATIVE_CLASS: &str = Native::NAME;
+
+/// Each is called with the `Native` functions and the private table, which it adds its exports to.
+const FILES: &[BuiltIn] = &built_in!("boot":
+    "fast_paths.lua",
+    "errors.lua",
+    "dialect.lua",
+    "loading.lua",
+    "files.lua",
+    "clocks.lua",
+    "lifetime.lua",
+    "object_model.lua",
+    "network.lua",
+    "inspect.lua",
+    "replication_test.lua",
+    "console.lua"
+);
+
+pub(crate) fn boot(vm: &mut Vm, options: &Options) -> Result<(), String> {
+    let seed = vm.enter(|cx| cx.outside.random.u32(..)).unwrap_or_default();
+    prepare_globals(vm.lua(), options, seed).map_err(|error| error.to_string())?;
+    let booted = vm.enter(|cx| {
+        cx.scope(crate::network::export_natives);
+        cx.scope(crate::controls::export_natives);
+        cx.scope(crate::lod::export_natives);
+        crate::save_files::install(cx);
+        cx.scope(crate::tools::export_natives);
+        run_files(cx)?;
+        crate::modules::install(cx)?;
+        crate::reload::install(cx)?;
+        classes::install_all(cx)?;
+        crate::classes::create_fixtures(cx);
+        // As in Moai, what the scripts drop while they load is gone before the first step.
+        cx.collector.is_requested = true;
+        Some(())
+    });
+    booted.flatten().ok_or_else(|| "the built-in Lua code has failed".into())
+}
+
+fn prepare_globals(lua: &mlua::Lua, options: &Options, seed: u32) -> mlua::Result<()> {
+    let globals = lua.globals();
+    globals.set("arg", lua.create_table_from(options.arguments.iter().map(String::as_str).enumerate())?)?;
+    globals.get::<mlua::Table>("math")?.get::<mlua::Function>("randomseed")?.call::<()>(seed)?;
+    // Output must appear as it is printed, even through a pipe.
+    lua.load("io.stdout:setvbuf('line')").exec()
+}
+
+fn run_files(cx: &mut Cx) -> Option<()> {
+    let (globals, native) = (cx.globals(), cx.natives::<Native>());
+    let (load, to_string) = (cx.get(globals, "load"), cx.get(globals, "tostring"));
+    cx.set_private("rawLoad", load);
+    cx.set_private("describeError", to_string);
+    cx.set_private("objects", Registry::Objects);
+    crate::journal::install(cx)?;
+    FILES.iter().try_for_each(|&file| cx.run_built_in(file, |cx| _ = (cx.push(native), cx.push(Registry::Private))))
+}

@@ -1,0 +1,97 @@
+//! What the files of `lua/boot` need from Rust.
+
+use crate::bind::prelude::*;
+
+/// The runtime, below the built-in Lua files.
+#[class(hidden, singleton)]
+impl Native {
+    /// Rewrites Lua 5.1 source for LuaJIT, or gives nil and the reason why it cannot be loaded.
+    fn adapt(_cx: &mut Cx, source: Bytes) -> (OrNil<Bytes>, Option<&'static str>) {
+        let adapted = crate::dialect::adapt(source.0);
+        let problem = adapted.as_ref().err().copied();
+        (OrNil(adapted.ok().map(Bytes)), problem)
+    }
+
+    /// The true name of a file or folder, if there is one.
+    fn locate(cx: &mut Cx, name: String) -> Fallible<Option<String>> {
+        Ok(cx.locate(&name)?.map(|located| located.path.to_string_lossy().into_owned()))
+    }
+
+    /// Whether the game is a pak, and this true name is that of a file on the disk.
+    fn isBesidePak(cx: &mut Cx, name: String) -> bool {
+        cx.outside.vfs.is_beside_pak(name.as_ref())
+    }
+
+    /// The path to use for a name, which is corrected if it exists or is to be made, and whether it is on the disk.
+    /// The mode is that of `io.open`.
+    fn resolve(cx: &mut Cx, name: Bytes, mode: String) -> Fallible<(Bytes, bool)> {
+        let Ok(text) = str::from_utf8(&name.0) else { return Ok((name, true)) };
+        let (creates, changes) = (!mode.starts_with('r'), mode.contains(['w', 'a', '+']));
+        if !creates || mode.starts_with('a') && mode.contains('+') {
+            cx.outside.expect_data(text);
+            cx.note_read(text);
+        }
+        let path =
+            if creates { cx.destination(text)? } else { cx.locate(text)?.map_or(text.into(), |found| found.path) };
+        let on_disk = if changes { cx.outside.vfs.to_change(&path) } else { cx.outside.vfs.on_disk(&path) }.ok();
+        let is_on_disk = on_disk.is_some();
+        Ok((Bytes(on_disk.unwrap_or(path).into_os_string().into_encoded_bytes()), is_on_disk))
+    }
+
+    /// The path to use for a new name that must keep its own spelling.
+    fn respell(cx: &mut Cx, name: Bytes) -> Bytes {
+        let path = str::from_utf8(&name.0).ok().and_then(|name| cx.outside.vfs.to_change(name.as_ref()).ok());
+        path.map_or(name, |path| Bytes(path.into_os_string().into_encoded_bytes()))
+    }
+
+    /// Seconds since 1970.
+    fn unixTime(cx: &mut Cx) -> f64 {
+        cx.outside.unix_time()
+    }
+
+    /// Waits, unless the time is negative or not finite.
+    fn sleep(cx: &mut Cx, seconds: f64) {
+        cx.outside.sleep(std::time::Duration::try_from_secs_f64(seconds).unwrap_or_default());
+    }
+
+    /// A file's contents, or nil and the reason.
+    fn read(cx: &mut Cx, name: String) -> Fallible<(OrNil<Bytes>, Option<String>)> {
+        cx.outside.expect_source(&name);
+        let Some(located) = cx.locate(&name)? else {
+            return Ok((OrNil(None), Some("No such file or directory".into())));
+        };
+        Ok(match cx.outside.vfs.read(&located) {
+            Ok(bytes) => (OrNil(Some(Bytes(bytes))), None),
+            Err(cause) => (OrNil(None), Some(cause.to_string())),
+        })
+    }
+
+    /// A userdata that the fast paths can safely tell from an object.
+    fn newBlankUserdata(cx: &mut Cx) -> Local {
+        cx.new_blank_userdata()
+    }
+
+    /// Whether a further level of recursion through C could overflow the machine's stack.
+    fn isStackFull(cx: &mut Cx) -> bool {
+        cx.is_machine_stack_full()
+    }
+
+    /// Reports an error as uncaught. The errors that unwind an exit are not.
+    fn reportFinalizerError(cx: &mut Cx, problem: Local) {
+        let text = cx.text(problem).unwrap_or_else(|| "a value that is not a string".into());
+        if cx.exit_status.is_none() {
+            cx.log.error(&format!("in a finalizer: {text}"));
+        }
+    }
+
+    /// Reports that a collection has ended.
+    fn noteCollection(cx: &mut Cx) {
+        cx.collector.has_garbage = true;
+    }
+
+    /// Unwinds all Lua code, and has the host shut down.
+    fn exit(cx: &mut Cx, status: i32) {
+        cx.exit_status = Some(status);
+        cx.set_unwinding(true);
+    }
+}
