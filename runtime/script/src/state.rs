@@ -12,9 +12,9 @@ use crate::coroutines::Coroutines;
 use crate::holds::Holds;
 use crate::jobs::Jobs;
 use crate::log::Log;
+use crate::modules::SaveFiles;
 use crate::network::Network;
 use crate::outside::Outside;
-use crate::save_files::SaveFiles;
 use crate::tools::Tools;
 use crate::vm::Interrupter;
 

@@ -34,11 +34,8 @@ pub(crate) fn boot(vm: &mut Vm, options: &Options) -> Result<(), String> {
     let seed = vm.enter(|cx| cx.outside.random.u32(..)).unwrap_or_default();
     prepare_globals(vm.lua(), options, seed).map_err(|error| error.to_string())?;
     let booted = vm.enter(|cx| {
-        cx.scope(crate::network::export_natives);
-        cx.scope(crate::controls::export_natives);
-        cx.scope(crate::lod::export_natives);
-        crate::save_files::install(cx);
-        cx.scope(crate::tools::export_natives);
+        crate::network::export_natives(cx);
+        crate::tools::export_natives(cx);
         run_files(cx)?;
         crate::modules::install(cx)?;
         crate::reload::install(cx)?;

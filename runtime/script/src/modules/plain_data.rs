@@ -17,7 +17,7 @@ const PAIRS: &str = "$pairs";
 const MAX_EXACT: f64 = (1u64 << 53) as f64;
 
 /// An error says where the fault is, in a value that is called `name`.
-pub(crate) fn to_json(cx: &mut Cx, value: Local, name: &str) -> Result<Value, String> {
+pub(super) fn to_json(cx: &mut Cx, value: Local, name: &str) -> Result<Value, String> {
     let mut encoder = Encoder { outer: Vec::new(), size: 0 };
     encoder.value(cx, value).map_err(|Unfit { path, problem }| format!("{name}{path} {problem}"))
 }
@@ -124,7 +124,7 @@ fn table(mut pairs: Vec<(Value, Value)>) -> Value {
 }
 
 /// Pushes what [`to_json`] was given.
-pub(crate) fn push_json(cx: &mut Cx, value: &Value) -> Result<Local, String> {
+pub(super) fn push_json(cx: &mut Cx, value: &Value) -> Result<Local, String> {
     match value {
         Value::Null => Ok(cx.push(())),
         Value::Bool(flag) => Ok(cx.push(*flag)),

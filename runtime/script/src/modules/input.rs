@@ -11,10 +11,6 @@ use crate::boot::{BuiltIn, built_in};
 const PARTS: &[BuiltIn] =
     &built_in!("input": "actions.lua", "bindings.lua", "handlers.lua", "news.lua", "switches.lua");
 
-pub(crate) fn export_natives(cx: &mut Cx) {
-    cx.export_natives::<InputNative>("inputNative");
-}
-
 /// The input devices, below their Lua module.
 #[class(hidden, singleton)]
 impl InputNative {

@@ -6,8 +6,8 @@ use moai_assets::is_windows_device;
 use moai_data::json::{self, Map, Style, Value};
 use rustc_hash::FxHashSet;
 
+use super::plain_data;
 use crate::bind::prelude::*;
-use crate::plain_data;
 
 const FORMAT: u64 = 1;
 const UNPACKAGED_FOLDER: &str = "Saved";
@@ -21,10 +21,9 @@ pub(crate) struct SaveFiles {
     sound: FxHashSet<String>,
 }
 
-pub(crate) fn install(cx: &mut Cx) {
+pub(super) fn choose_folder(cx: &mut Cx) {
     let documents = cx.user_folders.as_ref().map(|folders| folders.documents.clone());
     cx.save_files.folder = documents.unwrap_or_else(|| cx.outside.vfs.working_folder().join(UNPACKAGED_FOLDER));
-    cx.export_natives::<SaveNative>("saveNative");
 }
 
 /// A result, or nil and the reason why there is none.

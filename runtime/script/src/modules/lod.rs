@@ -7,11 +7,6 @@ use moai_sim::scene::{Layer, Prop};
 use crate::bind::prelude::*;
 use crate::classes::mesh::{MOAIIndexBuffer, MOAIMesh};
 
-/// Leaves these functions where the module finds them.
-pub(crate) fn export_natives(cx: &mut Cx) {
-    cx.export_natives::<LodNative>("lodNative");
-}
-
 /// Levels of detail, below their Lua module.
 #[class(hidden, singleton)]
 impl LodNative {

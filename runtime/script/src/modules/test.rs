@@ -4,10 +4,11 @@ use moai_data::json::Value;
 use moai_sim::scene::{Layer, Partition, Prop};
 use moai_text::TextBox;
 
+use super::plain_data;
+use crate::Runtime;
 use crate::bind::prelude::*;
 use crate::boot::{BuiltIn, built_in};
 use crate::vm::Registry;
-use crate::{Runtime, plain_data};
 
 /// Each is called with the private table.
 const FILES: &[BuiltIn] = &built_in!("testing": "values.lua", "failures.lua", "parcels.lua", "driver.lua");

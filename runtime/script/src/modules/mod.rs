@@ -1,11 +1,20 @@
 //! The `moai.*` modules, which are written in Lua and compiled when a script first requires them.
+//!
+//! The Rust side of each is in a file here, or for the network's and for `moai.graphviz`, in `network` and `tools`.
 
+mod input;
+mod lod;
+mod plain_data;
+mod save;
+mod test;
+
+pub(crate) use self::save::SaveFiles;
 use crate::boot::BUILT_IN_PREFIX;
 use crate::vm::Cx;
 
 macro_rules! modules {
     ($($name:literal),*) => {
-        &[$((concat!("moai.", $name), include_str!(concat!("../../../lua/moai/", $name, ".lua")))),*]
+        &[$((concat!("moai.", $name), include_str!(concat!("../../../../lua/moai/", $name, ".lua")))),*]
     };
 }
 
@@ -14,6 +23,10 @@ pub(crate) const MODULES: &[(&str, &str)] =
     modules!("input", "net", "verbs", "rpc", "replication", "agones", "ecs", "lod", "save", "test", "graphviz");
 
 pub(crate) fn install(cx: &mut Cx) -> Option<()> {
+    cx.export_natives::<input::InputNative>("inputNative");
+    cx.export_natives::<lod::LodNative>("lodNative");
+    cx.export_natives::<save::SaveNative>("saveNative");
+    save::choose_folder(cx);
     MODULES.iter().try_for_each(|&(name, source)| {
         let chunk_name = format!("={BUILT_IN_PREFIX} {name}");
         cx.scope(|cx| cx.call_private("preload", |cx| _ = (cx.push(name), cx.push(source), cx.push(chunk_name))))
