@@ -1,6 +1,6 @@
 -- What the network's modules share: peers, listeners, and the running of handlers.
 local _, private = ...
-local native, describeError = private.networkNative, private.describeError
+local native, describeError, badArgument = private.networkNative, private.describeError, private.arguments.badArgument
 
 local error, ipairs, pairs, tostring, type, xpcall = error, ipairs, pairs, tostring, type, xpcall
 local rawGetmetatable, setmetatable = debug.getmetatable, setmetatable
@@ -14,32 +14,13 @@ private.network = network
 
 -- Arguments
 
----@param name string the function that has been called
----@param position integer
----@param expected string
----@param value any
-function network.badArgument(name, position, expected, value)
-  local actual = type(value) == "string" and #value < 40 and format("%q", value)
-    or type(value) == "number" and tostring(value)
-    or type(value)
-  native.raise(format("bad argument #%d to '%s' (%s expected, got %s)", position, name, expected, actual))
-end
-
----@param name string
----@param position integer
----@param kind type
----@param value any
-function network.check(name, position, kind, value)
-  if type(value) ~= kind then network.badArgument(name, position, kind, value) end
-end
-
 ---@param name string
 ---@param position integer
 ---@param delivery any
 ---@return boolean
 function network.isReliable(name, position, delivery)
   if delivery ~= nil and delivery ~= "reliable" and delivery ~= "unreliable" then
-    network.badArgument(name, position, '"reliable" or "unreliable"', delivery)
+    badArgument(name, position, '"reliable" or "unreliable"', delivery)
   end
   return delivery ~= "unreliable"
 end
@@ -72,7 +53,7 @@ end
 ---@return number key
 ---@return integer id
 function network.checkPeer(name, position, peer)
-  local record = records[peer] or network.badArgument(name, position, "peer", peer)
+  local record = records[peer] or badArgument(name, position, "peer", peer)
   return record.key, record.id
 end
 
@@ -160,27 +141,15 @@ end
 
 -- Listeners
 
--- By event or verb. A list is replaced and never changed, so handlers may come and go while it is being run.
----@type table<string|integer, { handler: function }[]>
+-- By event or verb.
+---@type table<string|integer, moai.Handlers>
 local listeners = setmetatable({}, { __index = function() return {} end })
 network.listeners = listeners
 
 ---@param subject string|integer
 ---@param handler function
 ---@return fun() remove
-function network.listen(subject, handler)
-  local entry = { handler = handler }
-  local function replaceList(addition)
-    local list = {}
-    for _, other in ipairs(listeners[subject]) do
-      if other ~= entry then list[#list + 1] = other end
-    end
-    list[#list + 1] = addition
-    listeners[subject] = list
-  end
-  replaceList(entry)
-  return function() replaceList(nil) end
-end
+function network.listen(subject, handler) return private.handlers.add(listeners, subject, handler) end
 
 local events, admissions, stopping = { waiting = 0 }, { waiting = 0 }, { waiting = 0 }
 

@@ -8,7 +8,7 @@ local ipairs, pairs, format, sort = ipairs, pairs, string.format, table.sort
 ---@field texts string[]
 ---@field bindings moai.input.Binding[]
 ---@field isMuted? boolean it was held when it came into force, and is not pressed until it has been let go
----@field handlers table<string, moai.input.Handlers>
+---@field handlers table<string, moai.Handlers>
 
 ---@class (private) moai.input.State
 ---@field serial integer

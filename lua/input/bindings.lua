@@ -1,5 +1,5 @@
 -- Reads the text of a binding, and works out its value.
-local native, switches = ...
+local native, switches, raise = ...
 
 local ipairs, format, gmatch, lower, match = ipairs, string.format, string.gmatch, string.lower, string.match
 local min, sqrt = math.min, math.sqrt
@@ -47,9 +47,9 @@ end
 ---@param context string begins the message of an error
 ---@return moai.input.Switch
 function bindings.switch(name, pad, context)
-  if SHORTHANDS[name] then native.raise(format("%s: %q has several directions, and one is expected", context, name)) end
+  if SHORTHANDS[name] then raise(format("%s: %q has several directions, and one is expected", context, name)) end
   if not switches.exists(name) then
-    native.raise(format("%s: there is no key, button or gesture %q%s", context, name, suggestion(name)))
+    raise(format("%s: there is no key, button or gesture %q%s", context, name, suggestion(name)))
   end
   if match(name, "^pad:") then native.wantPads(true) end
   return switches.get(name, pad)
@@ -68,7 +68,7 @@ function bindings.parse(text, pad, context)
     binding[#binding + 1] = chord
   end
   if #binding == 3 or #binding > 4 then
-    native.raise(format("%s: %q has %d directions, and a binding has 1, 2 or 4", context, text, #binding))
+    raise(format("%s: %q has %d directions, and a binding has 1, 2 or 4", context, text, #binding))
   end
   return binding
 end

@@ -1,5 +1,5 @@
 local _, private = ...
-local network = private.network
+local network, badArgument, check = private.network, private.arguments.badArgument, private.arguments.check
 
 local LAST_ALLOCATED = "agones.dev/last-allocated"
 
@@ -30,8 +30,8 @@ function agones.gameServer() return gameServer end
 ---@param handler fun(server: moai.agones.GameServer)
 ---@return function remove
 function agones.on(event, handler)
-  if event ~= "allocate" and event ~= "change" then network.badArgument("on", 1, '"allocate" or "change"', event) end
-  network.check("on", 2, "function", handler)
+  if event ~= "allocate" and event ~= "change" then badArgument("on", 1, '"allocate" or "change"', event) end
+  check("on", 2, "function", handler)
   return network.listen("agones " .. event, handler)
 end
 

@@ -1,6 +1,6 @@
 local _, private = ...
-local badArgument, check = private.network.badArgument, private.network.check
-local callHandler = private.inputNative.callHandler
+local badArgument, check = private.arguments.badArgument, private.arguments.check
+local callHandler = private.handlers.call
 local newAction, newCoroutine = private.MOAIAction.new, private.MOAICoroutine.new
 
 local ipairs, pairs, select, setmetatable, type, unpack = ipairs, pairs, select, setmetatable, type, unpack

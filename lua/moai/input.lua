@@ -1,5 +1,6 @@
 local _, private = ...
-local native = private.inputNative
+local native, handlers = private.inputNative, private.handlers
+local badArgument, raise = private.arguments.badArgument, private.arguments.raise
 
 local ipairs, pairs, setmetatable, tostring, type = ipairs, pairs, setmetatable, tostring, type
 local abs, concat, format, min, sort = math.abs, table.concat, string.format, math.min, table.sort
@@ -10,8 +11,8 @@ local function runPart(name, ...)
   return assert(private.rawLoad(native.part(name .. ".lua"), "=[moai-host] " .. name .. ".lua"))(...)
 end
 
-local handlers, switches = runPart("handlers", native), runPart("switches", native)
-local bindings = runPart("bindings", native, switches)
+local switches = runPart("switches", native)
+local bindings = runPart("bindings", native, switches, raise)
 local actions = runPart("actions", switches, bindings, handlers.run)
 
 local DEAD_ZONE, MAX_PAD = 0.15, 255
@@ -28,9 +29,7 @@ local EVENTS = {
 ---@param expected string
 ---@param value any
 local function check(isRight, name, position, expected, value)
-  if isRight then return end
-  local actual = type(value) == "string" and format("%q", value) or type(value) == "number" and value or type(value)
-  native.raise(format("bad argument #%d to '%s' (%s expected, got %s)", position, name, expected, actual))
+  if not isRight then badArgument(name, position, expected, value) end
 end
 
 ---@param pad any
@@ -64,7 +63,7 @@ end
 
 -- Events
 
----@type table<string, moai.input.Handlers>
+---@type table<string, moai.Handlers>
 local listeners = {}
 for _, event in ipairs(EVENTS) do listeners[event] = {} end
 
@@ -82,7 +81,7 @@ local kept = {} -- luacheck: ignore 241
 ---@param sources any
 local function bind(state, name, sources)
   local texts = listOfStrings(sources)
-    or native.raise(format("action %q: a string or a list of strings is expected", name))
+    or raise(format("action %q: a string or a list of strings is expected", name))
   actions.bind(state, name, texts)
 end
 
@@ -90,7 +89,7 @@ end
 ---@param controls any
 ---@return moai.input.State
 local function stateOf(caller, controls)
-  return states[controls] or native.raise(format("'%s' is a method of controls; call it with a colon", caller))
+  return states[controls] or raise(format("'%s' is a method of controls; call it with a colon", caller))
 end
 
 ---@param caller string
@@ -103,7 +102,7 @@ local function actionOf(caller, controls, name)
   local action = state.actions[name]
   if action then return action, state end
   local names = concat(sortedKeys(state.actions), ", ")
-  return native.raise(format("there is no action %q; there are: %s", tostring(name), names))
+  return raise(format("there is no action %q; there are: %s", tostring(name), names))
 end
 
 ---@param caller string

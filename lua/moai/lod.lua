@@ -1,5 +1,5 @@
 local _, private = ...
-local native, badArgument = private.lodNative, private.network.badArgument
+local native, badArgument = private.lodNative, private.arguments.badArgument
 
 ---Levels of detail: simpler meshes that are drawn in place of one that looks small.
 ---@class moai.lod

@@ -1,6 +1,6 @@
 local _, private = ...
-local network = private.network
-local native, check = network.native, network.check
+local network, arguments = private.network, private.arguments
+local native, check, badArgument = network.native, arguments.check, arguments.badArgument
 
 local EVENTS = { start = true, stop = true, connect = true, disconnect = true, reconnect = true }
 
@@ -19,7 +19,7 @@ function net.role() return native.role() end
 ---@return function remove
 function net.on(event, handler)
   if not EVENTS[event] then
-    network.badArgument("on", 1, '"start", "stop", "connect", "disconnect" or "reconnect"', event)
+    badArgument("on", 1, '"start", "stop", "connect", "disconnect" or "reconnect"', event)
   end
   check("on", 2, "function", handler)
   return network.listen(event, handler)

@@ -1,7 +1,7 @@
 local _, private = ...
-local network = private.network
-local native, check, badArgument = private.replicationNative, network.check, network.badArgument
-local raise, format = network.native.raise, string.format
+local network, arguments = private.network, private.arguments
+local native, check, badArgument = private.replicationNative, arguments.check, arguments.badArgument
+local raise, format = arguments.raise, string.format
 
 -- It gives peers their methods.
 local net = require "moai.net"

@@ -1,6 +1,6 @@
 local _, private = ...
-local network = private.network
-local native, check, badArgument = network.native, network.check, network.badArgument
+local network, arguments = private.network, private.arguments
+local native, check, badArgument = network.native, arguments.check, arguments.badArgument
 
 -- It gives peers their methods.
 require "moai.net"
@@ -74,7 +74,7 @@ local function indexOf(method, procedure, side)
   if getmetatable(procedure) ~= procedureMetatable then badArgument(method, 0, "procedure", procedure) end
   if procedure.side ~= side then
     local methods = side == "server" and "sendTo, broadcast or callOn" or "send or call"
-    native.raise(('RPC "%s" runs on the %s, so use %s'):format(procedure.name, procedure.side, methods))
+    arguments.raise(('RPC "%s" runs on the %s, so use %s'):format(procedure.name, procedure.side, methods))
   end
   return procedure.index
 end

@@ -1,5 +1,5 @@
 local _, private = ...
-local native, check = private.saveNative, private.network.check
+local native, check = private.saveNative, private.arguments.check
 
 ---Tables that last from one run to the next. [Files and data](files-and-data.md#saves) is the guide.
 ---@class moai.save

@@ -1,6 +1,6 @@
 local _, private = ...
 local driver, parcels, values = private.testDriver, private.testParcels, private.testValues
-local badArgument, check, raise = private.network.badArgument, private.network.check, private.network.native.raise
+local badArgument, check, raise = private.arguments.badArgument, private.arguments.check, private.arguments.raise
 if not driver then raise "moai.test works only under `moai-host test`" end
 
 local ask, describe, format = driver.ask, values.describe, string.format

@@ -1,6 +1,6 @@
 local _, private = ...
-local network = private.network
-local native, check, badArgument = network.native, network.check, network.badArgument
+local network, arguments = private.network, private.arguments
+local native, check, badArgument = network.native, arguments.check, arguments.badArgument
 local byte, char, concat, sub = string.byte, string.char, table.concat, string.sub
 
 -- It gives peers their methods.
@@ -77,7 +77,7 @@ end
 ---@param delivery? "reliable"|"unreliable"
 ---@return boolean sent
 function verbs.sendToServer(verb, payload, delivery)
-  if native.role() == "server" then native.raise "a server cannot send to the server" end
+  if native.role() == "server" then arguments.raise "a server cannot send to the server" end
   return native.broadcastVerb(nil, message("sendToServer", 1, verb, payload, delivery)) > 0
 end
 
@@ -149,7 +149,7 @@ end
 ---@param bytes string
 ---@return moai.verbs.Writer
 local function append(writer, bytes)
-  if writer.size + #bytes > MAX_PAYLOAD then native.raise "a message holds at most 65536 bytes" end
+  if writer.size + #bytes > MAX_PAYLOAD then arguments.raise "a message holds at most 65536 bytes" end
   writer[#writer + 1], writer.size = bytes, writer.size + #bytes
   return writer
 end

@@ -1,7 +1,7 @@
 -- The entities that this side has, their state, and what the runtime calls when the network changes them.
 local private = ...
 local network, native = private.network, private.replicationNative
-local raise, format = network.native.raise, string.format
+local raise, format = private.arguments.raise, string.format
 
 ---@class (private) moai.replication.Kind
 ---@field name string

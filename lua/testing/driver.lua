@@ -1,7 +1,7 @@
 -- Runs one case of a test file for the host. The case's body is a coroutine, which yields a request whenever it needs
 -- something done from outside its Lua state, such as a step.
 local private = ...
-local parcels, describeFailure, raise = private.testParcels, private.describeTestFailure, private.network.native.raise
+local parcels, describeFailure, raise = private.testParcels, private.describeTestFailure, private.arguments.raise
 
 local create, resume, running, status, yield =
   coroutine.create, coroutine.resume, coroutine.running, coroutine.status, coroutine.yield

@@ -41,7 +41,7 @@ local function packValue(value, name, functions)
   if known then return known end
   if type(value) ~= "function" or isBuiltIn(value) then
     local problem = private.testNative.whyNotPlain(value, name)
-    if problem then private.network.native.raise("cannot send this to another game: " .. problem) end
+    if problem then private.arguments.raise("cannot send this to another game: " .. problem) end
     return { data = value }
   end
   if not functions[value] then

@@ -24,6 +24,8 @@ const FILES: &[BuiltIn] = &built_in!("boot":
     "clocks.lua",
     "lifetime.lua",
     "object_model.lua",
+    "arguments.lua",
+    "handlers.lua",
     "network.lua",
     "inspect.lua",
     "replication_test.lua",

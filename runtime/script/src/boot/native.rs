@@ -89,6 +89,18 @@ impl Native {
         cx.collector.has_garbage = true;
     }
 
+    /// Raises an error at the game's own line, however deep in the built-in files this is called.
+    fn raise(_cx: &mut Cx, text: String) -> Fallible {
+        Err(Fault::Error(text))
+    }
+
+    /// Calls a handler, and returns whether its result is false. An error is reported, and ends only the handler.
+    fn callHandler(cx: &mut Cx, handler: Callback, count: i32, arguments: Rest) -> bool {
+        let positions = arguments.position..arguments.position + count;
+        let results = cx.call(handler.0, |cx| positions.for_each(|position| _ = cx.push(Local::argument(position))));
+        results.is_some_and(|[result]| cx.boolean(result) == Some(false))
+    }
+
     /// Unwinds all Lua code, and has the host shut down.
     fn exit(cx: &mut Cx, status: i32) {
         cx.exit_status = Some(status);

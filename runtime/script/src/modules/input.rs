@@ -8,8 +8,7 @@ use moai_sim::input::{InputEvent, MouseButton};
 use crate::bind::prelude::*;
 use crate::boot::{BuiltIn, built_in};
 
-const PARTS: &[BuiltIn] =
-    &built_in!("input": "actions.lua", "bindings.lua", "handlers.lua", "news.lua", "switches.lua");
+const PARTS: &[BuiltIn] = &built_in!("input": "actions.lua", "bindings.lua", "news.lua", "switches.lua");
 
 /// The input devices, below their Lua module.
 #[class(hidden, singleton)]
@@ -101,18 +100,6 @@ impl InputNative {
     /// Where the pointer is.
     fn pointer(world: &mut World) -> (i32, i32) {
         world.input.pointer
-    }
-
-    /// Calls a handler, and returns whether its result is false. An error is reported, and ends only the handler.
-    fn callHandler(cx: &mut Cx, handler: Callback, count: i32, arguments: Rest) -> bool {
-        let positions = arguments.position..arguments.position + count;
-        let results = cx.call(handler.0, |cx| positions.for_each(|position| _ = cx.push(Local::argument(position))));
-        results.is_some_and(|[result]| cx.boolean(result) == Some(false))
-    }
-
-    /// Raises an error at the game's own line, however deep in the module this is called.
-    fn raise(_cx: &mut Cx, text: String) -> Fallible {
-        Err(Fault::Error(text))
     }
 }
 

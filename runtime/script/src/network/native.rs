@@ -78,12 +78,7 @@ impl Cx {
 /// The network, below its Lua modules.
 #[class(hidden, singleton)]
 impl NetworkNative {
-    /// Raises an error at the game's own line, however deep in the built-in files this is called.
-    fn raise(_cx: &mut Cx, text: String) -> Fallible {
-        Err(error(text))
-    }
-
-    /// That line, as the start of a message.
+    /// The game's own line, as the start of a message.
     fn callSite(cx: &mut Cx) -> String {
         cx.call_site()
     }

@@ -1,17 +1,18 @@
 -- Lists of the functions that a game wants called.
-local native = ...
+local native, private = ...
 
 local ipairs, select = ipairs, select
 
----@alias moai.input.Handlers { handler: function, isRemoved?: boolean }[]
+---@alias moai.Handlers { handler: function, isRemoved?: boolean }[]
 
-local handlers = {}
+local handlers = { call = native.callHandler }
+private.handlers = handlers
 
 -- A list is replaced and never changed, so handlers may come and go while it is being run.
----@param lists table<string, moai.input.Handlers>
----@param subject string
+---@param lists table<string|integer, moai.Handlers>
+---@param subject string|integer
 ---@param handler function
----@param noteChange fun()
+---@param noteChange? fun()
 ---@return fun() remove
 function handlers.add(lists, subject, handler, noteChange)
   local entry = { handler = handler }
@@ -22,21 +23,19 @@ function handlers.add(lists, subject, handler, noteChange)
     end
     list[#list + 1], entry.isRemoved = addition, not addition
     lists[subject] = list
-    noteChange()
+    if noteChange then noteChange() end
   end
   replaceList(entry)
   return function() replaceList(nil) end
 end
 
 -- Returns whether any handler has returned false.
----@param list moai.input.Handlers
+---@param list moai.Handlers
 ---@return boolean
 function handlers.run(list, ...)
   local isRefused = false
   for _, entry in ipairs(list) do
-    if not entry.isRemoved and native.callHandler(entry.handler, select("#", ...), ...) then isRefused = true end
+    if not entry.isRemoved and handlers.call(entry.handler, select("#", ...), ...) then isRefused = true end
   end
   return isRefused
 end
-
-return handlers
