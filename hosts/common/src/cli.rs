@@ -6,8 +6,8 @@ use clap::{Command, CommandFactory, FromArgMatches, Parser, value_parser};
 use crate::console::ConsoleFlags;
 use crate::journal::JournalFlags;
 use crate::network::NetworkFlags;
-use crate::packaged::{Packaged, PakFile};
-use crate::{Failure, Project, Stamp, packaged_cli};
+use crate::packaged::{self, Packaged, PakFile};
+use crate::{Failure, Project, Stamp};
 
 pub(crate) const MAIN_SCRIPT: &str = "main.lua";
 const EXIT_STATUSES: &str = "The exit status is 0, or 1 if a script error went uncaught, or 2 for bad usage.";
@@ -100,7 +100,7 @@ impl Cli {
 
     fn read(command: Command) -> Self {
         let (matches, own_pak) = match Stamp::own() {
-            Some(stamp) => packaged_cli::read(command, &stamp),
+            Some(stamp) => packaged::cli::read(command, &stamp),
             None => (command.get_matches(), None),
         };
         Self { own_pak, ..Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()) }

@@ -4,24 +4,16 @@
 mod agones;
 mod cli;
 mod console;
-mod frame_clock;
 mod game;
 mod health;
 mod journal;
-mod launch;
 mod network;
 mod notices;
 mod packaged;
-mod packaged_cli;
 pub mod pak;
-mod patterns;
 mod project;
 mod secret_file;
 mod signals;
-mod stamp;
-mod texture_settings;
-mod tools;
-mod user_folders;
 mod watch;
 
 use std::process::ExitCode;
@@ -29,11 +21,9 @@ use std::process::ExitCode;
 pub use cli::Cli;
 pub use game::{Game, Restart, RestartError, Restarted};
 pub use notices::Notices;
-pub use patterns::Patterns;
-pub use project::Project;
+pub use packaged::{Stamp, user_folders};
+pub use project::{Patterns, Project};
 pub use secret_file::create_secret_file;
-pub use stamp::Stamp;
-pub use user_folders::user_folders;
 
 /// Why the host could not do what was asked, in words that say what to do about it.
 #[derive(Debug)]
@@ -54,11 +44,20 @@ pub fn run(cli: &Cli, play: impl FnOnce(&mut Game) -> Result<(), Failure>) -> Ex
 
 impl Failure {
     pub fn report(self) -> ExitCode {
+        self.print().into()
+    }
+
+    fn exit(self) -> ! {
+        std::process::exit(self.print().into())
+    }
+
+    /// Returns the exit status.
+    fn print(self) -> u8 {
         let (status, text) = match self {
             Self::Usage(text) => (2, text),
             Self::System(text) => (1, text),
         };
         eprintln!("error: {text}");
-        ExitCode::from(status)
+        status
     }
 }

@@ -6,7 +6,7 @@ use std::{env, fmt};
 use moai_script::Runtime;
 
 use super::Game;
-use crate::frame_clock::FrameClock;
+use super::frame_clock::FrameClock;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Restart {

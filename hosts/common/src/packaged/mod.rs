@@ -1,5 +1,9 @@
 //! A game that runs from a pak: where its files are read, and where what it writes goes.
 
+pub(crate) mod cli;
+mod stamp;
+mod user_folders;
+
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::{env, io};
@@ -8,8 +12,10 @@ use moai_assets::Vfs;
 use moai_net::signing::VerifyingKey;
 use moai_script::UserFolders;
 
+pub use self::stamp::Stamp;
+pub use self::user_folders::user_folders;
 use crate::pak::{Damage, Pak, PakError};
-use crate::{Failure, Project, Stamp, user_folders};
+use crate::{Failure, Project};
 
 /// A pak up to this size takes a moment to check, so damage anywhere in it is found before the game starts.
 const CHECKED_AT_ONCE: u64 = 32 << 20;

@@ -4,21 +4,21 @@ use std::time::{Duration, Instant};
 
 /// Frames fall on a grid of whole steps, so the jitter of timers and of vsync never reaches the game: each frame
 /// is worth one step, or more after a real delay, and never none.
-pub(crate) struct FrameClock {
+pub(super) struct FrameClock {
     deadline: Instant,
 }
 
 impl FrameClock {
-    pub(crate) fn new(now: Instant) -> Self {
+    pub(super) fn new(now: Instant) -> Self {
         Self { deadline: now }
     }
 
-    pub(crate) fn deadline(&self) -> Instant {
+    pub(super) fn deadline(&self) -> Instant {
         self.deadline
     }
 
     /// Begins a frame, and returns how many steps it is worth.
-    pub(crate) fn tick(&mut self, now: Instant, step: Duration) -> u32 {
+    pub(super) fn tick(&mut self, now: Instant, step: Duration) -> u32 {
         let missed = now.saturating_duration_since(self.deadline).div_duration_f64(step) as u32;
         let steps = missed.saturating_add(1);
         self.deadline += step * steps;

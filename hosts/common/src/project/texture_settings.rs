@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Deserializer, de};
 
-use crate::Patterns;
+use super::Patterns;
 
 const NORMAL_MAP_NAMES: [&str; 4] = ["*normal*", "*[-_]n.*", "*[-_]norm.*", "*[-_]nrm.*"];
 /// The side of a block.

@@ -6,8 +6,8 @@ use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Command};
 
-use crate::packaged::PakFile;
-use crate::{Failure, Stamp};
+use super::{PakFile, Stamp};
+use crate::Failure;
 
 /// These and the network's flags are for players and operators. Any other is for developers, and is refused.
 const ALLOWED: [&str; 13] = [
@@ -32,7 +32,7 @@ fn is_allowed(argument: &Arg) -> bool {
 
 /// Reads the process's arguments, and exits if they are bad or ask for help.
 pub(crate) fn read(command: Command, stamp: &Stamp) -> (ArgMatches, Option<PakFile>) {
-    let pak = PakFile::beside_this_program(stamp).unwrap_or_else(|failure| fail(failure));
+    let pak = PakFile::beside_this_program(stamp).unwrap_or_else(|failure| failure.exit());
     let about = format!("Runs {}", stamp.pak_name.trim_end_matches(".pak"));
     let mut command = command
         .about(about)
@@ -42,7 +42,7 @@ pub(crate) fn read(command: Command, stamp: &Stamp) -> (ArgMatches, Option<PakFi
     let matches = match command.try_get_matches_from_mut(std::env::args_os()) {
         Ok(matches) => matches,
         Err(error) if error.kind() == ErrorKind::DisplayVersion => {
-            let (_, project, _) = pak.open().unwrap_or_else(|failure| fail(failure));
+            let (_, project, _) = pak.open().unwrap_or_else(|failure| failure.exit());
             println!("{} {} ({} {})", project.name, project.version, command.get_name(), env!("CARGO_PKG_VERSION"));
             process::exit(0)
         }
@@ -55,14 +55,8 @@ pub(crate) fn read(command: Command, stamp: &Stamp) -> (ArgMatches, Option<PakFi
     match command.get_arguments().filter(was_given).find(|argument| !is_allowed(argument)) {
         None => (matches, Some(pak)),
         Some(script) if script.is_positional() => {
-            fail(Failure::Usage("a packaged game runs only itself; arguments for it go after --".into()))
+            Failure::Usage("a packaged game runs only itself; arguments for it go after --".into()).exit()
         }
-        Some(flag) => fail(Failure::Usage(format!("a packaged game does not take {flag}"))),
+        Some(flag) => Failure::Usage(format!("a packaged game does not take {flag}")).exit(),
     }
-}
-
-fn fail(failure: Failure) -> ! {
-    let status = if matches!(failure, Failure::Usage(_)) { 2 } else { 1 };
-    failure.report();
-    process::exit(status)
 }

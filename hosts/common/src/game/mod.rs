@@ -1,6 +1,9 @@
 //! A running game, with or without a window: what happens in each frame, and when to stop.
 
+mod frame_clock;
+mod launch;
 mod restart;
+mod tools;
 
 use std::net::SocketAddr;
 use std::num::NonZero;
@@ -10,17 +13,17 @@ use std::time::{Duration, Instant};
 use moai_assets::Vfs;
 use moai_script::{Options, Runtime};
 
+use self::frame_clock::FrameClock;
+use self::launch::Launch;
 pub use self::restart::{Restart, RestartError, Restarted};
+use self::tools::Tools;
 use crate::Failure;
 use crate::agones::Agones;
 use crate::cli::{Cli, MAIN_SCRIPT};
-use crate::frame_clock::FrameClock;
 use crate::health::{Health, Phase};
 use crate::journal::Journalling;
-use crate::launch::Launch;
 use crate::packaged::Packaged;
 use crate::signals::Signals;
-use crate::tools::Tools;
 use crate::watch::Watch;
 
 pub struct Game {
@@ -46,7 +49,7 @@ pub struct Game {
     signals: Signals,
     health: Option<Health>,
     pub(crate) watch: Option<Watch>,
-    pub(crate) tools: Tools,
+    tools: Tools,
     agones: Option<Agones>,
 }
 
@@ -106,7 +109,7 @@ impl Game {
         Ok(Self {
             runtime,
             files,
-            tools: Tools::new(cli, &launch.scripts, is_replay, packaged.is_some()),
+            tools: Tools::new(cli, is_replay, packaged.is_some()),
             packaged,
             screenshot,
             frames_left: cli.frames,
@@ -138,7 +141,7 @@ impl Game {
     }
 
     pub fn is_watched(&self) -> bool {
-        self.launch.options.watch
+        self.watch.is_some()
     }
 
     pub fn is_running(&self) -> bool {

@@ -7,21 +7,21 @@ use moai_script::{Options, Runtime};
 
 use crate::network::Udp;
 
-pub(crate) struct Launch {
-    pub(crate) options: Options,
+pub(super) struct Launch {
+    pub(super) options: Options,
     /// The working folder that the scripts begin in.
-    pub(crate) folder: PathBuf,
-    pub(crate) strings: Vec<String>,
-    pub(crate) scripts: Vec<String>,
-    pub(crate) net_sim: Option<Conditions>,
+    pub(super) folder: PathBuf,
+    pub(super) strings: Vec<String>,
+    pub(super) scripts: Vec<String>,
+    pub(super) net_sim: Option<Conditions>,
 }
 
 impl Launch {
-    pub(crate) fn equip(&self, runtime: &mut Runtime) {
+    pub(super) fn equip(&self, runtime: &mut Runtime) {
         runtime.set_network_device(Box::new(Udp::new(self.net_sim)));
     }
 
-    pub(crate) fn run_scripts(&self, runtime: &mut Runtime) {
+    pub(super) fn run_scripts(&self, runtime: &mut Runtime) {
         self.strings.iter().for_each(|code| runtime.run_code(code));
         self.scripts.iter().for_each(|script| runtime.run_file(script));
     }

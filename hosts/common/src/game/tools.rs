@@ -3,36 +3,31 @@
 use std::cell::OnceCell;
 use std::time::{Duration, Instant};
 
-use crate::Game;
+use super::Game;
 use crate::cli::Cli;
 use crate::console::Console;
 
 /// How often a game that stands still looks for keys, entries and fixes.
 const LOOK_INTERVAL: Duration = Duration::from_millis(20);
 
-pub(crate) struct Tools {
-    pub(crate) console: Option<Console>,
+pub(super) struct Tools {
+    pub(super) console: Option<Console>,
     allows_overlay: bool,
-    /// Under `--frames` nobody is there to press a key, and each run is to go the same way.
-    is_scripted: bool,
-    scripts: Vec<String>,
     is_game_with_window: OnceCell<bool>,
     has_screen: bool,
     /// The window that was opened only to show an error has been dismissed.
     has_quit: bool,
     /// When a game that stands still is next to be looked after.
-    pub(crate) next_look: Instant,
+    pub(super) next_look: Instant,
     has_rested: bool,
 }
 
 impl Tools {
     /// A game that `is_packaged` is in players' hands, so it has a console and an overlay only on request.
-    pub(crate) fn new(cli: &Cli, scripts: &[String], is_replay: bool, is_packaged: bool) -> Self {
+    pub(super) fn new(cli: &Cli, is_replay: bool, is_packaged: bool) -> Self {
         Self {
             console: Console::new(&cli.console, cli.frames.is_none() && !is_packaged).filter(|_| !is_replay),
             allows_overlay: cli.console.console || !is_packaged,
-            is_scripted: cli.frames.is_some(),
-            scripts: scripts.into(),
             is_game_with_window: OnceCell::new(),
             has_screen: false,
             has_quit: false,
@@ -42,24 +37,28 @@ impl Tools {
     }
 
     /// Whether the process is to go on, given whether the game has its own reason to.
-    pub(crate) fn keep_running(&self, has_purpose: bool) -> bool {
+    pub(super) fn keep_running(&self, has_purpose: bool) -> bool {
         let has_prompt = self.console.as_ref().is_some_and(|console| console.was_asked_for);
         (has_purpose || self.has_screen || has_prompt) && !self.has_quit
     }
 
     /// Whether the game has stood still since this was last called.
-    pub(crate) fn take_rest(&mut self) -> bool {
+    pub(super) fn take_rest(&mut self) -> bool {
         std::mem::take(&mut self.has_rested)
     }
 }
 
 impl Game {
+    /// Under `--frames` nobody is there to press a key, and each run is to go the same way.
+    fn is_scripted(&self) -> bool {
+        self.frames_left.is_some()
+    }
+
     /// Whether it has failed before it could open its window, and so needs one to show why.
     pub fn needs_window_for_error(&self) -> bool {
-        let Tools { is_scripted, is_game_with_window, scripts, .. } = &self.tools;
         self.runtime.has_error_to_show()
-            && !(*is_scripted || self.runtime.wants_exit())
-            && *is_game_with_window.get_or_init(|| self.runtime.would_open_window(scripts))
+            && !(self.is_scripted() || self.runtime.wants_exit())
+            && *self.tools.is_game_with_window.get_or_init(|| self.runtime.would_open_window(&self.launch.scripts))
     }
 
     /// From now on there is a window in which errors can be shown.
@@ -68,7 +67,7 @@ impl Game {
     }
 
     pub fn shows_error(&self) -> bool {
-        self.tools.has_screen && !self.tools.is_scripted && self.runtime.has_error_to_show()
+        self.tools.has_screen && !self.is_scripted() && self.runtime.has_error_to_show()
     }
 
     /// Ends the program if the error is all that the window has to show.
@@ -93,7 +92,7 @@ impl Game {
     }
 
     /// Call it before each frame. Returns whether the game stands still.
-    pub(crate) fn tend_tools(&mut self) -> bool {
+    pub(super) fn tend_tools(&mut self) -> bool {
         self.tools.console.take_if(|console| !console.poll(&mut self.runtime));
         if !self.stands_still() {
             return false;

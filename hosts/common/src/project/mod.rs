@@ -1,13 +1,17 @@
 //! The project file, `moai.toml`: what a game is called, and how it is packaged.
 
+mod patterns;
+mod texture_settings;
+
 use std::path::{self, Path, PathBuf};
 use std::{fs, io};
 
 use moai_assets::{Vfs, is_windows_device};
 use serde::{Deserialize, Deserializer, de};
 
-use crate::texture_settings::TextureSettings;
-use crate::{Failure, Patterns};
+pub use self::patterns::Patterns;
+use self::texture_settings::TextureSettings;
+use crate::Failure;
 
 /// The newest format that this version reads.
 const FORMAT: u32 = 1;
