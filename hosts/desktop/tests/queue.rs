@@ -98,3 +98,11 @@ fn in_real_time_tasks_end_in_order_and_saves_outlast_the_game() {
     assert_eq!(runtime.finish(), 7);
     assert_eq!(fs::read(folder.path().join("at exit")).unwrap(), b"kept");
 }
+
+#[test]
+fn a_frame_gets_its_first_step_however_small_its_budget() {
+    let mut runtime = start(Options::default(), "MOAISim.setCpuBudget(1e-12)");
+    (0..3).for_each(|_| runtime.advance(runtime.step_seconds()));
+    runtime.run_code("note(math.floor(MOAISim.getElapsedTime() / MOAISim.getStep() + 0.5)) noted '3'");
+    assert_eq!(runtime.finish(), 0);
+}

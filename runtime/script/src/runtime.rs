@@ -97,10 +97,12 @@ impl Runtime {
             cx.outside.begin_turn(Call::Advance { interval });
             cx.note_frame(interval);
             cx.pacer.begin_frame(interval);
-            let began = cx.outside.real_seconds();
             cx.with_network(|cx| {
+                // Only steps spend the budget, so no delay before the first can leave a frame without one.
+                let mut began = None;
                 loop {
-                    let is_late = || cx.outside.real_seconds() - began >= cx.pacer.step * cx.pacer.cpu_budget;
+                    let now = cx.outside.real_seconds();
+                    let is_late = || now - *began.get_or_insert(now) >= cx.pacer.step * cx.pacer.cpu_budget;
                     let spent = if cx.outside.journal.read(Source::Budget, "", is_late) { f64::INFINITY } else { 0.0 };
                     let Some(steps) = cx.pacer.next_steps(spent) else { break };
                     (0..steps.count).for_each(|_| cx.step(steps.dt));
