@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{io, process, thread};
 
 use moai_script::Interrupter;
@@ -49,19 +49,20 @@ impl Signals {
     /// A script that never returns must not make the process unkillable. A second signal is no sign of that, since
     /// supervisors often send one to the process and another to its group. It only says that the process is to end.
     fn watch(&self) {
-        let (mut since, mut is_ctrl_c) = (None, false);
+        // The wait is counted in turns of this loop, so time for which the whole process was held up is not in it.
+        let (mut waited, mut is_ctrl_c) = (None::<Duration>, false);
         loop {
             thread::sleep(WATCH_INTERVAL);
-            since = since.filter(|_| self.interrupter.is_asked());
+            waited = waited.filter(|_| self.interrupter.is_asked()).map(|waited| waited + WATCH_INTERVAL);
             for (flag, is_interrupt) in [(&self.interrupt, true), (&self.terminate, false)] {
                 if flag.load(Relaxed) {
-                    is_ctrl_c = is_interrupt || (is_ctrl_c && since.is_some());
-                    self.interrupter.ask(!is_interrupt || since.is_some());
-                    since.get_or_insert_with(Instant::now);
+                    is_ctrl_c = is_interrupt || (is_ctrl_c && waited.is_some());
+                    self.interrupter.ask(!is_interrupt || waited.is_some());
+                    waited.get_or_insert_default();
                     flag.store(false, Relaxed);
                 }
             }
-            let Some(waited) = since.map(|since| since.elapsed()) else { continue };
+            let Some(waited) = waited else { continue };
             let (patience, limit) = match self.is_shutting_down.load(Relaxed) {
                 true => (TIME_TO_NOTICE + TIME_TO_FINISH - TIME_TO_UNWIND, TIME_TO_NOTICE + TIME_TO_FINISH),
                 false if is_ctrl_c => (TIME_TO_NOTICE_CTRL_C, TIME_TO_NOTICE),
