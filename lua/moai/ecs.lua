@@ -148,7 +148,15 @@ local function runHooks(world)
   local calls = world.calls
   if calls.isRunning then return end
   calls.isRunning = true
-  while calls.done < calls.last do callHandler(drain, 1, calls) end
+  while calls.done < calls.last do
+    local done = calls.done
+    callHandler(drain, 1, calls)
+    -- Nothing can be called while a runaway recursion unwinds. The hooks then wait for the next change.
+    if calls.done == done then
+      calls.isRunning = false
+      return
+    end
+  end
   calls.done, calls.last, calls.isRunning = 0, 0, false
 end
 

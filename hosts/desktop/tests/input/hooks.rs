@@ -18,3 +18,23 @@ fn an_error_or_a_yield_ends_only_its_hook() {
     );
     assert_eq!(game.runtime.finish(), 3);
 }
+
+#[test]
+fn hooks_that_meet_a_runaway_recursion_wait_for_the_next_change() {
+    let mut game = Player::without_module(
+        "world, entered = require('moai.ecs').newWorld(), 0
+        world:query():onEnter(function() entered = entered + 1 end)",
+    );
+    game.runtime.run_code(
+        "local function nest()
+          local node = MOAIScriptNode.new()
+          node:setCallback(nest)
+          node:forceUpdate()
+          world:spawn()
+        end
+        nest()
+        world:spawn()
+        if entered > 100 and entered == world:query():count() then os.exit(3) end",
+    );
+    assert_eq!(game.runtime.finish(), 3);
+}
