@@ -51,6 +51,9 @@ fn a_french_keyboard_types_accents_with_and_without_the_input_method() {
         end)",
     );
     let (mut game, _) = open(&display, &mut host(), &folder);
+    // A dead key that is down when the game gets round to its new focus would count as typed before all others.
+    display.xdotool("key b");
+    game.expect("text b");
     for round in 1..=2 {
         display.xdotool("key z ctrl+s Return dead_circumflex e eacute shift+a F1");
         game.expect(&"up\ttrue\ntext z\ntext ê\ntext é\ntext A\nentering\n".repeat(round));

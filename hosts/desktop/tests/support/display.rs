@@ -12,16 +12,9 @@ pub struct Display {
 
 impl Display {
     pub fn start() -> Self {
-        let server = Process::start(Command::new("Xvfb").args([
-            "-displayfd",
-            "1",
-            "-screen",
-            "0",
-            "1280x1024x24",
-            "-nolisten",
-            "tcp",
-            "-noreset",
-        ]));
+        // Without `-r`, a key repeats whenever a busy machine is slow to let it go.
+        let flags = "-displayfd 1 -screen 0 1280x1024x24 -nolisten tcp -noreset -r";
+        let server = Process::start(Command::new("Xvfb").args(flags.split(' ')));
         let number = eventually("Xvfb", || server.stdout().strip_suffix('\n').map(str::to_owned));
         Self { name: format!(":{number}"), _server: server }
     }

@@ -34,13 +34,17 @@ pub fn run(command: &mut Command) -> Outcome {
 }
 
 /// Waits for `probe` to give something, and fails the test if it never does.
-pub fn eventually<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
+pub fn eventually<T>(what: &str, probe: impl FnMut() -> Option<T>) -> T {
+    poll(probe).unwrap_or_else(|| panic!("gave up waiting for {what}"))
+}
+
+fn poll<T>(mut probe: impl FnMut() -> Option<T>) -> Option<T> {
     let start = Instant::now();
     loop {
-        if let Some(found) = probe() {
+        let found = probe();
+        if found.is_some() || start.elapsed() > PATIENCE {
             return found;
         }
-        assert!(start.elapsed() < PATIENCE, "gave up waiting for {what}");
         std::thread::sleep(Duration::from_millis(5));
     }
 }
@@ -82,12 +86,8 @@ impl Process {
 
     /// Waits until standard output contains `text`.
     pub fn expect(&mut self, text: &str) {
-        eventually(text, || {
-            let has_ended = self.child.try_wait().unwrap().is_some();
-            let is_there = self.stdout().contains(text);
-            assert!(is_there || !has_ended, "it ended without printing {text:?}:\n{}{}", self.stdout(), self.stderr());
-            is_there.then_some(())
-        });
+        poll(|| (self.child.try_wait().unwrap().is_some() || self.stdout().contains(text)).then_some(()));
+        assert!(self.stdout().contains(text), "it has not printed {text:?}:\n{}{}", self.stdout(), self.stderr());
     }
 
     /// Waits until the runtime logs `label`, and returns the word that follows it.
