@@ -8,7 +8,7 @@ use std::{env, fs};
 const OPTIONS: &str = "-DLUAJIT_ENABLE_CHECKHOOK";
 
 /// These use LuaJIT's internal headers, so they are compiled along with the patches.
-const EXTENSIONS: [&str; 2] = ["src/heap.c", "src/shortcuts.c"];
+const EXTENSIONS: [&str; 3] = ["src/caps.c", "src/heap.c", "src/shortcuts.c"];
 
 /// Each is a file, text that is in it, and what takes that text's place.
 const PATCHES: &[(&str, &[(&str, &str)])] = &[
@@ -20,6 +20,13 @@ const PATCHES: &[(&str, &[(&str, &str)])] = &[
                 concat!(include_str!("patches/brief_turn.h"), "/* Fallback handler for fast"),
             ),
             ("J->param[JIT_P_minstitch] + REF_BASE)", "J->param[JIT_P_minstitch] + REF_BASE || ends_brief_turn(J))"),
+        ],
+    ),
+    (
+        "lib_string.c",
+        &[
+            ("static int check_capture(", concat!(include_str!("patches/match_hook.h"), "static int check_capture(")),
+            ("  if (++ms->depth > LJ_MAX_XLEVEL)", "  CHECK_HOOK(ms->L) if (++ms->depth > LJ_MAX_XLEVEL)"),
         ],
     ),
     // The rest make `pairs` visit string keys as Lua 5.1 does, and not in another order in each run. Games depend on

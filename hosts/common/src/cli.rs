@@ -3,6 +3,7 @@ use std::path::{self, Path, PathBuf};
 
 use clap::{Command, CommandFactory, FromArgMatches, Parser, value_parser};
 
+use crate::caps::CapFlags;
 use crate::console::ConsoleFlags;
 use crate::journal::JournalFlags;
 use crate::network::NetworkFlags;
@@ -89,6 +90,9 @@ pub struct Cli {
 
     #[command(flatten)]
     pub(crate) network: NetworkFlags,
+
+    #[command(flatten)]
+    pub(crate) caps: CapFlags,
 }
 
 impl Cli {

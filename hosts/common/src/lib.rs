@@ -2,6 +2,7 @@
 //! Nothing here links to a display or an audio device.
 
 mod agones;
+mod caps;
 mod cli;
 mod console;
 mod game;
@@ -16,6 +17,8 @@ mod secret_file;
 mod signals;
 mod watch;
 
+use std::fmt::Display;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 pub use cli::Cli;
@@ -42,6 +45,11 @@ pub fn run(cli: &Cli, play: impl FnOnce(&mut Game) -> Result<(), Failure>) -> Ex
     outcome.map_or_else(Failure::report, |status| ExitCode::from(status as u8))
 }
 
+/// Unlike `eprintln!`, this does not panic when the log's disk is full or its pipe has closed.
+fn log(line: impl Display) {
+    _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
 impl Failure {
     pub fn report(self) -> ExitCode {
         self.print().into()
@@ -57,7 +65,7 @@ impl Failure {
             Self::Usage(text) => (2, text),
             Self::System(text) => (1, text),
         };
-        eprintln!("error: {text}");
+        log(format_args!("error: {text}"));
         status
     }
 }

@@ -3,7 +3,7 @@
 use std::ffi::{c_int, c_void};
 
 pub use mlua;
-use mlua::ffi::lua_State;
+use mlua::ffi::{lua_Debug, lua_State};
 
 #[allow(unsafe_code)]
 unsafe extern "C-unwind" {
@@ -12,6 +12,22 @@ unsafe extern "C-unwind" {
 
     /// Resumes a thread that has yielded, and returns its status. Any other gives -1, and is left as it is.
     pub fn moai_resume_with_number(thread: *mut lua_State, number: f64) -> c_int;
+}
+
+#[allow(unsafe_code)]
+unsafe extern "C-unwind" {
+    /// For an allocator: the running thread, if Lua code or Lua's own library is asking, so that an error would reach a
+    /// protected call before any foreign frame. Otherwise null.
+    pub fn moai_thread_that_may_fail(lua: *mut lua_State) -> *mut lua_State;
+
+    /// If compiled code is running, sets `short_src` and `currentline` to where that begins, and returns 1.
+    pub fn moai_describe_trace(lua: *mut lua_State, record: *mut lua_Debug) -> c_int;
+
+    /// Frees all that can be freed. A collector that is stopped stays so.
+    pub fn moai_collect(lua: *mut lua_State);
+
+    /// As `lua_error`, but calls no error handler.
+    pub fn moai_throw(lua: *mut lua_State) -> !;
 }
 
 // These name a table by what `lua_topointer` gives, and a userdata by its payload. None of them runs the collector or

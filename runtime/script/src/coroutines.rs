@@ -88,12 +88,13 @@ impl Cx {
         self.apply_holds();
         let began = self.coroutines.reports_slow_resumes.then(Instant::now);
         self.coroutines.current = Some(id);
+        self.enter_lua();
         #[allow(unsafe_code)]
         // SAFETY: the action holds its thread, and the tree holds the action until the step ends (see
         // `keeping_actions`). If the action gets another body meanwhile, `drop_body` keeps the thread.
         let resumed = unsafe { self.resume_thread(thread, dt) };
         self.coroutines.current = None;
-        let is_reported = self.was_broken_into();
+        let is_reported = self.leave_lua() | self.was_broken_into();
         let is_abandoned = self.coroutines.threads.get(id) != Some(&thread);
         if let Some(began) = began {
             self.report_if_slow(id, began.elapsed());

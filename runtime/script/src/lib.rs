@@ -25,6 +25,7 @@ mod runtime;
 mod saving;
 mod state;
 mod syntax;
+mod throttle;
 mod tools;
 mod vm;
 
@@ -39,4 +40,4 @@ pub use runtime::{Options, Runtime};
 pub use state::{UserFolders, Window};
 pub use syntax::SyntaxChecker;
 pub use tools::{ErrorReport, Excerpt, Part, Problem, Readings, is_unfinished_lua};
-pub use vm::Interrupter;
+pub use vm::{CapStatus, Caps, Interrupter};

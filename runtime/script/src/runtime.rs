@@ -12,7 +12,7 @@ use crate::network::{AgonesState, NetworkDevice, NetworkSettings, NetworkStatus,
 use crate::outside::Outside;
 use crate::state::{State, UserFolders, Window};
 use crate::tools::Part;
-use crate::vm::{Cx, Interrupter, Vm};
+use crate::vm::{CapStatus, Caps, Cx, Interrupter, Vm};
 
 /// How much of the smoothed frame interval each new frame makes up.
 const FRAME_RATE_SMOOTHING: f64 = 0.1;
@@ -33,6 +33,7 @@ pub struct Options {
     pub network: NetworkSettings,
     /// Lets another thread break into a script that is stuck.
     pub interrupter: Interrupter,
+    pub caps: Caps,
     /// Where the player's files go. With none, as for a game that is not packaged, saves go in `Saved/`.
     pub user_folders: Option<UserFolders>,
     /// The game's files: those on the disk, and those of its pak if it has one.
@@ -63,15 +64,16 @@ impl Runtime {
         state.network.flags = options.network.clone();
         let mut vm = Vm::new(state).ok_or("there is no memory for Lua")?;
         crate::boot::boot(&mut vm, options)?;
+        vm.set_caps(options.caps)?;
         Ok(Self { vm })
     }
 
     pub fn run_file(&mut self, name: &str) {
-        self.vm.enter(|cx| cx.run_chunk("loadfile", name));
+        self.vm.enter(|cx| cx.untimed(|cx| cx.run_chunk("loadfile", name)));
     }
 
     pub fn run_code(&mut self, code: &str) {
-        self.vm.enter(|cx| cx.run_chunk("loadCommand", code));
+        self.vm.enter(|cx| cx.untimed(|cx| cx.run_chunk("loadCommand", code)));
     }
 
     /// Runs Moai's first step, which takes no time. Coroutines begin in it.
@@ -211,6 +213,10 @@ impl Runtime {
         self.journal().aside(|| self.vm.state().network.status())
     }
 
+    pub fn cap_status(&self) -> CapStatus {
+        self.vm.cap_status()
+    }
+
     pub fn take_agones_request(&mut self) -> Option<AgonesState> {
         self.vm.enter(Cx::take_agones_request)?
     }
@@ -283,6 +289,7 @@ impl Cx {
     }
 
     fn step(&mut self, dt: f64) {
+        self.review_memory();
         if self.outside.journal.is_exact() {
             self.outside.journal.flush();
             self.scope(|cx| _ = cx.call_private::<0>("paceCollector", |_| {}));

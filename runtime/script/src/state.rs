@@ -16,7 +16,7 @@ use crate::modules::SaveFiles;
 use crate::network::Network;
 use crate::outside::Outside;
 use crate::tools::Tools;
-use crate::vm::Interrupter;
+use crate::vm::{Interrupter, Warden};
 
 /// The window that the scripts want. The host makes the real one match.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -68,6 +68,7 @@ pub(crate) struct State {
     pub(crate) network: Network,
     pub(crate) tools: Tools,
     pub(crate) interrupter: Interrupter,
+    pub(crate) warden: Warden,
     pub(crate) pacer: Pacer,
     /// No steps run.
     pub(crate) paused: bool,

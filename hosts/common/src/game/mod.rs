@@ -81,6 +81,7 @@ impl Game {
             files: packaged.as_ref().map(|packaged| packaged.files.clone()).unwrap_or_default(),
             watch: cli.journal.watch,
             interrupter: signals.interrupter.clone(),
+            caps: cli.caps.caps(),
         };
         let files = options.files.snapshot();
         let health = cli.network.health_port.map(|port| serve_health((cli.network.health_bind, port).into()));
@@ -257,6 +258,6 @@ impl Game {
 fn serve_health(address: SocketAddr) -> Result<Health, Failure> {
     let health = Health::serve(address)
         .map_err(|cause| Failure::System(format!("cannot open the health port on {address}: {cause}")))?;
-    eprintln!("serving health on {}", health.address);
+    crate::log(format_args!("serving health on {}", health.address));
     Ok(health)
 }

@@ -8,7 +8,7 @@ use std::net::{SocketAddr, TcpListener};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use moai_script::{NetworkStatus, Runtime};
+use moai_script::{CapStatus, NetworkStatus, Runtime};
 
 const PUBLISH_INTERVAL: Duration = Duration::from_millis(500);
 
@@ -28,6 +28,7 @@ struct Snapshot {
     /// The time that those frames' steps took.
     busy: Duration,
     network: NetworkStatus,
+    caps: CapStatus,
 }
 
 pub(crate) struct Health {
@@ -39,8 +40,15 @@ pub(crate) struct Health {
 impl Health {
     pub(crate) fn serve(address: SocketAddr) -> io::Result<Self> {
         let (listener, now, network) = (TcpListener::bind(address)?, Instant::now(), NetworkStatus::default());
-        let draft =
-            Snapshot { phase: Phase::Starting, started: now, taken: now, frames: 0, busy: Duration::ZERO, network };
+        let draft = Snapshot {
+            phase: Phase::Starting,
+            started: now,
+            taken: now,
+            frames: 0,
+            busy: Duration::ZERO,
+            network,
+            caps: CapStatus::default(),
+        };
         let health = Self { address: listener.local_addr()?, published: Arc::new(Mutex::new(draft.clone())), draft };
         let published = Arc::clone(&health.published);
         http::serve(listener, move |path| {
@@ -65,6 +73,7 @@ impl Health {
 
     fn publish(&mut self, runtime: &Runtime) {
         (self.draft.taken, self.draft.network) = (Instant::now(), runtime.network_status());
+        self.draft.caps = runtime.cap_status();
         *self.published.lock().unwrap_or_else(PoisonError::into_inner) = self.draft.clone();
     }
 }

@@ -28,7 +28,12 @@ pub(super) fn page(path: &str, snapshot: &Snapshot, now: Instant) -> Response {
         }
         "/status" => {
             let process = [("status", condition.into()), ("uptime", uptime.into())];
-            let body = json(process.into_iter().chain(snapshot.network.fields()));
+            let caps = [
+                ("luaBytes", (snapshot.caps.lua_bytes as f64).into()),
+                ("memoryStops", (snapshot.caps.memory_stops as f64).into()),
+                ("timeStops", (snapshot.caps.time_stops as f64).into()),
+            ];
+            let body = json(process.into_iter().chain(snapshot.network.fields()).chain(caps));
             Response { status: Response::OK, content_type: JSON, body }
         }
         "/metrics" => {
@@ -48,7 +53,7 @@ fn json(fields: impl IntoIterator<Item = (&'static str, Value)>) -> String {
     format!("{{{}}}", members.collect::<Vec<_>>().join(","))
 }
 
-fn metrics(Snapshot { frames, busy, network, .. }: &Snapshot, condition: &str, uptime: f64) -> String {
+fn metrics(Snapshot { frames, busy, network, caps, .. }: &Snapshot, condition: &str, uptime: f64) -> String {
     let counters = network.counters;
     let metrics = [
         ("healthy", "Whether /health gives 200.", f64::from(condition == HEALTHY)),
@@ -69,6 +74,9 @@ fn metrics(Snapshot { frames, busy, network, .. }: &Snapshot, condition: &str, u
         ("snapshot_bytes_total", "Their bytes.", network.snapshots.bytes as f64),
         ("entity_updates_total", "Records of entities in them.", network.snapshots.updates as f64),
         ("deferred_updates_total", "Records put off by a client's budget.", network.snapshots.deferred as f64),
+        ("lua_bytes", "Lua's memory, with its garbage.", caps.lua_bytes as f64),
+        ("memory_stops_total", "Handlers stopped by --max-lua-memory.", caps.memory_stops as f64),
+        ("time_stops_total", "Handlers stopped by --max-handler-time.", caps.time_stops as f64),
     ];
     let describe = |(name, help, value): (&str, &str, f64)| {
         let kind = if name.ends_with("_total") { "counter" } else { "gauge" };

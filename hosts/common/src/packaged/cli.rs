@@ -9,7 +9,7 @@ use clap::{Arg, ArgMatches, Command};
 use super::{PakFile, Stamp};
 use crate::Failure;
 
-/// These and the network's flags are for players and operators. Any other is for developers, and is refused.
+/// These, the caps and the network's flags are for players and operators. Any other is for developers, and is refused.
 const ALLOWED: [&str; 13] = [
     "arguments",
     "dir",
@@ -27,7 +27,7 @@ const ALLOWED: [&str; 13] = [
 ];
 
 fn is_allowed(argument: &Arg) -> bool {
-    ALLOWED.contains(&argument.get_id().as_str()) || argument.get_help_heading() == Some("Network")
+    ALLOWED.contains(&argument.get_id().as_str()) || matches!(argument.get_help_heading(), Some("Network" | "Caps"))
 }
 
 /// Reads the process's arguments, and exits if they are bad or ask for help.

@@ -1,6 +1,7 @@
 //! Real servers and clients, on loopback, with ports that the system picks.
 
 mod agones;
+mod caps;
 mod lifetime;
 mod messages;
 mod moksha;

@@ -1,18 +1,10 @@
 //! What an operator sees: the health port, signals and failures to start.
 
 use std::fs;
-use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream, UdpSocket};
 
-use crate::rig::{Game, SCORES, assert_ends, assert_logs};
+use crate::rig::{Game, SCORES, assert_ends, assert_logs, get};
 use crate::support::{eventually, run};
-
-fn get(address: &str, path: &str) -> String {
-    let (mut stream, mut response) = (TcpStream::connect(address).unwrap(), String::new());
-    stream.write_all(format!("GET {path} HTTP/1.1\r\nHost: test\r\n\r\n").as_bytes()).unwrap();
-    stream.read_to_string(&mut response).unwrap();
-    response
-}
 
 fn wait_for_health(address: &str, code: u32, word: &str) {
     let (head, body) = (format!("HTTP/1.1 {code} "), format!("\r\n\r\n{{\"status\":\"{word}\"}}"));
@@ -114,6 +106,8 @@ fn bad_flags_are_bad_usage() {
         &["--workers=0"][..],
         &["--workers=65"],
         &["--max-connections=0"],
+        &["--max-lua-memory=1"],
+        &["--max-handler-time=-1"],
         &["--server-key=12"],
         &["--net-sim=loss=200%"],
         &["--protocol=other"],

@@ -1,6 +1,7 @@
 //! Starts servers and their clients.
 
-use std::net::SocketAddr;
+use std::io::{Read, Write};
+use std::net::{SocketAddr, TcpStream};
 use std::process::Command;
 
 use tempfile::TempDir;
@@ -57,6 +58,14 @@ impl Server {
         self.process.signal("TERM");
         self.process.finish()
     }
+}
+
+/// A page of a health port, with its headers.
+pub fn get(address: &str, path: &str) -> String {
+    let (mut stream, mut response) = (TcpStream::connect(address).unwrap(), String::new());
+    stream.write_all(format!("GET {path} HTTP/1.1\r\nHost: test\r\n\r\n").as_bytes()).unwrap();
+    stream.read_to_string(&mut response).unwrap();
+    response
 }
 
 #[track_caller]

@@ -13,7 +13,6 @@ mod session;
 mod settings;
 mod shutdown;
 mod status;
-mod throttle;
 mod values;
 
 use std::collections::VecDeque;
@@ -34,8 +33,8 @@ pub use self::settings::{
 };
 use self::shutdown::Shutdown;
 pub use self::status::NetworkStatus;
-use self::throttle::Throttle;
 use crate::bind::Warning;
+use crate::throttle::Throttle;
 use crate::vm::Cx;
 
 /// A closed endpoint needs up to a second, and a simulated link may hold its goodbye for longer.

@@ -92,7 +92,7 @@ impl NetworkNative {
         });
         let id = cx.create::<MOAICoroutine>().id;
         cx.set_body(id, body)?;
-        action::start_coroutine_now(cx, id, root)?;
+        cx.as_own_turn(|cx| action::start_coroutine_now(cx, id, root))?;
         Ok(cx.world.get::<Action>(id).is_some_and(Action::is_active).then(|| cx.push(id)))
     }
 
@@ -113,7 +113,8 @@ impl NetworkNative {
     /// Reports a handler's uncaught error.
     fn reportError(cx: &mut Cx, text: String) {
         let now = cx.network.now();
-        let text = (!text.is_empty()).then(|| cx.network.error_log.pass(now, text)).flatten();
+        let is_news = !text.is_empty() && !cx.warden.is_stopping;
+        let text = is_news.then(|| cx.network.error_log.pass(now, text)).flatten();
         cx.log.error(&text.unwrap_or_default());
     }
 

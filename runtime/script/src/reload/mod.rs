@@ -58,7 +58,7 @@ impl Runtime {
         let outcome = self.vm.enter(|cx| match cx.check_syntax(sources) {
             Err(error) => CodeReload::Failed(error),
             Ok(edits) if edits.is_empty() => CodeReload::Unchanged,
-            Ok(edits) => cx.patch_scripts(edits, can_restart).unwrap_or_else(CodeReload::NeedsRestart),
+            Ok(edits) => cx.untimed(|cx| cx.patch_scripts(edits, can_restart)).unwrap_or_else(CodeReload::NeedsRestart),
         });
         outcome.unwrap_or_else(|| CodeReload::NeedsRestart(FAILURE.into()))
     }

@@ -13,10 +13,15 @@ pub(crate) struct Interruption {
 }
 
 impl Cx {
+    /// The traceback of the code that a hook has broken into.
+    pub(crate) fn describe_calls(&mut self) -> String {
+        self.scope(|cx| cx.call_private("describeBreak", |_| {}).and_then(|[calls]| cx.text(calls))).unwrap_or_default()
+    }
+
     /// Reports where the running code is, and decides whether the process goes on.
     pub(crate) fn note_break(&mut self) {
-        let calls = self.scope(|cx| cx.call_private("describeBreak", |_| {}).and_then(|[calls]| cx.text(calls)));
-        let report = format!("{}interrupted: the script was stuck here{}", self.call_site(), calls.unwrap_or_default());
+        let calls = self.describe_calls();
+        let report = format!("{}interrupted: the script was stuck here{calls}", self.call_site());
         let is_typed = self.tools.console.is_running_line;
         if !self.interrupter.may_be_survived(is_typed) {
             self.log.error(&report);

@@ -58,10 +58,12 @@ impl Cx {
         let argument_count = self.top() - handler.0 - 1;
         assert!(argument_count >= 0);
         self.call_depth += 1;
+        self.enter_lua();
         // SAFETY: the function and its arguments are on top, and the call is protected.
         let status = unsafe { ffi::lua_pcall(self.lua, argument_count, result_count as c_int, handler.0) };
         self.call_depth -= 1;
-        if !self.was_broken_into() && status != ffi::LUA_OK && self.exit_status.is_none() {
+        let is_reported = self.leave_lua() | self.was_broken_into();
+        if !is_reported && status != ffi::LUA_OK && self.exit_status.is_none() {
             let text = self.text(Local(self.top())).unwrap_or_else(|| "an error that cannot be described".into());
             self.log.error(&text);
         }
@@ -70,21 +72,8 @@ impl Cx {
 
     /// `file:line: ` of the innermost script code that is running, or nothing.
     pub(crate) fn call_site(&mut self) -> String {
-        for level in 0..20 {
-            // SAFETY: the record is plain data that Lua fills in, and `short_src` ends in a NUL.
-            unsafe {
-                let mut record: ffi::lua_Debug = std::mem::zeroed();
-                if ffi::lua_getstack(self.lua, level, &raw mut record) == 0 {
-                    break;
-                }
-                ffi::lua_getinfo(self.lua, c"Sl".as_ptr(), &raw mut record);
-                let source = CStr::from_ptr(record.short_src.as_ptr()).to_string_lossy();
-                if record.currentline > 0 && !source.starts_with(crate::boot::BUILT_IN_PREFIX) {
-                    return format!("{source}:{}: ", record.currentline);
-                }
-            }
-        }
-        String::new()
+        // SAFETY: this is the thread that is running.
+        unsafe { innermost_site(self.lua) }.unwrap_or_default()
     }
 
     /// Makes all Lua code raise an error, again and again, so that not even `pcall` keeps it running.
@@ -99,4 +88,36 @@ impl Cx {
         // SAFETY: a hook may be set at any time. In LuaJIT it holds for all threads.
         unsafe { ffi::lua_sethook(self.lua, unwinding.then_some(raise), ffi::LUA_MASKCOUNT, 1) };
     }
+}
+
+/// # Safety
+/// The thread is alive, and is not running compiled code.
+pub(super) unsafe fn innermost_site(lua: *mut ffi::lua_State) -> Option<String> {
+    // SAFETY: as the caller promises.
+    (0..20).find_map(|level| unsafe { site_at(lua, level) })
+}
+
+/// `file:line: ` of one call, if that is of the game's own code.
+///
+/// # Safety
+/// As for [`innermost_site`].
+pub(super) unsafe fn site_at(lua: *mut ffi::lua_State, level: c_int) -> Option<String> {
+    // SAFETY: the record is plain data that Lua fills in.
+    unsafe {
+        let mut record: ffi::lua_Debug = std::mem::zeroed();
+        if ffi::lua_getstack(lua, level, &raw mut record) == 0 {
+            return None;
+        }
+        ffi::lua_getinfo(lua, c"Sl".as_ptr(), &raw mut record);
+        site_of(&record)
+    }
+}
+
+/// # Safety
+/// `short_src` has a NUL in it.
+pub(super) unsafe fn site_of(record: &ffi::lua_Debug) -> Option<String> {
+    // SAFETY: as the caller promises.
+    let source = unsafe { CStr::from_ptr(record.short_src.as_ptr()) }.to_string_lossy();
+    let is_games = record.currentline > 0 && !source.starts_with(crate::boot::BUILT_IN_PREFIX);
+    is_games.then(|| format!("{source}:{}: ", record.currentline))
 }

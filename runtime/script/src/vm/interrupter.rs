@@ -86,17 +86,29 @@ impl Vm {
     }
 }
 
+impl Cx {
+    /// # Safety
+    /// Lua is calling a hook on this thread. So by rule 1 nothing else borrows the state.
+    pub(super) unsafe fn in_hook(lua: *mut ffi::lua_State) -> Option<Self> {
+        // SAFETY: a hook has room for a value. The key holds the address of `Shared`, which outlives the Lua state.
+        unsafe {
+            ffi::lua_getfield(lua, ffi::LUA_REGISTRYINDEX, SHARED_KEY.as_ptr());
+            let shared = ffi::lua_touserdata(lua, -1);
+            ffi::lua_pop(lua, 1);
+            Some(Self {
+                lua,
+                shared: NonNull::new(shared.cast())?,
+                function: None,
+                argument_count: ffi::lua_gettop(lua),
+            })
+        }
+    }
+}
+
 /// Runs before every instruction, so that not even `pcall` keeps the code running.
 unsafe extern "C-unwind" fn raise(lua: *mut ffi::lua_State, _: *mut ffi::lua_Debug) {
-    // SAFETY: a hook has room for a value. The key holds the address of `Shared`, which outlives the Lua state.
-    let (shared, argument_count) = unsafe {
-        ffi::lua_getfield(lua, ffi::LUA_REGISTRYINDEX, SHARED_KEY.as_ptr());
-        let shared = ffi::lua_touserdata(lua, -1);
-        ffi::lua_pop(lua, 1);
-        (NonNull::new(shared.cast()), ffi::lua_gettop(lua))
-    };
-    // Lua is running, so by rule 1 nothing else borrows the state.
-    let Some(mut cx) = shared.map(|shared| Cx { lua, shared, function: None, argument_count }) else { return };
+    // SAFETY: this is a hook.
+    let Some(mut cx) = (unsafe { Cx::in_hook(lua) }) else { return };
     if !cx.tools.interruption.is_unwinding && cx.exit_status.is_none() {
         if !cx.interrupter.is_asked() {
             return cx.set_unwinding(false);

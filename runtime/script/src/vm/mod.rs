@@ -6,11 +6,13 @@
 //! 1. Whatever may run Lua code, a finalizer included, takes `&mut Cx`. So no reference into the [`State`] is
 //!    alive when a nested call makes its own.
 //! 2. No Lua error passes through Rust: tables are only accessed raw, calls are protected, and there is room on
-//!    the stack before every push. An error is raised only by `entry`, after its last destructor.
+//!    the stack before every push. An error is raised only by `entry` and the hooks, after their last destructor.
+//!    The cap on memory never fails an allocation that Rust has asked for.
 //! 3. A [`Local`] is only a position on the stack, and its type is checked at each use.
 #![allow(unsafe_code)]
 
 mod calls;
+mod caps;
 mod entry;
 mod holdings;
 mod interrupter;
@@ -25,6 +27,8 @@ use std::ptr::NonNull;
 
 use moai_luajit::mlua::{Lua, ffi};
 
+pub(crate) use caps::Warden;
+pub use caps::{CapStatus, Caps};
 pub use interrupter::Interrupter;
 pub(crate) use objects::slot;
 pub(crate) use stack::{Kind, Local, Push};
@@ -160,6 +164,7 @@ impl Vm {
 impl Drop for Vm {
     fn drop(&mut self) {
         self.detach_interrupter();
+        self.lift_caps();
         // SAFETY: no call is under way. Closing runs finalizers, which may still call into the runtime; after it,
         // nothing points to what came from `Box::leak`.
         unsafe {

@@ -6,14 +6,14 @@ const LINES: u64 = 5;
 const PERIOD: Duration = Duration::from_secs(10);
 
 #[derive(Default)]
-pub(super) struct Throttle {
+pub(crate) struct Throttle {
     period_began: Option<Instant>,
     lines: u64,
 }
 
 impl Throttle {
     /// The text to log, if it is to be logged.
-    pub(super) fn pass(&mut self, now: Instant, text: String) -> Option<String> {
+    pub(crate) fn pass(&mut self, now: Instant, text: String) -> Option<String> {
         if self.period_began.is_none_or(|began| now - began >= PERIOD) {
             *self = Self { period_began: Some(now), lines: 0 };
         }

@@ -1,0 +1,161 @@
+//! Counts what Lua allocates, in front of LuaJIT's own allocator.
+//!
+//! An allocation can neither collect garbage nor, if Rust has asked for it, fail. So one that passes the cap succeeds
+//! and sets the hook, which collects and then judges. Only a huge one that Lua code has asked for is refused.
+
+use std::cell::Cell;
+use std::ffi::c_void;
+use std::ptr;
+use std::rc::Rc;
+
+use moai_luajit::mlua::ffi;
+
+use crate::vm::calls::{innermost_site, site_of};
+
+const MEBIBYTE: usize = 1 << 20;
+/// More than a Lua stack can take, so that only strings and tables are refused.
+const SMALLEST_REFUSAL: usize = MEBIBYTE;
+/// Near the cap or beyond it, this share of it may be allocated between two collections.
+const ROOM_DIVISOR: usize = 16;
+
+pub(super) struct MemoryCap {
+    cap: usize,
+    /// A handler is stopped if more than this is left after a collection. It is the cap, unless the game keeps more.
+    line: usize,
+    needs_review: bool,
+    has_given_up: bool,
+    allocator: Rc<Allocator>,
+}
+
+struct Allocator {
+    lua: *mut ffi::lua_State,
+    inner: ffi::lua_Alloc,
+    inner_data: *mut c_void,
+    /// With garbage.
+    used: Cell<usize>,
+    /// Beyond this the hook is set.
+    trigger: Cell<usize>,
+    /// Beyond this a huge allocation is refused.
+    ceiling: Cell<usize>,
+    /// The place and size of one that has yet to be reported.
+    refusal: Cell<Option<(String, usize)>>,
+}
+
+impl MemoryCap {
+    /// It must be dropped before the state is closed.
+    pub(super) fn install(lua: *mut ffi::lua_State, mebibytes: u32, used: usize) -> Self {
+        let mut inner_data = ptr::null_mut();
+        // SAFETY: the state is open.
+        let inner = unsafe { ffi::lua_getallocf(lua, &raw mut inner_data) };
+        let (used, trigger, ceiling, refusal) = (Cell::new(used), Cell::default(), Cell::default(), Cell::default());
+        let allocator = Rc::new(Allocator { lua, inner, inner_data, used, trigger, ceiling, refusal });
+        // SAFETY: all blocks still come from the same allocator, and `drop` takes this address back.
+        unsafe { ffi::lua_setallocf(lua, allocate, Rc::as_ptr(&allocator).cast_mut().cast()) };
+        let cap = (mebibytes as usize).saturating_mul(MEBIBYTE).min(usize::MAX / 4);
+        let memory = Self { cap, line: cap, needs_review: false, has_given_up: false, allocator };
+        memory.set_trigger();
+        memory
+    }
+
+    pub(super) fn is_due(&self) -> bool {
+        self.allocator.used.get() > self.allocator.trigger.get()
+    }
+
+    /// After a collection, says why the running code is to be stopped, if it is.
+    pub(super) fn judge(&mut self, can_be_stopped: bool) -> Option<String> {
+        let is_stopped = can_be_stopped && self.allocator.used.get() > self.line;
+        self.line = self.line.min(self.with_room(self.cap / ROOM_DIVISOR / 2));
+        self.needs_review |= is_stopped;
+        self.set_trigger();
+        is_stopped.then(|| format!("stopped: Lua's memory has passed {}", self.describe_cap()))
+    }
+
+    pub(super) fn take_refusal(&mut self) -> Option<String> {
+        let (site, bytes) = self.allocator.refusal.take()?;
+        self.needs_review = true;
+        Some(format!(
+            "{site}stopped: {} MiB more would take Lua's memory past {}",
+            bytes / MEBIBYTE,
+            self.describe_cap()
+        ))
+    }
+
+    pub(super) fn take_review(&mut self) -> bool {
+        std::mem::take(&mut self.needs_review)
+    }
+
+    /// After a stop and a collection. What the stopped code has stored is not held against other handlers, or none
+    /// could run. Says why the game must end, if it must.
+    pub(super) fn review(&mut self) -> Option<String> {
+        self.line = self.with_room(self.cap / ROOM_DIVISOR / 2);
+        self.set_trigger();
+        let gives_up = self.line == self.most() && !self.has_given_up;
+        self.has_given_up |= gives_up;
+        gives_up.then(|| format!("shutting down: the game keeps twice {}", self.describe_cap()))
+    }
+
+    fn most(&self) -> usize {
+        2 * self.cap
+    }
+
+    fn with_room(&self, room: usize) -> usize {
+        (self.allocator.used.get() + room).clamp(self.cap, self.most())
+    }
+
+    fn set_trigger(&self) {
+        let trigger = self.with_room(self.cap / ROOM_DIVISOR);
+        self.allocator.trigger.set(trigger);
+        self.allocator.ceiling.set((trigger + self.cap / 2).min(self.most()));
+    }
+
+    fn describe_cap(&self) -> String {
+        format!("the {} MiB of --max-lua-memory", self.cap / MEBIBYTE)
+    }
+}
+
+impl Drop for MemoryCap {
+    fn drop(&mut self) {
+        let Allocator { lua, inner, inner_data, .. } = *self.allocator;
+        // SAFETY: the state is still open. On closing, LuaJIT frees its arena only if it has its own allocator.
+        unsafe { ffi::lua_setallocf(lua, inner, inner_data) };
+    }
+}
+
+unsafe extern "C" fn allocate(data: *mut c_void, block: *mut c_void, old_size: usize, size: usize) -> *mut c_void {
+    // SAFETY: `install` has given Lua this address, which is only ever shared.
+    let allocator = unsafe { &*data.cast::<Allocator>() };
+    let used = (allocator.used.get() - old_size).saturating_add(size);
+    if size > old_size && used > allocator.trigger.get() {
+        // SAFETY: the state is open, since it is allocating.
+        unsafe { super::set_hook(allocator.lua) };
+        if size >= SMALLEST_REFUSAL && used > allocator.ceiling.get() && allocator.refuse(size) {
+            return ptr::null_mut();
+        }
+    }
+    // SAFETY: this is the call that Lua would have made.
+    let block = unsafe { (allocator.inner)(allocator.inner_data, block, old_size, size) };
+    if !block.is_null() || size == 0 {
+        allocator.used.set(used);
+    }
+    block
+}
+
+impl Allocator {
+    /// Notes a refusal, unless Lua's error for it would have to pass through Rust.
+    fn refuse(&self, size: usize) -> bool {
+        // SAFETY: all of these only read. The stack is not looked at under compiled code, which leaves it stale.
+        let site = unsafe {
+            let (thread, mut record) = (moai_luajit::moai_thread_that_may_fail(self.lua), std::mem::zeroed());
+            if thread.is_null() {
+                return false;
+            }
+            if moai_luajit::moai_describe_trace(thread, &raw mut record) == 0 {
+                innermost_site(thread)
+            } else {
+                site_of(&record)
+            }
+        };
+        self.refusal.set(Some((site.unwrap_or_default(), size)));
+        true
+    }
+}
