@@ -247,7 +247,8 @@ function look.update(ships, me, goal)
   for _, ship in ipairs(ships) do
     local state, red, green, blue = ship.state, unpack(ship.color)
     local color = ("%02x%02x%02x"):format(255 * red, 255 * green, 255 * blue)
-    lines[#lines + 1] = ("<c:%s>%d  %s</>"):format(color, state.score, ship == me and "You" or state.name)
+    local name = ship == me and "You" or MOAITextBox.escape(state.name)
+    lines[#lines + 1] = ("<c:%s>%d  %s</>"):format(color, state.score, name)
     if state.score >= goal and (not winner or state.score > winner.state.score) then winner = ship end
     -- The ring marks the player's own ship, and is bright when it can dash.
     local light = ship ~= me and 0 or state.recharge == 0 and 0.7 or 0.2
@@ -256,7 +257,7 @@ function look.update(ships, me, goal)
   write(scores, table.concat(lines, "\n"))
   local ping, isLost = net.status().ping, not me or net.role() == "client" and #net.peers() == 0
   write(status, "<c:89b>" .. (HELP[input.lastDevice()] or HELP.mouse) .. (ping and ("\n%d ms"):format(ping) or ""))
-  local verdict = not winner and "" or winner == me and "You win" or winner.state.name .. " wins"
+  local verdict = not winner and "" or winner == me and "You win" or MOAITextBox.escape(winner.state.name) .. " wins"
   write(banner, isLost and "Connecting..." or verdict)
 end
 

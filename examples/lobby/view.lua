@@ -1,6 +1,6 @@
 -- The lobby's window: the conversation, the members, and a line to type on. Each line is printed too, which is all
 -- that shows on a dedicated server.
-local input = require "moai.input"
+local input, net = require "moai.input", require "moai.net"
 
 local WIDTH, HEIGHT, MARGIN, SIDEBAR, ENTRY_HEIGHT = 800, 480, 16, 170, 44
 local NAME_COLORS = { "f88", "fb6", "ee7", "8e9", "7cf", "b9f", "f9d" }
@@ -53,9 +53,7 @@ panel(sidebarLeft, 0, 0.1)
 panel(0, entryTop, 0.15)
 
 -- What people type must not be taken for a text box's style escapes.
----@param text string
----@return string
-local function plain(text) return (text:gsub("<", "<<")) end
+local plain = MOAITextBox.escape
 
 ---@param name string
 ---@return string
@@ -68,7 +66,7 @@ end
 ---@param name? string nil for a notice
 ---@param text string
 function view.addLine(name, text)
-  print(name and name .. ": " .. text or "* " .. text)
+  print(net.printable(name and name .. ": " .. text or "* " .. text))
   lines[#lines + 1] = name and colored(name) .. "  " .. plain(text) or "<c:889>" .. plain(text) .. "</>"
   -- The oldest lines go until the rest fit on one page.
   while true do

@@ -77,6 +77,15 @@ end
 ---@return moai.net.Status status
 function net.status() return native.status() end
 
+---Returns a peer's text as one line of valid UTF-8 that is safe to print: a space takes the place of each character
+---that controls a terminal or the direction of text. `MOAITextBox.escape` does that for a text box.
+---@param text string
+---@return string line
+function net.printable(text)
+  check("printable", 1, "string", text)
+  return native.printable(text)
+end
+
 ---The other end of one connection. A game may add fields of its own.
 ---@class moai.net.Peer
 ---@field id integer # The client's number, which is the same at both ends. On a client it is one's own.

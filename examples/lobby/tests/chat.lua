@@ -20,6 +20,11 @@ test.case("a latecomer gets the history, and a taken name is refused", function(
   join("Ada"):waitForText "that name is taken"
 end)
 
+test.case("a line that looks like a style is shown as it was typed", function()
+  test.start { args = { "Ada" } }:type "<c:f00>red</> <<\n"
+  join("Grace"):waitForText "Ada  <c:f00>red</> <<"
+end)
+
 test.case("clients come back when the server does", function()
   local server = test.launch { role = "server" }
   local ada = join "Ada"

@@ -58,7 +58,7 @@ pub mod signing;
 mod timer;
 pub mod verbs;
 
-pub use bytes::{ReadError, Reader, WriteError, Writer};
+pub use bytes::{ReadError, Reader, WriteError, Writer, is_unprintable, printable};
 pub use conditioner::{Blackouts, Conditioner, Conditions, ConditionsError};
 pub use config::{ClientConfig, ServerConfig};
 pub use endpoint::{Counters, Endpoint, MAX_DATAGRAM, PeerId, PeerInfo, Role, Transmit};

@@ -71,7 +71,7 @@ impl Log {
             return;
         }
         self.problems.note_error(text);
-        let line = format!("error: {text}\n");
+        let line = entry(&format!("error: {text}"));
         if self.file.is_some() {
             self.write(&line);
         }
@@ -100,14 +100,14 @@ impl Log {
             && self.warned.insert(warning.identity(site))
         {
             let is_muted = std::mem::take(&mut self.is_muted);
-            self.write(&format!("warning: {site}{text}\n"));
+            self.write(&entry(&format!("warning: {site}{text}")));
             self.is_muted = is_muted;
         }
     }
 
     pub(crate) fn status(&mut self, text: &str) {
         if self.level >= Level::Status {
-            self.write(&format!("{text}\n"));
+            self.write(&entry(text));
         }
     }
 
@@ -119,6 +119,26 @@ impl Log {
             None => io::stderr().write_all(text.as_bytes()),
         };
     }
+}
+
+/// A message may quote what a player has sent. That must not command a terminal, or pass for another message, so
+/// further lines are indented.
+fn entry(text: &str) -> String {
+    let mut entry = String::with_capacity(text.len() + 1);
+    for (number, line) in text.split('\n').enumerate() {
+        if number > 0 && !line.is_empty() && !line.starts_with(['\t', ' ']) && line != "stack traceback:" {
+            entry.push('\t');
+        }
+        for character in line.chars() {
+            if character != '\t' && moai_net::is_unprintable(character) {
+                entry.extend(character.escape_unicode());
+            } else {
+                entry.push(character);
+            }
+        }
+        entry.push('\n');
+    }
+    entry
 }
 
 /// Replaces each conversion of a `printf` format with the next detail.

@@ -11,3 +11,4 @@ mod rig;
 mod sidecar;
 #[path = "../support/mod.rs"]
 mod support;
+mod untrusted_text;

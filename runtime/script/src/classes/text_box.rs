@@ -51,6 +51,13 @@ impl MOAITextBox {
         edit(world, this).set_text(text.0);
     }
 
+    /// Returns a string that a text box shows as one line of plain text, for what a player has typed. Each `<` is
+    /// doubled, and control characters become spaces.
+    #[returns(text)]
+    fn escape(_world: &mut World, text: Bytes) -> String {
+        moai_net::printable(&text.0).replace('<', "<<")
+    }
+
     /// Returns the text, with its escapes.
     #[returns(text)]
     fn getString(world: &mut World, this: Obj<TextBox>) -> Bytes {

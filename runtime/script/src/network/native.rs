@@ -130,6 +130,11 @@ impl NetworkNative {
         cx.log.status(&text);
     }
 
+    /// A peer's text, made safe to log.
+    fn printable(_cx: &mut Cx, text: Bytes) -> String {
+        moai_net::printable(&text.0)
+    }
+
     /// "server", "client" or "offline".
     fn role(cx: &mut Cx) -> &'static str {
         role_name(cx.network.session.as_ref().map(|session| session.role))
