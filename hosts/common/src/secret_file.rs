@@ -17,6 +17,10 @@ pub fn create_secret_file(path: &Path, text: &str) -> io::Result<()> {
     match file.persist_noclobber(path) {
         // Another process that started in this folder at the same moment has won, and its key serves both.
         Err(failure) if failure.error.kind() != ErrorKind::AlreadyExists => Err(failure.error),
-        _ => Ok(()),
+        _ => {
+            // A key that has been used must outlast a power cut. Not every system can flush a folder.
+            _ = fs::File::open(folder).and_then(|folder| folder.sync_all());
+            Ok(())
+        }
     }
 }

@@ -70,7 +70,7 @@ impl Signals {
             };
             if waited >= limit {
                 crate::console::release_terminal();
-                eprintln!("error: a script is stuck, so the program ends without shutting down");
+                crate::log("error: a script is stuck, so the program ends without shutting down");
                 process::exit(1);
             } else if waited >= patience {
                 self.interrupter.break_in();

@@ -72,7 +72,7 @@ impl Backlog {
             sidecar.enter(AgonesState::Ready)?;
             self.has_been_ready = true;
             self.state.take_if(|state| *state == AgonesState::Ready);
-            eprintln!("ready for Agones");
+            crate::log("ready for Agones");
         }
         if let Some(state) = self.state {
             sidecar.enter(state)?;
@@ -102,7 +102,7 @@ pub(super) fn run(sidecar: &Sidecar, reports: &Receiver<Report>) {
         if let Err(trouble) = outcome
             && complaints.insert(trouble.to_string().replace(|c: char| c.is_ascii_digit(), ""))
         {
-            eprintln!("warning: {trouble}");
+            crate::log(format_args!("warning: {trouble}"));
         }
     }
 }

@@ -84,10 +84,13 @@ impl Packaged {
         };
         let working = env::current_dir().map_err(|cause| Failure::System(cannot_enter(Path::new("."), cause)))?;
         if players.is_none() && folder.is_none() {
-            eprintln!("warning: this user has no data folder, so files go in '{}'; --dir names one", working.display());
+            crate::log(format_args!(
+                "warning: this user has no data folder, so files go in '{}'; --dir names one",
+                working.display()
+            ));
         } else if is_server {
             // Its operator needs to know where its key is.
-            eprintln!("working in {}", working.display());
+            crate::log(format_args!("working in {}", working.display()));
         }
         let user_folders = players.unwrap_or_else(|| {
             let folders = UserFolders { documents: working.join("Saved"), cache: working.join("Saved/Cache") };

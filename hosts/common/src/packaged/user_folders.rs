@@ -14,7 +14,7 @@ pub fn user_folders(bundle_id: &str) -> Result<UserFolders, Failure> {
     for folder in [&folders.documents, &folders.cache] {
         // A game that cannot save can still be played.
         if let Err(cause) = std::fs::create_dir_all(folder) {
-            eprintln!("warning: cannot make the folder '{}': {cause}", folder.display());
+            crate::log(format_args!("warning: cannot make the folder '{}': {cause}", folder.display()));
         }
     }
     Ok(folders)

@@ -182,7 +182,7 @@ impl Game {
         {
             successes.push("the game matches its files again".into());
         }
-        successes.iter().chain(&problems).for_each(|line| eprintln!("{line}"));
+        successes.iter().chain(&problems).for_each(crate::log);
         match problems.first() {
             Some(problem) => self.runtime.show_problem(problem.lines().next().unwrap_or_default()),
             None if !successes.is_empty() && !has_restarted => self.runtime.clear_problems(),

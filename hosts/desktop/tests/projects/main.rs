@@ -1,6 +1,7 @@
 //! The project file, saves, and the commands `new` and `test`.
 
 mod commands;
+mod interrupted_writes;
 mod new;
 mod project_file;
 mod saves;
