@@ -29,10 +29,11 @@ spec:
           containers:
             - name: arena
               image: arena:1 # Put your own image here.
-              args: ["--max-connections=16"]
+              # The image's own health port, 8080, is taken by Agones's sidecar, which shares the pod's network.
+              args: ["--max-connections=16", "--health-port=8081", "--max-lua-memory=64", "--max-handler-time=1"]
               ports:
                 - name: metrics
-                  containerPort: 8080
+                  containerPort: 8081
               resources:
                 requests: { cpu: 100m, memory: 128Mi }
                 limits: { memory: 256Mi }
