@@ -2680,6 +2680,11 @@ function MOAITextBox.new() end
 ---@param text string
 function MOAITextBox:setString(text) end
 
+---Returns a string that a text box shows as one line of plain text, for what a player has typed. Each `<` is doubled, and control characters become spaces.
+---@param text string
+---@return string text
+function MOAITextBox.escape(text) end
+
 ---Returns the text, with its escapes.
 ---@return string text
 function MOAITextBox:getString() end
