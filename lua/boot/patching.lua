@@ -243,6 +243,8 @@ end
 ---@field replaced table<string, moai.Replacement>
 ---@field deleted table<string, string>
 
+-- The heap is walked once for the plan (`patchHistory`), once to find what the plan replaces, and once to put the
+-- successors in. Each walk needs the outcome of the one before, and only the last changes anything.
 ---@param files moai.FilePatch[]
 ---@param assignments moai.Assignment[]
 ---@param canRestart boolean whether a caveat is an obstacle

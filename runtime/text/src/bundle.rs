@@ -1,4 +1,6 @@
 //! Translations from a gettext `.mo` file: a header, and two tables of the lengths and offsets of strings.
+//!
+//! Games get a translation's bytes as they are, in any encoding. `gettext` and `rspolib` would convert them.
 
 use std::ops::Range;
 

@@ -1,4 +1,6 @@
 //! Just enough HTTP for probes and scrapers: one `GET` or `HEAD` a connection, bounded in size, time and number.
+//!
+//! `tiny_http` bounds none of the three, and `hyper` needs an asynchronous runtime.
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::net::{TcpListener, TcpStream};
