@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use moai_assets::{Overseer, real_path};
 
-use super::shadow::{Content, MAX_FILE_BYTES, Shadow, walk};
+use super::shadow::{Content, MAX_FILE_BYTES, Shadow, outermost_missing, walk};
 
 /// The real paths that all the runs of a process have changed, with all that is under them.
 type Written = Arc<Mutex<BTreeSet<PathBuf>>>;
@@ -118,8 +118,7 @@ impl Overseer for Ledger {
 
     fn before_making_folder(&self, path: &Path) {
         let mut accounts = self.accounts();
-        let is_missing = |path: &&Path| !accounts.stand_in(path).as_deref().unwrap_or(path).exists();
-        if let Some(outermost) = path.ancestors().take_while(is_missing).last() {
+        if let Some(outermost) = outermost_missing(path, |path| accounts.stand_in(path)) {
             accounts.preserve(outermost);
         }
     }

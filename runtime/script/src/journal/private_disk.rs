@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use moai_assets::{Overseer, Vfs};
 
-use super::shadow::{Content, Shadow};
+use super::shadow::{Content, Shadow, outermost_missing};
 
 /// Copies share their changes, which go when the last is dropped.
 #[derive(Clone)]
@@ -56,8 +56,7 @@ impl Overseer for Changes {
 
     fn before_making_folder(&self, path: &Path) {
         let mut shadow = self.shadow();
-        let is_missing = |path: &&Path| !shadow.stand_in(path).as_deref().unwrap_or(path).exists();
-        if let Some(outermost) = path.ancestors().take_while(is_missing).last() {
+        if let Some(outermost) = outermost_missing(path, |path| shadow.stand_in(path)) {
             shadow.claim(outermost);
         }
     }

@@ -41,6 +41,11 @@ pub(super) fn walk(path: &Path, mut visit: impl FnMut(&Path) -> bool) {
     }
 }
 
+/// The first folder that making `path` would add.
+pub(super) fn outermost_missing(path: &Path, stand_in: impl Fn(&Path) -> Option<PathBuf>) -> Option<&Path> {
+    path.ancestors().take_while(|&path| !stand_in(path).as_deref().unwrap_or(path).exists()).last()
+}
+
 /// All paths are absolute.
 pub(super) struct Shadow {
     root: TempDir,
