@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use libtest_mimic::{Arguments, Trial};
-use support::{Outcome, folder_with, host, pictures, run, tests_folder};
+use support::{Outcome, copy_folder, folder_with, host, pictures, run, tests_folder};
 use tempfile::TempDir;
 
 type Check = fn(&Path);
@@ -47,14 +47,6 @@ fn scratch_copy() -> TempDir {
     copy_folder(&tests_folder(), scratch.path());
     copy_folder(&tests_folder().join("../../../runtime/audio/tests/sounds"), &scratch.path().join("sounds"));
     scratch
-}
-
-fn copy_folder(from: &Path, to: &Path) {
-    fs::create_dir_all(to).unwrap();
-    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
-        let (from, to) = (entry.path(), to.join(entry.file_name()));
-        if from.is_dir() { copy_folder(&from, &to) } else { fs::write(to, fs::read(from).unwrap()).unwrap() }
-    }
 }
 
 fn scripts_in(folder: &Path) -> Vec<PathBuf> {

@@ -3,10 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use tempfile::TempDir;
-
 use crate::support::display::Display;
-use crate::support::{Process, eventually, example_folder, pictures};
+use crate::support::{Process, copy_of, eventually, example_folder, pictures};
 use crate::{RECORDING, assert_repeats, host_in, replay};
 
 const REPLAYS: usize = 10;
@@ -22,20 +20,6 @@ end)";
 /// It means something to most games: a drag, a serve, steering and typing.
 const PLAY: &str = "mousemove 190 420 sleep 0.05 mousedown 1 sleep 0.05 mousemove 120 450 sleep 0.05 mouseup 1 \
     key space keydown Right keydown d sleep 0.2 keyup Right keyup d key Return keydown Up key q";
-
-fn copy_folder(from: &Path, to: &Path) {
-    fs::create_dir_all(to).unwrap();
-    for entry in fs::read_dir(from).unwrap().map(Result::unwrap).filter(|entry| entry.file_name() != "Saved") {
-        let (from, to) = (entry.path(), to.join(entry.file_name()));
-        if from.is_dir() { copy_folder(&from, &to) } else { _ = fs::copy(from, to).unwrap() }
-    }
-}
-
-fn copy_of(example: &Path) -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    copy_folder(example, folder.path());
-    folder
-}
 
 fn play_and_replay(example: &Path, role: &[&str], display: &Display) {
     let folder = copy_of(example);

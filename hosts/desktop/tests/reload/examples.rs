@@ -1,22 +1,10 @@
 //! Each example has a function edited while it runs. The new code shows state that only the old code has made.
 
-use std::fs;
-
-use tempfile::TempDir;
-
 use crate::rig::Watched;
-use crate::support::{Process, example_folder, folder_with, host};
+use crate::support::{Process, copy_of, example_folder, host};
 
 const SHOW_SEEN: &str = "function probe() return seen end";
 const LOOPBACK: [&str; 4] = ["--bind", "127.0.0.1", "--port", "0"];
-
-fn copy_of(example: &str) -> TempDir {
-    let folder = folder_with(&[]);
-    for entry in fs::read_dir(example_folder(example)).unwrap().flatten().filter(|entry| entry.path().is_file()) {
-        fs::copy(entry.path(), folder.path().join(entry.file_name())).unwrap();
-    }
-    folder
-}
 
 /// Adds `seen = state` to the function that begins with `header`.
 #[track_caller]
@@ -27,7 +15,7 @@ fn reveal(game: &mut Watched, file: &str, header: &str, state: &str, shown: &str
 }
 
 fn start(example: &str) -> Watched {
-    Watched::in_folder(copy_of(example), &["--headless", "-s", SHOW_SEEN], "nil")
+    Watched::in_folder(copy_of(&example_folder(example)), &["--headless", "-s", SHOW_SEEN], "nil")
 }
 
 #[test]
@@ -59,7 +47,11 @@ fn belt() {
 #[test]
 fn lobby() {
     let probe = "function probe() require('view').setMembers {} return seen end";
-    let mut game = Watched::in_folder(copy_of("lobby"), &[&["--headless", "-s", probe], &LOOPBACK[..]].concat(), "nil");
+    let mut game = Watched::in_folder(
+        copy_of(&example_folder("lobby")),
+        &[&["--headless", "-s", probe], &LOOPBACK[..]].concat(),
+        "nil",
+    );
     reveal(&mut game, "view.lua", "function view.setMembers(names)", "lines[1]:match 'hosting'", "hosting");
 }
 
@@ -68,7 +60,7 @@ fn lobby() {
 fn hello() {
     let probe =
         "function probe() return turned and turned:getRot() > 10 or MOAISim.getElapsedTime() > 1.5 and 'late' end";
-    let mut game = Watched::in_folder(copy_of("hello"), &["--headless", "-s", probe], "late");
+    let mut game = Watched::in_folder(copy_of(&example_folder("hello")), &["--headless", "-s", probe], "late");
     let line = game.edit("main.lua", &[("prop:moveRot(", "turned = prop\nprop:moveRot(-1 * -")]);
     assert!(line.starts_with("restarted"), "{line}");
     game.shows("true");
@@ -78,7 +70,7 @@ fn hello() {
 #[test]
 fn the_arenas_server_is_patched_and_neither_client_drops() {
     let flags = [&["--server", "-s", "function probe() return #require('moai.net').peers(), seen end"], &LOOPBACK[..]];
-    let mut server = Watched::in_folder(copy_of("arena"), &flags.concat(), "0 nil");
+    let mut server = Watched::in_folder(copy_of(&example_folder("arena")), &flags.concat(), "0 nil");
     let address = server.process.logged("listening on ");
     let watcher = r#"
         local net, replication = require "moai.net", require "moai.replication"

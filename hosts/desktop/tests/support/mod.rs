@@ -6,10 +6,12 @@ pub mod media;
 pub mod pictures;
 mod process;
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub use process::{Outcome, Process, eventually, folder_with, run};
+use tempfile::TempDir;
 
 pub fn tests_folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests")
@@ -26,6 +28,21 @@ pub fn host() -> Command {
 pub fn run_script(source: &str, flags: &[&str]) -> Outcome {
     let folder = folder_with(&[("main.lua", source.as_bytes())]);
     run(host().current_dir(&folder).args(flags))
+}
+
+/// The copies can be written to. What a game has saved in a checkout is left out.
+pub fn copy_folder(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap).filter(|entry| entry.file_name() != "Saved") {
+        let (from, to) = (entry.path(), to.join(entry.file_name()));
+        if from.is_dir() { copy_folder(&from, &to) } else { fs::write(to, fs::read(from).unwrap()).unwrap() }
+    }
+}
+
+pub fn copy_of(folder: &Path) -> TempDir {
+    let copy = folder_with(&[]);
+    copy_folder(folder, copy.path());
+    copy
 }
 
 pub fn example_folder(name: &str) -> PathBuf {
