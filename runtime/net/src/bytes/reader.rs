@@ -13,6 +13,8 @@ pub enum ReadError {
     PastEnd,
     #[error("invalid {0}")]
     Invalid(&'static str),
+    #[error("a client holds at most {0} {1}")]
+    TooMuch(usize, &'static str),
 }
 
 macro_rules! integers {

@@ -17,6 +17,10 @@ impl Track {
         Self { numbers: Vec::new(), stride: 1 + attribute_count }
     }
 
+    pub fn bytes(&self) -> usize {
+        self.numbers.capacity() * size_of::<f64>()
+    }
+
     #[inline]
     pub fn last(&self) -> Option<(f64, &[f64])> {
         Some(self.sample(self.numbers.len().checked_sub(self.stride)?))

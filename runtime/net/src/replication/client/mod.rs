@@ -16,7 +16,7 @@ use slotmap::SlotMap;
 
 use self::clock::Clock;
 use self::prediction::Prediction;
-use self::replica::Replica;
+use self::replica::{Replica, value_bytes};
 use super::messages::{Input, MAX_INPUTS, Receipts, write_ack, write_inputs, write_kind};
 use super::schema::{KindId, Kinds, MAX_ATTRIBUTES};
 use super::snapshot::{Head, SnapshotReader};
@@ -26,6 +26,10 @@ use crate::{Delivery, Endpoint, Message, PeerId, ReadError, verbs};
 
 /// While no steps run, events pile up. Beyond this many, snapshots are treated as lost.
 const MAX_WAITING_EVENTS: usize = 1 << 18;
+/// A server decides what its clients hold. The count includes entities that have yet to be seen to leave.
+const MAX_ENTITIES: usize = 1 << 17;
+/// For the entities' fields and paths, and for the changes that wait to be shown.
+const MAX_HELD_MIB: usize = 256;
 
 slotmap::new_key_type! {
     struct ReplicaKey;
@@ -64,12 +68,17 @@ enum Happening {
     Despawn,
 }
 
+fn bytes_of(changes: &[(usize, Value)]) -> usize {
+    changes.iter().map(|(_, value)| value_bytes(value)).sum()
+}
+
 pub struct Client {
     pub counters: SnapshotCounters,
     server: PeerId,
     /// How many of our kinds the server has been told of.
     declared: usize,
     replicas: SlotMap<ReplicaKey, Replica>,
+    held_bytes: usize,
     slots: FxHashMap<u32, ReplicaKey>,
     /// The slots of the entities in the last snapshots.
     slot_numbers: FxHashMap<EntityId, u32>,
@@ -95,6 +104,7 @@ impl Client {
             server,
             declared: 0,
             replicas: SlotMap::default(),
+            held_bytes: 0,
             slots: FxHashMap::default(),
             slot_numbers: FxHashMap::default(),
             spawned: FxHashMap::default(),
@@ -157,11 +167,17 @@ impl Client {
             self.vacate(slot);
             return Ok(());
         }
+        if self.held_bytes > MAX_HELD_MIB << 20 {
+            return Err(ReadError::TooMuch(MAX_HELD_MIB, "MiB of entities"));
+        }
         let (playhead, quiet_until) = (self.playhead(), self.quiet_until as f64);
         let known = self.slots.get(&slot).copied();
         let (key, changes) = match (known, head.whole) {
             (Some(key), whole) if whole.is_none_or(|(id, _)| id == self.replicas[key].id) => {
                 (key, self.replicas[key].read(reader, head, playhead, quiet_until)?)
+            }
+            (_, Some(_)) if self.replicas.len() >= MAX_ENTITIES => {
+                return Err(ReadError::TooMuch(MAX_ENTITIES, "entities"));
             }
             (_, Some((id, kind))) => {
                 let kind = usize::try_from(kind).unwrap_or(usize::MAX);
@@ -172,11 +188,20 @@ impl Client {
             }
             (_, None) => return Err(ReadError::Invalid("slot")),
         };
+        let replica = &mut self.replicas[key];
+        self.held_bytes -= replica.counted_bytes;
+        replica.counted_bytes = replica.bytes();
+        self.held_bytes += replica.counted_bytes;
         if !changes.is_empty() {
-            self.happenings.push_back((self.tick, key, Happening::Change(changes)));
+            self.queue_changes(key, changes);
         }
         self.refresh(key);
         Ok(())
+    }
+
+    fn queue_changes(&mut self, key: ReplicaKey, changes: Vec<(usize, Value)>) {
+        self.held_bytes += bytes_of(&changes);
+        self.happenings.push_back((self.tick, key, Happening::Change(changes)));
     }
 
     fn occupy(&mut self, slot: u32, replica: Replica) -> ReplicaKey {
@@ -212,7 +237,7 @@ impl Client {
         } else if !is_ours && replica.prediction.take().is_some() {
             self.predicted.remove(&replica.id);
             let fields = replica.state.iter().cloned().enumerate().collect();
-            self.happenings.push_back((self.tick, key, Happening::Change(fields)));
+            return self.queue_changes(key, fields);
         }
         if replica.prediction.as_mut().is_some_and(|prediction| !std::mem::replace(&mut prediction.is_outdated, true)) {
             self.corrections.push_back(key);
@@ -247,6 +272,9 @@ impl Client {
         loop {
             self.happenings.front().filter(|(tick, ..)| *tick as f64 <= playhead)?;
             let (_, key, happening) = self.happenings.pop_front()?;
+            if let Happening::Change(changes) = &happening {
+                self.held_bytes -= bytes_of(changes);
+            }
             let Some(replica) = self.replicas.get_mut(key) else { continue };
             let entity = replica.id;
             return Some(match happening {
@@ -261,6 +289,7 @@ impl Client {
                     ClientEvent::Spawned { entity, kind, values }
                 }
                 Happening::Despawn => {
+                    self.held_bytes -= replica.counted_bytes;
                     self.replicas.remove(key);
                     self.spawned.remove(&entity);
                     self.predicted.remove(&entity);
@@ -353,3 +382,6 @@ impl Client {
         self.clock.as_ref().map(Clock::delay)
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -29,6 +29,10 @@ impl Motion {
         Self { path: Track::new(attribute_count), velocity: Vec::new(), is_resting: true }
     }
 
+    pub fn bytes(&self) -> usize {
+        self.path.bytes()
+    }
+
     pub fn extend(&mut self, attributes: &[Attribute], playhead: f64, waypoint: &Waypoint) {
         let &Waypoint { time, values, is_resting, teleported, quiet_until } = waypoint;
         let last = self.path.last().map(|(time, _)| time);

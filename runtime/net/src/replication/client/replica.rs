@@ -26,6 +26,12 @@ pub struct Replica {
     pub is_spawned: bool,
     /// It is among those that are posed in each step.
     pub is_active: bool,
+    /// Its share of what the client holds.
+    pub counted_bytes: usize,
+}
+
+pub fn value_bytes(value: &Value) -> usize {
+    size_of::<Value>() + if let Value::String(bytes) = value { bytes.len() } else { 0 }
 }
 
 impl Replica {
@@ -40,6 +46,7 @@ impl Replica {
             prediction: None,
             is_spawned: false,
             is_active: false,
+            counted_bytes: 0,
             schema,
         }
     }
@@ -81,6 +88,11 @@ impl Replica {
             prediction.is_teleporting |= teleported.is_some();
         }
         Ok(changes)
+    }
+
+    /// Of the parts that a server can make grow.
+    pub fn bytes(&self) -> usize {
+        self.received.bytes() + self.motion.bytes() + self.state.iter().map(value_bytes).sum::<usize>()
     }
 
     /// The attributes in the last snapshot.
