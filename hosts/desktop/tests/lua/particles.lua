@@ -334,6 +334,8 @@ t.test("a corrupt PEX file warns with its name and the cause", function()
     [t.readFile(SPARKS):sub(1, 200)] = "not valid XML",
     [("<a>"):rep(100000)] = "not valid XML",
     ["<plist/>"] = "<plist>",
+    ['<!DOCTYPE a [<!ENTITY b "' .. ("x"):rep(1e5) .. '">]><a>' .. ("&b;"):rep(1e5) .. "</a>"] = "declares entities",
+    ["<a" .. (' b=""'):rep(2001) .. "/>"] = "more than 2000 attributes",
   }
   for text, cause in pairs(causes) do
     local plugin, log = loadText(text)

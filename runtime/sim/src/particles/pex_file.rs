@@ -11,6 +11,8 @@ const ROOT: &str = "particleEmitterConfig";
 
 /// An effect has about 80 nodes. The limit also bounds the depth to which the parser recurses.
 const MAX_NODES: u32 = 1000;
+/// An effect has about 70. The parser compares each with all the others of its element.
+const MAX_ATTRIBUTES: usize = 2000;
 
 const CHANNELS: [&str; 4] = ["red", "green", "blue", "alpha"];
 
@@ -24,6 +26,13 @@ impl Pex {
     /// Returns the effect and a complaint for each setting that had to be left out, or why there is no effect.
     pub fn parse(bytes: &[u8]) -> Result<(Self, Vec<String>), String> {
         let text = decode(bytes);
+        // A small file can expand them to any size.
+        if text.contains("<!DOCTYPE") && text.contains("<!ENTITY") {
+            return Err("it declares entities, which are not supported".into());
+        }
+        if text.split('=').skip(1).filter(|rest| rest.trim_start().starts_with(['"', '\''])).count() > MAX_ATTRIBUTES {
+            return Err(format!("it has more than {MAX_ATTRIBUTES} attributes"));
+        }
         let options = ParsingOptions { allow_dtd: true, nodes_limit: MAX_NODES, ..ParsingOptions::default() };
         let document = Document::parse_with_options(text.trim_start_matches('\u{feff}').trim(), options)
             .map_err(|cause| format!("it is not valid XML: {cause}"))?;
