@@ -24,11 +24,15 @@ impl BmFont {
         for (number, line) in lines.enumerate() {
             font.read(Line(line)).map_err(|key| Error::BmFont(format!("line {} has no valid '{key}'", number + 1)))?;
         }
-        let GlyphTable { size, line_height, glyphs, .. } = &font.table;
+        let GlyphTable { size, line_height, glyphs, ascent, .. } = &mut font.table;
+        // The file measures from the top of the line.
+        glyphs.iter_mut().for_each(|(_, glyph)| glyph.offset.y -= *ascent);
         let needs = [("size", *size > 0.0), ("lineHeight", *line_height > 0.0), ("page", !font.pages.is_empty())];
-        match needs.into_iter().chain([("char", !glyphs.is_empty())]).find(|(_, is_there)| !is_there) {
-            Some((missing, _)) => Err(Error::BmFont(format!("it has no '{missing}'"))),
-            None => Ok(font),
+        let missing = needs.into_iter().chain([("char", !glyphs.is_empty())]).find(|(_, is_there)| !is_there);
+        match (missing, other_form(bytes)) {
+            (None, _) => Ok(font),
+            (_, Some(form)) => Err(Error::BmFont(format!("it is {form}; export it as text, in UTF-8"))),
+            (Some((key, _)), None) => Err(Error::BmFont(format!("it has no '{key}'"))),
         }
     }
 
@@ -44,9 +48,9 @@ impl BmFont {
             }
             Some("page") => self.pages.push(line.value("file").ok_or("file")?.into()),
             Some("char") => {
-                let page = line.number("page").unwrap_or(0.0) as usize;
+                let page = line.value("page").map_or(Ok(0.0), |_| line.number("page"))? as usize;
                 let place = Place { page, corner: line.pair("x", "y")?.as_uvec2() };
-                let offset = line.pair("xoffset", "yoffset")? - Vec2::Y * table.ascent;
+                let offset = line.pair("xoffset", "yoffset")?;
                 let glyph = Glyph::new(line.number("xadvance")?, offset, line.pair("width", "height")?, Some(place));
                 table.glyphs.extend(line.character("id")?.map(|character| (character, glyph)));
             }
@@ -60,19 +64,30 @@ impl BmFont {
     }
 }
 
+/// What else exporters and editors write under the same extension.
+fn other_form(bytes: &[u8]) -> Option<&'static str> {
+    match bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii_start() {
+        [b'B', b'M', b'F', ..] => Some("in the binary format"),
+        [b'<', ..] => Some("XML"),
+        [b'{', ..] => Some("JSON"),
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Some("encoded as UTF-16"),
+        _ => None,
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Line<'a>(&'a str);
 
 impl<'a> Line<'a> {
     fn value(self, key: &str) -> Option<&'a str> {
-        let names_key = |&(equals, _): &(usize, &str)| {
-            self.0[..equals].rsplit(char::is_whitespace).next().is_some_and(|name| name.eq_ignore_ascii_case(key))
-        };
-        // No line has this many keys, and a damaged one must not take quadratic time.
-        let rest = &self.0[self.0.match_indices('=').take(64).find(names_key)?.0 + 1..];
-        match rest.strip_prefix('"') {
-            Some(quoted) => quoted.split('"').next(),
-            None => rest.split_whitespace().next(),
+        let mut rest = self.0;
+        loop {
+            let (before, after) = rest.split_once('=')?;
+            let quoted = after.strip_prefix('"').map(|inside| inside.split_once('"').unwrap_or((inside, "")));
+            if before.rsplit(char::is_whitespace).next().is_some_and(|name| name.eq_ignore_ascii_case(key)) {
+                return quoted.map(|(value, _)| value).or_else(|| after.split_whitespace().next());
+            }
+            rest = quoted.map_or(after, |(_, rest)| rest);
         }
     }
 

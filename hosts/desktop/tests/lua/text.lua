@@ -374,6 +374,33 @@ t.test("a BMFont's lines may end in a carriage return alone", function()
   end)
 end)
 
+t.test("a BMFont's lines may come in any order, and what is in quotes is no key", function()
+  local head, common, rest = t.readFile(ASSETS .. "tiles.fnt"):match "(.-\n)(.-\n)(.*)"
+  t.withFile(head:gsub('"tiles"', '"big size=99 tiles"') .. rest .. common, function(path)
+    local font, page = MOAIFont.new(), MOAITexture.new()
+    page:load(ASSETS .. "tiles.png")
+    font:loadFromBMFont(path, { page })
+    t.equal(font:getDefaultSize(), 16)
+    show(box("a", font))
+    t.equal(cells(1), { WHITE })
+  end)
+end)
+
+t.test("a BMFont in another form, or with a bad page, is refused with the cause", function()
+  local source = t.readFile(ASSETS .. "tiles.fnt")
+  for contents, cause in pairs {
+    ['<?xml version="1.0"?>\n<font><info size="16"/></font>'] = "it is XML; export it as text",
+    ["BMF\3\1"] = "it is in the binary format",
+    ['{"pages": []}'] = "it is JSON",
+    ["\255\254" .. source:gsub(".", "%0\0")] = "it is encoded as UTF-16",
+    [source:gsub("page=0", "page=one")] = "line 5 has no valid 'page'",
+  } do
+    t.withFile(contents, function(path)
+      t.warns(cause, function() MOAIFont.new():loadFromBMFont(path) end)
+    end)
+  end
+end)
+
 t.test("text whose glyphs a full cache has no room for warns", function()
   local font, letters = fontFrom "DejaVuSansMono.ttf", {}
   for code = 0x100, 0x27f do letters[#letters + 1] = string.char(0xc0 + math.floor(code / 64), 0x80 + code % 64) end
