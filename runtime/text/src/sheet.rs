@@ -3,6 +3,8 @@
 //! Each row of glyphs has a guide colour, and a dot of that colour in the image's first column marks its baseline.
 //! Lines of the guide colour box each glyph in. The pixel in the upper left corner is the background.
 
+use std::ops::Range;
+
 use glam::{IVec2, Vec2, ivec2};
 use moai_assets::Image;
 use moai_assets::image::Area;
@@ -10,6 +12,9 @@ use rustc_hash::FxHashMap;
 
 use crate::Error;
 use crate::glyph::{Drawing, Glyph};
+
+/// Each is searched for its ceiling and its floor, which in a striped picture could take minutes.
+const MAX_GAPS: usize = 1 << 14;
 
 pub struct Sheet {
     pub(crate) size: f32,
@@ -31,7 +36,8 @@ impl Sheet {
     /// `characters` names the boxes in reading order.
     pub fn new(image: Image, characters: &str, size: f32) -> Result<Self, Error> {
         let baselines = (0..image.area().to.y).filter(|&y| rgb(&image, 0, y) != rgb(&image, 0, 0));
-        let cells = baselines.flat_map(|baseline| cells_on(&image, baseline));
+        let gaps = baselines.flat_map(|baseline| gaps_on(&image, baseline).map(move |gap| (baseline, gap)));
+        let cells = gaps.take(MAX_GAPS).filter_map(|(baseline, gap)| cell(&image, baseline, gap));
         let cells: FxHashMap<_, _> = characters.chars().zip(cells).collect();
         if cells.is_empty() {
             return Err(Error::NoGuides);
@@ -58,16 +64,19 @@ fn rgb(image: &Image, x: i32, y: i32) -> [u8; 3] {
     [r, g, b]
 }
 
-fn cells_on(image: &Image, baseline: i32) -> Vec<Cell> {
-    let (guide, end) = (rgb(image, 0, baseline), image.area().to);
-    let walls: Vec<_> = (1..end.x).filter(|&x| rgb(image, x, baseline) == guide).collect();
-    let cell = |left: i32, right: i32| {
-        let is_guide = |&y: &i32| rgb(image, left, y) == guide;
-        let (ceiling, floor) = ((1..=baseline).rfind(is_guide)?, (baseline..end.y).find(is_guide)?);
-        let inside = Area { from: ivec2(left, ceiling + 1), to: ivec2(right, floor) };
-        (left < right).then(|| Cell { baseline, width: right - left, ink: ink_within(image, inside) })
-    };
-    walls.windows(2).filter_map(|pair| cell(pair[0] + 1, pair[1])).collect()
+/// The stretches of a baseline that lie between two guide lines.
+fn gaps_on(image: &Image, baseline: i32) -> impl Iterator<Item = Range<i32>> {
+    let guide = rgb(image, 0, baseline);
+    let walls = (1..image.area().to.x).filter(move |&x| rgb(image, x, baseline) == guide);
+    walls.clone().zip(walls.skip(1)).map(|(left, right)| left + 1..right).filter(|gap| !gap.is_empty())
+}
+
+fn cell(image: &Image, baseline: i32, Range { start: left, end: right }: Range<i32>) -> Option<Cell> {
+    let guide = rgb(image, 0, baseline);
+    let is_guide = |&y: &i32| rgb(image, left, y) == guide;
+    let (ceiling, floor) = ((1..=baseline).rfind(is_guide)?, (baseline..image.area().to.y).find(is_guide)?);
+    let inside = Area { from: ivec2(left, ceiling + 1), to: ivec2(right, floor) };
+    Some(Cell { baseline, width: right - left, ink: ink_within(image, inside) })
 }
 
 fn ink_within(image: &Image, Area { from, to }: Area) -> Option<Area> {
@@ -76,4 +85,24 @@ fn ink_within(image: &Image, Area { from, to }: Area) -> Option<Area> {
         .filter(|&point| image.get(point)[3] != 0)
         .map(|point| Area { from: point, to: point + IVec2::ONE })
         .reduce(|a, b| Area { from: a.from.min(b.from), to: a.to.max(b.to) })
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::uvec2;
+
+    use super::*;
+
+    #[test]
+    fn the_search_for_boxes_ends() {
+        // Stripes with no ceiling, and then one whole box.
+        let sheet_after = |stripes: usize| {
+            let row = |start: &str, end: &str| [start, &"01".repeat(stripes), end].concat();
+            let rows = [row("01", "11"), row("01", "11"), row("11", "21"), row("01", "11")].concat();
+            let pixels = rows.bytes().map(|digit| [digit - b'0', 0, 0, 255]).collect();
+            Sheet::new(Image::from_pixels(uvec2(rows.len() as u32 / 4, 4), pixels), "a", 10.0)
+        };
+        assert!(sheet_after(10).is_ok());
+        assert!(matches!(sheet_after(MAX_GAPS), Err(Error::NoGuides)));
+    }
 }
