@@ -7,6 +7,8 @@
 const PACKED_ARG: &[u8] = b" local arg = (\"\").__packArguments(...);";
 /// In 5.1 a function that uses `...` still has the local, but it is nil.
 const EMPTY_ARG: &[u8] = b" local arg;";
+/// LuaJIT refuses source long before this depth, and each `arg` costs a search through the open blocks.
+const MAX_OPEN_BLOCKS: usize = 256;
 
 pub(crate) fn adapt(source: Vec<u8>) -> Result<Vec<u8>, &'static str> {
     match source.as_slice() {
@@ -69,10 +71,12 @@ impl<'a> Scanner<'a> {
     fn scan(&mut self) {
         self.eat(b"\xef\xbb\xbf");
         if self.eat(b"#") {
-            self.take_while(|byte| byte != b'\n');
+            self.take_while(|byte| byte != b'\n' && byte != b'\r');
         }
         let mut previous: &[u8] = b"";
-        while let Some(token) = self.next_token() {
+        while self.blocks.len() <= MAX_OPEN_BLOCKS
+            && let Some(token) = self.next_token()
+        {
             self.interpret(token, previous);
             previous = token;
         }
@@ -129,7 +133,7 @@ impl<'a> Scanner<'a> {
         let (start, first) = (self.position, *self.rest().first()?);
         match first {
             b'"' | b'\'' => self.skip_string(first),
-            b'.' => _ = self.take_while(|byte| byte == b'.'),
+            b'.' => _ = self.eat(b"...") || self.eat(b"..") || self.eat(b"."),
             b'0'..=b'9' => _ = self.take_while(|byte| is_word_byte(byte) || byte == b'.'),
             _ if is_word_byte(first) => _ = self.take_while(is_word_byte),
             _ if self.skip_long_bracket() => {}
@@ -232,6 +236,20 @@ mod tests {
     fn unknown_escapes_lose_their_backslash() {
         assert_eq!(adapted(r#"s = "\.\\.\"\n\065\x41\xyz\zoo" -- \."#), r#"s = ".\\.\"\n\065\x41xyzzoo" -- \."#);
         assert_eq!(adapted(r"s = [[\.]]"), r"s = [[\.]]");
+    }
+
+    #[test]
+    fn tokens_end_where_they_do_in_lua() {
+        assert_eq!(adapted("function f(...) return .....arg end"), "function f(...)<nil> return .....arg end");
+        assert_eq!(adapted("#!lua\rs = '\\.'"), "#!lua\rs = '.'");
+    }
+
+    #[test]
+    fn source_that_is_too_deep_for_luajit_is_not_searched() {
+        let nested = |depth| format!("{} function f(...) return arg end", "do ".repeat(depth));
+        assert!(adapted(&nested(200)).contains("<packed>"));
+        let endless = nested(500_000) + &" arg".repeat(500_000);
+        assert!(adapted(&endless) == endless);
     }
 
     #[test]
