@@ -18,7 +18,12 @@ use super::shadow::Content;
 
 const NAME: &str = "moai-recording ";
 const VERSION: &str = "1";
-const MAX_ITEM_BYTES: u64 = 1 << 30;
+/// Twice the longest command line that a system allows.
+const MAX_HEADER_BYTES: u64 = 4 << 20;
+/// Of what a replay has to hold at once: the originals, and the entries of one turn.
+const MAX_HELD_BYTES: usize = 1 << 30;
+/// What holding an entry costs beyond its encoding.
+const ENTRY_OVERHEAD: usize = 64;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Header {
@@ -110,14 +115,20 @@ impl Reader {
 
     /// The end, wherever it comes, is `UnexpectedEof`.
     pub(super) fn read<T: DeserializeOwned>(&mut self) -> io::Result<T> {
+        self.read_within(MAX_HELD_BYTES as u64)
+    }
+
+    fn read_within<T: DeserializeOwned>(&mut self, limit: u64) -> io::Result<T> {
         let mut bytes = Vec::new();
         while bytes.last().is_none_or(|last| last & 0x80 != 0) && bytes.len() < 10 {
             let mut byte = [0];
             self.source.read_exact(&mut byte)?;
             bytes.extend(byte);
         }
-        let length = postcard::from_bytes(&bytes).ok().filter(|&length| length <= MAX_ITEM_BYTES);
-        let length: u64 = length.ok_or(io::ErrorKind::InvalidData)?;
+        let length: u64 = postcard::from_bytes(&bytes).map_err(|_| io::ErrorKind::InvalidData)?;
+        if length > limit {
+            return Err(io::ErrorKind::FileTooLarge.into());
+        }
         self.position += bytes.len() + length as usize;
         bytes.clear();
         if self.source.by_ref().take(length).read_to_end(&mut bytes)? < length as usize {
@@ -130,6 +141,8 @@ impl Reader {
 /// A run that `--record` has stored.
 pub struct Recording {
     stream: Rc<[u8]>,
+    /// How much of the stream is of use, once it is unpacked.
+    length: usize,
     pub(super) header: Header,
     pub(super) originals: Vec<(String, Content)>,
     flaw: Option<&'static str>,
@@ -143,23 +156,33 @@ impl Recording {
 
     /// The error is in words for the user.
     pub fn parse(file: &[u8]) -> Result<Self, &'static str> {
+        Self::parse_within(file, MAX_HELD_BYTES)
+    }
+
+    fn parse_within(file: &[u8], max_held: usize) -> Result<Self, &'static str> {
         let rest = file.strip_prefix(NAME.as_bytes()).ok_or("it is not a recording")?;
         let unknown = "it is in a format that this version of moai-host does not know, or is damaged";
         let stream = rest.strip_prefix(format!("{VERSION}\n").as_bytes()).ok_or(unknown)?.into();
-        let mut reader = unpacking(&stream);
-        let header = reader.read().map_err(|_| "its beginning is damaged")?;
-        let (mut originals, mut is_finished) = (Vec::new(), false);
-        let flaw = loop {
-            match reader.read() {
-                Ok(Entry::Original(path, content)) => originals.push((path, content)),
-                Ok(entry) => is_finished |= matches!(entry, Entry::Turn(Call::Finish, _)),
-                Err(end) if end.kind() == io::ErrorKind::UnexpectedEof => {
-                    break (!is_finished).then_some("it was cut short");
+        let mut reader = Reader::new(unpacking(&stream));
+        let header = reader.read_within(MAX_HEADER_BYTES).map_err(|_| "its beginning is damaged")?;
+        let (mut originals, mut is_finished, mut in_originals, mut in_turn) = (Vec::new(), false, 0, 0);
+        let (length, flaw) = loop {
+            let start = reader.position;
+            let entry = reader.read_within(max_held.saturating_sub(in_originals + in_turn) as u64);
+            let cost = reader.position - start + ENTRY_OVERHEAD;
+            match entry.map_err(|end| end.kind()) {
+                Ok(Entry::Original(path, content)) => {
+                    originals.push((path, content));
+                    in_originals += cost;
                 }
-                Err(_) => break Some("it is damaged, or a later version of moai-host has made it"),
+                Ok(Entry::Turn(call, _)) => (is_finished, in_turn) = (is_finished || call == Call::Finish, 0),
+                Ok(_) => in_turn += cost,
+                Err(io::ErrorKind::UnexpectedEof) => break (start, (!is_finished).then_some("it was cut short")),
+                Err(io::ErrorKind::FileTooLarge) => break (start, Some("it is damaged, or a frame needs over 1 GiB")),
+                Err(_) => break (start, Some("it is damaged, or a later version of moai-host has made it")),
             }
         };
-        Ok(Self { stream, header, originals, flaw })
+        Ok(Self { stream, length, header, originals, flaw })
     }
 
     /// The arguments that the recorded process was given, without the program's name.
@@ -173,12 +196,47 @@ impl Recording {
     }
 
     pub(super) fn entries(&self) -> Reader {
-        let mut reader = unpacking(&self.stream);
+        let mut reader = Reader::new(unpacking(&self.stream).take(self.length as u64));
         _ = reader.read::<Header>();
         reader
     }
 }
 
-fn unpacking(stream: &Rc<[u8]>) -> Reader {
-    Reader::new(BufReader::new(ZlibDecoder::new(Cursor::new(Rc::clone(stream)))))
+fn unpacking(stream: &Rc<[u8]>) -> impl Read + use<> {
+    BufReader::new(ZlibDecoder::new(Cursor::new(Rc::clone(stream))))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn file_of(header: &Header, entries: &[&Entry]) -> Vec<u8> {
+        let mut stream = ZlibEncoder::new(format!("{NAME}{VERSION}\n").into_bytes(), Compression::none());
+        write_item(&mut stream, header).unwrap();
+        entries.iter().for_each(|entry| write_item(&mut stream, entry).unwrap());
+        stream.finish().unwrap()
+    }
+
+    /// How many entries a replay gets, with room for ten at once.
+    fn replayed(entries: &[&Entry]) -> usize {
+        let recording = Recording::parse_within(&file_of(&Header::default(), entries), 10 * ENTRY_OVERHEAD).unwrap();
+        let mut reader = recording.entries();
+        let count = std::iter::from_fn(|| reader.read::<Entry>().ok()).count();
+        assert_eq!(recording.flaw().unwrap().contains("1 GiB"), count < entries.len());
+        count
+    }
+
+    #[test]
+    fn a_replay_ends_where_it_would_have_to_hold_too_much() {
+        let (input, turn) = (&Entry::Input(InputEvent::CloseRequest), &Entry::Turn(Call::Step, 0));
+        assert_eq!(replayed(&[input, turn].repeat(100)), 200);
+        assert_eq!(replayed(&[input; 100]), 10);
+        assert_eq!(replayed(&[&Entry::Original("a".into(), Content::Nothing), turn].repeat(100)), 19);
+    }
+
+    #[test]
+    fn a_header_with_a_huge_command_line_is_refused() {
+        let header = Header { command_line: vec!["a".repeat(MAX_HEADER_BYTES as usize)], ..Header::default() };
+        assert_eq!(Recording::parse(&file_of(&header, &[])).err(), Some("its beginning is damaged"));
+    }
 }
