@@ -64,6 +64,15 @@ fn text_is_compressed() {
     assert_eq!(mount(Pak::open(Cursor::new(pak), None).unwrap())("level.lua").unwrap(), text);
 }
 
+#[test]
+fn a_name_costs_no_more_than_its_length() {
+    // With a copy of each folder's own name, these would take 64 GiB.
+    let names: Vec<_> = (0..64).map(|number| format!("{number}{}", "/a".repeat(32_000))).collect();
+    let files: Vec<_> = names.iter().map(String::as_str).chain(["main.lua"]).map(|name| (name, &b"1"[..])).collect();
+    let pak = pak_of(&SigningKey::generate(), &files);
+    assert_eq!(mount(Pak::open(Cursor::new(pak), None).unwrap())("MAIN.lua").unwrap(), b"1");
+}
+
 struct Counted(Cursor<Vec<u8>>, Arc<AtomicUsize>);
 
 impl Read for Counted {

@@ -1,6 +1,6 @@
 //! A packaged game's files. They lie over a folder of the disk, where the game may write any other name.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -9,19 +9,22 @@ use super::{Archive, MAX_FILE_BYTES, Place, Vfs, composed, name_within};
 
 pub(super) struct Pak {
     archive: Archive,
-    /// Every file and folder, in lower case.
-    folded_names: HashSet<String>,
+    /// The archive's entries in lower case, each with a slash after it.
+    folded_names: BTreeSet<String>,
+}
+
+impl Pak {
+    fn has_in_any_case(&self, name: &str) -> bool {
+        let prefix = folded(name);
+        self.folded_names.range(prefix.clone()..).next().is_some_and(|entry| entry.starts_with(&prefix))
+    }
 }
 
 impl Vfs {
     /// Shows a zip archive's files among those of the working folder. The archive's come first, and cannot be changed.
     pub fn with_pak(zip: impl Read + Seek + Send + 'static) -> io::Result<Self> {
         let archive = Archive::open(zip)?.0.with_entry_limit(MAX_FILE_BYTES);
-        let with_folders = |name: &str| {
-            let ends = name.match_indices('/').map(|(end, _)| end).chain([name.len()]);
-            ends.map(|end| folded(&name[..end])).collect::<Vec<_>>()
-        };
-        let pak = Pak { folded_names: archive.names_under("").flat_map(with_folders).collect(), archive };
+        let pak = Pak { folded_names: archive.names_under("").map(folded).collect(), archive };
         let folder = Self::default().working_folder();
         Ok(Self { pak: Some((folder.clone(), Arc::new(pak))), folder: Some(folder), ..Self::default() })
     }
@@ -45,7 +48,7 @@ impl Vfs {
     /// Whether the pak has this name in another case. The disk must then not answer to it, as Windows's would.
     pub(super) fn is_hidden_by_pak(&self, absolute: &Path) -> bool {
         let has = |(folder, pak): &(PathBuf, Arc<Pak>)| {
-            name_within(folder, absolute).is_some_and(|name| pak.folded_names.contains(&folded(&name)))
+            name_within(folder, absolute).is_some_and(|name| pak.has_in_any_case(&name))
         };
         self.pak.as_ref().is_some_and(has)
     }
@@ -56,5 +59,5 @@ impl Vfs {
 }
 
 fn folded(name: &str) -> String {
-    composed(name).to_lowercase()
+    composed(name).to_lowercase() + "/"
 }
