@@ -1,0 +1,50 @@
+//! The rewriting of Lua 5.1 source, with LuaJIT's compiler as the judge.
+
+use moai_luajit::mlua::{Error, Lua, LuaOptions, StdLib};
+
+use crate::borrowed::dialect::adapt;
+use crate::fixture;
+
+thread_local! {
+    static LUA: Lua = Lua::new_with(StdLib::NONE, LuaOptions::default()).unwrap();
+}
+
+/// Gives the syntax error, if there is one.
+fn compile(source: &[u8]) -> Option<String> {
+    match LUA.with(|lua| lua.load(source).set_name("=").into_function()) {
+        Ok(_) => None,
+        Err(Error::SyntaxError { message, .. }) => Some(message),
+        Err(other) => Some(other.to_string()),
+    }
+}
+
+pub fn check(source: &[u8]) -> bool {
+    let Ok(adapted) = adapt(source.into()) else { return false };
+    let line_ends = |text: &[u8]| text.iter().copied().filter(|byte| b"\r\n".contains(byte)).collect::<Vec<_>>();
+    assert_eq!(line_ends(source), line_ends(&adapted), "lines have moved");
+    let has = |word: &[u8]| source.windows(word.len()).any(|window| window == word);
+    // LuaJIT trusts bytecode.
+    if has(b"\x1b") {
+        return false;
+    }
+    if adapted == source {
+        // LuaJIT's own escapes are left for it to judge, and 5.1 has no decimal one above 255 either.
+        let may_be_bad = has(b"\\u{") || source.windows(2).any(|pair| matches!(pair, [b'\\', b'0'..=b'9']));
+        let is_refused = || compile(source).is_some_and(|error| error.contains(": invalid escape sequence"));
+        assert!(may_be_bad || !has(b"\\") || !is_refused(), "an escape of Lua 5.1 is left in");
+    } else if compile(source).is_none() {
+        assert!(has(b"arg") || has(b"\\z"), "source that needs no change has been changed");
+        // `arg` counts as a local in Lua 5.1 too.
+        assert_eq!(compile(&adapted).filter(|error| !error.contains("more than")), None);
+    }
+    true
+}
+
+pub fn seeds() -> Vec<Vec<u8>> {
+    let pieces = [
+        "\u{feff}#!lua\nfunction a.b:c(x, ...) repeat if arg then return ... end until 0x1p4 end",
+        "return function(...) for _ in arg do return function(arg) return t.arg, 1e3 .. arg end end end",
+        "s = '\\.\\x41\\xy\\u{41}\\z \\zoo\\65\\\n' --[==[ \\. ]] ]==] t = [[\\.]] -- '\r\nu = \"\\\"\"",
+    ];
+    pieces.map(Vec::from).into_iter().chain([fixture("conformance/core/lua51-dialect.lua")]).collect()
+}
