@@ -1,7 +1,7 @@
 //! A pak as it comes, and any archive in a pak that is properly signed.
 
 use std::io::{Cursor, Read};
-use std::path::{Path, PathBuf};
+use std::path;
 use std::sync::LazyLock;
 
 use moai_assets::{EntryKind, Vfs};
@@ -26,7 +26,7 @@ pub fn check(input: &[u8]) -> bool {
     let pak = Pak::open(Cursor::new(signed(input)), None).expect("it is signed");
     let damage = pak.damage();
     let Ok(files) = Vfs::with_pak(pak) else { return false };
-    let has_files = read_all(&files.moved_to(FOLDER.into()));
+    let has_files = read_all(&files.moved_to(path::absolute(FOLDER).unwrap()));
     assert!(!damage.was_found());
     has_files
 }
@@ -40,11 +40,11 @@ fn signed(archive: &[u8]) -> Vec<u8> {
 }
 
 fn read_all(files: &Vfs) -> bool {
-    let (mut folders, mut listed, mut has_files) = (vec![PathBuf::from(FOLDER)], 0, false);
+    let (mut folders, mut listed, mut has_files) = (vec![files.working_folder()], 0, false);
     while let Some(folder) = folders.pop().filter(|_| listed < MAX_LISTED) {
         for (name, kind) in files.list(&folder).unwrap_or_default() {
             let path = folder.join(&name);
-            assert_eq!(files.absolute(&path).parent(), Some(Path::new(&folder)), "{name:?} leads elsewhere");
+            assert_eq!(files.absolute(&path).parent(), Some(folder.as_path()), "{name:?} leads elsewhere");
             let located = files.locate(path.to_str().unwrap()).expect("what is listed is there");
             listed += 1;
             match kind {
