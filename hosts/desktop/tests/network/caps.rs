@@ -77,7 +77,7 @@ fn what_a_stopped_handler_has_stored_is_not_held_against_the_others() {
 #[test]
 fn a_server_that_keeps_twice_its_cap_shuts_down_in_good_order() {
     let game = Game::new(RUNAWAY);
-    let server = game.serve(&["--max-lua-memory=8"]);
+    let server = game.serve(&["--max-lua-memory=8", "--", "1000000"]);
     let client = game.join(&server, &[&["--"], &["keep"; 40][..]].concat());
     let outcome = server.process.finish();
     assert_ends(&outcome, 1, "stopped\n");

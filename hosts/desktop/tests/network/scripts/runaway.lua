@@ -1,4 +1,5 @@
 -- A server whose handlers run away on request. A client asks for those that its arguments name, one after another.
+-- The server's argument is the bytes that its `stop` handler needs.
 local net, rpc = require "moai.net", require "moai.rpc"
 
 local function spin() while true do socket.sleep(0.01) end end
@@ -43,7 +44,7 @@ end, { timeout = 0 })
 
 if net.role() == "server" then
   MOAICoroutine.new():run(function() while true do steps = steps + 1 coroutine.yield() end end)
-  net.on("stop", function() print "stopped" end)
+  net.on("stop", function() kept.farewell = ("x"):rep(arg[1] or 0) print "stopped" end)
   return
 end
 

@@ -19,6 +19,8 @@ const SMALLEST_REFUSAL: usize = MEBIBYTE;
 const ROOM_DIVISOR: usize = 16;
 
 pub(super) struct MemoryCap {
+    mebibytes: u32,
+    /// In bytes. It is raised for the shutdown that it causes.
     cap: usize,
     /// A handler is stopped if more than this is left after a collection. It is the cap, unless the game keeps more.
     line: usize,
@@ -52,7 +54,7 @@ impl MemoryCap {
         // SAFETY: all blocks still come from the same allocator, and `drop` takes this address back.
         unsafe { ffi::lua_setallocf(lua, allocate, Rc::as_ptr(&allocator).cast_mut().cast()) };
         let cap = (mebibytes as usize).saturating_mul(MEBIBYTE).min(usize::MAX / 4);
-        let memory = Self { cap, line: cap, needs_review: false, has_given_up: false, allocator };
+        let memory = Self { mebibytes, cap, line: cap, needs_review: false, has_given_up: false, allocator };
         memory.set_trigger();
         memory
     }
@@ -64,7 +66,7 @@ impl MemoryCap {
     /// After a collection, says why the running code is to be stopped, if it is.
     pub(super) fn judge(&mut self, can_be_stopped: bool) -> Option<String> {
         let is_stopped = can_be_stopped && self.allocator.used.get() > self.line;
-        self.line = self.line.min(self.with_room(self.cap / ROOM_DIVISOR / 2));
+        self.line = self.line.min(self.next_line());
         self.needs_review |= is_stopped;
         self.set_trigger();
         is_stopped.then(|| format!("stopped: Lua's memory has passed {}", self.describe_cap()))
@@ -87,11 +89,18 @@ impl MemoryCap {
     /// After a stop and a collection. What the stopped code has stored is not held against other handlers, or none
     /// could run. Says why the game must end, if it must.
     pub(super) fn review(&mut self) -> Option<String> {
-        self.line = self.with_room(self.cap / ROOM_DIVISOR / 2);
+        let gives_up = self.next_line() == self.most() && !self.has_given_up;
+        if gives_up {
+            // The `stop` handlers need room to save what they must.
+            (self.has_given_up, self.cap) = (true, self.allocator.used.get() + self.cap / 2);
+        }
+        self.line = self.next_line();
         self.set_trigger();
-        let gives_up = self.line == self.most() && !self.has_given_up;
-        self.has_given_up |= gives_up;
         gives_up.then(|| format!("shutting down: the game keeps twice {}", self.describe_cap()))
+    }
+
+    fn next_line(&self) -> usize {
+        self.with_room(self.cap / ROOM_DIVISOR / 2)
     }
 
     fn most(&self) -> usize {
@@ -109,7 +118,7 @@ impl MemoryCap {
     }
 
     fn describe_cap(&self) -> String {
-        format!("the {} MiB of --max-lua-memory", self.cap / MEBIBYTE)
+        format!("the {} MiB of --max-lua-memory", self.mebibytes)
     }
 }
 
