@@ -1,6 +1,6 @@
 //! An action that runs through a span of time, once or again and again.
 
-use super::{Kind, apply_anim, stop};
+use super::{Anim, EaseDriver, Kind, apply_anim, stop};
 use crate::curve::Curve;
 use crate::part::packed_part;
 use crate::{Event, Held, Host, Id, World};
@@ -8,6 +8,8 @@ use crate::{Event, Held, Host, Id, World};
 /// A tiny span could be crossed millions of times in a step. Crossings beyond this many are counted, but not
 /// reported.
 const MAX_REPORTED_SPANS: usize = 1000;
+/// Each crossing goes through all links and keys, so there are fewer once they have added up to this many.
+const MAX_LINKS_AND_KEYS: usize = 1 << 20;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Mode {
@@ -199,6 +201,11 @@ impl Timer {
 }
 
 impl World {
+    fn links_and_keys(&self, id: Id) -> usize {
+        let links = self.get(id).map(Anim::link_count).or_else(|| self.get(id).map(EaseDriver::link_count));
+        links.unwrap_or(0) + self.follow::<Curve>(&self.timers[id].curve).map_or(0, |curve| curve.keys.len())
+    }
+
     /// Passes a timer's movement since `before` on to what it drives, and returns its position now.
     #[inline]
     fn drive(&mut self, id: Id, kind: Kind, before: Position) -> Position {
@@ -236,7 +243,7 @@ pub(super) fn advance(host: &mut dyn Host, id: Id, kind: Kind, dt: f32) {
     let (mut from, mut shown) = (timer.cursor, timer.position());
     timer.cursor += dt * timer.speed * timer.direction;
 
-    for _ in 0..MAX_REPORTED_SPANS {
+    for crossed in 1..=MAX_REPORTED_SPANS {
         let world = host.world();
         let Some(timer) = world.timers.get_mut(id) else { return };
         let Some(edge) = timer.edge_reached().filter(|_| dt != 0.0) else {
@@ -250,13 +257,16 @@ pub(super) fn advance(host: &mut dyn Host, id: Id, kind: Kind, dt: f32) {
         report_keys(host, id, from, edge, mode != Mode::PingPong);
         report_span_end(host, id, mode);
 
-        let world = host.world();
+        let world = &*host.world();
         let Some(timer) = world.timers.get(id) else { return };
         let action = &world.actions[id];
         if mode.runs_once() || action.fresh || !action.is_active() {
             return;
         }
         (from, shown) = (next_from, timer.position());
+        if crossed * world.links_and_keys(id) > MAX_LINKS_AND_KEYS && timer.edge_reached().is_some() {
+            break;
+        }
     }
     let world = host.world();
     world.timers[id].skip_spans();

@@ -1,5 +1,7 @@
 //! Hands one step's time down the tree, parents before children and children in order.
 
+use rustc_hash::FxHashSet;
+
 use super::{CycleError, Kind, detach, start, timer};
 use crate::{Host, Id, World};
 
@@ -41,9 +43,12 @@ pub(crate) fn advance_tree(host: &mut dyn Host, dt: f32) {
             break;
         }
         tree.pass += 1;
+        let mut stranded = FxHashSet::default();
         for id in started {
-            if host.world().awaits_first_visit(id, roots) {
+            if host.world().awaits_first_visit(id, roots, &mut stranded) {
                 walk(host, id, 0.0, &mut stack);
+                // A script may have changed the tree.
+                stranded = FxHashSet::default();
             }
         }
     }
@@ -134,11 +139,17 @@ impl World {
         }
     }
 
-    fn awaits_first_visit(&self, id: Id, roots: [Option<Id>; 2]) -> bool {
-        self.actions.get(id).is_some_and(|action| action.fresh)
-            && self
-                .ancestors(id)
-                .take_while(|&ancestor| !self.actions[ancestor].is_halted())
-                .any(|a| roots.contains(&Some(a)))
+    /// `stranded` has the actions that are known to get no time, so that a long chain of them is climbed only once.
+    fn awaits_first_visit(&self, id: Id, roots: [Option<Id>; 2], stranded: &mut FxHashSet<Id>) -> bool {
+        if !self.actions.get(id).is_some_and(|action| action.fresh) {
+            return false;
+        }
+        let is_open = |ancestor: &Id| !self.actions[*ancestor].is_halted() && !stranded.contains(ancestor);
+        let gets_time = self.ancestors(id).take_while(is_open).any(|ancestor| roots.contains(&Some(ancestor)));
+        if !gets_time {
+            let closed: Vec<_> = self.ancestors(id).take_while(is_open).collect();
+            stranded.extend(closed);
+        }
+        gets_time
     }
 }

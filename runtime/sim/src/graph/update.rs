@@ -17,6 +17,9 @@ use crate::{Event, Host, Id, World};
 /// rest wait for the next step.
 const MAX_ROUNDS: usize = 1000;
 
+/// A camera fitter forces updates from within its own, on the machine's stack. Callbacks stop nesting before this.
+const MAX_NESTING: u32 = 256;
+
 /// What a node's links say about its parents.
 #[derive(Default)]
 pub(crate) struct Inherited {
@@ -31,6 +34,8 @@ pub(crate) struct Inherited {
 /// Updates every dirty node once. A node that a callback changes after its update waits for the next step.
 pub(crate) fn update_dirty(host: &mut dyn Host) {
     let world = host.world();
+    // A stack overflow in a script may have cut an update short.
+    world.graph.nesting = 0;
     world.mark_deferred();
     world.mark_users_of_changed_decks();
     world.graph.phases_run = world.graph.phases_run.wrapping_add(1).max(1);
@@ -58,6 +63,10 @@ pub(crate) fn update_dirty(host: &mut dyn Host) {
 /// Updates a node and its dirty sources now. What is downstream still waits for the graph's phase.
 pub fn force_update(host: &mut dyn Host, id: Id) {
     let world = host.world();
+    if world.graph.nesting >= MAX_NESTING {
+        world.mark(id);
+        return host.complain(&format!("a node's update is put off: updates are nested more than {MAX_NESTING} deep"));
+    }
     world.mark_users_of_changed_decks();
     if let Some(object) = world.objects.get_mut(id) {
         object.node.updated_in = None;

@@ -9,6 +9,8 @@ pub struct Scissor {
     pub rect: Rect,
     /// Another scissor that applies as well.
     outer: Held,
+    /// It has been another's outer one. Until then it can close no ring, so a chain grows without being searched.
+    has_had_inner: bool,
 }
 
 impl Part for Scissor {}
@@ -16,7 +18,11 @@ impl Part for Scissor {}
 impl World {
     /// Returns false, having done nothing, if the scissor would lie within itself.
     pub fn set_outer_scissor(&mut self, id: Id, outer: Option<Id>) -> bool {
-        let is_cycle = self.scissor_chain(outer).any(|(link, _)| link == id);
+        if let Some(outer) = outer.and_then(|outer| self.get_mut::<Scissor>(outer)) {
+            outer.has_had_inner = true;
+        }
+        let may_be_cycle = self.get::<Scissor>(id).is_some_and(|scissor| scissor.has_had_inner);
+        let is_cycle = may_be_cycle && self.scissor_chain(outer).any(|(link, _)| link == id);
         if !is_cycle {
             self.set_held(id, outer, |scissor: &mut Scissor| &mut scissor.outer);
         }
