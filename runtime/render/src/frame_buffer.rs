@@ -9,4 +9,9 @@ pub struct FrameBuffer {
     pub draw_calls: usize,
 }
 
+impl FrameBuffer {
+    /// In pixels. With its depth and a grab, one of this size takes over a gibibyte.
+    pub const MAX_AREA: u64 = 1 << 26;
+}
+
 impl Part for FrameBuffer {}

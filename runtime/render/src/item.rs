@@ -31,7 +31,7 @@ impl Part for ItemDrawer {}
 pub fn draw_item(stage: &mut dyn Stage, item: &Item) {
     let (world, graphics) = stage.scene();
     let Some(deck) = world.get::<Deck>(item.deck).filter(|_| world.props.get(item.prop).is_some()) else { return };
-    if !deck::is_shown(item.index) {
+    if !deck::is_shown(item.index) || graphics.painter.is_full() {
         return;
     }
     if deck.shape_as::<Scripted>().is_some() {

@@ -30,6 +30,7 @@ pub(crate) fn draw_layer(stage: &mut dyn Stage, id: Id) {
         });
     }
 
+    graphics.painter.count_pass(found.len());
     let outer_pass =
         graphics.painter.set_pass(Pass::new(view, world.colors[id].combined, graphics.painter.target_size()));
     let cells = graphics.sort_with_tiles(world, &layer.sort, &mut found);

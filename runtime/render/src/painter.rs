@@ -17,6 +17,13 @@ use crate::{DrawList, Upload};
 /// Shapes beyond this many vertices in a frame are dropped, so that a runaway script cannot use up the memory.
 const MAX_VERTICES: usize = 1 << 23;
 
+/// Props beyond these limits are not drawn. Tables, layers, particles and decks can each multiply the others.
+const MAX_SPRITES: usize = 5_000_000;
+const MAX_COMMANDS: usize = 1 << 18;
+const MAX_VISITS: usize = 1 << 24;
+/// A layer or a frame buffer counts as this many visits to props.
+const VISITS_PER_PASS: usize = 1 << 10;
+
 /// What a script draws with.
 #[derive(Clone, Copy, Debug)]
 pub struct Pen {
@@ -82,6 +89,7 @@ pub struct Painter {
     first_vertex: usize,
     target_size: UVec2,
     has_dropped_shapes: bool,
+    visits: usize,
 }
 
 impl Default for Painter {
@@ -95,6 +103,7 @@ impl Default for Painter {
             first_vertex: 0,
             target_size: UVec2::ONE,
             has_dropped_shapes: false,
+            visits: 0,
         }
     }
 }
@@ -111,7 +120,7 @@ fn shape_of(sprite: &Sprite) -> SpriteShape {
 
 impl Painter {
     pub(crate) fn restart(&mut self, canvas: UVec2) {
-        (self.open, self.has_dropped_shapes) = (None, false);
+        (self.open, self.has_dropped_shapes, self.visits) = (None, false, 0);
         self.list.restart(canvas);
         self.state = self.plain_state(None);
     }
@@ -223,7 +232,26 @@ impl Painter {
         }
     }
 
+    /// Counts a layer or a frame buffer that goes through this many props.
+    pub(crate) fn count_pass(&mut self, props: usize) {
+        self.visits += VISITS_PER_PASS + props;
+    }
+
+    /// Whether the frame has had all that it may. A quad of any other kind takes the memory of two sprites.
+    pub fn is_full(&self) -> bool {
+        let DrawList { sprites, shapes, vertices, columns, commands, .. } = &self.list;
+        let weight = sprites.len() + 2 * shapes.len() + (vertices.len() + columns[0].len()) / 2;
+        weight > MAX_SPRITES || commands.len() > MAX_COMMANDS || self.visits > MAX_VISITS
+    }
+
     pub(crate) fn complaint(&self) -> Option<String> {
+        if self.is_full() {
+            return Some(format!(
+                "some props are not drawn: a frame has at most {MAX_SPRITES} sprites, {MAX_COMMANDS} draw calls, {} \
+                 layers and {MAX_VISITS} props in all its layers",
+                MAX_VISITS / VISITS_PER_PASS
+            ));
+        }
         self.has_dropped_shapes
             .then(|| format!("some shapes are not drawn: a frame has at most {MAX_VERTICES} vertices"))
     }

@@ -32,7 +32,7 @@ pub fn draw_particles(stage: &mut dyn Stage, id: Id) {
     let sprites = sprites.to_vec();
     for sprite in sprites {
         let (world, graphics) = stage.scene();
-        let Some(prop) = world.props.get(id) else { return };
+        let Some(prop) = world.props.get(id).filter(|_| !graphics.painter.is_full()) else { return };
         let index = world.remapped(prop, prop.index.wrapping_add(sprite.index));
         let Some(item) = (if is_only_sprites { Some(item) } else { graphics.prepare_item(world, id) }) else { return };
         let (model, color) = (placed(&item.model, &sprite), color_of(&sprite));
@@ -63,6 +63,9 @@ fn draw_instances(world: &World, painter: &mut Painter, system: &Item, deck: &De
         let model = placed(&system.model, sprite);
         for shape in shapes.clone() {
             painter.instance(shape, &model, color);
+        }
+        if shapes.len() > 1 && painter.is_full() {
+            break;
         }
     }
 }

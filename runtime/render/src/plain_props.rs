@@ -49,6 +49,9 @@ impl Graphics {
             for shape in shapes.clone() {
                 self.painter.instance(shape, model, color);
             }
+            if shapes.len() > 1 && self.painter.is_full() {
+                break;
+            }
         }
         None
     }

@@ -24,7 +24,9 @@ impl Part for Content {}
 
 pub(crate) fn draw_prop(stage: &mut dyn Stage, id: Id) {
     let (world, graphics) = stage.scene();
-    let Some(prop) = world.props.get(id).filter(|prop| prop.is_visible()) else { return };
+    let Some(prop) = world.props.get(id).filter(|prop| prop.is_visible() && !graphics.painter.is_full()) else {
+        return;
+    };
     if prop.options().content_bounds.is_some() {
         if let Some(&Content(draw)) = world.get(id) {
             return draw(stage, id);

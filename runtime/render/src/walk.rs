@@ -33,6 +33,7 @@ pub fn draw_buffer(stage: &mut dyn Stage, id: Id, passes: &[Id]) -> bool {
     let (size, calls_before) = (graphics.buffer_size(world, id), graphics.painter.list().draw_calls());
     graphics.painter.set_target(target.map(|target| target.upload), size);
     graphics.clear(world, id, Rect { min: Vec2::ZERO, max: size.as_vec2() });
+    graphics.painter.count_pass(passes.len());
     for &pass in passes {
         draw_prop(stage, pass);
     }

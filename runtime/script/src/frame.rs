@@ -14,6 +14,8 @@ use crate::vm::{Cx, Kind, Local};
 
 /// Tables nested deeper than this are skipped, and so is a table within itself.
 const MAX_TABLE_DEPTH: usize = 64;
+/// Later entries are skipped. A few tables that share others can stand for any number.
+pub(crate) const MAX_ENTRIES: usize = 1 << 18;
 
 impl Cx {
     /// With no backend nothing is drawn, but the frame still counts, and grabs get a blank picture.
@@ -29,10 +31,11 @@ impl Cx {
         self.graphics.begin_frame();
         let mut grabbers = Vec::new();
         for &buffer in &buffers {
-            let has_command = backend.is_some() && {
-                let passes = self.objects_in(buffer);
-                moai_render::draw_buffer(self, buffer, &passes)
-            };
+            let has_command =
+                backend.is_some() && (buffer == self.fixtures.screen || !self.graphics.painter.is_full()) && {
+                    let passes = self.objects_in(buffer);
+                    moai_render::draw_buffer(self, buffer, &passes)
+                };
             if self.world.get::<FrameBuffer>(buffer).is_some_and(|buffer| buffer.grab_into.get().is_some()) {
                 grabbers.push((buffer, has_command));
             }
@@ -76,14 +79,20 @@ impl Cx {
         let mut objects = Vec::new();
         self.scope(|cx| {
             let table = cx.held(owner, Slot::RENDER_TABLE);
-            cx.flatten(&mut vec![table], &mut objects);
+            let mut entries_left = MAX_ENTRIES;
+            cx.flatten(&mut vec![table], &mut objects, &mut entries_left);
+            if entries_left == 0 {
+                cx.log.warn("", &Warning::new(format!("a render table is cut short at {MAX_ENTRIES} entries")));
+            }
         });
         objects
     }
 
-    fn flatten(&mut self, path: &mut Vec<Local>, objects: &mut Vec<Id>) {
+    fn flatten(&mut self, path: &mut Vec<Local>, objects: &mut Vec<Id>, entries_left: &mut usize) {
         let Some(&table) = path.last() else { return };
         for index in 1u32.. {
+            let Some(left) = entries_left.checked_sub(1) else { return };
+            *entries_left = left;
             let goes_on = self.scope(|cx| {
                 let entry = cx.get(table, index);
                 objects.extend(cx.id(entry));
@@ -92,7 +101,7 @@ impl Cx {
                 }
                 if path.len() < MAX_TABLE_DEPTH && !path.iter().any(|&outer| cx.are_identical(outer, entry)) {
                     path.push(entry);
-                    cx.flatten(path, objects);
+                    cx.flatten(path, objects, entries_left);
                     path.pop();
                 } else {
                     cx.log.warn("", &Warning::new("a render table contains itself, or is nested too deeply"));

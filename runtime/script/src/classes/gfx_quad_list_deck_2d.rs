@@ -44,6 +44,9 @@ impl MOAIGfxQuadListDeck2D {
         let deck = &mut world[this];
         let first = first_pair.within(deck.pairs.len())?;
         *index.of(&mut deck.lists)? = first..first + count.0;
+        if count.0.min(deck.pairs.len()) > QuadLists::MAX_QUADS_IN_ITEM {
+            return Err(Warning::new(format!("an item shows at most {} quads", QuadLists::MAX_QUADS_IN_ITEM)).into());
+        }
         Ok(())
     }
 

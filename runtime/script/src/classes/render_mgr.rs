@@ -42,7 +42,8 @@ impl MOAIRenderMgr {
     fn removeRenderPass(cx: &mut Cx, pass: Local) {
         let Table(passes) = Self::affirmRenderTable(cx);
         let mut is_found = false;
-        for index in 1..=cx.length(passes) {
+        // A table with gaps can have any length.
+        for index in 1..=cx.length(passes).min(crate::frame::MAX_ENTRIES) {
             cx.scope(|cx| {
                 let (entry, next) = (cx.get(passes, index), cx.get(passes, index + 1));
                 is_found |= cx.are_identical(entry, pass);

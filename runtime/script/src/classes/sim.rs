@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use glam::UVec2;
-use moai_render::Texture;
+use moai_render::{FrameBuffer, Texture};
 use moai_sim::pacing::LoopFlags;
 
 use super::render_mgr::MOAIRenderMgr;
@@ -57,6 +57,9 @@ impl MOAISim {
         let size = UVec2::new(width, height);
         if size.min_element() == 0 || size.max_element() > MAX_WINDOW_SIDE {
             return Err(Warning::new(format!("a window's sides are from 1 to {MAX_WINDOW_SIDE}")).into());
+        }
+        if u64::from(size.element_product()) > FrameBuffer::MAX_AREA {
+            return Err(Warning::new(format!("a window has at most {} pixels", FrameBuffer::MAX_AREA)).into());
         }
         if cx.window.size.replace(size) != Some(size) {
             cx.graphics.canvas = size;

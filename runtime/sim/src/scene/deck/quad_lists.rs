@@ -15,9 +15,17 @@ pub struct QuadLists {
     pub lists: Vec<Range<usize>>,
 }
 
+impl QuadLists {
+    /// An item shows no more. Every prop goes through them all, to draw and to take its bounds.
+    pub const MAX_QUADS_IN_ITEM: usize = 1 << 16;
+}
+
 impl Shape for QuadLists {
     fn sprites(&self, _: &World, number: u32, sprite: &mut dyn FnMut(Sprite)) {
-        let run = select(&self.lists, number).cloned().unwrap_or_default().take(self.pairs.len());
+        let run = select(&self.lists, number)
+            .cloned()
+            .unwrap_or_default()
+            .take(self.pairs.len().min(Self::MAX_QUADS_IN_ITEM));
         let pairs = run.map(|position| self.pairs[position % self.pairs.len()]);
         pairs
             .filter_map(|(uvs, quad)| Some(Sprite { corners: *self.quads.get(quad)?, uvs: *self.uv_quads.get(uvs)? }))
