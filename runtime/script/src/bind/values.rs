@@ -82,14 +82,20 @@ pub(crate) struct Count(pub(crate) usize);
 impl Count {
     /// Far more than a game needs, and few enough to allocate.
     pub(crate) const MAX: usize = 1 << 22;
+    /// From this many on, the collector is hurried for them, as if each took the room of a quad with its UVs.
+    const MANY: usize = 1 << 14;
+    const BYTES_EACH: usize = 64;
 }
 
 impl Arg for Count {
     fn read(cx: &mut Cx, position: i32) -> Result<Self, Mismatch> {
         let number = cx.number(Local::argument(position)).filter(|number| (0.0..=Self::MAX as f64).contains(number));
-        number
-            .map(|number| Self(number as usize))
-            .ok_or_else(|| Mismatch::new(position, format!("a number from 0 to {}", Self::MAX)))
+        let count =
+            number.ok_or_else(|| Mismatch::new(position, format!("a number from 0 to {}", Self::MAX)))? as usize;
+        if count >= Self::MANY {
+            cx.note_allocation(count * Self::BYTES_EACH);
+        }
+        Ok(Self(count))
     }
 }
 
