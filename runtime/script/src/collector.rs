@@ -1,12 +1,13 @@
 //! Destroys the objects that Lua has collected.
 //!
 //! Objects have no `__gc`. When a collection ends, those whose userdata has gone from the weak table are
-//! destroyed at the next safe point: the start of a step, or the making of an object.
+//! destroyed at the next safe point: the start of a step, or the making of an object. A game may give an object a
+//! `__gc` of its own, which can still use it until then.
 
 use std::collections::BTreeMap;
 
 use moai_sim::Id;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::bind::Class;
 use crate::state::State;
@@ -29,6 +30,8 @@ pub(crate) struct Collector {
     /// Objects that have a finalizer, each with the number of its turn.
     finalizer_turns: FxHashMap<Id, u64>,
     finalizers_set: u64,
+    /// Collected objects that a finalizer has brought back, and that a call which is under way may have been given.
+    spared: FxHashSet<Id>,
 }
 
 impl Cx {
@@ -43,6 +46,26 @@ impl Cx {
         (id, value)
     }
 
+    /// The object that an argument stands for. It is not destroyed before the call ends.
+    #[inline]
+    pub(crate) fn id_in_use(&mut self, argument: Local) -> Option<Id> {
+        let id = self.id(argument)?;
+        if self.is_collected(id) && self.world.contains(id) {
+            self.collector.spared.insert(id);
+        }
+        Some(id)
+    }
+
+    /// Like [`sweep`](Self::sweep), for when no bound function is running, so that nothing need be spared.
+    #[inline]
+    pub(crate) fn sweep_between_calls(&mut self) {
+        if !self.collector.spared.is_empty() {
+            self.collector.spared.clear();
+            self.collector.has_garbage = true;
+        }
+        self.sweep();
+    }
+
     #[inline]
     pub(crate) fn sweep(&mut self) {
         if std::mem::take(&mut self.collector.has_garbage) {
@@ -53,6 +76,9 @@ impl Cx {
     fn destroy_collected(&mut self) {
         let mut finalizers = BTreeMap::new();
         for id in self.collected_objects() {
+            if self.collector.spared.contains(&id) {
+                continue;
+            }
             self.world.destroy(id);
             self.coroutines.forget(id);
             if let Some(birthplaces) = &mut self.collector.birthplaces {
@@ -113,7 +139,7 @@ impl Cx {
         } else if self.collector.kilobytes_per_step > 0 {
             self.run_collector("step", self.collector.kilobytes_per_step);
         }
-        self.sweep();
+        self.sweep_between_calls();
     }
 
     /// Hurries the collector for memory that it cannot see, such as an image's pixels.

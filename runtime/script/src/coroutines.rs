@@ -83,7 +83,7 @@ impl Cx {
             return;
         }
         // A finalizer may have put an action back in the tree that Lua has collected, and that nothing holds.
-        self.sweep();
+        self.sweep_between_calls();
         let Some(&thread) = self.coroutines.threads.get(id) else { return action::stop(self, id) };
         self.apply_holds();
         let began = self.coroutines.reports_slow_resumes.then(Instant::now);

@@ -79,7 +79,7 @@ impl<P: Named> Described for Obj<P> {
 impl<P: Named> Arg for Obj<P> {
     #[inline]
     fn read(cx: &mut Cx, position: i32) -> Result<Self, Mismatch> {
-        let object = cx.id(Local::argument(position)).and_then(|id| Self::of(&cx.world, id));
+        let object = cx.id_in_use(Local::argument(position)).and_then(|id| Self::of(&cx.world, id));
         object.ok_or_else(|| Mismatch::new(position, expectation(Self::TYPE)))
     }
 }
@@ -105,7 +105,7 @@ impl Described for AnyObject {
 impl Arg for AnyObject {
     fn read(cx: &mut Cx, position: i32) -> Result<Self, Mismatch> {
         let value = Local::argument(position);
-        let id = cx.id(value).filter(|&id| cx.world.contains(id));
+        let id = cx.id_in_use(value).filter(|&id| cx.world.contains(id));
         id.map(|id| Self { id, value }).ok_or_else(|| Mismatch::new(position, "a Moai object"))
     }
 }

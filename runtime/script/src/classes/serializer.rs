@@ -24,9 +24,13 @@ impl MOAISerializer {
     }
 
     /// Adds a value to those that the source will return. It is read when the source is made.
-    fn serialize(cx: &mut Cx, this: Obj<Serializer>, value: Saveable) {
+    fn serialize(cx: &mut Cx, this: Obj<Serializer>, value: Saveable) -> Fallible {
         let roots = cx.held(this.id, Slot::SERIALIZED);
+        if cx.kind(roots) != Kind::Table {
+            return Err(Warning::new("the serializer has been collected").into());
+        }
         cx.set(roots, cx.length(roots) + 1, value.0);
+        Ok(())
     }
 
     /// Returns the source.

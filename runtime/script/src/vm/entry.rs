@@ -25,6 +25,9 @@ enum Target {
 }
 
 pub(super) fn panic_text(panic: &(dyn Any + Send)) -> String {
+    if panic.is::<super::stack::StackOverflow>() {
+        return "stack overflow".into();
+    }
     let cause = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref::<&str>().copied());
     format!("internal error in moai-host: {}", cause.unwrap_or("unknown cause"))
 }

@@ -118,11 +118,15 @@ impl Cx {
         }
     }
 
-    /// The objects that Lua has collected, and that the world still has.
-    pub(crate) fn collected_objects(&self) -> Vec<Id> {
-        let objects = self.address_of(Registry::Objects);
+    /// Whether Lua has collected an object that the world still has.
+    #[inline]
+    pub(crate) fn is_collected(&self, id: Id) -> bool {
         // SAFETY: the table lives as long as the state.
-        self.world.script_ids().filter(|&id| unsafe { moai_userdata_at(objects, slot(id)) }.is_null()).collect()
+        unsafe { moai_userdata_at(self.address_of(Registry::Objects), slot(id)) }.is_null()
+    }
+
+    pub(crate) fn collected_objects(&self) -> Vec<Id> {
+        self.world.script_ids().filter(|&id| self.is_collected(id)).collect()
     }
 
     /// A userdata of no class, long enough for [`Handle::at`].

@@ -10,6 +10,15 @@ use super::{Cx, Registry};
 /// Free slots after every push, for the few that each method here uses on its way.
 const HEADROOM: c_int = 12;
 
+/// Unwinds a call that a script has made with too many arguments, or at the very end of its stack.
+pub(super) struct StackOverflow;
+
+/// It is the script's fault, so this passes the panic hook by.
+#[cold]
+fn overflow() -> ! {
+    std::panic::resume_unwind(Box::new(StackOverflow))
+}
+
 /// A value on the stack. It lasts until the end of the call, or of the [`Cx::scope`] in which it was pushed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Local(pub(super) c_int);
@@ -112,7 +121,9 @@ impl Cx {
 
     #[inline]
     pub(super) fn reserve(&mut self) {
-        assert!(self.has_room(1), "the Lua stack is full");
+        if !self.has_room(1) {
+            overflow();
+        }
     }
 
     #[inline]
@@ -242,15 +253,21 @@ impl Cx {
         if self.kind(table) == Kind::Table { unsafe { ffi::lua_objlen(self.lua, table.0) } } else { 0 }
     }
 
-    /// Calls `visit` with each key and value of a table. It must not add keys to that table.
+    /// Calls `visit` with each key and value of a table. It ends early if a finalizer takes the present key away.
     pub(crate) fn for_each_pair(&mut self, table: Local, mut visit: impl FnMut(&mut Self, Local, Local)) {
         if self.kind(table) != Kind::Table {
             return;
         }
         let key = self.push(());
-        // SAFETY: it is a table, and the key on top is nil or the one that `lua_next` left there.
+        // SAFETY: it is a table, and the key on top is nil or one that is in the table.
         while unsafe { ffi::lua_next(self.lua, table.0) } != 0 {
             visit(self, key, Local(key.0 + 1));
+            self.truncate(key.0);
+            // `lua_next` would raise an error for a key that has gone.
+            let value = self.get(table, key);
+            if self.kind(value) == Kind::Nil {
+                return self.truncate(key.0 - 1);
+            }
             self.truncate(key.0);
         }
     }
