@@ -46,10 +46,33 @@ rawset(string, "gsub", function(text, pattern, replacement, limit)
   return gsub(text, pattern, replacement, limit)
 end)
 
-for _, name in ipairs { "create", "wrap" } do
-  local make = coroutine[name]
-  rawset(coroutine, name, function(body)
-    if isStackFull() then error("C stack overflow", 2) end
-    return make(body)
-  end)
+-- Asking costs as much as resuming, so only one resume in several does.
+local create, resume, wrap, untilCheck = coroutine.create, coroutine.resume, coroutine.wrap, 0
+
+---@return boolean
+local function isTooDeep()
+  local isFull = isStackFull()
+  untilCheck = isFull and 0 or 16
+  return isFull
 end
+
+rawset(coroutine, "create", function(body)
+  if isStackFull() then error("C stack overflow", 2) end
+  return create(body)
+end)
+
+rawset(coroutine, "resume", function(...)
+  untilCheck = untilCheck - 1
+  if untilCheck < 0 and isTooDeep() then return false, "C stack overflow" end
+  return resume(...)
+end)
+
+rawset(coroutine, "wrap", function(body)
+  if isStackFull() then error("C stack overflow", 2) end
+  local goOn = wrap(body)
+  return function(...)
+    untilCheck = untilCheck - 1
+    if untilCheck < 0 and isTooDeep() then error("C stack overflow", 2) end
+    return goOn(...)
+  end
+end)
