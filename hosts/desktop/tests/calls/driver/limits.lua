@@ -1,0 +1,70 @@
+-- Keeps the calls within the scratch folder and off the machine's network, and keeps the driver running.
+local settings = require "settings"
+
+local limits = {}
+
+-- Each episode has a working folder of its own, so that the mounts of earlier ones are out of its way.
+local home, homeCount = settings.root .. "/work0", 0
+local Files, Sim = {}, {}
+for name, value in pairs(MOAIFileSystem) do Files[name] = value end
+for name, value in pairs(MOAISim) do Sim[name] = value end
+
+local function takesText(declared)
+  for _, parameter in ipairs(declared.parameters) do
+    if parameter.kind:find "string" or parameter.kind:find "^table" then return true end
+  end
+end
+
+-- Sockets are opened only under `moai-host test`, whose network is within the process. There the modules are driven,
+-- with what their entities are made of.
+function limits.allows(declared)
+  local owner = declared.owner
+  if owner.module and owner.module.name == "moai.test" then return false end
+  local opensSocket = declared.label == "moai.net.listen" or declared.label == "moai.net.connect"
+  if not settings.isNetworked then return not opensSocket end
+  return owner.module or (owner.name:find "^MOAITransform" or owner.name == "MOAINode") and not takesText(declared)
+end
+
+local function goHome()
+  pcall(Files.mountVirtualDirectory, home)
+  pcall(Files.affirmPath, home)
+  assert(Files.setWorkingDirectory(home))
+end
+
+local PARTINGS = { close = true, connect = true, kick = true, listen = true }
+
+-- Returns whether the call may be made now.
+function limits.prepare(declared)
+  if not settings.isNetworked and takesText(declared) then goHome() end
+  return not (settings.isNetworked and limits.keepsPeers and PARTINGS[declared.name])
+end
+
+function limits.restore()
+  Sim.pauseTimer(false)
+  Sim.setStepMultiplier(1)
+  -- Left to itself, the collector would run at other moments in each run, since the JIT's garbage varies.
+  if not settings.isThorough then Sim.setGCActive(false) end
+end
+
+-- Undoes what an episode may have done to the runtime as a whole.
+function limits.reset()
+  if settings.isNetworked then return end
+  goHome()
+  pcall(Files.deleteDirectory, home, true)
+  homeCount = homeCount + 1
+  home = settings.root .. "/work" .. homeCount
+  assert(Files.copy(settings.root .. "/assets", home))
+  goHome()
+  MOAIActionMgr.setRoot(nil)
+  MOAIRenderMgr.setRenderTable(nil)
+  MOAIRenderMgr.setBufferTable(nil)
+  MOAIGfxDevice.setDefaultTexture(nil)
+  MOAIGfxDevice.setClearColor(0, 0, 0, 1)
+  MOAILogMgr.setTypeCheckLuaParams(true)
+  Sim.openWindow("calls", 64, 64)
+  Sim.setStep()
+  Sim.setGCStep()
+  Sim.setGCActive(true)
+end
+
+return limits
