@@ -44,10 +44,13 @@ impl Tally {
         if is_networked {
             command.args(["test", "--verbose", "--timeout", "600"]);
         } else {
-            command.args(["--offscreen", "--frames", "1000000", "--seed", "1"]).args(is_strict.then_some("--strict"));
+            command.args(["--offscreen", "--frames", "1000000", "--seed", "1", "episodes.lua"]);
+            command.args(is_strict.then_some("--strict"));
         }
         let outcome = supervise(&mut command).and_then(|printed| {
-            let has_finished = printed.matches("= calls ").count() == if is_networked { 2 } else { 1 };
+            // An error in a handler ends a test, which is as it should be.
+            let has_finished = printed.matches("= calls ").count() == if is_networked { 3 } else { 1 }
+                || printed.contains("has gone uncaught") && !printed.contains("the driver has failed");
             if has_finished { Ok(printed) } else { Err(format!("it has ended early\n{}", last_lines(&printed, 20))) }
         });
         match outcome {
@@ -86,8 +89,14 @@ impl Tally {
 fn every_function_survives_nasty_arguments() {
     let mut tally = Tally::default();
     tally.drive(Form::Quick, 1, 40);
-    tally.drive(Form::Quick, 2, 40);
-    tally.drive(Form::Networked, 3, 15);
+    // What a seed does changes with the declarations, and a round may leave a function out.
+    for seed in [2, 6, 10, 14] {
+        tally.drive(Form::Quick, seed, 40);
+        tally.drive(Form::Networked, seed + 1, 15);
+        if tally.called == tally.declared {
+            break;
+        }
+    }
     tally.conclude();
 }
 

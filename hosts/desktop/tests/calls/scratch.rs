@@ -30,6 +30,7 @@ impl Scratch {
                 scratch.write(Path::new(to).join(&name), fs::read(tests.join(from).join(name)).unwrap());
             }
         }
+        scratch.write("main.lua", "");
         scratch.write("testing.lua", fs::read(tests.join("testing.lua")).unwrap());
         scratch.write("tests/peers.lua", fs::read(root.join("peers_test.lua")).unwrap());
         let mut archive = zip::ZipWriter::new(fs::File::create(root.join("assets/files.zip")).unwrap());

@@ -84,7 +84,7 @@ local function call(declared, receiver, isNasty)
   local ordinary = { unpack(arguments, 1, count) }
   if isNasty then count = spoil(arguments, count, declared.isMethod and 2 or 1) end
   local isHot = declared.isMethod and declared.body and debug.getinfo(body, "S").what == "Lua" and chance.of(0.3)
-  if not limits.prepare(declared) then return end
+  if not limits.prepare(declared, arguments) then return end
   report.call(declared, arguments, count, isHot)
   lastReceiver = receiver
   if isHot then return keep(declared, runHot(body, ordinary, arguments)) end
@@ -172,7 +172,7 @@ function calls.beginEpisode()
 end
 
 function values.callback(kind)
-  if chance.of(0.05) and pool.pick "function" then return pool.pick "function" end
+  if chance.of(0.05) and pool.pick "function" and not settings.isNetworked then return pool.pick "function" end
   local born, parameters = episode, kind:find "^fun%(" and declarations.parametersOf(kind) or {}
   local isRunning = false
   return function(...)

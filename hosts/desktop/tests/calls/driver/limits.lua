@@ -19,7 +19,8 @@ end
 -- with what their entities are made of.
 function limits.allows(declared)
   local owner = declared.owner
-  if owner.module and owner.module.name == "moai.test" then return false end
+  local isForTests = owner.module ~= nil and owner.module.name == "moai.test"
+  if isForTests or settings.isTestItself then return isForTests and settings.isTestItself end
   local opensSocket = declared.label == "moai.net.listen" or declared.label == "moai.net.connect"
   if not settings.isNetworked then return not opensSocket end
   return owner.module or (owner.name:find "^MOAITransform" or owner.name == "MOAINode") and not takesText(declared)
@@ -34,7 +35,13 @@ end
 local PARTINGS = { close = true, connect = true, kick = true, listen = true }
 
 -- Returns whether the call may be made now.
-function limits.prepare(declared)
+function limits.prepare(declared, arguments)
+  -- A test may ask for years of steps.
+  for position = 1, settings.isTestItself and 3 or 0 do
+    local value = arguments[position]
+    if type(value) == "number" and value > 1 and value < 2 ^ 31 then arguments[position] = 0.05 end
+    if type(value) == "string" then arguments[position] = value:sub(1, 20) end
+  end
   if not settings.isNetworked and takesText(declared) then goHome() end
   return not (settings.isNetworked and limits.keepsPeers and PARTINGS[declared.name])
 end

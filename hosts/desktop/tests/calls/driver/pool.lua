@@ -5,6 +5,8 @@ local pool = {}
 
 local MOST_OF_A_KIND = 12
 local byKind, known, count
+-- The last object of each of the modules' classes, some of which only a peer can give.
+local survivors = {}
 
 function pool.clear() byKind, known, count = {}, setmetatable({}, { __mode = "k" }), 0 end
 
@@ -35,10 +37,13 @@ function pool.add(value, kind)
     known[value] = { class = class, label = class.name .. "#" .. count }
   end
   put("object", value)
+  if kind == "entity" then put(kind, value) end
+  survivors[class.name] = class.module and value or nil
   for _, ancestor in ipairs(class.kinds) do put(ancestor.name, value) end
 end
 
 function pool.pick(kind) return byKind[kind] and chance.pick(byKind[kind]) end
+function pool.survivorOf(kind) return survivors[kind] end
 function pool.classOf(value) return value == value and known[value or false] and known[value].class or nil end
 function pool.labelOf(value) return pool.classOf(value) and known[value].label end
 

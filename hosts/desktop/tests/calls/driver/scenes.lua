@@ -125,7 +125,7 @@ function scenes.modules()
       move = values.callback "function",
     })
     pcall(replication.spawn, name, { owner = pool.pick "moai.net.Peer", state = { a = 1 } })
-    pool.add(replication.mine(name))
+    for _, entity in ipairs(replication.objects(name)) do pool.add(entity, "entity") end
   end
   scenes.stopListening = scenes.stopListening and scenes.stopListening()
   scenes.stopListening = verbs.on(0x80, values.callback "fun(peer: moai.net.Peer, reader: moai.verbs.Reader)")
@@ -133,7 +133,7 @@ function scenes.modules()
   local world = require "moai.ecs".newWorld()
   pool.add(world, "moai.ecs.World")
   pool.add(world:query "a", "moai.ecs.Query")
-  world:spawn({ a = 1 }, MOAITransform.new())
+  pool.add(world:spawn({ a = 1 }, MOAITransform.new()), "entity")
   pool.add(require "moai.input".new { a = "space", b = "wasd" }, "moai.input.Controls")
 end
 

@@ -79,8 +79,8 @@ local NASTIES = {
   function() return pool.pick "object" end,
   function() return nil end,
   function() return chance.of(0.5) end,
-  function() return chance.pick { refuse, coroutine.yield, io.stdin, newproxy(), coroutine.create(refuse) } end,
-  function() return MOAIJsonParser.JSON_NULL end,
+  function() return chance.pick { io.stdin, newproxy(), coroutine.create(refuse), MOAIJsonParser.JSON_NULL } end,
+  function() return settings.isNetworked and os.clock or chance.pick { refuse, coroutine.yield } end,
 }
 
 -- Mostly of the same type as `ordinary`, so that it gets past the checks.
@@ -113,6 +113,8 @@ local SIMPLE = {
   userdata = function() return pool.pick "MOAILuaObject" end,
   number = function() return chance.pick { 0, 1, 1, 0.5, 2, -1, 0.02, 10, 64, chance.fraction() * 200 - 100 } end,
   string = function(name, context)
+    -- The scenes give their kinds, actions and components these names.
+    if context.module and chance.of(0.5) then return chance.pick { "a", "b" } end
     if context.module and context.module.words[1] and chance.of(0.5) then return chance.pick(context.module.words) end
     local isPath = name == "path" or name == "source" or name == "archive"
     return chance.of(0.2) and pool.pick "string" or chance.pick(chance.of(isPath and 0.9 or 0.2) and FILES or TEXTS)
@@ -144,6 +146,7 @@ local function ofClass(class, context)
     return options
   end
   local object = chance.of(0.9) and pool.pick(class.name) or values.make(class) or pool.pick(class.name)
+    or pool.survivorOf(class.name)
   context.last = pool.classOf(object) or context.last
   return object
 end
@@ -168,7 +171,7 @@ function values.ordinary(kind, name, context)
     return map
   end
   if kind == "object" then return pool.pick "object" end
-  if name == "entity" and chance.of(0.7) then return pool.pick "MOAINode" end
+  if name == "entity" and chance.of(0.8) then return pool.pick "entity" end
   if declarations.classes[kind] then return ofClass(declarations.classes[kind], context) end
   return values.any(name, context)
 end
