@@ -5,13 +5,13 @@
 //! - `lua` has a file of assertions for each module; see `testing.lua`.
 //!
 //! They run from a scratch copy, which also has fonts from a crate in `conformance/assets`, and the audio crate's
-//! `sounds`.
+//! `sounds`. `scripts/memcheck` sets `MEMCHECK`, which runs them under valgrind with a collection in every step.
 
 mod support;
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 
 use libtest_mimic::{Arguments, Trial};
 use support::{Outcome, copy_folder, folder_with, host, pictures, run, tests_folder};
@@ -58,7 +58,26 @@ fn scripts_in(folder: &Path) -> Vec<PathBuf> {
 }
 
 fn run_frames(script: &Path, frames: u32, flags: &[&str]) -> Outcome {
-    run(host().args(["--offscreen", "--frames", &frames.to_string()]).args(flags).arg(script))
+    let mut command = host();
+    command.args(["--offscreen", "--frames", &frames.to_string()]).args(flags);
+    if std::env::var_os("MEMCHECK").is_some() { check_memory(&command, script) } else { run(command.arg(script)) }
+}
+
+fn check_memory(host: &Command, script: &Path) -> Outcome {
+    // With no limit on its pace, each turn of the collector is a whole cycle.
+    let prelude = folder_with(&[("collect.lua", b"collectgarbage('setstepmul', 0) MOAISim.setGCStep(2 ^ 20)")]);
+    let report = prelude.path().join("report");
+    let output = Command::new("valgrind")
+        .args(["--quiet", "--leak-check=no", &format!("--log-file={}", report.display())])
+        .arg(host.get_program())
+        .args(host.get_args())
+        .args([&prelude.path().join("collect.lua"), script])
+        .output()
+        .expect("valgrind is installed");
+    let errors = fs::read_to_string(report).unwrap();
+    assert!(errors.is_empty(), "{errors}");
+    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    Outcome { status: output.status.code(), stdout, stderr }
 }
 
 fn prints_as_moai_did(script: &Path) {
