@@ -2,7 +2,7 @@
 local _, private = ...
 
 local traceback, getinfo, rawGetmetatable = debug.traceback, debug.getinfo, debug.getmetatable
-local find, gsub, format = string.find, string.gsub, string.format
+local find, gsub, format, match = string.find, string.gsub, string.format, string.match
 local pcall, rawget, tostring, type = pcall, rawget, tostring, type
 
 ---@param problem any
@@ -33,12 +33,22 @@ local function placeIn(thread)
   end
 end
 
+-- LuaJIT forgets the line at which a coroutine has faulted, but has put it in the message.
+---@param thread thread
+---@param message string
+---@return string
+local function tracebackOf(thread, message)
+  local file, line = match(message, "^([^\n]-):(%d+): ")
+  local function addLine(heading, place) return place == file and format("%s%s:%s: in ", heading, file, line) end
+  return (gsub(traceback(thread, message), "(\nstack traceback:\n\t)([^\n]-): in ", addLine))
+end
+
 -- Gives an empty text if the game has reported the error itself, through MOAISim.setTraceback.
 ---@param problem any
 ---@param thread? thread the coroutine that has failed; without one, this is running as an error handler
 ---@return string
 function private.describeError(problem, thread)
-  local report = withoutBuiltIns(thread and traceback(thread, text(problem)) or traceback(text(problem), 2))
+  local report = withoutBuiltIns(thread and tracebackOf(thread, text(problem)) or traceback(text(problem), 2))
   if problem == "interrupted" and private.toolsNative.isBreaking() then return "" end
   if private.traceback and pcall(private.traceback, thread and report or problem) then return "" end
   return report

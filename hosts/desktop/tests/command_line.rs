@@ -113,6 +113,8 @@ fn errors_name_the_file_and_the_line() {
     assert_outcome(&run_script("print 'never'\nlocal = 1", STEP), 1, "", &["error: main.lua:2:"]);
     let outcome = run_script("local function fail()\n  local x = nil + 1\nend\nfail()", STEP);
     assert_outcome(&outcome, 1, "", &["error: main.lua:2:", "stack traceback", "main.lua:4:"]);
+    let outcome = run_script("MOAICoroutine.new():run(function()\n  local x = nil + 1\nend)", STEP);
+    assert_outcome(&outcome, 1, "", &["stack traceback:\n\tmain.lua:2: in "]);
     assert_outcome(&run_script("error {}", STEP), 1, "", &["a table value", "main.lua:1:"]);
 
     let folder = folder_with(&[("main.lua", b"require 'broken'"), ("broken.lua", b"\n\nreturn )")]);
