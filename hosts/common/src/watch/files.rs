@@ -2,8 +2,12 @@
 //!
 //! Folders are watched and not files, because editors save by renaming. Only the folders of the game's own files are,
 //! so a checkout or a build beside them costs nothing.
+//!
+//! Some changes are never reported: on a network drive, on one of Windows's under WSL, through another hard link, or
+//! when a folder between two watched ones is replaced. So the files are also looked at in turn, a few in each frame.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Bound::{Excluded, Unbounded};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant, SystemTime};
@@ -17,6 +21,10 @@ const REPORTS_CLOSING: bool = cfg!(target_os = "linux");
 const QUIET: Duration = Duration::from_millis(if REPORTS_CLOSING { 10 } else { 50 });
 /// How long a file may be missing, empty or open in the middle of a save.
 const LONGEST_SAVE: Duration = Duration::from_millis(500);
+/// Each look can take a millisecond on the drives that need it.
+const LOOKS_IN_A_FRAME: usize = 2;
+/// How long a change that a look has found may wait for its report.
+const LATEST_REPORT: Duration = Duration::from_secs(1);
 
 /// A file's time and length, or `None` if it is missing.
 type Stamp = Option<(SystemTime, u64)>;
@@ -36,6 +44,10 @@ pub(super) struct Files {
     last_change: Instant,
     /// A file that the game has only just read may have changed before its folder was watched.
     last_look: SystemTime,
+    /// The file that has last had its turn.
+    turn: PathBuf,
+    /// Since when that file has differed from this stamp, with no report.
+    unreported: Option<(Instant, Stamp)>,
 }
 
 impl Files {
@@ -55,6 +67,8 @@ impl Files {
             changed: BTreeMap::new(),
             last_change: Instant::now(),
             last_look: SystemTime::now(),
+            turn: PathBuf::new(),
+            unreported: None,
         })
     }
 
@@ -96,6 +110,7 @@ impl Files {
                 _ => self.look_under(Path::new(""), time),
             }
         }
+        (0..LOOKS_IN_A_FRAME).for_each(|_| self.look_at_next(&is_ignored));
         self.changed.retain(|path, _| !is_ignored(path));
         let is_unfinished = |(path, &is_open): (&PathBuf, &bool)| is_open || stamp_of(path).is_none_or(|it| it.1 == 0);
         let quiet = self.last_change.elapsed();
@@ -108,6 +123,20 @@ impl Files {
             self.known.insert(path.clone(), stamp).flatten().or(stamp).is_some()
         });
         saved
+    }
+
+    fn look_at_next(&mut self, is_ignored: impl Fn(&Path) -> bool) {
+        if let Some((_, stamp)) = self.unreported.take_if(|(since, _)| since.elapsed() >= LATEST_REPORT)
+            && self.known.get(&self.turn) == Some(&stamp)
+        {
+            return self.look_under(Path::new(""), Instant::now());
+        }
+        let mut later = self.known.range::<Path, _>((Excluded(self.turn.as_path()), Unbounded)).chain(&self.known);
+        if let (None, Some((path, &stamp))) = (self.unreported, later.next()) {
+            let is_unreported = stamp_of(path) != stamp && !self.changed.contains_key(path) && !is_ignored(path);
+            self.unreported = is_unreported.then(|| (Instant::now(), stamp));
+            self.turn.clone_from(path);
+        }
     }
 
     fn note(&mut self, path: &Path, kind: EventKind, time: Instant) {

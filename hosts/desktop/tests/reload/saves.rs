@@ -3,6 +3,7 @@
 use std::fs;
 
 use crate::rig::Watched;
+use crate::support::folder_with;
 
 const MAIN: &str = "local lib = require 'lib/lib'\nfunction probe() return 1, lib.get() end";
 const LIB: &str = "return { get = function() return 'a' end }";
@@ -51,6 +52,20 @@ fn editors_save_by_renaming_and_checkouts_replace_folders() {
     game.shows("2 c");
     assert_eq!(game.edit("lib/lib.lua", &[("'c'", "'d'")]), "patched lib/lib.lua: get");
     game.shows("2 d");
+}
+
+#[test]
+fn a_save_that_the_system_does_not_report_is_found() {
+    let folder = folder_with(&[("main.lua", MAIN.as_bytes()), ("unwatched/twin", LIB.as_bytes())]);
+    fs::create_dir(folder.path().join("lib")).unwrap();
+    fs::hard_link(folder.path().join("unwatched/twin"), folder.path().join("lib/lib.lua")).unwrap();
+    let mut game = Watched::in_folder(folder, &["--headless"], "1 a");
+    // The second save is too late to pass for one made while the game started.
+    for text in ["bb", "ccc"] {
+        let saved = LIB.replace("'a'", &format!("'{text}'"));
+        assert_eq!(game.save("unwatched/twin", saved), "patched lib/lib.lua: get");
+        game.shows(&format!("1 {text}"));
+    }
 }
 
 #[test]
