@@ -9,7 +9,7 @@ use std::path::Path;
 use std::process::Command;
 
 use support::display::Display;
-use support::{Process, eventually, folder_with, host};
+use support::{Process, eventually, folder_with, host, tests_folder};
 use tempfile::TempDir;
 
 /// Loops 441 Hz, and prints what it sees of a sound of 0.1 s. It exits when the file `done` appears.
@@ -43,6 +43,9 @@ end)
 
 const PRINTED: &str = "6 steps, at 0.0093\n";
 
+/// A library of this name in the game's folder is loaded ahead of ALSA's.
+const PRELOAD: &str = "preload.so";
+
 /// Writes 16-bit stereo at 48 kHz to `heard`, as fast as that takes it.
 const RECORDER: &str = r#"pcm.!default {
   type plug
@@ -63,8 +66,27 @@ impl Session {
         prepare(folder.path());
         let mut command = host();
         command.current_dir(&folder).args(flags).env("DISPLAY", &display.name);
+        command.envs(folder.path().join(PRELOAD).canonicalize().map(|library| ("LD_PRELOAD", library)));
         let game = Process::start(command.env("ALSA_CONFIG_PATH", folder.path().join("alsa.conf")));
         Self { game, folder, _display: display }
+    }
+
+    /// Opens the recorder's pipe, and returns it with a second from after the sound has begun.
+    fn listen(&self) -> (File, Vec<u8>) {
+        let path = self.folder.path().join("heard");
+        let listener = std::thread::spawn(move || {
+            let (mut pipe, mut second) = (File::open(&path).unwrap(), vec![0; 4 * 48_000]);
+            while second.iter().all(|&byte| byte == 0) {
+                // The pipe ends when a device that has failed is closed.
+                if pipe.read_exact(&mut second).is_err() {
+                    pipe = File::open(&path).unwrap();
+                }
+            }
+            pipe.read_exact(&mut second).unwrap();
+            (pipe, second)
+        });
+        eventually("a sound", || listener.is_finished().then_some(()));
+        listener.join().unwrap()
     }
 
     /// Returns what went to standard error.
@@ -76,27 +98,19 @@ impl Session {
     }
 }
 
+fn make_pipe(folder: &Path) {
+    assert!(Command::new("mkfifo").arg(folder.join("heard")).status().unwrap().success());
+}
+
 fn end(folder: &Path) {
     fs::write(folder.join("done"), "").unwrap();
 }
 
 #[test]
 fn the_device_plays_a_loop_at_its_pitch_with_no_gap() {
-    let make_pipe =
-        |folder: &Path| assert!(Command::new("mkfifo").arg(folder.join("heard")).status().unwrap().success());
     let session = Session::start(GAME, RECORDER, &[], make_pipe);
-    let pipe = session.folder.path().join("heard");
-    let listener = std::thread::spawn(move || {
-        let (mut pipe, mut second) = (File::open(pipe).unwrap(), vec![0; 4 * 48_000]);
-        while second.iter().all(|&byte| byte == 0) {
-            pipe.read_exact(&mut second).unwrap();
-        }
-        pipe.read_exact(&mut second).unwrap();
-        (pipe, second)
-    });
-    eventually("a sound", || listener.is_finished().then_some(()));
     // The pipe stays open and unread from here on, like a device that has stalled. That must not hold the game up.
-    let (_pipe, second) = listener.join().unwrap();
+    let (_pipe, second) = session.listen();
     assert_eq!(session.finish(), "");
 
     let left: Vec<_> =
@@ -105,6 +119,21 @@ fn the_device_plays_a_loop_at_its_pitch_with_no_gap() {
     let largest_jump = left.windows(2).map(|pair| (pair[1] - pair[0]).abs()).fold(0.0, f32::max);
     assert!(rises.abs_diff(441) <= 1, "{rises} Hz");
     assert!((0.028..0.03).contains(&largest_jump), "{largest_jump}");
+}
+
+#[test]
+fn a_device_that_fails_is_opened_again_and_the_music_goes_on() {
+    let session = Session::start(GAME, RECORDER, &[], |folder| {
+        make_pipe(folder);
+        let source = tests_folder().join("assets/unplugged_speaker.c");
+        let mut compiler = Command::new("cc");
+        compiler.args(["-shared", "-fPIC", "-o"]).arg(folder.join(PRELOAD)).arg(source).arg("-ldl");
+        assert!(compiler.status().unwrap().success());
+    });
+    let (_pipe, second) = session.listen();
+    assert!(second.iter().any(|&byte| byte != 0));
+    let stderr = session.finish();
+    assert!(stderr.starts_with("warning: the audio device has failed") && stderr.lines().count() == 1, "{stderr}");
 }
 
 #[test]

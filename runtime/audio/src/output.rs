@@ -21,13 +21,16 @@ pub struct Output {
     seats: Arc<()>,
 }
 
-/// The device's end: the sum of all voices, as endless stereo samples from -1 to 1.
-pub struct Mix(MixerSource);
+/// The device's end: the sum of all voices, as endless samples from -1 to 1. It begins as stereo.
+pub struct Mix {
+    voices: MixerSource,
+    is_mono: bool,
+}
 
 impl Output {
     pub fn new(rate: SampleRate) -> (Self, Mix) {
         let (mixer, source) = rodio::mixer::mixer(STEREO, rate);
-        (Self { mixer, rate, seats: Arc::default() }, Mix(source))
+        (Self { mixer, rate, seats: Arc::default() }, Mix { voices: source, is_mono: false })
     }
 
     /// Gives nothing while there are too many voices.
@@ -44,11 +47,22 @@ impl Output {
     }
 }
 
+impl Mix {
+    /// Suits it to a device. For one with a single channel, rodio would drop the right.
+    pub fn for_channels(self, channels: ChannelCount) -> Self {
+        Self { is_mono: channels == ChannelCount::MIN, ..self }
+    }
+
+    fn next_sample(&mut self) -> f32 {
+        self.voices.next().unwrap_or(0.0).clamp(-1.0, 1.0)
+    }
+}
+
 impl Iterator for Mix {
     type Item = f32;
 
     fn next(&mut self) -> Option<f32> {
-        Some(self.0.next().unwrap_or(0.0).clamp(-1.0, 1.0))
+        Some(if self.is_mono { self.next_sample().midpoint(self.next_sample()) } else { self.next_sample() })
     }
 }
 
@@ -58,11 +72,11 @@ impl Source for Mix {
     }
 
     fn channels(&self) -> ChannelCount {
-        STEREO
+        if self.is_mono { ChannelCount::MIN } else { STEREO }
     }
 
     fn sample_rate(&self) -> SampleRate {
-        self.0.sample_rate()
+        self.voices.sample_rate()
     }
 
     fn total_duration(&self) -> Option<Duration> {

@@ -315,3 +315,14 @@ fn no_damage_to_a_file_panics_or_spoils_the_mix() {
         assert!(refused > 0 || extension == "mp3", "{extension}");
     }
 }
+
+#[test]
+fn a_device_with_one_channel_hears_both_sides() {
+    let samples = Samples::silence(Format::new(2, 1000).unwrap(), 100).unwrap();
+    samples.write(0, [0.25, 0.75].into_iter().cycle().take(200));
+    let (mut rig, sound) = (Rig::new(1000), sound_of(Arc::new(samples)));
+    rig.play(&sound);
+    rig.system.send(&rig.output);
+    let heard: Vec<_> = rig.mix.for_channels(1.try_into().unwrap()).take(101).collect();
+    assert_eq!(heard, [vec![0.5; 100], vec![0.0]].concat());
+}
