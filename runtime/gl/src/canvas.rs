@@ -49,7 +49,8 @@ impl Canvas {
                 .transpose()?,
             units,
         };
-        canvas.surface(context)?.clear_color_and_depth((0.0, 0.0, 0.0, 0.0), 1.0);
+        // The other ways to clear leave sRGB conversion on, which glium does not turn off for a copy to the window.
+        canvas.surface(context)?.clear_color_srgb_and_depth((0.0, 0.0, 0.0, 0.0), 1.0);
         Ok(canvas)
     }
 
