@@ -1,4 +1,5 @@
 -- What the player sees. The origin is in the middle of the window, and y points up.
+-- A deck is art, a prop shows a deck somewhere, and a layer draws the props that are in it until they are removed.
 local view = { WIDTH = 800, HEIGHT = 600 }
 
 local layer, camera = MOAILayer2D.new(), MOAICamera2D.new()

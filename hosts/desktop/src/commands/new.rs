@@ -52,10 +52,13 @@ fn make_game(folder: &Path) -> Result<(), Failure> {
     write_all(folder, &files)?;
     let shown = folder.display().to_string();
     let is_plain = shown.chars().all(|c| c.is_alphanumeric() || "-_./\\:".contains(c));
-    println!(
-        "Made {name}. Next:\n\n  cd {}\n  moai-host --watch    play it, and edit it as it runs\n  moai-host test       run its tests\n  moai-host package    make a folder to give to players",
-        if is_plain { shown } else { format!("\"{shown}\"") }
-    );
+    println!("Made {name}. Next:\n");
+    if folder != Path::new(".") {
+        println!("  cd {}", if is_plain { shown } else { format!("\"{shown}\"") });
+    }
+    println!("  moai-host --watch    play it, and edit it as it runs");
+    println!("  moai-host test       run its tests");
+    println!("  moai-host package    make a folder to give to players");
     Ok(())
 }
 
