@@ -48,3 +48,12 @@ test.case("only a known ticket is admitted", function()
   test.equal(test.waitUntil(function() return page.ask(stranger, "refusal") end), "unknown ticket")
   test.waitUntil(function() return page.ask(server, "#require('moai.net').peers()") == 1 end)
 end)
+
+test.case("a name stays text", function()
+  local game = page.start(page.STAGE, [[
+    local net, name, scores = require "moai.net", "<c:f00>Ada\n", MOAITextBox.new()
+    local function print(text) printed = text end
+    layer:insertProp(scores)
+  ]], page.block "MOAITextBox.escape")
+  test.equal({ game:text(), _G.printed }, { "<c:f00>Ada  wins", "<c:f00>Ada  has joined" })
+end)
