@@ -154,7 +154,8 @@ local function referee(dt)
   if not orb and math.random() < dt / 5 then
     orb = replication.spawn "orb"
     orb:setLoc(-400, math.random(2) == 1 and 250 or -250)
-    orb:moveLoc(800, 0, 7):setMode(MOAITimer.PING_PONG)
+    orb.drift = orb:moveLoc(800, 0, 7)
+    orb.drift:setMode(MOAITimer.PING_PONG)
   end
   for _, ship in ipairs(replication.objects "ship") do
     local state = ship.state
@@ -162,6 +163,7 @@ local function referee(dt)
       ship.wait = ship.wait - dt
       if ship.wait <= 0 then respawn(ship) end
     elseif orb and select(2, bearing(ship, orb)) < 2 * RADIUS then
+      orb.drift:stop() -- or it would run for ever, and keep the orb in memory
       replication.despawn(orb)
       orb, state.health = nil, HEALTH + 1
     end

@@ -23,6 +23,23 @@ test.case("offline, the bots win a match, and another begins", function()
   for _, ship in ipairs(replication.objects "ship") do test.equal(ship.state.score, 0) end
 end)
 
+test.case("an orb that has been taken leaves nothing behind", function()
+  test.start()
+  local taken = setmetatable({}, { __mode = "k" })
+  test.waitUntil(function() return #replication.objects "orb" > 0 end, 300)
+  local function take()
+    local orb, ship = replication.objects("orb")[1], replication.mine "ship" or replication.objects("ship")[1]
+    if not orb then return true end
+    taken[orb] = true
+    ship:setLoc(orb:getLoc())
+  end
+  test.waitUntil(take)
+  test.waitUntil(function()
+    collectgarbage()
+    return next(taken) == nil
+  end, 2)
+end)
+
 -- Each leans left, and holds A and B.
 local DEVICES = {
   { "a pad", function(game)
