@@ -19,7 +19,7 @@ mod steps;
 #[allow(dead_code, unused_imports)]
 #[path = "../.."]
 mod borrowed {
-    #[path = "runtime/script/src/dialect.rs"]
+    #[path = "runtime/script/src/source/dialect.rs"]
     pub mod dialect;
     #[path = "hosts/common/src/pak/mod.rs"]
     pub mod pak;

@@ -1,20 +1,14 @@
 //! The Lua state, the object model and the bindings.
 //!
-//! `vm` wraps Lua's C API and holds the `unsafe` code but for one call in `coroutines`, `bind` is the declarative layer on top of it, and
-//! `classes` has one file for each Lua class. Hosts see only [`Runtime`].
+//! `vm` wraps Lua's C API and holds the `unsafe` code, but for one call in `step::coroutines`. `bind` is the
+//! declarative layer on top of it, and `classes` has one file for each Lua class. Hosts see only [`Runtime`].
 
 mod assets;
 mod bind;
 mod boot;
 mod classes;
-mod collector;
-mod coroutines;
-mod dialect;
-mod frame;
-mod holds;
-mod host;
-mod jobs;
 mod journal;
+mod lifetime;
 mod log;
 mod modules;
 mod network;
@@ -23,9 +17,9 @@ pub mod reference;
 mod reload;
 mod runtime;
 mod saving;
+mod source;
 mod state;
-mod syntax;
-mod throttle;
+mod step;
 mod tools;
 mod vm;
 
@@ -37,7 +31,7 @@ pub use network::{
 };
 pub use reload::CodeReload;
 pub use runtime::{Options, Runtime};
+pub use source::syntax::{SyntaxChecker, is_unfinished_lua};
 pub use state::{UserFolders, Window};
-pub use syntax::SyntaxChecker;
-pub use tools::{ErrorReport, Excerpt, Part, Problem, Readings, is_unfinished_lua};
+pub use tools::{ErrorReport, Excerpt, Part, Problem, Readings};
 pub use vm::{CapStatus, Caps, Interrupter};

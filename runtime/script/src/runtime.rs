@@ -6,11 +6,11 @@ use moai_sim::input::InputEvent;
 use crate::assets::AssetReload;
 use crate::classes::gfx_device::MOAIGfxDevice;
 use crate::classes::sim::MOAISim;
-use crate::jobs::Jobs;
 use crate::journal::{Call, Source};
 use crate::network::{AgonesState, NetworkDevice, NetworkSettings, NetworkStatus, ServerAddress};
 use crate::outside::Outside;
 use crate::state::{State, UserFolders, Window};
+use crate::step::jobs::Jobs;
 use crate::tools::Part;
 use crate::vm::{CapStatus, Caps, Cx, Interrupter, Vm};
 

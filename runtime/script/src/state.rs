@@ -7,14 +7,14 @@ use moai_sim::{Id, World};
 
 use crate::assets::Assets;
 use crate::classes::input::Sensors;
-use crate::collector::Collector;
-use crate::coroutines::Coroutines;
-use crate::holds::Holds;
-use crate::jobs::Jobs;
+use crate::lifetime::collector::Collector;
+use crate::lifetime::holds::Holds;
 use crate::log::Log;
 use crate::modules::SaveFiles;
 use crate::network::Network;
 use crate::outside::Outside;
+use crate::step::coroutines::Coroutines;
+use crate::step::jobs::Jobs;
 use crate::tools::Tools;
 use crate::vm::{Interrupter, Warden};
 

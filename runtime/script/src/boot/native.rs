@@ -7,7 +7,7 @@ use crate::bind::prelude::*;
 impl Native {
     /// Rewrites Lua 5.1 source for LuaJIT, or gives nil and the reason why it cannot be loaded.
     fn adapt(_cx: &mut Cx, source: Bytes) -> (OrNil<Bytes>, Option<&'static str>) {
-        let adapted = crate::dialect::adapt(source.0);
+        let adapted = crate::source::dialect::adapt(source.0);
         let problem = adapted.as_ref().err().copied();
         (OrNil(adapted.ok().map(Bytes)), problem)
     }

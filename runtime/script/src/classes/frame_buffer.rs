@@ -4,7 +4,7 @@ use moai_sim::scene::{Clear, Color};
 
 use super::object::MOAILuaObject;
 use crate::bind::prelude::*;
-use crate::holds::Slot;
+use crate::lifetime::holds::Slot;
 
 pub(super) fn set_clear_color(cx: &mut Cx, id: Id, Rest { mut position }: Rest) -> Fallible {
     let first = Local::argument(position);

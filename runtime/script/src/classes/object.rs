@@ -1,5 +1,5 @@
 use crate::bind::prelude::*;
-use crate::holds::Slot;
+use crate::lifetime::holds::Slot;
 
 /// What every object can do. An object is a userdata that takes fields of its own, like a table.
 #[class(hidden)]

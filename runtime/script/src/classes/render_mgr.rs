@@ -1,7 +1,7 @@
 use moai_render::Bitmap;
 
 use crate::bind::prelude::*;
-use crate::holds::Slot;
+use crate::lifetime::holds::Slot;
 use crate::journal::Source;
 
 /// What is drawn in each frame.
@@ -43,7 +43,7 @@ impl MOAIRenderMgr {
         let Table(passes) = Self::affirmRenderTable(cx);
         let mut is_found = false;
         // A table with gaps can have any length.
-        for index in 1..=cx.length(passes).min(crate::frame::MAX_ENTRIES) {
+        for index in 1..=cx.length(passes).min(crate::step::frame::MAX_ENTRIES) {
             cx.scope(|cx| {
                 let (entry, next) = (cx.get(passes, index), cx.get(passes, index + 1));
                 is_found |= cx.are_identical(entry, pass);

@@ -3,7 +3,7 @@ use rustc_hash::FxHashMap;
 
 use super::object::MOAILuaObject;
 use crate::bind::prelude::*;
-use crate::holds::Slot;
+use crate::lifetime::holds::Slot;
 use crate::saving::{self, Fields};
 
 pub(crate) struct Serializer;

@@ -5,7 +5,7 @@ use moai_sim::Part;
 use super::data_buffer::{DataBuffer, unpack};
 use super::object::MOAILuaObject;
 use crate::bind::prelude::*;
-use crate::jobs::Lane;
+use crate::step::jobs::Lane;
 use crate::journal::Source;
 use crate::outside::{cannot, missing, misspelling};
 

@@ -34,7 +34,7 @@ pub use self::settings::{
 use self::shutdown::Shutdown;
 pub use self::status::NetworkStatus;
 use crate::bind::Warning;
-use crate::throttle::Throttle;
+use crate::log::Throttle;
 use crate::vm::Cx;
 
 /// A closed endpoint needs up to a second, and a simulated link may hold its goodbye for longer.

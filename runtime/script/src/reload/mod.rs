@@ -83,7 +83,7 @@ impl Cx {
                 cx.text(problem)
             });
             problem.map_or(Ok(()), Err)?;
-            edits.push(Edit { path, adapted: crate::dialect::adapt(source.clone())?, source });
+            edits.push(Edit { path, adapted: crate::source::dialect::adapt(source.clone())?, source });
         }
         Ok(edits)
     }

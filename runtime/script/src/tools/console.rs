@@ -2,8 +2,6 @@
 
 use std::io::{self, Write};
 
-use moai_luajit::mlua::{Error, Lua, LuaOptions, StdLib};
-
 use crate::Runtime;
 use crate::journal::Call;
 use crate::vm::Cx;
@@ -28,18 +26,6 @@ impl Console {
 /// A mistake at the console is no error of the game's: it has no screen, and leaves the exit status alone.
 pub(super) fn complain(text: &str) {
     _ = io::stderr().write_all(format!("{text}\n").as_bytes());
-}
-
-/// Whether more lines must follow before this can run, as a statement or as an expression.
-pub fn is_unfinished_lua(text: &str) -> bool {
-    let Ok(lua) = Lua::new_with(StdLib::NONE, LuaOptions::default()) else { return false };
-    let expression = format!("return {}", text.trim_start().trim_start_matches('='));
-    let outcomes = [expression.as_str(), text].map(|source| {
-        let source = crate::dialect::adapt(source.into()).unwrap_or_default();
-        lua.load(source).into_function().map(drop)
-    });
-    outcomes.iter().all(Result::is_err)
-        && outcomes.iter().any(|outcome| matches!(outcome, Err(Error::SyntaxError { incomplete_input: true, .. })))
 }
 
 impl Cx {

@@ -8,7 +8,7 @@ use moai_sim::graph::{Attr, attr};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::bind::{Class, ConstantValue};
-use crate::holds::Slot;
+use crate::lifetime::holds::Slot;
 use crate::vm::Cx;
 
 /// Graphviz refuses very long strings, and nobody could read them.

@@ -8,7 +8,6 @@ mod meter;
 mod problems;
 mod sources;
 
-pub use console::is_unfinished_lua;
 pub use meter::{Part, Readings};
 pub(crate) use problems::Problems;
 pub use problems::{ErrorReport, Problem};

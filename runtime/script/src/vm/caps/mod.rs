@@ -16,7 +16,7 @@ use self::memory::MemoryCap;
 use self::watchdog::Watchdog;
 use super::calls::site_at;
 use super::{Cx, Vm};
-use crate::throttle::Throttle;
+use crate::log::Throttle;
 
 /// The instructions that built-in code, or the steps that a pattern, may take before it is stopped like the game's own.
 const BUILT_IN_GRACE: u32 = 100_000;

@@ -1,10 +1,13 @@
 //! The runtime's own messages.
 
+mod throttle;
+
 use std::fs::File;
 use std::io::{self, Write};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(crate) use self::throttle::Throttle;
 use crate::bind::Warning;
 use crate::tools::Problems;
 

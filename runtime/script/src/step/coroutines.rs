@@ -6,7 +6,7 @@ use moai_sim::action::{self, Action};
 use moai_sim::{Id, Packed, World};
 
 use crate::bind::{Callback, Fallible, Warning};
-use crate::holds::Slot;
+use crate::lifetime::holds::Slot;
 use crate::vm::{Cx, Resumed, Thread};
 
 /// A resume that takes longer than this is reported while profiling is on.

@@ -8,7 +8,7 @@ use moai_render::{Backend, Bitmap, FrameBuffer, Problem};
 use moai_sim::{Event, Id};
 
 use crate::bind::Warning;
-use crate::holds::Slot;
+use crate::lifetime::holds::Slot;
 use crate::tools::Part;
 use crate::vm::{Cx, Kind, Local};
 

@@ -6,7 +6,7 @@ use moai_sim::input::InputEvent;
 use moai_sim::scene::deck::Deck;
 use moai_sim::{Event, Host, Id, Phase, World};
 
-use crate::holds::Slot;
+use crate::lifetime::holds::Slot;
 use crate::vm::{Cx, Kind, Local};
 
 impl Cx {

@@ -1,0 +1,4 @@
+//! Lua source before it runs.
+
+pub(crate) mod dialect;
+pub(crate) mod syntax;
