@@ -17,7 +17,7 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use crate::markdown::{Block, Page, pages, root};
-use crate::support::{folder_with, host, media, run, tests_folder};
+use crate::support::{copy_folder, folder_with, host, media, run, tests_folder};
 
 #[test]
 fn every_block_of_lua_runs() {
@@ -89,7 +89,7 @@ fn run_as_test_file(block: &Block, example: &str) -> Result<String, String> {
     if example.is_empty() {
         assert_eq!(run(host().arg("new").arg(folder.path())).status, Some(0));
     } else {
-        copy_scripts(&root().join(example), folder.path());
+        copy_folder(&root().join(example), folder.path());
     }
     run_cases(&folder, block.code.as_bytes())
 }
@@ -119,13 +119,6 @@ fn game(page: &str, blocks: &[Block]) -> TempDir {
     for picture in ["balloon.png", "bird.png", "sky.png", "tiles.png"] {
         fs::write(folder.path().join(picture), media::png(16, [255, 0, 0])).unwrap();
     }
-    copy_scripts(&tests_folder().join("manual/game"), folder.path());
+    copy_folder(&tests_folder().join("manual/game"), folder.path());
     folder
-}
-
-fn copy_scripts(from: &Path, to: &Path) {
-    let files = fs::read_dir(from).unwrap().map(|entry| entry.unwrap().path());
-    for file in files.filter(|file| file.extension().is_some_and(|extension| extension == "lua")) {
-        fs::copy(&file, to.join(file.file_name().unwrap())).unwrap();
-    }
 }
