@@ -4034,7 +4034,7 @@ MOAIFrameBufferTexture = {}
 ---@return MOAIFrameBufferTexture
 function MOAIFrameBufferTexture.new() end
 
----Makes the texture blank, at a size. Any `depth_format` adds a depth buffer. Colour always has eight bits a channel.
+---Makes the texture blank, at a size. Any `depthFormat` adds a depth buffer. Colour always has eight bits a channel.
 ---@param width integer
 ---@param height integer
 ---@param colorFormat? integer

@@ -13,7 +13,7 @@ impl MOAIFrameBufferTexture {
         world.add(id, Texture::default());
     }
 
-    /// Makes the texture blank, at a size. Any `depth_format` adds a depth buffer. Colour always has eight bits a channel.
+    /// Makes the texture blank, at a size. Any `depthFormat` adds a depth buffer. Colour always has eight bits a channel.
     fn init(cx: &mut Cx, this: Obj<Texture>, width: u32, height: u32, _color_format: Option<u32>, #[or(0)] depth_format: u32) -> Fallible {
         let area = u64::from(width) * u64::from(height);
         if !(1..=FrameBuffer::MAX_AREA).contains(&area) {
