@@ -1,13 +1,12 @@
 -- Asks the journal for one of everything, and listens to all input.
-local device, buffer = MOAIInputMgr.device, MOAIDataBuffer.new()
-for _, name in ipairs { "keyboard", "pointer", "mouseLeft", "wheel", "touch", "joystick" } do
-  if device[name] then device[name]:setCallback(function() end) end
+local device = MOAIInputMgr.device
+device.touch, device.joystick = MOAITouchSensor.new(), MOAIJoystickSensor.new()
+for _, name in ipairs { "keyboard", "pointer", "mouseLeft", "touch", "joystick" } do
+  device[name]:setCallback(function() end)
 end
-require "moai.input"
+local controls = require("moai.input").new { move = { "wasd", "pad:leftstick" }, jump = { "pad:b", "touch:swipe-up" } }
 
-local file = io.open "Cargo.toml"
-if file then file:close() end
-buffer:load "Cargo.toml"
+MOAIDataBuffer.new():load "rustfmt.toml"
 MOAIFileSystem.checkFileExists "absent"
 MOAIFileSystem.listFiles "absent"
 os.getenv "ABSENT"
@@ -15,9 +14,9 @@ os.date()
 
 MOAICoroutine.new():run(function()
   while true do
+    controls:vector "move"
+    controls:pressed "jump"
     os.clock()
-    os.time()
-    MOAISim.getDeviceTime()
     coroutine.yield()
   end
 end)

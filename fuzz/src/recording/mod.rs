@@ -1,4 +1,4 @@
-//! Recordings, as they are before they are compressed, and their replay. The first byte says of which game.
+//! Recordings and their replay. The first step says of which game, and has the header; each of the others is an entry.
 
 use std::fs::{self, File};
 use std::io::{Read, Write};
@@ -14,7 +14,7 @@ use moai_sim::controls::PadControl;
 use moai_sim::input::{InputEvent, MouseButton};
 use moai_sim::touch::TouchPhase;
 
-use crate::fixture;
+use crate::{fixture, steps};
 
 const FIRST_LINE: &[u8] = b"moai-recording 1\n";
 const GAME: &str = include_str!("game.lua");
@@ -25,11 +25,19 @@ const PRECAUTIONS: &str = "os.execute, io.popen, print = nil, nil, function() en
 const ALONE: u8 = 0;
 const SERVER: u8 = 1;
 const CLIENT: u8 = 2;
+/// In place of an entry's kind: its bytes go in with no length before them.
+const UNFRAMED: u8 = 0xff;
 
 pub fn check(input: &[u8]) -> bool {
-    let Some((game, items)) = input.split_first() else { return false };
+    let mut steps = steps::split(input);
+    let Some((game, header)) = steps.next() else { return false };
     let mut file = ZlibEncoder::new(FIRST_LINE.to_vec(), Compression::none());
-    file.write_all(items).unwrap();
+    file.write_all(&postcard::to_stdvec(header).unwrap()).unwrap();
+    for (kind, rest) in steps {
+        let entry =
+            if kind == UNFRAMED { rest.into() } else { postcard::to_stdvec(&[&[kind], rest].concat()).unwrap() };
+        file.write_all(&entry).unwrap();
+    }
     let Ok(recording) = Recording::parse(&file.finish().unwrap()) else { return false };
     let Ok(mut runtime) = Runtime::replaying(&Options::default(), &recording) else { return false };
     runtime.set_network_device(Box::new(NoNetwork));
@@ -97,9 +105,15 @@ fn record_game() -> Vec<u8> {
 pub fn seeds() -> Vec<Vec<u8>> {
     let of_format_1 = |name| fixture(&format!("recording/format-1/{name}.rec"));
     let unpack = |(game, file): (u8, Vec<u8>)| {
-        let mut seed = vec![game];
-        ZlibDecoder::new(&file[FIRST_LINE.len()..]).read_to_end(&mut seed).unwrap();
-        seed
+        let mut stream = Vec::new();
+        ZlibDecoder::new(&file[FIRST_LINE.len()..]).read_to_end(&mut stream).unwrap();
+        let (header, mut rest) = postcard::take_from_bytes::<&[u8]>(&stream).unwrap();
+        let mut steps = vec![(game, header)];
+        while let Ok((entry, after)) = postcard::take_from_bytes::<&[u8]>(rest) {
+            steps.push((entry[0], &entry[1..]));
+            rest = after;
+        }
+        steps::join(&steps)
     };
     [(ALONE, record_game()), (SERVER, of_format_1("server")), (CLIENT, of_format_1("client"))].map(unpack).into()
 }
