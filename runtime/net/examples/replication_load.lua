@@ -37,10 +37,19 @@ for index = 1, MOVING - STEERED do
   motes[index] = spawn("mote", index <= CLIENTS - STEERED and MARGIN or 0)
   paths[index] = motes[index].path
 end
+local centers = {}
 net.on("connect", function(peer)
-  local center = STEERED > 0 and spawn("avatar", MARGIN, peer) or motes[peer.id % CLIENTS + 1]
-  replication.setView(peer, { center = center, radius = RADIUS })
+  centers[peer] = STEERED > 0 and spawn("avatar", MARGIN, peer) or motes[peer.id % CLIENTS + 1]
+  replication.setView(peer, { center = centers[peer], radius = RADIUS })
 end)
+
+local function stopViews()
+  for peer, center in pairs(centers) do
+    local post = MOAITransform2D.new()
+    post:setLoc(center:getLoc())
+    replication.setView(peer, { center = post, radius = RADIUS })
+  end
+end
 
 local scheduler = io.open "/proc/self/schedstat"
 if scheduler then scheduler:setvbuf "no" end
@@ -67,8 +76,8 @@ local function megabytes()
   return status and status:read("*a"):match "VmRSS:%s*(%d+)" / 1024 or 0
 end
 
-local first
-local function measure(label)
+-- Returns the processor time, which a later row may take as its `base`.
+local function measure(label, base)
   run(300)
   local before, began, total = net.status(), MOAISim.getDeviceTime(), 0
   local times, wallTimes = run(STEPS)
@@ -76,29 +85,31 @@ local function measure(label)
   for _, time in ipairs(times) do total = total + time end
   table.sort(times)
   table.sort(wallTimes)
-  first = first or total
   local updates = after.entityUpdates - before.entityUpdates
   print(("%-24s%6d%8.1f%8.1f%9.2f%8.2f%8.2f%9.2f%10.2f%9.0f%8.2f%6.0f"):format(
-    label, after.peers, STEPS / seconds, 100 * total / seconds, 1e3 * total / STEPS, total / first,
+    label, after.peers, STEPS / seconds, 100 * total / seconds, 1e3 * total / STEPS, total / (base or total),
     1e3 * times[0.75 * STEPS], 1e3 * times[0.99 * STEPS], 1e3 * wallTimes[0.99 * STEPS],
     updates / (after.snapshots - before.snapshots),
     (after.bytesSent - before.bytesSent) / updates, megabytes()))
+  return total
 end
 
 MOAICoroutine.new():run(function()
   repeat run(1) until #net.peers() == CLIENTS
   print(("%-24s%6s%8s%8s%9s%8s%8s%9s%10s%9s%8s%6s"):format(
     "", "peers", "steps/s", "% core", "ms/step", "ratio", "p75 ms", "p99 cpu", "p99 wall", "updates", "B each", "MB"))
-  measure "5,000 moving"
+  local moving = measure "5,000 moving"
   local idle = {}
   for index = 1, IDLE do
     idle[index] = spawn("mote", 0)
     idle[index]:addLoc(2 * SIDE, 0)
   end
-  measure "50,000 idle, elsewhere"
+  measure("50,000 idle, elsewhere", moving)
   for _, entity in ipairs(idle) do entity:addLoc(-2 * SIDE, 0) end
-  measure "50,000 idle, among them"
+  measure("50,000 idle, among them", moving)
+  stopViews()
+  local crowded = measure "The same, views still"
   for _, entity in ipairs(idle) do replication.despawn(entity) end
-  measure "5,000 moving, again"
+  measure("And the idle ones gone", crowded)
   os.exit()
 end)

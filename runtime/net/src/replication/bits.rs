@@ -7,28 +7,30 @@ const MAX_BITS: u32 = 56;
 
 #[derive(Default)]
 pub struct BitWriter {
+    /// Longer than what has been written, so that each field is one store of a whole word and no branch.
     bytes: Vec<u8>,
-    /// Fewer than 64 bits that have yet to join `bytes`.
-    spare: u64,
-    spare_count: u32,
+    length: usize,
+    /// What there is of the last byte, unless that is full.
+    partial: u64,
 }
 
 impl BitWriter {
     pub fn with_capacity(bytes: usize) -> Self {
-        Self { bytes: Vec::with_capacity(bytes), ..Self::default() }
+        Self { bytes: vec![0; bytes], ..Self::default() }
     }
 
     /// `value` must fit in `count` bits.
     #[inline(always)]
     pub fn bits(&mut self, value: u64, count: u32) {
         debug_assert!(count <= MAX_BITS && value >> count == 0);
-        self.spare |= value << self.spare_count;
-        self.spare_count += count;
-        if self.spare_count >= u64::BITS {
-            self.bytes.extend_from_slice(&self.spare.to_le_bytes());
-            self.spare_count -= u64::BITS;
-            self.spare = value >> (count - self.spare_count);
+        let (start, used) = (self.length / 8, self.length as u32 % 8);
+        let word = self.partial | value << used;
+        if self.bytes.len() < start + 8 {
+            self.bytes = grown(std::mem::take(&mut self.bytes));
         }
+        self.bytes[start..start + 8].copy_from_slice(&word.to_le_bytes());
+        self.length += count as usize;
+        self.partial = word >> ((used + count) & !7);
     }
 
     #[inline]
@@ -52,12 +54,9 @@ impl BitWriter {
         if prefix_count + length + zeros <= MAX_BITS {
             return self.bits(prefix | rest << prefix_count, prefix_count + length + zeros);
         }
-        self.long_fields([(prefix, prefix_count), (rest, length), (0, zeros)]);
-    }
-
-    #[cold]
-    fn long_fields(&mut self, fields: [(u64, u32); 3]) {
-        fields.into_iter().for_each(|(value, count)| self.bits(value, count));
+        for (value, count) in [(prefix, prefix_count), (rest, length), (0, zeros)] {
+            self.bits(value, count);
+        }
     }
 
     pub fn blob(&mut self, bytes: &[u8]) {
@@ -67,14 +66,20 @@ impl BitWriter {
 
     #[inline]
     pub fn length(&self) -> usize {
-        self.bytes.len() * 8 + self.spare_count as usize
+        self.length
     }
 
     /// Pads the last byte with zeros.
     pub fn finish(mut self) -> Vec<u8> {
-        self.bytes.extend_from_slice(&self.spare.to_le_bytes()[..self.spare_count.div_ceil(8) as usize]);
+        self.bytes.truncate(self.length.div_ceil(8));
         self.bytes
     }
+}
+
+#[cold]
+fn grown(mut bytes: Vec<u8>) -> Vec<u8> {
+    bytes.resize(2 * bytes.len() + 32, 0);
+    bytes
 }
 
 pub struct BitReader<'a> {

@@ -56,6 +56,11 @@ impl Attribute {
         (quanta + 0.5f64.copysign(quanta)) as i64 as f64
     }
 
+    /// Its value when `progress` of the way between two others.
+    pub(super) fn between(&self, from: f64, to: f64, progress: f64) -> f64 {
+        from + self.travel(from, to) * progress
+    }
+
     /// How far it travels between two values.
     pub(super) fn travel(&self, from: f64, to: f64) -> f64 {
         match self.blend {

@@ -1,5 +1,7 @@
 //! One datagram of a snapshot: a header, and records in order of their slots.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::bits::{BitReader, BitWriter, unzigzag, zigzag};
 use super::field::Field;
 use super::schema::{MAX_ATTRIBUTES, MAX_QUANTA};
@@ -83,10 +85,9 @@ impl Baseline {
         triples.map(move |((&value, &newer), &older)| zigzag(value as i64 - guess(newer, older, reach)))
     }
 
-    /// The attributes in its two snapshots, newer first.
-    pub fn samples(self, now: Tick, track: &Track) -> Option<[&[f64]; 2]> {
+    /// The attributes in its two snapshots, newer first. `sample` gives those of a snapshot by its age.
+    pub fn samples<'a>(self, sample: impl Fn(Tick) -> Option<&'a [f64]>) -> Option<[&'a [f64]; 2]> {
         const ZEROS: &[f64] = &[0.0; MAX_ATTRIBUTES];
-        let sample = |age: Tick| track.at((now as i64 - age as i64) as f64);
         Some(if self.age == 0 { [ZEROS; 2] } else { [sample(self.age)?, sample(self.age + self.span)?] })
     }
 }
@@ -109,7 +110,7 @@ struct Context {
     tick: Tick,
     next_slot: u64,
     baseline: Baseline,
-    baselines: Vec<Baseline>,
+    baselines: SmallVec<[Baseline; 8]>,
     /// The code that suited each attribute last, for errors of a guess and for plain values.
     orders: [[u8; MAX_ATTRIBUTES]; 2],
 }
@@ -117,7 +118,7 @@ struct Context {
 impl Context {
     fn new(tick: Tick) -> Self {
         let (baseline, orders) = (Baseline::default(), [[4; MAX_ATTRIBUTES], [12; MAX_ATTRIBUTES]]);
-        Self { tick, next_slot: 0, baseline, baselines: vec![baseline], orders }
+        Self { tick, next_slot: 0, baseline, baselines: smallvec![baseline], orders }
     }
 
     #[inline(always)]
@@ -293,7 +294,8 @@ impl<'a> SnapshotReader<'a> {
             let baseline = usize::try_from(index).ok().and_then(|index| context.baselines.get(index));
             context.baseline = *baseline.ok_or(ReadError::Invalid("baseline"))?;
         }
-        let [newer, older] = context.baseline.samples(context.tick, track).ok_or(ReadError::Invalid("baseline"))?;
+        let samples = context.baseline.samples(|age| track.at((context.tick as i64 - age as i64) as f64));
+        let [newer, older] = samples.ok_or(ReadError::Invalid("baseline"))?;
         let reach = context.baseline.reach();
         for (((value, order), &newer), &older) in values.iter_mut().zip(context.orders()).zip(newer).zip(older) {
             let error = if bits.flag()? { bits.number((*order).into())? + 1 } else { 0 };

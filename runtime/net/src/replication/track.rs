@@ -1,4 +1,4 @@
-//! The recent values of an entity's attributes.
+//! The recent values of a replica's attributes.
 
 use super::schema::Attribute;
 
@@ -63,15 +63,14 @@ impl Track {
         }
     }
 
-    /// The values at `time`, or at the nearer end. `unit` says what 1 in the track stands for.
-    pub fn blend(&self, time: f64, attributes: &[Attribute], unit: impl Fn(&Attribute) -> f64, out: &mut [f64]) {
+    /// The values at `time`, or at the nearer end.
+    pub fn blend(&self, time: f64, attributes: &[Attribute], out: &mut [f64]) {
         let start = self.find(time).unwrap_or(0);
         let (began, from) = self.sample(start);
         let (ended, to) = self.sample((start + self.stride).min(self.numbers.len() - self.stride));
         let progress = if ended - began > CUT { ((time - began) / (ended - began)).max(0.0) } else { 0.0 };
         for (index, attribute) in attributes.iter().enumerate() {
-            let [from, to] = [from, to].map(|values| values[index] * unit(attribute));
-            out[index] = from + attribute.travel(from, to) * progress;
+            out[index] = attribute.between(from[index], to[index], progress);
         }
     }
 

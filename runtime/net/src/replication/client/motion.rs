@@ -66,7 +66,7 @@ impl Motion {
 
     /// Gives the attributes at the playhead, and says whether they have yet to change.
     pub fn pose(&self, attributes: &[Attribute], playhead: f64, values: &mut [f64]) -> bool {
-        self.path.blend(playhead, attributes, |_| 1.0, values);
+        self.path.blend(playhead, attributes, values);
         let overrun = self.path.last().map_or(0.0, |(last, _)| playhead - last);
         for (value, velocity) in values.iter_mut().zip(&self.velocity) {
             *value += velocity * overrun.clamp(0.0, MAX_COASTING);

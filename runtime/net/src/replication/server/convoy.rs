@@ -1,7 +1,7 @@
 //! The entities that move in every snapshot, packed together.
 //!
 //! Nearly every record of a busy server is of such an entity, and says only where it has got to. Writing those from
-//! the entities and their tracks would miss the cache several times for each. Here a snapshot's attributes are one
+//! the entities and the history would miss the cache several times for each. Here a snapshot's attributes are one
 //! array that all clients share, and each entity keeps its place in those for as long as it keeps moving.
 
 use std::cell::OnceCell;
@@ -16,7 +16,7 @@ use crate::replication::schema::MAX_ATTRIBUTES;
 use crate::replication::snapshot::Baseline;
 use crate::replication::{HORIZON, Tick};
 
-/// A client that is more snapshots behind than this is served from the tracks.
+/// A client that is more snapshots behind than this is served from the history.
 const MAX_FRAMES: usize = 32;
 /// Clients that are fewer snapshots behind than this share the errors of their guesses.
 const SHARED_AGES: usize = 12;

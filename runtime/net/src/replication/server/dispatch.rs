@@ -52,7 +52,7 @@ impl Server {
 
     fn serve(&mut self, &Round { now, interval, .. }: &Round, viewers: &[ViewerKey], endpoint: &mut dyn Endpoint) {
         let (tick, is_full) = (self.sent, self.settings.is_full);
-        let occasion = Occasion { now, tick, interval, is_full, convoy: &self.convoy };
+        let occasion = Occasion { now, tick, interval, is_full, convoy: &self.convoy, history: &self.history };
         for &key in viewers {
             let Some(viewer) = self.viewers.get_mut(key).filter(|viewer| viewer.is_listening()) else { continue };
             let peer = viewer.peer;

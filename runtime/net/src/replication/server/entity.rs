@@ -2,15 +2,17 @@
 
 use std::rc::Rc;
 
+use smallvec::{SmallVec, smallvec};
+
 use super::grid::Point;
+use super::history::{History, Link};
 use super::steering::Steering;
 use super::viewer::ViewerKey;
 use crate::PeerId;
 use crate::replication::field::max_bits;
 use crate::replication::schema::{KindId, Schema};
 use crate::replication::snapshot::{Baseline, Head, MAX_ATTRIBUTE_BITS, MAX_HEAD_BITS, SnapshotWriter};
-use crate::replication::track::{CUT, Track};
-use crate::replication::{EntityId, HORIZON, Tick};
+use crate::replication::{EntityId, Tick};
 use crate::rpc::Value;
 
 slotmap::new_key_type! {
@@ -24,11 +26,13 @@ pub struct Entity {
     pub id: EntityId,
     pub kind: KindId,
     pub schema: Rc<Schema>,
-    /// In quanta. It is empty until the entity's first snapshot.
-    pub track: Track,
+    /// Its attributes in the last snapshot.
+    pub quanta: SmallVec<[f64; 4]>,
+    pub last_move: Link,
     /// Of a spatial entity, from its first snapshot on.
     pub position: Option<Point>,
-    pub place_in_cell: usize,
+    /// While it is at rest.
+    pub place_in_cell: Option<u32>,
     pub owner: Option<PeerId>,
     pub state: Vec<(Value, Tick)>,
     pub steering: Option<Box<Steering>>,
@@ -39,7 +43,7 @@ pub struct Entity {
     /// The latest of all its changes, including the snapshot that shows it to have stopped.
     pub changed: Tick,
     pub moved: Tick,
-    teleported: Tick,
+    pub teleported: Tick,
     pub owner_changed: Tick,
     pub state_changed: Tick,
 }
@@ -49,9 +53,10 @@ impl Entity {
         Self {
             id,
             kind,
-            track: Track::new(schema.attributes.len()),
+            quanta: smallvec![0.0; schema.attributes.len()],
+            last_move: Link::default(),
             position: None,
-            place_in_cell: 0,
+            place_in_cell: None,
             owner: None,
             state: vec![(Value::Nil, 0); schema.state.len()],
             steering: None,
@@ -77,21 +82,9 @@ impl Entity {
         self.schema.is_spatial().then_some(position)
     }
 
-    /// Adds the attributes of the snapshot at `tick` to the track, and says whether they are new.
-    pub fn record(&mut self, previous: Tick, tick: Tick, quanta: &[f64]) -> bool {
-        let is_teleporting = std::mem::take(&mut self.is_teleporting);
-        if self.track.last().is_some_and(|(_, last)| last == quanta) {
-            return false;
-        }
-        // Tracks of the same length would all fill up in the same snapshot.
-        self.track.make_room(tick.saturating_sub(HORIZON + self.id % 16 * (HORIZON / 32)) as f64);
-        self.track.hold_until(if is_teleporting { tick as f64 - CUT } else { previous as f64 });
-        self.track.push(tick as f64, quanta);
-        self.moved = tick;
-        if is_teleporting {
-            self.teleported = tick;
-        }
-        true
+    /// Whether it has been in a snapshot.
+    pub fn is_captured(&self) -> bool {
+        self.moved != 0
     }
 
     /// When anything but a plain move last happened to it.
@@ -147,10 +140,9 @@ impl Entity {
         writer.head(slot, &head);
         if !head.is_unmoved {
             let baseline = Baseline::new(to.tick, ticks);
-            // A track reaches back to the horizon, so none of these is missing.
-            let [newer, older] = baseline.samples(to.tick, &self.track).unwrap_or_default();
-            let values = self.track.at(to.tick as f64).unwrap_or_default();
-            writer.attributes(baseline, baseline.errors([values, newer, older]));
+            let samples = baseline.samples(|age| Some(to.history.at(self, to.tick - age)));
+            let [newer, older] = samples.unwrap_or_default();
+            writer.attributes(baseline, baseline.errors([&self.quanta, newer, older]));
         }
         if head.has_state {
             for (field, (value, changed)) in self.schema.state.iter().zip(&self.state) {
@@ -164,6 +156,7 @@ impl Entity {
 pub struct Recipient<'a> {
     pub peer: PeerId,
     pub tick: Tick,
+    pub history: &'a History,
     /// By our kinds, the client's numbers for them.
     pub kind_numbers: &'a [Option<u64>],
 }

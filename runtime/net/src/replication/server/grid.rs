@@ -1,5 +1,7 @@
 //! Finds what is near a point.
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::FxHashMap;
 
 /// x, y and z. An entity with no z has NaN there, and is then at every depth.
@@ -31,60 +33,64 @@ impl Sphere {
     }
 }
 
-/// Items by square cells of x and y.
-pub struct Grid<T> {
-    cell_size: f32,
-    cells: FxHashMap<Cell, Vec<T>>,
-}
+/// Cuts x and y into square cells of this size.
+#[derive(Clone, Copy)]
+pub struct Tiling(pub f32);
 
-impl<T> Default for Grid<T> {
-    fn default() -> Self {
-        Self::new(256.0)
-    }
-}
-
-impl<T> Grid<T> {
-    pub fn new(cell_size: f32) -> Self {
-        Self { cell_size, cells: FxHashMap::default() }
-    }
-
-    pub fn cell_size(&self) -> f32 {
-        self.cell_size
-    }
-
+impl Tiling {
     #[inline]
-    pub fn cell_of(&self, [x, y, _]: Point) -> Cell {
+    pub fn cell_of(self, [x, y, _]: Point) -> Cell {
         let index = |coordinate: f32| {
-            let scaled = coordinate / self.cell_size;
+            let scaled = coordinate / self.0;
             (scaled as i32).saturating_sub((scaled < 0.0).into())
         };
         (index(x), index(y))
     }
 
+    /// The lowest and the highest cell of a block that holds the sphere.
+    pub fn cells_of(self, sphere: Sphere) -> [Cell; 2] {
+        // A little further, for the rounding of a distance.
+        [-1.001, 1.001].map(|reach| self.cell_of(sphere.center.map(|middle| middle + reach * sphere.radius)))
+    }
+}
+
+/// Items by their cells.
+pub struct Grid<T> {
+    tiling: Tiling,
+    cells: FxHashMap<Cell, Vec<T>>,
+}
+
+impl<T> Default for Grid<T> {
+    fn default() -> Self {
+        Self::new(Tiling(256.0))
+    }
+}
+
+impl<T> Grid<T> {
+    pub fn new(tiling: Tiling) -> Self {
+        Self { tiling, cells: FxHashMap::default() }
+    }
+
+    pub fn tiling(&self) -> Tiling {
+        self.tiling
+    }
+
     /// Returns its place in its cell.
-    pub fn insert(&mut self, point: Point, item: T) -> usize {
-        let items = self.cells.entry(self.cell_of(point)).or_default();
+    pub fn insert(&mut self, point: Point, item: T) -> u32 {
+        let items = self.cells.entry(self.tiling.cell_of(point)).or_default();
         items.push(item);
-        items.len() - 1
+        items.len() as u32 - 1
     }
 
-    pub fn get_mut(&mut self, point: Point, place: usize) -> Option<&mut T> {
-        self.cells.get_mut(&self.cell_of(point))?.get_mut(place)
-    }
-
-    /// The cell's last item takes its place.
-    pub fn remove(&mut self, point: Point, place: usize) {
-        let cell = self.cell_of(point);
-        let Some(items) = self.cells.get_mut(&cell) else { return };
-        items.swap_remove(place);
-        if items.is_empty() {
-            self.cells.remove(&cell);
+    /// Returns the item that takes its place, if any does.
+    pub fn remove(&mut self, point: Point, place: u32) -> Option<&T> {
+        let Entry::Occupied(mut items) = self.cells.entry(self.tiling.cell_of(point)) else { return None };
+        items.get_mut().swap_remove(place as usize);
+        if items.get().is_empty() {
+            items.remove();
+            return None;
         }
-    }
-
-    /// Keeps the memory of the cells that were in use.
-    pub fn clear(&mut self) {
-        self.cells.retain(|_, items| items.drain(..).len() > 0);
+        items.into_mut().get(place as usize)
     }
 
     /// Visits at least all that is in the sphere.
@@ -98,9 +104,7 @@ impl<T> Grid<T> {
     }
 
     fn cells_near(&self, sphere: Sphere) -> Vec<&[T]> {
-        // A little further, for the rounding of a distance.
-        let corner = |sign: f32| self.cell_of(sphere.center.map(|middle| middle + sign * 1.001 * sphere.radius));
-        let ((left, bottom), (right, top)) = (corner(-1.0), corner(1.0));
+        let [(left, bottom), (right, top)] = self.tiling.cells_of(sphere);
         let span = |low: i32, high: i32| f64::from(high) - f64::from(low) + 1.0;
         if span(left, right) * span(bottom, top) > self.cells.len() as f64 {
             let near = self.cells.iter().filter(|((x, y), _)| (left..=right).contains(x) && (bottom..=top).contains(y));

@@ -1,8 +1,9 @@
 //! Works out what has come into each view and left it, from what has moved. An entity at rest is looked at only when
 //! a view moves over it.
 
-use super::entity::{Entities, EntityKey};
-use super::grid::{Cell, Grid, Point, Sphere};
+use super::entity::{Entities, Entity, EntityKey};
+use super::grid::{Cell, Grid, Point, Sphere, Tiling};
+use super::movers::Movers;
 use super::viewer::{MARGIN, Viewer};
 use crate::replication::Tick;
 
@@ -11,51 +12,48 @@ struct Resident {
     entity: EntityKey,
 }
 
-struct Mover {
-    position: Point,
-    /// `None` for a new entity.
-    origin: Option<Point>,
-    entity: EntityKey,
-}
-
 #[derive(Default)]
 pub struct Interest {
+    /// Those that have not moved in this snapshot.
     residents: Grid<Resident>,
-    /// Since the last snapshot.
-    movers: Grid<Mover>,
+    movers: Movers,
+    /// The last snapshot's movers.
+    travellers: Vec<EntityKey>,
     /// Entities that may be visible to anyone, or no longer, for a reason other than their place.
     pub unsettled: Vec<EntityKey>,
 }
 
 impl Interest {
     pub fn cell_of(&self, point: Point) -> Cell {
-        self.residents.cell_of(point)
+        self.residents.tiling().cell_of(point)
     }
 
     /// Moves an entity, or with no position takes it out.
+    #[inline]
     pub fn place(&mut self, entities: &mut Entities, key: EntityKey, position: Option<Point>) {
         let entity = &mut entities[key];
-        let (origin, place) = (std::mem::replace(&mut entity.position, position), entity.place_in_cell);
-        let cell = |point: Option<Point>| point.map(|point| self.residents.cell_of(point));
-        let has_left_cell = cell(origin) != cell(position);
+        let (origin, place) = (std::mem::replace(&mut entity.position, position), entity.place_in_cell.take());
         if let Some(position) = position {
-            self.movers.insert(position, Mover { position, origin, entity: key });
-            let resident = Resident { position, entity: key };
-            if has_left_cell {
-                entity.place_in_cell = self.residents.insert(position, resident);
-            } else if let Some(old) = self.residents.get_mut(position, place) {
-                *old = resident;
-            }
+            self.movers.push(key, origin, position);
         }
-        if let Some(origin) = origin.filter(|_| has_left_cell) {
-            self.residents.remove(origin, place);
-            if let Some(successor) = self.residents.get_mut(origin, place) {
-                entities[successor.entity].place_in_cell = place;
-            }
+        if let Some(successor) = origin.zip(place).and_then(|(origin, place)| self.residents.remove(origin, place)) {
+            entities[successor.entity].place_in_cell = place;
         }
     }
 
-    /// An entity that has moved out of the view is found later, because it has something to send.
+    /// Takes in what has moved in the snapshot at `tick`, and what has stopped.
+    pub fn begin_survey(&mut self, entities: &mut Entities, tick: Tick, has_viewers: bool) {
+        for key in self.travellers.drain(..) {
+            if let Some(entity) = entities.get_mut(key).filter(|entity| entity.moved != tick) {
+                settle(&mut self.residents, key, entity);
+            }
+        }
+        if has_viewers {
+            self.movers.arrange(self.residents.tiling());
+        }
+    }
+
+    /// A mover that is no longer in the view is found later, because it has something to send.
     pub fn survey(&self, entities: &mut Entities, viewer: &mut Viewer, since: Tick) {
         let (old, new) = (viewer.range, viewer.next_range());
         viewer.range = new;
@@ -68,11 +66,7 @@ impl Interest {
             }
         };
         self.unsettled.iter().copied().for_each(&mut consider);
-        self.movers.search(new, |mover| {
-            if new.contains(mover.position) & !mover.origin.is_some_and(|origin| old.contains(origin)) {
-                consider(mover.entity);
-            }
-        });
+        self.movers.entering(self.residents.tiling(), old, new, &mut consider);
         if old == new {
             return;
         }
@@ -93,18 +87,21 @@ impl Interest {
 
     /// Forgets what has moved, and sizes the cells to suit the views.
     pub fn end_survey(&mut self, entities: &mut Entities, mut radii: Vec<f32>) {
-        self.movers.clear();
+        self.travellers.extend(self.movers.drain());
         self.unsettled.clear();
         radii.sort_unstable_by(f32::total_cmp);
         let Some(size) = radii.get(radii.len() / 2).map(|radius| (radius / 2.0).max(1e-6)) else { return };
-        if (0.5..=2.0).contains(&(size / self.residents.cell_size())) {
+        if (0.5..=2.0).contains(&(size / self.residents.tiling().0)) {
             return;
         }
-        (self.residents, self.movers) = (Grid::new(size), Grid::new(size));
-        for (key, entity) in entities {
-            if let Some(position) = entity.position {
-                entity.place_in_cell = self.residents.insert(position, Resident { position, entity: key });
-            }
+        self.residents = Grid::new(Tiling(size));
+        for (key, entity) in entities.iter_mut().filter(|(_, entity)| entity.place_in_cell.is_some()) {
+            settle(&mut self.residents, key, entity);
         }
     }
+}
+
+fn settle(residents: &mut Grid<Resident>, key: EntityKey, entity: &mut Entity) {
+    entity.place_in_cell =
+        entity.position.map(|position| residents.insert(position, Resident { position, entity: key }));
 }

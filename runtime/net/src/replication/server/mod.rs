@@ -8,7 +8,9 @@ mod convoy;
 mod dispatch;
 mod entity;
 mod grid;
+mod history;
 mod interest;
+mod movers;
 mod outbox;
 mod slots;
 mod steering;
@@ -25,6 +27,7 @@ use self::dispatch::Round;
 pub use self::entity::EntityKey;
 use self::entity::{Entities, Entity};
 pub use self::grid::Point;
+use self::history::History;
 use self::interest::Interest;
 use self::slots::Phase;
 pub use self::viewer::View;
@@ -89,6 +92,7 @@ pub struct Server {
     viewers: SlotMap<ViewerKey, Viewer>,
     peers: BTreeMap<PeerId, ViewerKey>,
     interest: Interest,
+    history: History,
     convoy: Convoy,
     /// The last snapshot, while some clients have yet to be sent it.
     unfinished: Option<Round>,
@@ -263,6 +267,7 @@ impl Server {
         let interval = if rate == 0 { 0.0 } else { TICKS_PER_SECOND / f64::from(rate) };
         self.next_due = (self.next_due + interval).max(tick + interval / 2.0 + 2.0);
         self.tick = tick as Tick;
+        self.history.begin_frame(self.sent, self.tick);
         self.convoy.begin_frame(self.tick);
         for id in &self.steered {
             self.entities[self.keys[id]].steering.iter_mut().for_each(|steering| steering.report());
@@ -277,8 +282,9 @@ impl Server {
         for ((quanta, attribute), &value) in quanta.iter_mut().zip(&entity.schema.attributes).zip(values) {
             *quanta = attribute.quantize(value);
         }
-        let is_new = entity.track.last().is_none();
-        if !entity.record(self.sent, self.tick, &quanta[..values.len()]) {
+        let quanta = &quanta[..entity.quanta.len()];
+        let is_new = !entity.is_captured();
+        if !self.history.record(entity, quanta) {
             return;
         }
         let position = entity.position_of(values);
@@ -289,7 +295,7 @@ impl Server {
         }
         self.interest.place(&mut self.entities, key, position);
         if !is_new {
-            self.convoy.add(key, &self.entities[key], &quanta[..values.len()]);
+            self.convoy.add(key, &self.entities[key], quanta);
         }
         // One more snapshot tells clients that it has stopped, so that they need not guess.
         self.touch(key, self.tick + 1);
@@ -304,6 +310,7 @@ impl Server {
         faults: &mut Vec<(PeerId, String)>,
     ) -> Vec<Question> {
         let mut questions = Vec::new();
+        self.interest.begin_survey(&mut self.entities, self.tick, !self.viewers.is_empty());
         for key in self.by_place(self.peers.values()) {
             let viewer = &mut self.viewers[key];
             let peer = viewer.peer;
@@ -377,11 +384,6 @@ impl Server {
         let shown = viewer.slots.iter().filter(|slot| slot.phase == Phase::Shown);
         let moved = shown.map(|slot| &self.entities[slot.entity]).filter(|entity| entity.moved as f64 > tick);
         let interpolated = moved.filter(|entity| entity.owner != Some(peer) || entity.schema.input.is_empty());
-        let pose = |entity: &Entity| {
-            let mut values = vec![0.0; entity.schema.attributes.len()];
-            entity.track.blend(tick, &entity.schema.attributes, |attribute| attribute.precision, &mut values);
-            (entity.id, values)
-        };
-        interpolated.map(pose).collect()
+        interpolated.map(|entity| (entity.id, self.history.blend(entity, tick))).collect()
     }
 }

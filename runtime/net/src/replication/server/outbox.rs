@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use super::convoy::{Convoy, Member};
 use super::entity::{Entities, Recipient};
 use super::grid::Sphere;
+use super::history::History;
 use super::slots::{Phase, Slot, Slots};
 use super::viewer::{MARGIN, Viewer};
 use crate::budget::Budget;
@@ -60,6 +61,7 @@ pub struct Occasion<'a> {
     /// Acknowledgements of entities are ignored, so each record is whole.
     pub is_full: bool,
     pub convoy: &'a Convoy,
+    pub history: &'a History,
 }
 
 impl Outbox {
@@ -239,8 +241,9 @@ impl Viewer {
         mut send: impl FnMut(&[u8]) -> Result<(), SendError>,
     ) -> usize {
         let Self { outbox, slots, .. } = self;
-        let &Occasion { now, tick, interval, .. } = occasion;
-        let (recipient, mut bytes) = (Recipient { peer: self.peer, tick, kind_numbers: &self.kind_numbers }, 0);
+        let &Occasion { now, tick, interval, history, .. } = occasion;
+        let (recipient, mut bytes) =
+            (Recipient { peer: self.peer, tick, history, kind_numbers: &self.kind_numbers }, 0);
         outbox.last_sent = Some(tick);
         loop {
             outbox.sequence += 1;

@@ -126,7 +126,7 @@ impl Viewer {
 
     pub fn admit(&mut self, key: EntityKey, entity: &mut Entity, since: Tick) {
         let is_known = self.kind_numbers.get(entity.kind).is_some_and(Option::is_some);
-        if !is_known || entity.track.last().is_none() || entity.slot_of(self.key).is_some() {
+        if !is_known || !entity.is_captured() || entity.slot_of(self.key).is_some() {
             return;
         }
         let phase = if entity.schema.has_rule { Phase::Hidden } else { Phase::Shown };
