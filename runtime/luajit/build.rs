@@ -13,16 +13,6 @@ const EXTENSIONS: [&str; 3] = ["src/caps.c", "src/heap.c", "src/shortcuts.c"];
 /// Each is a file, text that is in it, and what takes that text's place.
 const PATCHES: &[(&str, &[(&str, &str)])] = &[
     (
-        "lj_ffrecord.c",
-        &[
-            (
-                "/* Fallback handler for fast",
-                concat!(include_str!("patches/brief_turn.h"), "/* Fallback handler for fast"),
-            ),
-            ("J->param[JIT_P_minstitch] + REF_BASE)", "J->param[JIT_P_minstitch] + REF_BASE || ends_brief_turn(J))"),
-        ],
-    ),
-    (
         "lib_string.c",
         &[
             ("static int check_capture(", concat!(include_str!("patches/match_hook.h"), "static int check_capture(")),
