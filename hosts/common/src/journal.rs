@@ -6,7 +6,7 @@ use std::path::{self, Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
-use moai_script::{Options, Recording, Runtime};
+use moai_script::{Options, Recording, Runtime, log_line};
 
 use crate::{Cli, Failure};
 
@@ -78,7 +78,7 @@ fn open(file: &Path) -> Result<Journalling, String> {
     let cli = <Cli as clap::Parser>::try_parse_from(arguments);
     let cli = cli.map_err(|_| "it was made with flags that this version of moai-host does not know")?;
     if let Some(flaw) = recording.flaw() {
-        eprintln!("warning: '{}' is replayed as far as it goes: {flaw}", file.display());
+        log_line!("warning: '{}' is replayed as far as it goes: {flaw}", file.display());
     }
     Ok(Journalling::Replay(recording, Box::new(cli)))
 }

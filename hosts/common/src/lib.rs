@@ -17,9 +17,9 @@ mod secret_file;
 mod signals;
 mod watch;
 
-use std::fmt::Display;
-use std::io::{self, Write};
 use std::process::ExitCode;
+
+use moai_script::log_line;
 
 pub use cli::Cli;
 pub use game::{Game, Restart, RestartError, Restarted};
@@ -45,11 +45,6 @@ pub fn run(cli: &Cli, play: impl FnOnce(&mut Game) -> Result<(), Failure>) -> Ex
     outcome.map_or_else(Failure::report, |status| ExitCode::from(status as u8))
 }
 
-/// Unlike `eprintln!`, this does not panic when the log's disk is full or its pipe has closed.
-fn log(line: impl Display) {
-    _ = io::stderr().write_all(format!("{line}\n").as_bytes());
-}
-
 impl Failure {
     pub fn report(self) -> ExitCode {
         self.print().into()
@@ -65,7 +60,7 @@ impl Failure {
             Self::Usage(text) => (2, text),
             Self::System(text) => (1, text),
         };
-        log(format_args!("error: {text}"));
+        log_line!("error: {text}");
         status
     }
 }

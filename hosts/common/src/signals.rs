@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 use std::{io, process, thread};
 
-use moai_script::Interrupter;
+use moai_script::{Interrupter, log_line};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(50);
@@ -70,7 +70,7 @@ impl Signals {
             };
             if waited >= limit {
                 crate::console::release_terminal();
-                crate::log("error: a script is stuck, so the program ends without shutting down");
+                log_line!("error: a script is stuck, so the program ends without shutting down");
                 process::exit(1);
             } else if waited >= patience {
                 self.interrupter.break_in();

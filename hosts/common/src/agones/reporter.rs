@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use moai_script::AgonesState;
+use moai_script::{AgonesState, log_line};
 
 use super::sidecar::{Sidecar, Trouble};
 
@@ -72,7 +72,7 @@ impl Backlog {
             sidecar.enter(AgonesState::Ready)?;
             self.has_been_ready = true;
             self.state.take_if(|state| *state == AgonesState::Ready);
-            crate::log("ready for Agones");
+            log_line!("ready for Agones");
         }
         if let Some(state) = self.state {
             sidecar.enter(state)?;
@@ -102,7 +102,7 @@ pub(super) fn run(sidecar: &Sidecar, reports: &Receiver<Report>) {
         if let Err(trouble) = outcome
             && complaints.insert(trouble.to_string().replace(|c: char| c.is_ascii_digit(), ""))
         {
-            crate::log(format_args!("warning: {trouble}"));
+            log_line!("warning: {trouble}");
         }
     }
 }

@@ -9,7 +9,7 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::time::Duration;
 use std::{io, thread};
 
-use moai_script::is_unfinished_lua;
+use moai_script::{is_unfinished_lua, log_line};
 use nix::sys::signal::{SaFlags, SigAction, SigHandler, SigSet, Signal, sigaction};
 use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
@@ -81,7 +81,7 @@ fn keeping_signal_handlers<T>(make: impl FnOnce() -> T) -> io::Result<T> {
 pub(super) fn give_way() {
     IS_GIVING_WAY.store(true, SeqCst);
     if terminal::has_draft() {
-        eprintln!("console: the game wants to read the terminal; press Enter to let it");
+        log_line!("console: the game wants to read the terminal; press Enter to let it");
     }
     while terminal::has_draft() {
         thread::sleep(Duration::from_millis(10));
@@ -110,7 +110,7 @@ fn read_entries(
                 }
                 Err(ReadlineError::Eof) => break,
                 Err(cause) => {
-                    eprintln!("console: {cause}");
+                    log_line!("console: {cause}");
                     break;
                 }
             }

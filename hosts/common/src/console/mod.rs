@@ -10,7 +10,7 @@ mod terminal;
 
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 
-use moai_script::Runtime;
+use moai_script::{Runtime, log_line};
 use moai_sim::input::InputEvent;
 
 #[cfg(unix)]
@@ -86,7 +86,7 @@ impl Console {
         let unstarted = self.unstarted.take();
         let is_first_frame = unstarted.is_some();
         if let Some(Err(cause)) = unstarted.map(|line| self.start(line)) {
-            eprintln!("warning: there is no console: {cause}");
+            log_line!("warning: there is no console: {cause}");
         }
         #[cfg(unix)]
         if let Some(editor) = &self.editor {

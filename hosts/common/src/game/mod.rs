@@ -11,7 +11,7 @@ use std::path::{self, PathBuf};
 use std::time::{Duration, Instant};
 
 use moai_assets::Vfs;
-use moai_script::{Options, Runtime};
+use moai_script::{Options, Runtime, log_line};
 
 use self::frame_clock::FrameClock;
 use self::launch::Launch;
@@ -258,6 +258,6 @@ impl Game {
 fn serve_health(address: SocketAddr) -> Result<Health, Failure> {
     let health = Health::serve(address)
         .map_err(|cause| Failure::System(format!("cannot open the health port on {address}: {cause}")))?;
-    crate::log(format_args!("serving health on {}", health.address));
+    log_line!("serving health on {}", health.address);
     Ok(health)
 }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 use std::{env, fmt};
 
-use moai_script::Runtime;
+use moai_script::{Runtime, log_line};
 
 use super::Game;
 use super::frame_clock::FrameClock;
@@ -79,9 +79,9 @@ impl Game {
     /// What F5 does.
     pub fn restart_on_request(&mut self) {
         match self.restart(Restart::Plain) {
-            Ok(restarted) => eprintln!("restarted {restarted}"),
+            Ok(restarted) => log_line!("restarted {restarted}"),
             Err(cause) => {
-                eprintln!("error: cannot restart: {cause}");
+                log_line!("error: cannot restart: {cause}");
                 self.runtime.show_problem(&format!("Cannot restart: {cause}"));
             }
         }

@@ -10,7 +10,7 @@ use std::{env, io};
 
 use moai_assets::Vfs;
 use moai_net::signing::VerifyingKey;
-use moai_script::UserFolders;
+use moai_script::{UserFolders, log_line};
 
 pub use self::stamp::Stamp;
 pub use self::user_folders::user_folders;
@@ -84,13 +84,10 @@ impl Packaged {
         };
         let working = env::current_dir().map_err(|cause| Failure::System(cannot_enter(Path::new("."), cause)))?;
         if players.is_none() && folder.is_none() {
-            crate::log(format_args!(
-                "warning: this user has no data folder, so files go in '{}'; --dir names one",
-                working.display()
-            ));
+            log_line!("warning: this user has no data folder, so files go in '{}'; --dir names one", working.display());
         } else if is_server {
             // Its operator needs to know where its key is.
-            crate::log(format_args!("working in {}", working.display()));
+            log_line!("working in {}", working.display());
         }
         let user_folders = players.unwrap_or_else(|| {
             let folders = UserFolders { documents: working.join("Saved"), cache: working.join("Saved/Cache") };

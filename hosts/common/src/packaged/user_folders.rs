@@ -1,7 +1,7 @@
 //! Where a packaged game keeps the player's files.
 
 use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
-use moai_script::UserFolders;
+use moai_script::{UserFolders, log_line};
 
 use crate::Failure;
 
@@ -14,7 +14,7 @@ pub fn user_folders(bundle_id: &str) -> Result<UserFolders, Failure> {
     for folder in [&folders.documents, &folders.cache] {
         // A game that cannot save can still be played.
         if let Err(cause) = std::fs::create_dir_all(folder) {
-            crate::log(format_args!("warning: cannot make the folder '{}': {cause}", folder.display()));
+            log_line!("warning: cannot make the folder '{}': {cause}", folder.display());
         }
     }
     Ok(folders)

@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant, SystemTime};
 
+use moai_script::log_line;
 use notify::event::{AccessKind, AccessMode, ModifyKind};
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
@@ -93,7 +94,7 @@ impl Files {
         if self.folders.insert(folder.into())
             && let Err(cause) = self.watcher.watch(folder, RecursiveMode::NonRecursive)
         {
-            eprintln!("warning: changes in '{}' will go unnoticed: {cause}", folder.display());
+            log_line!("warning: changes in '{}' will go unnoticed: {cause}", folder.display());
         }
     }
 

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use moai_script::{AssetReload, CodeReload, Runtime};
+use moai_script::{AssetReload, CodeReload, Runtime, log_line};
 
 use self::files::Files;
 use crate::{Failure, Game, Restart, RestartError};
@@ -182,7 +182,7 @@ impl Game {
         {
             successes.push("the game matches its files again".into());
         }
-        successes.iter().chain(&problems).for_each(crate::log);
+        successes.iter().chain(&problems).for_each(|line| log_line!("{line}"));
         match problems.first() {
             Some(problem) => self.runtime.show_problem(problem.lines().next().unwrap_or_default()),
             None if !successes.is_empty() && !has_restarted => self.runtime.clear_problems(),

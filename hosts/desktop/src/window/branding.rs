@@ -1,6 +1,7 @@
 //! What the project file says about the window.
 
 use moai_host_common::{Game, Project};
+use moai_script::log_line;
 use winit::window::WindowAttributes;
 
 use crate::icon::Icon;
@@ -15,7 +16,7 @@ pub(super) struct Branding {
 impl Branding {
     /// A game plays without these, so what is wrong with them is only warned of.
     pub(super) fn of(game: &Game) -> Self {
-        let warn = |problem: String| eprintln!("warning: {problem}");
+        let warn = |problem: String| log_line!("warning: {problem}");
         let project = Project::among(&game.files).map_err(warn).ok().flatten();
         let icon = project.as_ref().and_then(|project| project.icon.as_ref()).and_then(|path| {
             let name = path.to_string_lossy();

@@ -5,6 +5,7 @@ use std::sync::mpsc::{self, Receiver, SendError, Sender};
 use gilrs::ev::filter::{Jitter, axis_dpad_to_button};
 use gilrs::{Axis, Button, EventType, Filter, GilrsBuilder};
 use moai_host_common::Game;
+use moai_script::log_line;
 use moai_sim::controls::PadControl;
 use moai_sim::input::InputEvent;
 
@@ -22,7 +23,7 @@ impl Pads {
         if self.events.is_none() && (game.runtime.controls().requests.pads || game.shows_error_to_player()) {
             let (sender, receiver) = mpsc::channel();
             if let Err(cause) = std::thread::Builder::new().name("gamepads".into()).spawn(move || _ = read(&sender)) {
-                eprintln!("warning: there will be no gamepads: {cause}");
+                log_line!("warning: there will be no gamepads: {cause}");
             }
             self.events = Some(receiver);
         }
@@ -45,7 +46,7 @@ fn read(sender: &Sender<InputEvent>) -> Result<(), SendError<InputEvent>> {
         Ok(gilrs) => gilrs,
         Err(cause) => {
             let advice = if cfg!(target_os = "linux") { " (they need libudev.so.1)" } else { "" };
-            eprintln!("warning: there will be no gamepads{advice}: {cause}");
+            log_line!("warning: there will be no gamepads{advice}: {cause}");
             return Ok(());
         }
     };

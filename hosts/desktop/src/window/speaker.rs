@@ -6,6 +6,7 @@ use std::thread;
 use std::time::Duration;
 
 use moai_audio::{Output, System};
+use moai_script::log_line;
 use rodio::cpal::{self, BufferSize, ErrorKind};
 use rodio::{DeviceSinkBuilder, DeviceSinkError, MixerDeviceSink};
 
@@ -81,7 +82,7 @@ fn keep_open(announce: &Sender<Option<Output>>, failures: &Sender<News>, news: &
                 let Ok(News::StreamFailed(cause)) = news.recv() else { return };
                 _ = announce.send(None);
                 if !std::mem::replace(&mut has_failed, true) {
-                    eprintln!("warning: the audio device has failed, so there is no sound until it is back: {cause}");
+                    log_line!("warning: the audio device has failed, so there is no sound until it is back: {cause}");
                 }
             }
             Err(_) if has_failed => {}
@@ -95,7 +96,7 @@ fn keep_open(announce: &Sender<Option<Output>>, failures: &Sender<News>, news: &
 }
 
 fn report_silence(cause: &dyn Error) {
-    eprintln!("warning: the audio device cannot be used, so there is no sound: {}", cause.source().unwrap_or(cause));
+    log_line!("warning: the audio device cannot be used, so there is no sound: {}", cause.source().unwrap_or(cause));
 }
 
 fn open_sink(failures: &Sender<News>) -> Result<MixerDeviceSink, DeviceSinkError> {

@@ -140,6 +140,11 @@ fn a_run_that_was_killed_replays_as_far_as_it_got() {
     let (first, again) = (game.finish(), replay(&folder, &[]));
     assert_eq!(again.stderr, "warning: 'run.rec' is replayed as far as it goes: it was cut short\n");
     assert!(again.status == Some(0) && again.stdout.starts_with(&first.stdout), "{first:?} {again:?}");
+
+    // Nor does it matter if nobody is there to read the warning.
+    let (_, closed) = std::io::pipe().unwrap();
+    let mut unheard = host_in(&folder, &["--replay", RECORDING]);
+    assert_eq!(unheard.stderr(closed).output().unwrap().status.code(), Some(0));
 }
 
 #[test]

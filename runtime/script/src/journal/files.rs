@@ -106,7 +106,7 @@ impl Outside {
             Some(Finding::Unchanged) => self.files.contents.get(&*subject).cloned(),
             Some(Finding::Script(digest)) => {
                 if self.vfs.on_disk(&path).and_then(fs::read).is_ok_and(|bytes| Digest::of(&bytes) != digest) {
-                    eprintln!("warning: '{name}' has changed since the recording was made");
+                    crate::log_line!("warning: '{name}' has changed since the recording was made");
                 }
                 None
             }

@@ -92,7 +92,7 @@ impl Book {
     }
 
     fn report(&self, how: &str) {
-        eprintln!("error: the replay diverges at step {}: {how}", self.steps.saturating_sub(1));
+        crate::log_line!("error: the replay diverges at step {}: {how}", self.steps.saturating_sub(1));
     }
 }
 

@@ -45,7 +45,7 @@ impl Scribe {
         let written = stream.write_all(bytes).and_then(|()| then(stream));
         bytes.clear();
         if let Err(cause) = written {
-            eprintln!("error: the recording stops here, because it cannot be written: {cause}");
+            crate::log_line!("error: the recording stops here, because it cannot be written: {cause}");
             *self = Self::Stopped(cause.to_string());
         }
     }

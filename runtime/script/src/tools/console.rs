@@ -1,7 +1,5 @@
 //! Runs the lines that are typed at the console. `console.lua` has the commands.
 
-use std::io::{self, Write};
-
 use crate::Runtime;
 use crate::journal::Call;
 use crate::vm::Cx;
@@ -25,7 +23,7 @@ impl Console {
 
 /// A mistake at the console is no error of the game's: it has no screen, and leaves the exit status alone.
 pub(super) fn complain(text: &str) {
-    _ = io::stderr().write_all(format!("{text}\n").as_bytes());
+    crate::log_line!("{text}");
 }
 
 impl Cx {

@@ -7,6 +7,7 @@ use std::{fs, thread};
 
 use moai_cook::{Family, Picture, Settings};
 use moai_host_common::{Failure, Patterns, Project};
+use moai_script::log_line;
 
 use super::cannot;
 use super::contents::{Content, Contents};
@@ -69,7 +70,7 @@ pub(super) fn cook(
     });
     let cooked = cooked.map_err(|cause| Failure::System(cause.to_string()))?;
     for (name, cause) in &cooked.unreadable {
-        eprintln!("warning: '{name}' is packed as it is, since it cannot be decoded: {cause}");
+        log_line!("warning: '{name}' is packed as it is, since it cannot be decoded: {cause}");
     }
     for (name, path) in cooked.siblings {
         let size = fs::metadata(&path).map_err(cannot("read", &path))?.len();

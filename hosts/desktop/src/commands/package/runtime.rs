@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use moai_host_common::{Failure, Notices, Project, Stamp};
+use moai_script::log_line;
 
 use super::{cannot, macos, windows};
 use crate::icon::Icon;
@@ -39,7 +40,7 @@ impl Runtime {
             return Err(refuse("it was built without its third-party notices, which a package must have"));
         }
         if found.version != env!("CARGO_PKG_VERSION") {
-            eprintln!("warning: '{}' is version {}, unlike this program", path.display(), found.version);
+            log_line!("warning: '{}' is version {}, unlike this program", path.display(), found.version);
         }
         let (platform, notices) = (found.platform.into(), found.text.into());
         Ok(Self { path, bytes, is_server, platform, notices })
@@ -66,7 +67,7 @@ impl Runtime {
             "windows" => windows::dress(game, project, icon, self.is_server).map_err(cannot("package", &self.path)),
             "macos" => {
                 if !macos::renew_signature(&self.bytes, &mut game, &changes) {
-                    eprintln!("warning: the executable has no valid signature; sign it on a Mac with codesign");
+                    log_line!("warning: the executable has no valid signature; sign it on a Mac with codesign");
                 }
                 Ok(game)
             }
