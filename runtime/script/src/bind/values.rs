@@ -13,6 +13,15 @@ pub(crate) struct Table(pub(crate) Local);
 #[derive(Clone, Copy)]
 pub(crate) struct Callback(pub(crate) Local);
 
+/// An object may keep what an argument stands for, where the collector cannot see it.
+#[inline]
+fn note_size(cx: &mut Cx, bytes: usize) {
+    const LARGE: usize = 64 << 10;
+    if bytes >= LARGE {
+        cx.note_allocation(bytes);
+    }
+}
+
 macro_rules! simple_args {
     ($($type:ty => |$cx:ident, $value:ident| $read:expr,)*) => {$(
         impl Arg for $type {
@@ -27,8 +36,8 @@ macro_rules! simple_args {
 
 simple_args! {
     bool => |cx, value| cx.boolean(value),
-    String => |cx, value| cx.text(value),
-    Bytes => |cx, value| cx.bytes(value).map(|bytes| Bytes(bytes.to_vec())),
+    String => |cx, value| cx.text(value).inspect(|text| note_size(cx, text.len())),
+    Bytes => |cx, value| cx.bytes(value).map(|bytes| Bytes(bytes.to_vec())).inspect(|copy| note_size(cx, copy.0.len())),
     Table => |cx, value| (cx.kind(value) == Kind::Table).then_some(Table(value)),
     Callback => |cx, value| (cx.kind(value) == Kind::Function).then_some(Callback(value)),
 }
@@ -58,6 +67,23 @@ impl Push for Bytes {
     }
 }
 
+/// A string that is to be laid out, which takes 200 times its size.
+pub(crate) struct Prose(pub(crate) Vec<u8>);
+
+impl Described for Prose {
+    const TYPE: Type = Bytes::TYPE;
+}
+
+impl Arg for Prose {
+    fn read(cx: &mut Cx, position: i32) -> Result<Self, Mismatch> {
+        const MAX_BYTES: usize = 4 << 20;
+        let Bytes(text) = Bytes::read(cx, position)?;
+        (text.len() <= MAX_BYTES)
+            .then_some(Self(text))
+            .ok_or_else(|| Mismatch::new(position, "a text of at most 4 MiB"))
+    }
+}
+
 /// All the remaining arguments, for a function with several forms.
 #[derive(Clone, Copy)]
 pub(crate) struct Rest {
@@ -82,8 +108,7 @@ pub(crate) struct Count(pub(crate) usize);
 impl Count {
     /// Far more than a game needs, and few enough to allocate.
     pub(crate) const MAX: usize = 1 << 22;
-    /// From this many on, the collector is hurried for them, as if each took the room of a quad with its UVs.
-    const MANY: usize = 1 << 14;
+    /// As much as a quad with its UVs, which is the most that any takes.
     const BYTES_EACH: usize = 64;
 }
 
@@ -92,9 +117,7 @@ impl Arg for Count {
         let number = cx.number(Local::argument(position)).filter(|number| (0.0..=Self::MAX as f64).contains(number));
         let count =
             number.ok_or_else(|| Mismatch::new(position, format!("a number from 0 to {}", Self::MAX)))? as usize;
-        if count >= Self::MANY {
-            cx.note_allocation(count * Self::BYTES_EACH);
-        }
+        note_size(cx, count * Self::BYTES_EACH);
         Ok(Self(count))
     }
 }

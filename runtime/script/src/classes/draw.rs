@@ -140,7 +140,7 @@ impl MOAIDraw {
     }
 
     /// Draws a string from its upper left corner, with y pointing down, and a black shadow if that has an offset.
-    fn drawText(cx: &mut Cx, font: Obj<Font>, #[or(0.0)] size: f32, text: Bytes, #[or(Vec2::ZERO)] corner: Vec2, #[or(1.0)] scale: f32, #[or(0.0)] shadow_x: f32, #[or(0.0)] shadow_y: f32) -> Fallible {
+    fn drawText(cx: &mut Cx, font: Obj<Font>, #[or(0.0)] size: f32, text: Prose, #[or(Vec2::ZERO)] corner: Vec2, #[or(1.0)] scale: f32, #[or(0.0)] shadow_x: f32, #[or(0.0)] shadow_y: f32) -> Fallible {
         let space = cx.pen_space()?;
         Caption { text: &text.0, font: font.id, size, scale, corner, shadow: vec2(shadow_x, shadow_y) }.draw(cx, &space);
         Ok(())

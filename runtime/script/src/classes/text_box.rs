@@ -47,7 +47,7 @@ impl MOAITextBox {
     }
 
     /// Sets the text, shows all of its first page, and clears the highlights.
-    fn setString(world: &mut World, this: Obj<TextBox>, text: Bytes) {
+    fn setString(world: &mut World, this: Obj<TextBox>, text: Prose) {
         edit(world, this).set_text(text.0);
     }
 
