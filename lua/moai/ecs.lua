@@ -131,9 +131,17 @@ local function queueHooks(query, hooks, row)
   end
 end
 
+-- Hooks that set each other off would otherwise never end.
+local MAX_HOOK_CALLS = 1000000
+
 ---@param calls table
 local function drain(calls)
   while calls.done < calls.last do
+    if calls.done >= MAX_HOOK_CALLS then
+      for number = calls.done + 1, calls.last do calls[number] = nil end
+      calls.done = calls.last
+      error("one change has set off over a million hooks; the rest are dropped", 0)
+    end
     local number = calls.done + 1
     local call = calls[number]
     calls[number], calls.done = nil, number

@@ -8,6 +8,8 @@ use roxmltree::{Document, Node, ParsingOptions};
 use crate::text;
 
 const MAX_DEPTH: usize = 200;
+/// Elements and texts, which take a gibibyte as they are read.
+const MAX_NODES: u32 = 1 << 22;
 
 #[derive(Debug)]
 pub struct Element {
@@ -24,7 +26,8 @@ pub fn parse(bytes: &[u8]) -> Result<Element, String> {
     if source.contains("<!DOCTYPE") && source.contains("<!ENTITY") {
         return Err("it declares entities, which are not supported".into());
     }
-    let (source, options) = (repaired(&source), ParsingOptions { allow_dtd: true, ..ParsingOptions::default() });
+    let (source, options) =
+        (repaired(&source), ParsingOptions { allow_dtd: true, nodes_limit: MAX_NODES, ..ParsingOptions::default() });
     element(Document::parse_with_options(&source, options).map_err(|cause| cause.to_string())?.root_element(), 1)
 }
 

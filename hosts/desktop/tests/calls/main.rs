@@ -143,3 +143,14 @@ fn sizes_that_multiply_do_no_harm() {
 fn finalizers_do_no_harm() {
     passes("finalizer_cases.lua");
 }
+
+#[test]
+fn callbacks_that_call_themselves_do_no_harm() {
+    passes("callback_cases.lua");
+}
+
+#[test]
+#[ignore = "takes some seconds for each case"]
+fn the_largest_sizes_do_no_harm() {
+    passes("long_cases.lua");
+}

@@ -54,6 +54,24 @@ case("large reserves that are dropped", function()
   assert(MOAISim.getLuaObjectCount() < 1000)
 end)
 
+case("large strings and compressors that are dropped", function()
+  local text, stream = ("a"):rep(2 ^ 20), MOAIMemStream.new()
+  stream:open()
+  for _, make in ipairs {
+    function() MOAITextBox.new():setString(text) end,
+    function() MOAIDataBuffer.new():base64Encode(text) end,
+    function() MOAIStreamWriter.new():openDeflate(stream) end,
+  } do
+    for _ = 1, 200 do make() end
+    assert(MOAISim.getLuaObjectCount() < 150)
+  end
+end)
+
+case("texts that would take over 2 GiB", function()
+  t.warns("at most 4 MiB", function() MOAITextBox.new():setString(("a"):rep(2e7)) end)
+  t.warns("the JSON has over", function() MOAIJsonParser.decode("[" .. ('{"a":1},'):rep(2 ^ 20 + 1) .. "1]") end)
+end)
+
 case("a window or a frame buffer that would take over 2 GiB", function()
   t.warns("a window has at most", function() MOAISim.openWindow("large", 16384, 16384) end)
   t.warns("a frame buffer cannot be", function() MOAIFrameBufferTexture.new():init(16384, 8192, 0, 1) end)

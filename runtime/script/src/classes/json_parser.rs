@@ -7,6 +7,10 @@ use crate::bind::prelude::*;
 const NULL: &str = "jsonNull";
 const INDENT_BITS: u32 = 31;
 
+/// While they are decoded, each of these takes up to a gibibyte. They are counted by their braces and commas.
+const MAX_OBJECTS: usize = 1 << 20;
+const MAX_ITEMS: usize = 1 << 23;
+
 /// JSON to tables and back. The field `JSON_NULL` stands for null.
 #[class(singleton, fields(JSON_NULL = "userdata"))]
 impl MOAIJsonParser {
@@ -26,6 +30,10 @@ impl MOAIJsonParser {
     /// Returns the array or object that the text begins with, or nothing if it is malformed.
     #[returns(value)]
     fn decode(cx: &mut Cx, text: Bytes) -> Fallible<Local> {
+        let count = |marks: &[u8]| text.0.iter().filter(|byte| marks.contains(byte)).count();
+        if text.0.len() > MAX_OBJECTS && (count(b"{") > MAX_OBJECTS || count(b"[,") > MAX_ITEMS) {
+            return Err(Warning::new(format!("the JSON has over {MAX_OBJECTS} objects or {MAX_ITEMS} items")).into());
+        }
         let value = json::parse(&text.0).map_err(|cause| Warning::new(format!("cannot parse the JSON: {cause}")))?;
         Ok(push_value(cx, &value))
     }

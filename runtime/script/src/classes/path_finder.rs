@@ -5,6 +5,9 @@ use super::object::MOAILuaObject;
 use super::path_graph::MOAIGridPathGraph;
 use crate::bind::prelude::*;
 
+/// One call looks at no more nodes, which take it seconds.
+const MAX_NODES: usize = 1 << 22;
+
 impl Named for Search {
     const CLASS_NAME: &'static str = MOAIPathFinder::NAME;
 }
@@ -68,7 +71,11 @@ impl MOAIPathFinder {
         if cx[this].graph.get().is_none() {
             cx.warn(Warning::new("there is no graph to search"))?;
         }
-        Ok(cx.world.advance_search(this.id, if limit > 0 { limit as usize } else { usize::MAX }))
+        let has_more = cx.world.advance_search(this.id, if limit > 0 { MAX_NODES.min(limit as usize) } else { MAX_NODES });
+        if has_more && limit <= 0 {
+            cx.warn(Warning::new(format!("the search has not ended after {MAX_NODES} nodes; call again to go on")))?;
+        }
+        Ok(has_more)
     }
 
     /// Returns the number of nodes on the path, both ends included, or 0 if none has been found.

@@ -99,6 +99,10 @@ impl Script {
         self.live.get_mut(index).map(Cell::get_mut)
     }
 
+    pub(super) fn instruction_count(&self) -> usize {
+        self.instructions.len()
+    }
+
     /// How many sprites it makes for each particle.
     pub(super) fn sprite_count(&self) -> usize {
         self.sprite_count

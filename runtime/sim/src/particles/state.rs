@@ -65,6 +65,11 @@ impl<'a> Routine<'a> {
         self.script.map_or(Register::FIRST_OWN, Script::end_of_registers)
     }
 
+    /// What it costs for each particle, in instructions.
+    pub(super) fn work(&self) -> usize {
+        1 + self.state.forces.len() + self.script.map_or(0, Script::instruction_count)
+    }
+
     pub(super) fn scripted_sprites(&self) -> usize {
         self.script.map_or(0, Script::sprite_count)
     }

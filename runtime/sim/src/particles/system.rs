@@ -14,7 +14,7 @@ use super::state::Routine;
 use crate::action::{Action, Behavior, Kind};
 use crate::geometry::Bounds;
 use crate::scene::deck::Deck;
-use crate::{Id, Part, World};
+use crate::{Host, Id, Part, World};
 
 /// Something for each particle of a block.
 type PerRow = SmallVec<[usize; BLOCK_SIZE]>;
@@ -36,8 +36,19 @@ pub struct System {
 
 impl Part for System {}
 
-static BEHAVIOR: Behavior =
-    Behavior { advance: |host, id, dt| host.world().step_particles(id, dt), is_done: |_, _| false };
+/// Particles times the instructions and forces of each, in one step or one surge. That takes seconds.
+const MAX_WORK: usize = 1 << 27;
+
+static BEHAVIOR: Behavior = Behavior { advance, is_done: |_, _| false };
+
+fn advance(host: &mut dyn Host, id: Id, dt: f32) {
+    if host.world().thin_particles(id) {
+        host.complain(&format!(
+            "old particles have been ended: a system runs at most {MAX_WORK} instructions in a step"
+        ));
+    }
+    host.world().step_particles(id, dt);
+}
 
 impl System {
     /// The most registers that a game can reserve for each particle.
@@ -162,7 +173,8 @@ impl World {
     pub fn add_particles(&mut self, id: Id, count: usize, mut birth: impl FnMut() -> Birth) -> usize {
         let added = self.with_system(id, |world, system| {
             let state = (*system.states.first()?)?;
-            let (count, color) = (count.min(system.room()), world.colors[id].own);
+            let affordable = MAX_WORK / Routine::on_entry(world, state).map_or(1, |routine| routine.work());
+            let (count, color) = (count.min(system.room()).min(affordable), world.colors[id].own);
             for done in (0..count).step_by(BLOCK_SIZE) {
                 let rows: PerRow = (done..count.min(done + BLOCK_SIZE)).map(|_| system.pool.push(birth())).collect();
                 system.enter(world, Some(state), &rows, color);
@@ -182,6 +194,20 @@ impl World {
         if self.get::<System>(id).is_some_and(|system| system.computes_bounds) {
             self.mark(id);
         }
+    }
+
+    /// Ends the particles that a step could not afford, and returns whether there were any.
+    fn thin_particles(&mut self, id: Id) -> bool {
+        let Some(system) = self.get::<System>(id) else { return false };
+        let routines = system.occupied.iter().filter_map(|&state| Routine::on_step(self, state));
+        let next = |routine: Routine| Routine::on_entry(self, routine.state.next.get()?).map(|next| next.work());
+        let affordable =
+            MAX_WORK / routines.map(|routine| routine.work() + next(routine).unwrap_or(0)).max().unwrap_or(1);
+        let is_over = system.pool.rows().len() > affordable;
+        if is_over && let Some(system) = self.get_mut::<System>(id) {
+            system.pool.keep_newest(affordable);
+        }
+        is_over
     }
 
     fn step_particles(&mut self, id: Id, dt: f32) {
