@@ -120,3 +120,47 @@ fn recycled<T>(mut items: Vec<T>) -> Vec<T> {
     items.clear();
     items
 }
+
+#[cfg(test)]
+mod tests {
+    use std::rc::Rc;
+
+    use super::*;
+    use crate::replication::schema::{Attribute, Blend, Schema};
+
+    const INTERVAL: Tick = 40;
+
+    fn entity() -> Entity {
+        let x = Attribute { name: "x".into(), precision: 0.5, blend: Blend::Linear, axis: Some(0) };
+        Entity::new(1, 0, Rc::new(Schema { attributes: vec![x], ..Schema::default() }))
+    }
+
+    #[test]
+    fn every_snapshot_within_the_horizon_is_found_across_moves_and_rests() {
+        let (mut history, mut random) = (History::default(), fastrand::Rng::with_seed(1));
+        let mut entities = [1, 4, 90].map(|rarity| (entity(), rarity, Vec::new()));
+        for tick in (1..400).map(|snapshot| snapshot * INTERVAL) {
+            history.begin_frame(tick - INTERVAL, tick);
+            for (entity, rarity, past) in &mut entities {
+                let x = past.last().filter(|_| random.u32(..*rarity) > 0).map_or(tick as f64, |&(_, x)| x);
+                history.record(entity, &[x]);
+                past.push((tick, x));
+                past.retain(|&(then, _)| tick - then <= HORIZON);
+                past.iter().for_each(|&(then, x)| assert_eq!(history.at(entity, then), [x]));
+            }
+        }
+        assert_eq!(history.frames.len() as Tick, HORIZON / INTERVAL + 1);
+    }
+
+    #[test]
+    fn a_move_spans_one_interval_and_a_teleport_none() {
+        let (mut history, mut entity) = (History::default(), entity());
+        for (snapshot, quanta) in (1..).zip([10.0, 10.0, 30.0, 500.0]) {
+            history.begin_frame((snapshot - 1) * INTERVAL, snapshot * INTERVAL);
+            entity.is_teleporting = quanta == 500.0;
+            history.record(&mut entity, &[quanta]);
+        }
+        let shown = [0.0, 70.0, 90.0, 120.0, 159.5, 160.0, 999.0].map(|time| history.blend(&entity, time)[0]);
+        assert_eq!(shown, [5.0, 5.0, 7.5, 15.0, 15.0, 250.0, 250.0]);
+    }
+}
