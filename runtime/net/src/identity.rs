@@ -5,10 +5,11 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::key_file::{KeyFile, KeyFileError};
 use crate::secure::sodium::{self, KEY_LENGTH};
 
-const FORMAT: &str = "moai-server-identity";
-const VERSION: &str = "1";
+const FILE: KeyFile =
+    KeyFile { format: "moai-server-identity", description: "a server identity", public_key: sodium::public_key };
 
 /// Displays as, and parses from, 64 hexadecimal digits.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,7 +31,7 @@ impl FromStr for PublicKey {
     type Err = KeyError;
 
     fn from_str(text: &str) -> Result<Self, KeyError> {
-        parse_key(text).map(Self)
+        hex::FromHex::from_hex(text).map(Self).map_err(|_| KeyError)
     }
 }
 
@@ -54,22 +55,13 @@ impl Identity {
         Self { secret, public: PublicKey(sodium::public_key(&secret)) }
     }
 
-    /// Reads a key file. Its public key doubles as a checksum of the secret one.
-    pub fn parse(file: &[u8]) -> Result<Self, KeyError> {
-        let text = str::from_utf8(file).map_err(|_| KeyError::NotAnIdentity)?;
-        match text.split_whitespace().collect::<Vec<_>>()[..] {
-            [FORMAT, VERSION, "public", public, "secret", secret] => {
-                let identity = Self::from_secret(parse_key(secret)?);
-                if identity.public == public.parse()? { Ok(identity) } else { Err(KeyError::Mismatch) }
-            }
-            [FORMAT, version, ..] if version != VERSION => Err(KeyError::UnknownVersion),
-            _ => Err(KeyError::NotAnIdentity),
-        }
+    pub fn parse(file: &[u8]) -> Result<Self, KeyFileError> {
+        FILE.parse(file).map(Self::from_secret)
     }
 
     /// The contents of a key file, secret included.
     pub fn to_file_text(&self) -> String {
-        format!("{FORMAT} {VERSION}\npublic {}\nsecret {}\n", self.public, hex::encode(self.secret))
+        FILE.text(&self.secret)
     }
 
     pub fn public_key(&self) -> PublicKey {
@@ -88,17 +80,5 @@ impl fmt::Debug for Identity {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum KeyError {
-    #[error("a key is 64 hexadecimal digits")]
-    NotAKey,
-    #[error("not a server identity, or a damaged one")]
-    NotAnIdentity,
-    #[error("the identity is in a format that this version does not know")]
-    UnknownVersion,
-    #[error("the identity is damaged: its two keys do not belong together")]
-    Mismatch,
-}
-
-fn parse_key(text: &str) -> Result<[u8; KEY_LENGTH], KeyError> {
-    hex::FromHex::from_hex(text).map_err(|_| KeyError::NotAKey)
-}
+#[error("a key is 64 hexadecimal digits")]
+pub struct KeyError;

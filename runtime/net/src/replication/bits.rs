@@ -144,16 +144,6 @@ impl<'a> BitReader<'a> {
     }
 }
 
-/// Puts the sign in the lowest bit, so that small negatives stay small.
-#[inline]
-pub fn zigzag(value: i64) -> u64 {
-    (value << 1 ^ value >> 63) as u64
-}
-
-pub fn unzigzag(value: u64) -> i64 {
-    (value >> 1) as i64 ^ -((value & 1) as i64)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

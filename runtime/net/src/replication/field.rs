@@ -1,7 +1,8 @@
 //! The typed fields of an entity's state and of its input.
 
-use super::bits::{BitReader, BitWriter, unzigzag, zigzag};
+use super::bits::{BitReader, BitWriter};
 use crate::ReadError;
+use crate::bytes::{unzigzag, zigzag};
 use crate::rpc::Value;
 
 /// With the most fields that a kind may have, an entity still fits in one message.

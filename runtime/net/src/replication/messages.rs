@@ -1,11 +1,11 @@
 //! What a client sends: its kinds, its acknowledgements and its inputs.
 
-use super::bits::{BitReader, BitWriter, unzigzag, zigzag};
+use super::bits::{BitReader, BitWriter};
 use super::field::Field;
 use super::schema::{Description, MAX_ATTRIBUTES, MAX_FIELDS, MAX_INPUT_FIELDS, MAX_NAME, Schema};
 use super::{EntityId, Tick};
 use crate::ReadError;
-use crate::bytes::printable;
+use crate::bytes::{printable, unzigzag, zigzag};
 use crate::rpc::Value;
 
 /// The most inputs in one message.

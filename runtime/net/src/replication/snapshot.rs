@@ -2,12 +2,13 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::bits::{BitReader, BitWriter, unzigzag, zigzag};
+use super::bits::{BitReader, BitWriter};
 use super::field::Field;
 use super::schema::{MAX_ATTRIBUTES, MAX_QUANTA};
 use super::track::Track;
 use super::{EntityId, HORIZON, Tick};
 use crate::ReadError;
+use crate::bytes::{unzigzag, zigzag};
 use crate::rpc::Value;
 
 /// The most bits in a record before its attributes, and in each of those.

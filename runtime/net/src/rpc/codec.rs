@@ -1,6 +1,7 @@
 //! Lists of values as bytes. Each value starts with a tag; those from 8 up are free for new kinds.
 
 use super::value::{MAX_DEPTH, Value, ValueError};
+use crate::bytes::{unzigzag, zigzag};
 use crate::{MAX_PAYLOAD, ReadError, Reader, Writer};
 
 /// The longest list of arguments or results, which must fit on Lua's stack.
@@ -47,8 +48,7 @@ fn write(writer: &mut Writer, value: &Value, depth: usize) -> Result<(), ValueEr
         Value::Nil => writer.u8(NIL)?,
         Value::Boolean(boolean) => writer.u8(if *boolean { TRUE } else { FALSE })?,
         Value::Number(number) => match exact_integer(*number) {
-            // Zigzag: the sign goes in the lowest bit, so that small negatives stay short.
-            Some(integer) => writer.u8(INTEGER)?.varint((integer << 1 ^ integer >> 63) as u64)?,
+            Some(integer) => writer.u8(INTEGER)?.varint(zigzag(integer))?,
             None => writer.u8(DOUBLE)?.f64(*number)?,
         },
         Value::String(bytes) => writer.u8(STRING)?.blob(bytes)?,
@@ -84,10 +84,7 @@ fn read(reader: &mut Reader<&[u8]>, depth: usize) -> Result<Value, ValueError> {
         NIL => Value::Nil,
         FALSE => Value::Boolean(false),
         TRUE => Value::Boolean(true),
-        INTEGER => {
-            let zigzag = reader.varint()?;
-            Value::Number(((zigzag >> 1) as i64 ^ -((zigzag & 1) as i64)) as f64)
-        }
+        INTEGER => Value::Number(unzigzag(reader.varint()?) as f64),
         DOUBLE => Value::Number(reader.f64()?),
         STRING => Value::String(reader.blob()?.to_vec()),
         ENTITY => Value::Entity(reader.varint()?),

@@ -11,8 +11,8 @@ fn a_version_1_identity_reads_and_prints_and_damage_is_an_error() {
     assert!(identity.to_file_text().lines().eq(IDENTITY.lines()));
     assert!(!format!("{identity:?}").contains("77076d"));
     let error = |from, to| Identity::parse(IDENTITY.replace(from, to).as_bytes()).unwrap_err();
-    assert_eq!(error("77076d", "77076e"), KeyError::Mismatch);
-    assert_eq!(error("identity 1", "identity 2"), KeyError::UnknownVersion);
+    assert_eq!(error("77076d", "77076e"), KeyFileError::Mismatch);
+    assert_eq!(error("identity 1", "identity 2"), KeyFileError::UnknownVersion);
     assert!((0..IDENTITY.trim_end().len()).all(|end| Identity::parse(&IDENTITY.as_bytes()[..end]).is_err()));
 }
 

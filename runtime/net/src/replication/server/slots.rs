@@ -2,6 +2,8 @@
 
 use std::ops::{Index, IndexMut};
 
+use fixedbitset::FixedBitSet;
+
 use super::entity::EntityKey;
 use crate::replication::Tick;
 
@@ -84,30 +86,23 @@ impl IndexMut<u32> for Slots {
 }
 
 #[derive(Default)]
-pub struct SlotSet(Vec<u64>);
+pub struct SlotSet(FixedBitSet);
 
 impl SlotSet {
     pub fn insert(&mut self, index: u32) {
-        let word = (index / u64::BITS) as usize;
-        self.0.resize(self.0.len().max(word + 1), 0);
-        self.0[word] |= 1 << (index % u64::BITS);
+        self.0.grow_and_insert(index as usize);
     }
 
     pub fn remove(&mut self, index: u32) {
-        if let Some(word) = self.0.get_mut((index / u64::BITS) as usize) {
-            *word &= !(1 << (index % u64::BITS));
+        if self.0.contains(index as usize) {
+            self.0.remove(index as usize);
         }
     }
 
     /// In ascending order.
     pub fn to_vec(&self) -> Vec<u32> {
-        let mut indices = Vec::with_capacity(self.0.iter().map(|word| word.count_ones() as usize).sum());
-        for (first, mut word) in (0..).step_by(u64::BITS as usize).zip(self.0.iter().copied()) {
-            while word != 0 {
-                indices.push(first + word.trailing_zeros());
-                word &= word - 1;
-            }
-        }
+        let mut indices = Vec::with_capacity(self.0.count_ones(..));
+        indices.extend(self.0.ones().map(|index| index as u32));
         indices
     }
 }
