@@ -19,6 +19,17 @@ pub fn parse(bytes: &[u8]) -> Result<Value, String> {
     if value.is_array() || value.is_object() { Ok(value) } else { Err("it should begin with '[' or '{'".into()) }
 }
 
+/// How often any of the ASCII marks occurs, by which to tell a text's cost before it is parsed.
+pub fn count_outside_strings(bytes: &[u8], marks: &[u8]) -> usize {
+    let (mut is_in_string, mut is_escaped) = (false, false);
+    let counts = |&byte: &u8| {
+        is_in_string ^= byte == b'"' && !is_escaped;
+        is_escaped = byte == b'\\' && !is_escaped;
+        !is_in_string && marks.contains(&byte)
+    };
+    text::decode(bytes).map_or(0, |text| text.bytes().filter(counts).count())
+}
+
 /// A whole number is written with no fraction. One that is not finite becomes null.
 pub fn number(number: f64) -> Value {
     if number.fract() == 0.0 && number.abs() < i64::MAX as f64 { (number as i64).into() } else { number.into() }

@@ -69,6 +69,7 @@ end)
 
 case("texts that would take over 2 GiB", function()
   t.warns("at most 4 MiB", function() MOAITextBox.new():setString(("a"):rep(2e7)) end)
+  t.equal(#MOAIJsonParser.decode('["\\\\", "\\"' .. ("{"):rep(2 ^ 21) .. '"]')[2], 2 ^ 21 + 1)
   t.warns("the JSON has over", function() MOAIJsonParser.decode("[" .. ('{"a":1},'):rep(2 ^ 20 + 1) .. "1]") end)
 end)
 

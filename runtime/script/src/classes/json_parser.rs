@@ -30,7 +30,7 @@ impl MOAIJsonParser {
     /// Returns the array or object that the text begins with, or nothing if it is malformed.
     #[returns(value)]
     fn decode(cx: &mut Cx, text: Bytes) -> Fallible<Local> {
-        let count = |marks: &[u8]| text.0.iter().filter(|byte| marks.contains(byte)).count();
+        let count = |marks: &[u8]| json::count_outside_strings(&text.0, marks);
         if text.0.len() > MAX_OBJECTS && (count(b"{") > MAX_OBJECTS || count(b"[,") > MAX_ITEMS) {
             return Err(Warning::new(format!("the JSON has over {MAX_OBJECTS} objects or {MAX_ITEMS} items")).into());
         }
