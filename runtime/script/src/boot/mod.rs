@@ -43,6 +43,8 @@ pub(crate) fn boot(vm: &mut Vm, options: &Options) -> Result<(), String> {
         crate::reload::install(cx)?;
         classes::install_all(cx)?;
         crate::classes::create_fixtures(cx);
+        // Last, so that the other files get the library as it was.
+        run_each(cx, &built_in!("boot": "debug_library.lua"))?;
         // As in Moai, what the scripts drop while they load is gone before the first step.
         cx.collector.is_requested = true;
         Some(())
@@ -59,11 +61,16 @@ fn prepare_globals(lua: &mlua::Lua, options: &Options, seed: u32) -> mlua::Resul
 }
 
 fn run_files(cx: &mut Cx) -> Option<()> {
-    let (globals, native) = (cx.globals(), cx.natives::<Native>());
+    let globals = cx.globals();
     let (load, to_string) = (cx.get(globals, "load"), cx.get(globals, "tostring"));
     cx.set_private("rawLoad", load);
     cx.set_private("describeError", to_string);
     cx.set_private("objects", Registry::Objects);
     crate::journal::install(cx)?;
-    FILES.iter().try_for_each(|&file| cx.run_built_in(file, |cx| _ = (cx.push(native), cx.push(Registry::Private))))
+    run_each(cx, FILES)
+}
+
+fn run_each(cx: &mut Cx, files: &[BuiltIn]) -> Option<()> {
+    let native = cx.natives::<Native>();
+    files.iter().try_for_each(|&file| cx.run_built_in(file, |cx| _ = (cx.push(native), cx.push(Registry::Private))))
 }

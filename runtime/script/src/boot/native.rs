@@ -71,6 +71,11 @@ impl Native {
         cx.new_blank_userdata()
     }
 
+    /// Whether a value is an object of one of the classes.
+    fn isObject(cx: &mut Cx, value: Local) -> bool {
+        cx.id(value).is_some()
+    }
+
     /// Whether a further level of recursion through C could overflow the machine's stack.
     fn isStackFull(cx: &mut Cx) -> bool {
         cx.is_machine_stack_full()
