@@ -30,7 +30,7 @@ spec:
             - name: arena
               image: arena:1 # Put your own image here.
               # The image's own health port, 8080, is taken by Agones's sidecar, which shares the pod's network.
-              args: ["--max-connections=16", "--health-port=8081", "--max-lua-memory=64", "--max-handler-time=1"]
+              args: ["--max-connections=16", "--health-port=8081", "--max-handler-time=1"]
               ports:
                 - name: metrics
                   containerPort: 8081

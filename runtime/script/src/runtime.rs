@@ -289,7 +289,7 @@ impl Cx {
     }
 
     fn step(&mut self, dt: f64) {
-        self.review_memory();
+        self.review_stops();
         if self.outside.journal.is_exact() {
             self.outside.journal.flush();
             self.scope(|cx| _ = cx.call_private::<0>("paceCollector", |_| {}));

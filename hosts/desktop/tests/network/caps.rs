@@ -52,6 +52,16 @@ fn coroutines_and_timers_are_timed_too() {
 }
 
 #[test]
+fn a_listener_that_has_run_too_long_is_not_called_again_in_that_step() {
+    survive("--max-handler-time=1", &[("spans", "ran")], "time", 1);
+}
+
+#[test]
+fn clients_stay_while_one_step_stops_many_coroutines() {
+    survive("--max-handler-time=1", &[("crowd", "ran")], "time", 12);
+}
+
+#[test]
 fn loading_is_not_timed() {
     let game = Game::new("socket.sleep(0.2) print 'loaded'");
     assert_ends(&run(&mut game.command(&["--max-handler-time=0.01", "--frames=0", "--headless"])), 0, "loaded\n");
@@ -67,6 +77,11 @@ fn a_handler_that_takes_too_much_memory_is_stopped_and_the_others_go_on() {
         let refused = format!("{}stopped: 1024 MiB more would take Lua's memory past {TOO_MUCH}", site_of(code));
         assert!(log.contains(&refused), "{code}: {log}");
     }
+}
+
+#[test]
+fn garbage_is_not_held_against_a_large_string() {
+    survive("--max-lua-memory=16", &[("largeAmongGarbage", "ran"), ("huge", FAILED)], "memory", 1);
 }
 
 #[test]

@@ -99,6 +99,15 @@ impl Network {
         self.leaving.push((session, now + MAX_GOODBYE));
     }
 
+    /// For the middle of a step that is taking long. What arrives waits in the endpoint.
+    pub(crate) fn keep_alive(&mut self) {
+        let now = self.now();
+        if let Some(session) = self.session.as_mut().filter(|session| !session.has_ended) {
+            session.receive(now);
+            session.transmit(now);
+        }
+    }
+
     /// Sends what scripts have queued, and keeps connections alive.
     pub(crate) fn transmit(&mut self) {
         if self.session.is_none() && self.leaving.is_empty() {

@@ -18,7 +18,8 @@ impl Cx {
         push_arguments: impl FnOnce(&mut Self),
     ) -> Option<[Local; N]> {
         let function = self.held(owner, slot);
-        (self.kind(function) == Kind::Function).then(|| self.call(function, push_arguments))?
+        (self.kind(function) == Kind::Function && !self.is_barred(function))
+            .then(|| self.call(function, push_arguments))?
     }
 
     /// Calls a function that an object holds, for its effect.

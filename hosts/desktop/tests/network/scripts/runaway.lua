@@ -18,6 +18,16 @@ function cases.timer()
   timer:setListener(MOAITimer.EVENT_TIMER_END_SPAN, spin)
   timer:start()
 end
+function cases.spans()
+  local timer, hasFired = MOAITimer.new(), false
+  timer:setSpan(0.001)
+  timer:setMode(MOAITimer.LOOP)
+  timer:setListener(MOAITimer.EVENT_TIMER_END_SPAN, function() hasFired = true spin() end)
+  timer:start()
+  repeat coroutine.yield() until hasFired
+  timer:stop()
+end
+function cases.crowd() for _ = 1, 12 do MOAICoroutine.new():run(spin) end end
 function cases.patient() for _ = 1, 30 do socket.sleep(0.05) coroutine.yield() end end
 
 function cases.hoard() while true do pcall(hoard, {}) end end
@@ -33,6 +43,12 @@ function cases.bound()
   kept.length = #buffer:getString()
 end
 function cases.garbage() collectgarbage "stop" for index = 1, 50000 do kept.text = ("x"):rep(1000) .. index end end
+function cases.largeAmongGarbage()
+  collectgarbage "stop"
+  local half = ("x"):rep(2 ^ 20)
+  for index = 1, 60 do kept.text = half .. index if index % 20 > 12 then kept.text = half:rep(6) .. index end end
+  kept.text = nil
+end
 function cases.keep() hoard(kept) end
 
 local run = rpc.define("run", "server", function(_, name)

@@ -170,9 +170,13 @@ impl Cx {
     }
 
     /// Calls one of the Lua module's hooks.
-    fn call_hook<const N: usize>(&mut self, name: &str, push: impl FnOnce(&mut Self)) -> Option<[Local; N]> {
+    fn hook(&mut self, name: &str) -> Local {
         let hooks = self.private("replicationHooks");
-        let hook = self.get(hooks, name);
+        self.get(hooks, name)
+    }
+
+    fn call_hook<const N: usize>(&mut self, name: &str, push: impl FnOnce(&mut Self)) -> Option<[Local; N]> {
+        let hook = self.hook(name);
         self.call(hook, push)
     }
 

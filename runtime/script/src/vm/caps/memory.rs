@@ -35,6 +35,8 @@ struct Allocator {
     inner_data: *mut c_void,
     /// With garbage.
     used: Cell<usize>,
+    /// What the last collection of ours has left.
+    kept: Cell<usize>,
     /// Beyond this the hook is set.
     trigger: Cell<usize>,
     /// Beyond this a huge allocation is refused.
@@ -49,8 +51,9 @@ impl MemoryCap {
         let mut inner_data = ptr::null_mut();
         // SAFETY: the state is open.
         let inner = unsafe { ffi::lua_getallocf(lua, &raw mut inner_data) };
-        let (used, trigger, ceiling, refusal) = (Cell::new(used), Cell::default(), Cell::default(), Cell::default());
-        let allocator = Rc::new(Allocator { lua, inner, inner_data, used, trigger, ceiling, refusal });
+        let [used, kept, trigger, ceiling] = [used, 0, 0, 0].map(Cell::new);
+        let allocator = Allocator { lua, inner, inner_data, used, kept, trigger, ceiling, refusal: Cell::default() };
+        let allocator = Rc::new(allocator);
         // SAFETY: all blocks still come from the same allocator, and `drop` takes this address back.
         unsafe { ffi::lua_setallocf(lua, allocate, Rc::as_ptr(&allocator).cast_mut().cast()) };
         let cap = (mebibytes as usize).saturating_mul(MEBIBYTE).min(usize::MAX / 4);
@@ -113,6 +116,7 @@ impl MemoryCap {
 
     fn set_trigger(&self) {
         let trigger = self.with_room(self.cap / ROOM_DIVISOR);
+        self.allocator.kept.set(self.allocator.used.get());
         self.allocator.trigger.set(trigger);
         self.allocator.ceiling.set((trigger + self.cap / 2).min(self.most()));
     }
@@ -137,7 +141,7 @@ unsafe extern "C" fn allocate(data: *mut c_void, block: *mut c_void, old_size: u
     if size > old_size && used > allocator.trigger.get() {
         // SAFETY: the state is open, since it is allocating.
         unsafe { super::set_hook(allocator.lua) };
-        if size >= SMALLEST_REFUSAL && used > allocator.ceiling.get() && allocator.refuse(size) {
+        if size >= SMALLEST_REFUSAL && allocator.is_over_ceiling(used) && allocator.refuse(size) {
             return ptr::null_mut();
         }
     }
@@ -150,6 +154,12 @@ unsafe extern "C" fn allocate(data: *mut c_void, block: *mut c_void, old_size: u
 }
 
 impl Allocator {
+    /// All that has piled up below the trigger may be garbage, so it does not count.
+    fn is_over_ceiling(&self, used: usize) -> bool {
+        let doubtful = self.used.get().min(self.trigger.get()).saturating_sub(self.kept.get());
+        used - doubtful > self.ceiling.get()
+    }
+
     /// Notes a refusal, unless Lua's error for it would have to pass through Rust.
     fn refuse(&self, size: usize) -> bool {
         // SAFETY: all of these only read. The stack is not looked at under compiled code, which leaves it stale.

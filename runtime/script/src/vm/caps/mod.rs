@@ -15,11 +15,13 @@ use moai_luajit::mlua::ffi;
 use self::memory::MemoryCap;
 use self::watchdog::Watchdog;
 use super::calls::site_at;
-use super::{Cx, Vm};
+use super::{Cx, Kind, Local, Vm};
 use crate::log::Throttle;
 
 /// The instructions that built-in code, or the steps that a pattern, may take before it is stopped like the game's own.
 const BUILT_IN_GRACE: u32 = 100_000;
+/// The private name of the set of callbacks that have run out of time in this step.
+const BARRED: &str = "barredCallbacks";
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Caps {
@@ -45,6 +47,9 @@ pub(crate) struct Warden {
     is_untimed: bool,
     /// The turn has been stopped and reported, so its errors are no news.
     pub(crate) is_stopping: bool,
+    /// It is for its time that the turn is being stopped.
+    is_overdue: bool,
+    has_barred: bool,
     built_in_instructions: u32,
     status: CapStatus,
     log: Throttle,
@@ -96,14 +101,14 @@ impl Cx {
         }
     }
 
-    /// Call it when that code has returned. Says whether a cap has stopped it.
+    /// Call it when that code has returned, with the callback if it was one. Says whether a cap has stopped it.
     #[inline]
-    pub(crate) fn leave_lua(&mut self) -> bool {
-        self.warden.is_on && self.leave_capped_lua()
+    pub(crate) fn leave_lua(&mut self, callback: Option<Local>) -> bool {
+        self.warden.is_on && self.leave_capped_lua(callback)
     }
 
     #[inline(never)]
-    fn leave_capped_lua(&mut self) -> bool {
+    fn leave_capped_lua(&mut self, callback: Option<Local>) -> bool {
         self.report_refusal();
         let warden = &mut self.warden;
         warden.depth = warden.depth.saturating_sub(1);
@@ -111,7 +116,33 @@ impl Cx {
             return warden.is_stopping;
         }
         warden.watchdog.iter_mut().for_each(Watchdog::end_turn);
-        std::mem::take(&mut warden.is_stopping)
+        if std::mem::take(&mut warden.is_overdue) {
+            callback.into_iter().for_each(|callback| self.bar(callback));
+            // Many more may overrun in this step, and clients must not take the server for dead.
+            self.network.keep_alive();
+        }
+        std::mem::take(&mut self.warden.is_stopping)
+    }
+
+    /// A timer's listener or a rule of visibility may be due thousands of times in one step.
+    fn bar(&mut self, callback: Local) {
+        self.scope(|cx| {
+            let barred = if cx.warden.has_barred { cx.private(BARRED) } else { cx.new_table() };
+            cx.set(barred, callback, true);
+            cx.set_private(BARRED, barred);
+        });
+        self.warden.has_barred = true;
+    }
+
+    /// Whether a callback has already run out of time in this step.
+    #[inline]
+    pub(crate) fn is_barred(&mut self, callback: Local) -> bool {
+        self.warden.has_barred
+            && self.scope(|cx| {
+                let barred = cx.private(BARRED);
+                let entry = cx.get(barred, callback);
+                cx.kind(entry) != Kind::Nil
+            })
     }
 
     /// For built-in code that starts one handler after another: each has its own time, and is stopped alone.
@@ -134,9 +165,12 @@ impl Cx {
         result
     }
 
-    /// Sees what a handler that was stopped for memory has left behind. Call it between steps.
+    /// Lifts the bars, and sees what a handler that was stopped for memory has left behind. Call it between steps.
     #[inline]
-    pub(crate) fn review_memory(&mut self) {
+    pub(crate) fn review_stops(&mut self) {
+        if std::mem::take(&mut self.warden.has_barred) {
+            self.set_private(BARRED, ());
+        }
         if !self.warden.memory.as_mut().is_some_and(MemoryCap::take_review) {
             return;
         }
@@ -176,6 +210,7 @@ impl Cx {
             _ if self.warden.is_stopping => {}
             Some(cap) => {
                 self.warden.status.time_stops += 1;
+                self.warden.is_overdue = true;
                 let seconds = cap.as_secs_f64();
                 self.stop_here(&format!("stopped: this has run for more than the {seconds} s of --max-handler-time"));
             }
