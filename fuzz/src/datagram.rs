@@ -87,7 +87,7 @@ impl Victim {
             }
             WAIT => self.wait(Duration::from_millis(number.into())),
             GAME_SENDS => {
-                let delivery = if number % 2 == 0 { Delivery::Reliable } else { Delivery::Unreliable };
+                let delivery = if number.is_multiple_of(2) { Delivery::Reliable } else { Delivery::Unreliable };
                 _ = verbs::broadcast(self.endpoint.as_mut(), 0x80, &vec![0; usize::from(number) / 8], delivery);
             }
             SKIP_COUNTERS => self.counter = self.counter.wrapping_add_signed(i64::from(number as i16).pow(3)),

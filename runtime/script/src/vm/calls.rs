@@ -29,8 +29,7 @@ impl Cx {
         let handler = self.private("describeError");
         self.push(function);
         push_arguments(self);
-        let results = || std::array::from_fn(|result| Local(handler.0 + 1 + result as c_int));
-        self.finish_call(function, handler, N).then(results)
+        self.finish_call(handler, N).then(|| std::array::from_fn(|result| Local(handler.0 + 1 + result as c_int)))
     }
 
     /// Calls a function that the built-in Lua files export.
@@ -43,7 +42,7 @@ impl Cx {
         self.call(function, push_arguments)
     }
 
-    fn finish_call(&mut self, function: Local, handler: Local, result_count: usize) -> bool {
+    fn finish_call(&mut self, handler: Local, result_count: usize) -> bool {
         // Each level of a runaway recursion would otherwise try again, which takes exponential time.
         self.has_overflowed &= self.call_depth > 1;
         if self.exit_status.is_some() || self.has_overflowed {
@@ -63,7 +62,7 @@ impl Cx {
         // SAFETY: the function and its arguments are on top, and the call is protected.
         let status = unsafe { ffi::lua_pcall(self.lua, argument_count, result_count as c_int, handler.0) };
         self.call_depth -= 1;
-        let is_reported = self.leave_lua(Some(function)) | self.was_broken_into();
+        let is_reported = self.leave_lua() | self.was_broken_into();
         if !is_reported && status != ffi::LUA_OK && self.exit_status.is_none() {
             let text = self.text(Local(self.top())).unwrap_or_else(|| "an error that cannot be described".into());
             self.log.error(&text);

@@ -76,11 +76,7 @@ impl Cx {
         };
         let key = session.key(peer) as f64;
         self.scope(|cx| {
-            let hook = cx.hook("isVisible");
-            if cx.is_barred(hook) {
-                return false;
-            }
-            let answer = cx.call(hook, |cx| _ = (cx.push(bond.node), cx.push(key)));
+            let answer = cx.call_hook("isVisible", |cx| _ = (cx.push(bond.node), cx.push(key)));
             answer.and_then(|[answer]| cx.boolean(answer)) == Some(true)
         })
     }

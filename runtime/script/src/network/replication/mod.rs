@@ -170,13 +170,9 @@ impl Cx {
     }
 
     /// Calls one of the Lua module's hooks.
-    fn hook(&mut self, name: &str) -> Local {
-        let hooks = self.private("replicationHooks");
-        self.get(hooks, name)
-    }
-
     fn call_hook<const N: usize>(&mut self, name: &str, push: impl FnOnce(&mut Self)) -> Option<[Local; N]> {
-        let hook = self.hook(name);
+        let hooks = self.private("replicationHooks");
+        let hook = self.get(hooks, name);
         self.call(hook, push)
     }
 
