@@ -10,6 +10,8 @@ use crate::text;
 const MAX_DEPTH: usize = 200;
 /// Elements and texts, which take a gibibyte as they are read.
 const MAX_NODES: u32 = 1 << 22;
+/// Of one element. Each is compared with all the others.
+const MAX_ATTRIBUTES: usize = 1024;
 
 #[derive(Debug)]
 pub struct Element {
@@ -27,7 +29,7 @@ pub fn parse(bytes: &[u8]) -> Result<Element, String> {
         return Err("it declares entities, which are not supported".into());
     }
     let (source, options) =
-        (repaired(&source), ParsingOptions { allow_dtd: true, nodes_limit: MAX_NODES, ..ParsingOptions::default() });
+        (repaired(&source)?, ParsingOptions { allow_dtd: true, nodes_limit: MAX_NODES, ..ParsingOptions::default() });
     element(Document::parse_with_options(&source, options).map_err(|cause| cause.to_string())?.root_element(), 1)
 }
 
@@ -42,7 +44,7 @@ fn decode_as_declared(bytes: &[u8]) -> Option<Cow<'_, str>> {
 
 /// Mends the faults that Moai's parser lets pass and that games' files therefore have: a declaration that is not
 /// first, dashes in a comment, a bare ampersand, careless attributes, and a NUL at the end. Tags keep their lines.
-fn repaired(source: &str) -> String {
+fn repaired(source: &str) -> Result<String, String> {
     let (mut mended, mut rest) = (String::with_capacity(source.len()), source.trim_end_matches('\0'));
     while let Some(start) = rest.find(['<', '&']) {
         mended += &rest[..start];
@@ -60,13 +62,13 @@ fn repaired(source: &str) -> String {
         } else if rest[1..].starts_with(['!', '?', '/']) {
             (1, "<".into())
         } else {
-            let (length, tag) = repaired_tag(rest);
+            let (length, tag) = repaired_tag(rest)?;
             (length, tag.into())
         };
         mended += &replacement;
         rest = &rest[length..];
     }
-    mended + rest
+    Ok(mended + rest)
 }
 
 /// How to write the ampersand that the text begins with.
@@ -77,17 +79,20 @@ fn ampersand(text: &str) -> &'static str {
 
 /// Mends the opening tag that the text begins with, and gives its length there. In Moai an attribute may have a `<`
 /// and need not be followed by a space, and its line breaks and tabs do not become spaces.
-fn repaired_tag(text: &str) -> (usize, String) {
-    let (mut tag, mut quote, mut line_breaks) = (String::new(), None, 0);
+fn repaired_tag(text: &str) -> Result<(usize, String), String> {
+    let (mut tag, mut quote, mut line_breaks, mut attributes) = (String::new(), None, 0, 0);
     for (position, character) in text.char_indices() {
         match (quote, character) {
-            (None, '>') => return (position, tag),
+            (None, '>') => return Ok((position, tag)),
             (None, _) => {
                 quote = matches!(character, '"' | '\'').then_some(character);
                 tag.push(character);
             }
             (Some(open), _) if character == open => {
-                quote = None;
+                (quote, attributes) = (None, attributes + 1);
+                if attributes > MAX_ATTRIBUTES {
+                    return Err(format!("an element has more than {MAX_ATTRIBUTES} attributes"));
+                }
                 tag.push(character);
                 tag += &"\n".repeat(std::mem::take(&mut line_breaks));
                 tag.push(' ');
@@ -103,7 +108,7 @@ fn repaired_tag(text: &str) -> (usize, String) {
             _ => tag.push(character),
         }
     }
-    (text.len(), tag)
+    Ok((text.len(), tag))
 }
 
 fn element(node: Node<'_, '_>, depth: usize) -> Result<Element, String> {

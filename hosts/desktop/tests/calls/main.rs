@@ -98,6 +98,8 @@ fn every_function_survives_nasty_arguments() {
         }
     }
     tally.conclude();
+    let has_reported = |module: &str| tally.called.iter().any(|name| name.starts_with(module));
+    assert!(has_reported("moai.net.listen") && has_reported("moai.test."), "no networked run has finished");
 }
 
 #[test]

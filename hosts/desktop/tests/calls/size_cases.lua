@@ -50,8 +50,12 @@ case("an animation of very many links with a tiny span", function()
 end)
 
 case("large reserves that are dropped", function()
+  local before = MOAISim.getLuaObjectCount()
   for _ = 1, 40 do MOAIGfxQuadDeck2D.new():reserve(MOST / 4) end
-  assert(MOAISim.getLuaObjectCount() < 1000)
+  assert(MOAISim.getLuaObjectCount() < before + 20)
+  collectgarbage "stop"
+  MOAIGfxQuadDeck2D.new():reserve(MOST / 4)
+  assert(not collectgarbage "isrunning")
 end)
 
 case("large strings and compressors that are dropped", function()
@@ -71,6 +75,12 @@ case("texts that would take over 2 GiB", function()
   t.warns("at most 4 MiB", function() MOAITextBox.new():setString(("a"):rep(2e7)) end)
   t.equal(#MOAIJsonParser.decode('["\\\\", "\\"' .. ("{"):rep(2 ^ 21) .. '"]')[2], 2 ^ 21 + 1)
   t.warns("the JSON has over", function() MOAIJsonParser.decode("[" .. ('{"a":1},'):rep(2 ^ 20 + 1) .. "1]") end)
+end)
+
+case("an element with very many attributes", function()
+  local attributes = {}
+  for number = 1, 200000 do attributes[number] = ('a%d=""'):format(number) end
+  t.warns("1024 attributes", function() MOAIXmlParser.parseString("<a " .. table.concat(attributes, " ") .. "/>") end)
 end)
 
 case("a window or a frame buffer that would take over 2 GiB", function()

@@ -144,9 +144,17 @@ impl Cx {
 
     /// Hurries the collector for memory that it cannot see, such as an image's pixels.
     pub(crate) fn note_allocation(&mut self, bytes: usize) {
-        if bytes >= 1024 && !self.collector.is_stopped {
+        if bytes >= 1024 && !self.collector.is_stopped && self.is_collector_running() {
             self.run_collector("step", u32::try_from(bytes / 1024).unwrap_or(u32::MAX));
         }
+    }
+
+    /// A step would start it again, after a script's `collectgarbage "stop"`.
+    fn is_collector_running(&mut self) -> bool {
+        self.scope(|cx| {
+            let answer = cx.call_private("collectgarbage", |cx| _ = cx.push("isrunning"));
+            answer.is_some_and(|[answer]| cx.boolean(answer) == Some(true))
+        })
     }
 
     /// Calls `collectgarbage`, which is protected because finalizers may fail.
