@@ -53,6 +53,18 @@ local function isHidden(variable) return find(variable, "^%(") ~= nil and variab
 
 local guarded, registry = {}, { _LOADED = package.loaded, _PRELOAD = package.preload }
 
+-- The built-in functions on a stack include those that the game must not have, such as the library's own.
+function guarded.getinfo(...)
+  local thread, level, wanted = ...
+  if type(thread) ~= "thread" then thread, level, wanted = false, ... end
+  if type(level) == "function" then return getinfo(level, wanted) end
+  check("getinfo", 1, "number", tonumber(level) or level)
+  if not thread or thread == running() then thread, level = false, level + 1 end
+  local frame = on(thread, getinfo, level, wanted)
+  if frame and frame.func and not isGames(getinfo(frame.func, "S")) then frame.func = nil end
+  return frame
+end
+
 function guarded.getlocal(...)
   local first, second = ...
   if type(type(first) == "thread" and second or first) == "function" then return getlocal(...) end

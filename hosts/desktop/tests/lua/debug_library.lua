@@ -62,6 +62,14 @@ t.test("built-in functions keep their upvalues and locals to themselves", functi
   end)
 end)
 
+t.test("a game gets only its own functions from a stack", function()
+  local function describe() return debug.getinfo(1), debug.getinfo(2, "fS"), debug.getinfo(99) end
+  local _, own, caller, beyond = pcall(describe)
+  assert(own.func == describe and own.currentline == debug.getinfo(describe, "S").linedefined)
+  assert(caller.what == "C" and caller.func == nil and beyond == nil)
+  assert(debug.getinfo(print).func == print)
+end)
+
 t.test("objects and the registry are closed", function()
   local prop = MOAIProp2D.new()
   t.equal(debug.getfenv(prop), nil)
