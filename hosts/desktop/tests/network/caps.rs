@@ -52,8 +52,8 @@ fn coroutines_and_timers_are_timed_too() {
 }
 
 #[test]
-fn a_listener_that_has_run_too_long_is_not_called_again_in_that_step() {
-    survive("--max-handler-time=1", &[("spans", "ran")], "time", 1);
+fn a_listener_that_has_run_too_long_is_not_called_again_for_that_object_in_that_step() {
+    survive("--max-handler-time=1", &[("spans", "ran"), ("shared", "ran")], "time", 2);
 }
 
 #[test]

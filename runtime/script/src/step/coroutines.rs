@@ -94,7 +94,7 @@ impl Cx {
         // `keeping_actions`). If the action gets another body meanwhile, `drop_body` keeps the thread.
         let resumed = unsafe { self.resume_thread(thread, dt) };
         self.coroutines.current = None;
-        let is_reported = self.leave_lua(None) | self.was_broken_into();
+        let is_reported = self.leave_lua() | self.was_broken_into();
         let is_abandoned = self.coroutines.threads.get(id) != Some(&thread);
         if let Some(began) = began {
             self.report_if_slow(id, began.elapsed());

@@ -7,7 +7,7 @@ use moai_sim::scene::deck::Deck;
 use moai_sim::{Event, Host, Id, Phase, World};
 
 use crate::lifetime::holds::Slot;
-use crate::vm::{Cx, Kind, Local};
+use crate::vm::{Caller, Cx, Kind, Local};
 
 impl Cx {
     /// Calls a function that an object holds, if it holds one, and leaves `N` results on the stack.
@@ -17,9 +17,12 @@ impl Cx {
         slot: impl Into<Slot>,
         push_arguments: impl FnOnce(&mut Self),
     ) -> Option<[Local; N]> {
+        let slot = slot.into();
         let function = self.held(owner, slot);
-        (self.kind(function) == Kind::Function && !self.is_barred(function))
-            .then(|| self.call(function, push_arguments))?
+        if self.kind(function) != Kind::Function {
+            return None;
+        }
+        self.unless_barred(Caller::Listener(owner, slot), |cx| cx.call(function, push_arguments))
     }
 
     /// Calls a function that an object holds, for its effect.

@@ -27,7 +27,7 @@ use std::ptr::NonNull;
 
 use moai_luajit::mlua::{Lua, ffi};
 
-pub(crate) use caps::Warden;
+pub(crate) use caps::{Caller, Warden};
 pub use caps::{CapStatus, Caps};
 pub use interrupter::Interrupter;
 pub(crate) use objects::slot;

@@ -27,6 +27,18 @@ function cases.spans()
   repeat coroutine.yield() until hasFired
   timer:stop()
 end
+function cases.shared()
+  local fired = 0
+  local function listener() fired = fired + 1 if fired == 1 then spin() end end
+  for _ = 1, 3 do
+    local timer = MOAITimer.new()
+    timer:setSpan(0.01)
+    timer:setListener(MOAITimer.EVENT_TIMER_END_SPAN, listener)
+    timer:start()
+  end
+  repeat coroutine.yield() until fired > 0
+  assert(fired == 3)
+end
 function cases.crowd() for _ = 1, 12 do MOAICoroutine.new():run(spin) end end
 function cases.patient() for _ = 1, 30 do socket.sleep(0.05) coroutine.yield() end end
 

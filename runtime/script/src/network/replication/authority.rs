@@ -9,6 +9,7 @@ use super::{Bond, Replication};
 use crate::bind::prelude::*;
 use crate::network::session::Session;
 use crate::network::settings::{Protocol, ReplicationMode};
+use crate::vm::Caller;
 
 fn endpoint(session: &mut Option<Session>) -> Option<&mut dyn Endpoint> {
     Some(session.as_mut()?.endpoint.as_mut()?.as_mut())
@@ -76,7 +77,8 @@ impl Cx {
         };
         let key = session.key(peer) as f64;
         self.scope(|cx| {
-            let answer = cx.call_hook("isVisible", |cx| _ = (cx.push(bond.node), cx.push(key)));
+            let ask = |cx: &mut Self| cx.call_hook("isVisible", |cx| _ = (cx.push(bond.node), cx.push(key)));
+            let answer = cx.unless_barred(Caller::Rule(bond.kind), ask);
             answer.and_then(|[answer]| cx.boolean(answer)) == Some(true)
         })
     }

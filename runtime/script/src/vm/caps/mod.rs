@@ -11,17 +11,18 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
 use moai_luajit::mlua::ffi;
+use moai_net::replication::KindId;
+use moai_sim::Id;
 
 use self::memory::MemoryCap;
 use self::watchdog::Watchdog;
 use super::calls::site_at;
-use super::{Cx, Kind, Local, Vm};
+use super::{Cx, Vm};
+use crate::lifetime::holds::Slot;
 use crate::log::Throttle;
 
 /// The instructions that built-in code, or the steps that a pattern, may take before it is stopped like the game's own.
 const BUILT_IN_GRACE: u32 = 100_000;
-/// The private name of the set of callbacks that have run out of time in this step.
-const BARRED: &str = "barredCallbacks";
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Caps {
@@ -37,6 +38,14 @@ pub struct CapStatus {
     pub time_stops: u64,
 }
 
+/// What may call the game thousands of times in one step.
+#[derive(PartialEq)]
+pub(crate) enum Caller {
+    Listener(Id, Slot),
+    /// The rule of visibility of a kind of entity.
+    Rule(KindId),
+}
+
 #[derive(Default)]
 pub(crate) struct Warden {
     is_on: bool,
@@ -49,7 +58,7 @@ pub(crate) struct Warden {
     pub(crate) is_stopping: bool,
     /// It is for its time that the turn is being stopped.
     is_overdue: bool,
-    has_barred: bool,
+    barred: Vec<Caller>,
     built_in_instructions: u32,
     status: CapStatus,
     log: Throttle,
@@ -101,14 +110,14 @@ impl Cx {
         }
     }
 
-    /// Call it when that code has returned, with the callback if it was one. Says whether a cap has stopped it.
+    /// Call it when that code has returned. Says whether a cap has stopped it.
     #[inline]
-    pub(crate) fn leave_lua(&mut self, callback: Option<Local>) -> bool {
-        self.warden.is_on && self.leave_capped_lua(callback)
+    pub(crate) fn leave_lua(&mut self) -> bool {
+        self.warden.is_on && self.leave_capped_lua()
     }
 
     #[inline(never)]
-    fn leave_capped_lua(&mut self, callback: Option<Local>) -> bool {
+    fn leave_capped_lua(&mut self) -> bool {
         self.report_refusal();
         let warden = &mut self.warden;
         warden.depth = warden.depth.saturating_sub(1);
@@ -117,32 +126,24 @@ impl Cx {
         }
         warden.watchdog.iter_mut().for_each(Watchdog::end_turn);
         if std::mem::take(&mut warden.is_overdue) {
-            callback.into_iter().for_each(|callback| self.bar(callback));
             // Many more may overrun in this step, and clients must not take the server for dead.
             self.network.keep_alive();
         }
         std::mem::take(&mut self.warden.is_stopping)
     }
 
-    /// A timer's listener or a rule of visibility may be due thousands of times in one step.
-    fn bar(&mut self, callback: Local) {
-        self.scope(|cx| {
-            let barred = if cx.warden.has_barred { cx.private(BARRED) } else { cx.new_table() };
-            cx.set(barred, callback, true);
-            cx.set_private(BARRED, barred);
-        });
-        self.warden.has_barred = true;
-    }
-
-    /// Whether a callback has already run out of time in this step.
+    /// Skips `call` if the same caller has already run out of time in this step.
     #[inline]
-    pub(crate) fn is_barred(&mut self, callback: Local) -> bool {
-        self.warden.has_barred
-            && self.scope(|cx| {
-                let barred = cx.private(BARRED);
-                let entry = cx.get(barred, callback);
-                cx.kind(entry) != Kind::Nil
-            })
+    pub(crate) fn unless_barred<R>(&mut self, caller: Caller, call: impl FnOnce(&mut Self) -> Option<R>) -> Option<R> {
+        if self.warden.barred.contains(&caller) {
+            return None;
+        }
+        let time_stops = self.warden.status.time_stops;
+        let result = call(self);
+        if self.warden.status.time_stops != time_stops {
+            self.warden.barred.push(caller);
+        }
+        result
     }
 
     /// For built-in code that starts one handler after another: each has its own time, and is stopped alone.
@@ -168,9 +169,7 @@ impl Cx {
     /// Lifts the bars, and sees what a handler that was stopped for memory has left behind. Call it between steps.
     #[inline]
     pub(crate) fn review_stops(&mut self) {
-        if std::mem::take(&mut self.warden.has_barred) {
-            self.set_private(BARRED, ());
-        }
+        self.warden.barred.clear();
         if !self.warden.memory.as_mut().is_some_and(MemoryCap::take_review) {
             return;
         }
