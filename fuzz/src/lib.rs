@@ -14,6 +14,7 @@ mod shim;
 mod snapshot;
 mod stage;
 mod steps;
+mod xml;
 
 /// Code that its own crate keeps private, or that would bring all of a host with it.
 #[allow(dead_code, unused_imports)]
@@ -40,7 +41,7 @@ pub struct Target {
     max_mib: u64,
 }
 
-pub const TARGETS: [Target; 9] = [
+pub const TARGETS: [Target; 10] = [
     Target { name: "datagram", seeds: datagram::seeds, check: datagram::check, max_mib: 32 },
     Target { name: "snapshot", seeds: snapshot::seeds, check: snapshot::check, max_mib: 16 },
     Target { name: "rpc", seeds: rpc::seeds, check: rpc::check, max_mib: 8 },
@@ -50,6 +51,7 @@ pub const TARGETS: [Target; 9] = [
     Target { name: "markup", seeds: markup::seeds, check: markup::check, max_mib: 8 },
     Target { name: "font", seeds: font::seeds, check: font::check, max_mib: 128 },
     Target { name: "pex", seeds: pex::seeds, check: pex::check, max_mib: 4 },
+    Target { name: "xml", seeds: xml::seeds, check: xml::check, max_mib: 16 },
 ];
 
 impl Target {
