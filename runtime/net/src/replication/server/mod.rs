@@ -14,10 +14,11 @@ mod movers;
 mod outbox;
 mod slots;
 mod steering;
+mod survey;
 mod viewer;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use rustc_hash::FxHashMap;
 use slotmap::SlotMap;
@@ -30,18 +31,17 @@ pub use self::grid::Point;
 use self::history::History;
 use self::interest::Interest;
 use self::slots::Phase;
+pub use self::survey::Question;
 pub use self::viewer::View;
 use self::viewer::{Viewer, ViewerKey};
 use super::messages::{InputReader, read_ack};
 use super::schema::{KindId, Kinds, MAX_ATTRIBUTES};
 use super::{EntityId, HORIZON, SnapshotCounters, TICKS_PER_SECOND, Tick};
 use crate::rpc::Value;
-use crate::{Endpoint, PeerId, ReadError, verbs};
+use crate::{PeerId, ReadError, verbs};
 
 /// In seconds. No more of the past is kept.
 pub const MAX_REWIND: f64 = HORIZON as f64 / TICKS_PER_SECOND;
-/// A client that still lacks a kind after this long has probably left it out by mistake.
-const TIME_TO_DEFINE: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
@@ -69,13 +69,6 @@ pub struct Move {
     pub peer: PeerId,
     /// The time, in seconds, that the owner was showing.
     pub drawn: f64,
-}
-
-/// May this client see this entity? Answer with [`Server::judge`].
-#[derive(Clone, Copy, Debug)]
-pub struct Question {
-    pub peer: PeerId,
-    pub entity: EntityId,
 }
 
 #[derive(Default)]
@@ -299,80 +292,6 @@ impl Server {
         }
         // One more snapshot tells clients that it has stopped, so that they need not guess.
         self.touch(key, self.tick + 1);
-    }
-
-    /// Updates the views. Clients whose kinds differ from ours are refused, and `faults` says so.
-    pub fn survey(
-        &mut self,
-        now: Instant,
-        kinds: &Kinds,
-        mut endpoint: Option<&mut dyn Endpoint>,
-        faults: &mut Vec<(PeerId, String)>,
-    ) -> Vec<Question> {
-        let mut questions = Vec::new();
-        self.interest.begin_survey(&mut self.entities, self.tick, !self.viewers.is_empty());
-        for key in self.by_place(self.peers.values()) {
-            let viewer = &mut self.viewers[key];
-            let peer = viewer.peer;
-            if let Err(problem) = viewer.match_kinds(kinds) {
-                endpoint.iter_mut().for_each(|endpoint| endpoint.disconnect(now, peer, &problem));
-                faults.push((peer, problem));
-            }
-            if !viewer.is_warned && now >= viewer.joined + TIME_TO_DEFINE {
-                let is_missed = |&kind: &KindId| self.populations[kind] > 0 && viewer.kind_numbers[kind].is_none();
-                if let Some(kind) = (0..self.populations.len()).find(is_missed) {
-                    viewer.is_warned = true;
-                    let name = &kinds.all()[kind].name;
-                    faults.push((peer, format!("kind \"{name}\" is not defined on the client, which sees none of it")));
-                }
-            }
-            if viewer.is_listening() {
-                self.interest.survey(&mut self.entities, viewer, self.sent + 1);
-                let ruled = viewer.slots.ruled.to_vec().into_iter().map(|slot| viewer.slots[slot].entity);
-                questions.extend(ruled.map(|entity| Question { peer, entity: self.entities[entity].id }));
-            }
-        }
-        let radii = self.viewers.values().filter_map(|viewer| viewer.view.radius).collect();
-        self.interest.end_survey(&mut self.entities, radii);
-        questions
-    }
-
-    /// Neighbours see the same entities, so in this order those are mostly still in the cache.
-    fn by_place<'a>(&self, viewers: impl Iterator<Item = &'a ViewerKey>) -> Vec<ViewerKey> {
-        let mut keys: Vec<_> = viewers.copied().collect();
-        keys.sort_by_cached_key(|&key| self.interest.cell_of(self.viewers[key].view.center));
-        keys
-    }
-
-    pub fn judge(&mut self, Question { peer, entity }: Question, is_visible: bool) {
-        let (Some(&viewer), Some(&key)) = (self.peers.get(&peer), self.keys.get(&entity)) else { return };
-        let (viewer, entity) = (&mut self.viewers[viewer], &mut self.entities[key]);
-        let Some(slot) = entity.slot_of(viewer.key).map(|slot| &mut viewer.slots[slot]) else { return };
-        match (slot.phase, is_visible) {
-            (Phase::Hidden, true) => (slot.phase, slot.since) = (Phase::Shown, self.sent + 1),
-            (Phase::Shown, false) => {
-                viewer.evict(entity, self.sent + 1);
-                viewer.admit(key, entity, self.sent + 1);
-            }
-            _ => {}
-        }
-    }
-
-    /// Whether an entity was in a client's view at the last snapshot.
-    pub fn is_shown(&self, peer: PeerId, id: EntityId) -> bool {
-        self.pair(peer, id).is_some_and(|(viewer, entity)| viewer.is_shown(entity))
-    }
-
-    /// Whether distance will let a client see an entity that has these attributes now.
-    pub fn is_in_range(&self, peer: PeerId, id: EntityId, values: &[f64]) -> bool {
-        let is_reached = |(viewer, entity): (&Viewer, &Entity)| {
-            viewer.reaches(viewer.next_range(), entity, entity.position_of(values))
-        };
-        self.pair(peer, id).is_some_and(is_reached)
-    }
-
-    fn pair(&self, peer: PeerId, id: EntityId) -> Option<(&Viewer, &Entity)> {
-        Some((&self.viewers[*self.peers.get(&peer)?], &self.entities[*self.keys.get(&id)?]))
     }
 
     /// The entities in a client's view that have moved since it drew them, each with its attributes as they were
