@@ -125,6 +125,13 @@ function private.preload(name, source, chunkName)
   end
 end
 
+-- Runs one of the further files that such a module is made of.
+---@param name string
+---@return any
+function private.runPart(name, ...)
+  return assert(rawLoad(native.modulePart(name .. ".lua")))(...)
+end
+
 private.loadfile, private.compile = loadFile, compile
 ---@param code string
 function private.loadCommand(code) return compile(code, "=(command line)") end

@@ -1,15 +1,9 @@
 local _, private = ...
-local native, handlers = private.inputNative, private.handlers
+local native, handlers, runPart = private.inputNative, private.handlers, private.runPart
 local badArgument, raise = private.arguments.badArgument, private.arguments.raise
 
 local ipairs, pairs, setmetatable, tostring, type = ipairs, pairs, setmetatable, tostring, type
 local abs, concat, format, min, sort = math.abs, table.concat, string.format, math.min, table.sort
-
----@param name string
----@return any
-local function runPart(name, ...)
-  return assert(private.rawLoad(native.part(name .. ".lua"), "=[moai-host] " .. name .. ".lua"))(...)
-end
 
 local switches = runPart("switches", native)
 local bindings = runPart("bindings", native, switches, raise)

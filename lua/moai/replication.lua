@@ -7,7 +7,7 @@ local raise, format = arguments.raise, string.format
 local net = require "moai.net"
 
 ---@type moai.replication.Entities
-local entities = assert(loadstring(native.entitiesSource(), "=[moai-host] entities.lua"))(private)
+local entities = private.runPart("entities", private)
 local kinds, records = entities.kinds, entities.records
 
 local DEFINITION = {

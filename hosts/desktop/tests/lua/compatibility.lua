@@ -50,3 +50,11 @@ end)
 t.test("a report of leaks is empty when none are tracked", function()
   t.equal(t.log(MOAISim.reportLeaks), "")
 end)
+
+t.test("the modules load in a game that has taken loadstring away", function()
+  local original = loadstring
+  _G.loadstring = nil
+  local loaded, problem = pcall(function() return require "moai.replication", require "moai.input" end)
+  _G.loadstring = original
+  assert(loaded, problem)
+end)

@@ -13,10 +13,12 @@ use moai_text::{BmFont, Face, Font, GlyphCache, Reader, Sheet};
 
 use super::tracking::Origins;
 use super::{AssetKind, Change, Origin};
-use crate::classes::font::PAGE_OPTIONS;
 use crate::classes::untz_sound::SoundNode;
 use crate::vm::Cx;
 
+/// How a BMFont's pages are loaded.
+pub(crate) const PAGE_OPTIONS: LoadOptions =
+    LoadOptions { premultiply: true, quantize: false, pad_to_power_of_two: false };
 const FIXED_GLYPHS: &str = "the script has taken away the font's reader, or replaced its glyph cache";
 
 /// Any error is the cause of a failed reload.

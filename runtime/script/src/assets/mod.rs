@@ -10,6 +10,7 @@ mod tracking;
 use std::fmt;
 use std::path::Path;
 
+pub(crate) use media::PAGE_OPTIONS;
 pub(crate) use tracking::{Assets, Origin};
 
 use crate::vm::Cx;

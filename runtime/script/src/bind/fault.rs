@@ -1,5 +1,7 @@
 //! What can go wrong in a binding.
 
+use std::io;
+
 use super::Cx;
 
 pub(crate) type Fallible<T = ()> = Result<T, Fault>;
@@ -18,6 +20,12 @@ impl Fault {
             Self::Warning(warning) => warning.text,
             Self::Error(text) => text,
         }
+    }
+}
+
+impl From<io::Error> for Fault {
+    fn from(cause: io::Error) -> Self {
+        Warning::new(cause).into()
     }
 }
 
@@ -83,7 +91,7 @@ impl Cx {
     /// Reports a warning against the calling line, or fails under `--strict`.
     #[cold]
     pub(crate) fn warn(&mut self, mut warning: Warning) -> Fallible {
-        if let Some(function) = self.function().filter(|function| function.owner != crate::boot::NATIVE_CLASS) {
+        if let Some(function) = self.function().filter(|function| function.owner != crate::vm::NATIVE_CLASS) {
             warning.text = format!("{}: {}", function.full_name(), warning.text);
         }
         if self.log.strict {

@@ -22,7 +22,7 @@ pub(crate) use object::{AnyObject, Named, New, Obj};
 pub(crate) use results::{Many, OrNil, Outcome, Receiver, Results};
 pub(crate) use row::Row;
 pub(crate) use types::{Described, Type};
-pub(crate) use values::{Bytes, Callback, Count, Ordinal, Prose, Rest, Table};
+pub(crate) use values::{Bytes, Callback, Count, Ordinal, Prose, Rest, Table, UpTo};
 
 pub(crate) use crate::vm::{Cx, Kind, Local};
 

@@ -151,3 +151,20 @@ impl Ordinal {
         Ok(&mut items[self.within(items.len())?])
     }
 }
+
+/// A whole number from 1 to `MAX`, less one.
+pub(crate) struct UpTo<const MAX: usize>(pub(crate) usize);
+
+impl<const MAX: usize> Described for UpTo<MAX> {
+    const TYPE: Type = u32::TYPE;
+}
+
+impl<const MAX: usize> Arg for UpTo<MAX> {
+    fn read(cx: &mut Cx, position: i32) -> Result<Self, Mismatch> {
+        let number =
+            u32::read(cx, position).ok().map(|number| number as usize).filter(|number| (1..=MAX).contains(number));
+        number
+            .map(|number| Self(number - 1))
+            .ok_or_else(|| Mismatch::new(position, format!("a number from 1 to {MAX}")))
+    }
+}

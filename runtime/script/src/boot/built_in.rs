@@ -1,14 +1,18 @@
 //! The Lua files that ship inside the binary, and how they are given their Rust functions.
 
 use crate::bind::prelude::*;
-
-/// How the names of the built-in files begin, so that messages can point past them to the game's own code.
-pub(crate) const BUILT_IN_PREFIX: &str = "[moai-host]";
+use crate::vm::BUILT_IN_PREFIX;
 
 #[derive(Clone, Copy)]
 pub(crate) struct BuiltIn {
     pub(crate) name: &'static str,
     pub(crate) source: &'static str,
+}
+
+impl BuiltIn {
+    pub(crate) fn chunk_name(self) -> String {
+        format!("={BUILT_IN_PREFIX} {}", self.name)
+    }
 }
 
 /// Embeds files from one of the folders in `lua`, as an array of [`BuiltIn`].
@@ -26,7 +30,7 @@ impl Cx {
     /// Runs a file with the values that `push_arguments` pushes. A failure is reported as a script error.
     pub(crate) fn run_built_in(&mut self, file: BuiltIn, push_arguments: impl FnOnce(&mut Self)) -> Option<()> {
         self.scope(|cx| {
-            let name = format!("={BUILT_IN_PREFIX} {}", file.name);
+            let name = file.chunk_name();
             let [chunk, problem] = cx.call_private("rawLoad", |cx| _ = (cx.push(file.source), cx.push(name)))?;
             if let Some(problem) = cx.text(problem) {
                 cx.log.error(&problem);

@@ -6,13 +6,11 @@ mod native;
 
 use moai_luajit::mlua;
 
-pub(crate) use self::built_in::{BUILT_IN_PREFIX, BuiltIn, built_in};
+pub(crate) use self::built_in::{BuiltIn, built_in};
 use self::native::Native;
 use crate::Options;
 use crate::bind::prelude::*;
 use crate::vm::{Registry, Vm};
-
-pub(crate) const NATIVE_CLASS: &str = Native::NAME;
 
 /// Each is called with the `Native` functions and the private table, which it adds its exports to.
 const FILES: &[BuiltIn] = &built_in!("boot":
@@ -28,7 +26,7 @@ const FILES: &[BuiltIn] = &built_in!("boot":
     "handlers.lua",
     "network.lua",
     "inspect.lua",
-    "replication_test.lua",
+    "reptest.lua",
     "console.lua"
 );
 

@@ -2,9 +2,15 @@
 
 use crate::bind::prelude::*;
 
-/// The runtime, below the built-in Lua files.
+/// The runtime, below the built-in Lua files. `vm::NATIVE_CLASS` repeats its name.
 #[class(hidden, singleton)]
 impl Native {
+    /// Returns the text of one of the modules' further files, and its name as a chunk.
+    fn modulePart(_cx: &mut Cx, name: String) -> Option<(&'static str, String)> {
+        let part = crate::modules::PARTS.into_iter().flatten().find(|part| part.name == name)?;
+        Some((part.source, part.chunk_name()))
+    }
+
     /// Rewrites Lua 5.1 source for LuaJIT, or gives nil and the reason why it cannot be loaded.
     fn adapt(_cx: &mut Cx, source: Bytes) -> (OrNil<Bytes>, Option<&'static str>) {
         let adapted = crate::source::dialect::adapt(source.0);

@@ -1,6 +1,5 @@
 use std::rc::Rc;
 
-use moai_assets::image::LoadOptions;
 use moai_render::{Bitmap, Texture};
 use moai_text::{BmFont, Face, Font, GlyphCache, Reader};
 
@@ -8,12 +7,11 @@ use super::font_reader::MOAIFreeTypeFontReader;
 use super::glyph_cache::{MOAIGlyphCache, MOAIStaticGlyphCache};
 use super::image::{MOAIImage, cannot_load, new_image};
 use super::object::MOAILuaObject;
-use crate::assets::Origin;
+use crate::assets::{Origin, PAGE_OPTIONS};
 use crate::bind::prelude::*;
 
 /// The most pages that `setImage` cuts an image into.
 const MAX_IMAGE_PAGES: u32 = 256;
-pub(crate) const PAGE_OPTIONS: LoadOptions = LoadOptions { premultiply: true, quantize: false, pad_to_power_of_two: false };
 
 /// A size that is no number counts as none.
 pub(crate) fn pixels(points: f32, dpi: f32) -> f32 {

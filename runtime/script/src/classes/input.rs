@@ -1,8 +1,6 @@
-use glam::UVec2;
 use moai_sim::Part;
 use moai_sim::input::{InputEvent, MouseButton};
 
-use super::gfx_device::MOAIGfxDevice;
 use super::object::MOAILuaObject;
 use super::sensors::{Button, Joystick, MOAIButtonSensor, MOAIKeyboardSensor, MOAIPointerSensor, MOAIWheelSensor};
 use crate::bind::prelude::*;
@@ -79,7 +77,7 @@ fn added_sensor<P: Part>(cx: &mut Cx, name: &str) -> Option<Obj<P>> {
     cx.object(cx.id(sensor))
 }
 
-/// Calls whichever callback an event is for.
+/// Calls the callback of whichever sensor an event is for.
 pub(crate) fn report(cx: &mut Cx, event: &InputEvent) {
     let Sensors { keyboard, pointer, wheel, buttons, .. } = cx.fixtures.sensors;
     match *event {
@@ -97,14 +95,6 @@ pub(crate) fn report(cx: &mut Cx, event: &InputEvent) {
                 cx.fire(sensor.id, Event::CALLBACK, |cx| _ = (cx.push(x), cx.push(y)));
             }
         }),
-        InputEvent::JobDone => cx.complete_job(),
-        InputEvent::Console(ref line) => cx.run_console_line(line),
-        InputEvent::GameServer(ref json) => cx.announce_game_server(json),
-        InputEvent::Network => cx.report_network_event(),
-        InputEvent::Resize { width, height } => {
-            cx.graphics.canvas = UVec2::new(width, height);
-            cx.fire(cx.fixtures.gfx_device, MOAIGfxDevice::EVENT_RESIZE, |cx| _ = (cx.push(width), cx.push(height)));
-        }
         _ => {}
     }
 }

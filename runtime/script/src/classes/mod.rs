@@ -1,4 +1,4 @@
-//! The Lua classes, one to a file. To add one, declare it with `#[class]` and list it here.
+//! The Lua classes, a class or a family to a file. To add one, declare it with `#[class]` and list it here.
 
 use crate::bind::prelude::*;
 
@@ -86,7 +86,10 @@ classes! {
         particle_pex_plugin: MOAIParticlePexPlugin;
     }
     "Meshes, shaders and drawing" {
-        mesh: MOAIMesh, MOAIVertexFormat, MOAIVertexBuffer, MOAIIndexBuffer;
+        mesh: MOAIMesh;
+        vertex_format: MOAIVertexFormat;
+        vertex_buffer: MOAIVertexBuffer;
+        index_buffer: MOAIIndexBuffer;
         shader: MOAIShader, MOAIShaderMgr;
         multi_texture: MOAIMultiTexture;
         image_texture: MOAIImageTexture;

@@ -1,8 +1,8 @@
 use glam::{Affine3A, Vec4};
 use moai_render::shader::{Input, Preset, Shader, Uniform};
 
-use super::mesh::Place;
 use super::node::MOAINode;
+use super::vertex_format::Place;
 use crate::bind::prelude::*;
 
 /// More than any GPU has.

@@ -17,12 +17,6 @@ pub(crate) struct OpenStream(pub(crate) Stream);
 
 impl Part for OpenStream {}
 
-impl From<io::Error> for Fault {
-    fn from(cause: io::Error) -> Self {
-        Warning::new(cause).into()
-    }
-}
-
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Origin {
     Start,

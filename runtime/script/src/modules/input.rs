@@ -6,18 +6,10 @@ use moai_sim::controls::{Device, Gesture, Notice, PadControl, Progress, key_name
 use moai_sim::input::{InputEvent, MouseButton};
 
 use crate::bind::prelude::*;
-use crate::boot::{BuiltIn, built_in};
-
-const PARTS: &[BuiltIn] = &built_in!("input": "actions.lua", "bindings.lua", "news.lua", "switches.lua");
 
 /// The input devices, below their Lua module.
 #[class(hidden, singleton)]
 impl InputNative {
-    /// The text of one of the module's other files, which most games never need to compile.
-    fn part(_cx: &mut Cx, name: String) -> Option<&'static str> {
-        PARTS.iter().find(|part| part.name == name).map(|part| part.source)
-    }
-
     /// Begins the calls of the functions in `inputNews`.
     fn open(world: &mut World) {
         world.input.controls.requests.module = true;

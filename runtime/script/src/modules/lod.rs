@@ -5,7 +5,8 @@ use moai_sim::scene::deck::Deck;
 use moai_sim::scene::{Layer, Prop};
 
 use crate::bind::prelude::*;
-use crate::classes::mesh::{MOAIIndexBuffer, MOAIMesh};
+use crate::classes::index_buffer::MOAIIndexBuffer;
+use crate::classes::mesh::MOAIMesh;
 
 /// Levels of detail, below their Lua module.
 #[class(hidden, singleton)]

@@ -9,8 +9,8 @@ mod save;
 mod test;
 
 pub(crate) use self::save::SaveFiles;
-use crate::boot::BUILT_IN_PREFIX;
-use crate::vm::Cx;
+use crate::boot::{BuiltIn, built_in};
+use crate::vm::{BUILT_IN_PREFIX, Cx};
 
 macro_rules! modules {
     ($($name:literal),*) => {
@@ -21,6 +21,12 @@ macro_rules! modules {
 /// Names and sources, in the order of the reference, which is made from their annotations.
 pub(crate) const MODULES: &[(&str, &str)] =
     modules!("input", "net", "verbs", "rpc", "replication", "agones", "ecs", "lod", "save", "test", "graphviz");
+
+/// The further files of modules, which most games never need to compile.
+pub(crate) const PARTS: [&[BuiltIn]; 2] = [
+    &built_in!("input": "actions.lua", "bindings.lua", "news.lua", "switches.lua"),
+    &built_in!("replication": "entities.lua"),
+];
 
 pub(crate) fn install(cx: &mut Cx) -> Option<()> {
     cx.export_natives::<input::InputNative>("inputNative");

@@ -1,11 +1,13 @@
 //! Lets the simulation and the renderer call scripts.
 
+use glam::UVec2;
 use moai_render::{Graphics, Stage};
 use moai_sim::geometry::Rect;
 use moai_sim::input::InputEvent;
 use moai_sim::scene::deck::Deck;
 use moai_sim::{Event, Host, Id, Phase, World};
 
+use crate::classes::gfx_device::MOAIGfxDevice;
 use crate::lifetime::holds::Slot;
 use crate::vm::{Caller, Cx, Kind, Local};
 
@@ -85,7 +87,18 @@ impl Host for Cx {
     }
 
     fn input(&mut self, event: &InputEvent) {
-        crate::classes::input::report(self, event);
+        match *event {
+            InputEvent::JobDone => self.complete_job(),
+            InputEvent::Console(ref line) => self.run_console_line(line),
+            InputEvent::GameServer(ref json) => self.announce_game_server(json),
+            InputEvent::Network => self.report_network_event(),
+            InputEvent::Resize { width, height } => {
+                self.graphics.canvas = UVec2::new(width, height);
+                let device = self.fixtures.gfx_device;
+                self.fire(device, MOAIGfxDevice::EVENT_RESIZE, |cx| _ = (cx.push(width), cx.push(height)));
+            }
+            _ => crate::classes::input::report(self, event),
+        }
         self.report_to_input_module(event);
     }
 

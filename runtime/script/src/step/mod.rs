@@ -4,3 +4,4 @@ pub(crate) mod coroutines;
 pub(crate) mod frame;
 mod host;
 pub(crate) mod jobs;
+mod order;

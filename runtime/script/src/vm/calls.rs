@@ -118,6 +118,6 @@ pub(super) unsafe fn site_at(lua: *mut ffi::lua_State, level: c_int) -> Option<S
 pub(super) unsafe fn site_of(record: &ffi::lua_Debug) -> Option<String> {
     // SAFETY: as the caller promises.
     let source = unsafe { CStr::from_ptr(record.short_src.as_ptr()) }.to_string_lossy();
-    let is_games = record.currentline > 0 && !source.starts_with(crate::boot::BUILT_IN_PREFIX);
+    let is_games = record.currentline > 0 && !source.starts_with(super::BUILT_IN_PREFIX);
     is_games.then(|| format!("{source}:{}: ", record.currentline))
 }

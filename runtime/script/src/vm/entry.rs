@@ -105,7 +105,7 @@ impl Cx {
 
     /// Those are called from built-in Lua, which the hook unwinds, or by LuaJIT itself, which cannot be.
     fn is_in_native_helper(&self) -> bool {
-        self.function.is_some_and(|function| function.owner == crate::boot::NATIVE_CLASS)
+        self.function.is_some_and(|function| function.owner == super::NATIVE_CLASS)
     }
 
     fn push_binding(&mut self, target: Target) -> Local {

@@ -37,6 +37,11 @@ pub(crate) use threads::{Resumed, Thread};
 use crate::bind::Function;
 use crate::state::State;
 
+/// How the names of the built-in files begin, so that messages can point past them to the game's own code.
+pub(crate) const BUILT_IN_PREFIX: &str = "[moai-host]";
+/// The class of the functions that only those files call.
+pub(crate) const NATIVE_CLASS: &str = "Native";
+
 /// Tables that the runtime keeps in Lua's registry.
 #[derive(Clone, Copy)]
 pub(crate) enum Registry {

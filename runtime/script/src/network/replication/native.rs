@@ -35,11 +35,6 @@ impl Cx {
 /// Replication, below its Lua module. Kinds and fields are numbered from 1.
 #[class(hidden, singleton)]
 impl ReplicationNative {
-    /// The module's other half.
-    fn entitiesSource(_cx: &mut Cx) -> &'static str {
-        include_str!("../../../../../lua/replication/entities.lua")
-    }
-
     /// Returns the kind's number, and the names of its state's fields and its input's, in order.
     fn define(cx: &mut Cx, name: String, definition: Local) -> Fallible<(usize, Local, Local)> {
         let refuse = |problem| error(format!("kind \"{name}\": {problem}"));
