@@ -44,7 +44,8 @@ impl Tally {
         if is_networked {
             command.args(["test", "--verbose", "--timeout", "600"]);
         } else {
-            command.args(["--offscreen", "--frames", "1000000", "--seed", "1", "episodes.lua"]);
+            // Few enough that a driver which has stopped is not taken for a frame that hangs.
+            command.args(["--offscreen", "--frames", "2000", "--seed", "1", "episodes.lua"]);
             command.args(is_strict.then_some("--strict"));
         }
         let outcome = supervise(&mut command).and_then(|printed| {

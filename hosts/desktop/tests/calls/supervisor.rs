@@ -43,7 +43,11 @@ pub fn supervise(command: &mut Command) -> Result<String, String> {
     };
     let [stdout, stderr] = paths.map(|path| String::from_utf8_lossy(&fs::read(path).unwrap()).into_owned());
     match panic_in(&stderr).or_else(|| panic_in(&stdout)).or(harm) {
-        Some(harm) => Err(format!("{harm}\n{}\n{}", last_lines(&stdout, LINES_SHOWN), last_lines(&stderr, 2))),
+        Some(harm) => {
+            // The long form does not repeat itself, so this may be the only record of the calls.
+            let (calls, errors) = (last_lines(&stdout, LINES_SHOWN), last_lines(&stderr, 2));
+            Err(format!("{harm}\n{calls}\n{errors}\nAll its output is in {}", folder.keep().display()))
+        }
         None => Ok(stdout),
     }
 }
