@@ -13,6 +13,9 @@ use super::{CellShape, GridSpace};
 pub const MAX_VISIBLE_CELLS: usize = 1 << 20;
 /// How far a grid repeats, in cells.
 const HORIZON: f64 = (1 << 29) as f64;
+/// How far, in cells, a repeating grid looks beyond the view for tiles that reach into it. With vast tiles it would
+/// otherwise fill the whole view a million times.
+const MAX_OVERHANG: f32 = 128.0;
 
 /// Cells side by side.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,6 +36,8 @@ impl GridSpace {
     /// The cells whose tiles may be in view, if no tile goes further than `reach` from its centre.
     pub fn visible(&self, model_to_clip: &DMat4, reach: Vec3) -> Visible {
         let (first_center, pitch) = ((self.offset + 0.5 * self.tile_size).as_dvec2(), self.pitch().as_dvec2());
+        let overhang = if self.repeats.any() { MAX_OVERHANG * self.pitch().abs().max_element() } else { f32::INFINITY };
+        let reach = reach.min(Vec3::splat(overhang));
         let half_plane = |side: glam::DVec4| {
             let normal = side.truncate();
             let constant = side.w + normal.truncate().dot(first_center) + normal.abs().dot(reach.as_dvec3());
@@ -120,9 +125,17 @@ fn affordable_part(polygon: &[DVec2], low: DVec2, high: DVec2, depth: DVec3) -> 
 
 #[cfg(test)]
 mod tests {
-    use glam::{BVec2, Vec2, dvec3, ivec2, uvec2, vec2};
+    use glam::{BVec2, Vec2, dvec3, ivec2, uvec2, vec2, vec3};
 
     use super::*;
+
+    #[test]
+    fn vast_tiles_do_not_bring_in_all_of_a_repeating_grid() {
+        let (cell_size, repeats) = (Vec2::ONE, BVec2::new(true, false));
+        let strip = GridSpace { size: uvec2(3, 1), cell_size, tile_size: cell_size, repeats, ..GridSpace::default() };
+        let runs = strip.visible(&DMat4::IDENTITY, vec3(1e12, 1e12, 0.0)).runs;
+        assert_eq!(runs, [Run { row: 0, columns: -129..129 }]);
+    }
 
     fn space(shape: CellShape, repeats: BVec2) -> GridSpace {
         let mut space = GridSpace { size: uvec2(9, 7), repeats, ..GridSpace::default() };
