@@ -3,7 +3,7 @@
 use crate::ReadError;
 
 /// The most that one field holds.
-const MAX_BITS: u32 = 56;
+pub const MAX_BITS: u32 = 56;
 
 #[derive(Default)]
 pub struct BitWriter {
@@ -15,8 +15,9 @@ pub struct BitWriter {
 }
 
 impl BitWriter {
-    pub fn with_capacity(bytes: usize) -> Self {
-        Self { bytes: vec![0; bytes], ..Self::default() }
+    /// What is in the buffer does not matter.
+    pub fn over(buffer: Vec<u8>) -> Self {
+        Self { bytes: buffer, ..Self::default() }
     }
 
     /// `value` must fit in `count` bits.
@@ -41,22 +42,14 @@ impl BitWriter {
     /// An exponential Golomb code, in which a number below `2^order` takes `order + 1` bits.
     #[inline(always)]
     pub fn number(&mut self, value: u64, order: u32) {
-        self.framed_number((0, 0), value, order, 0);
-    }
-
-    /// Writes a field, a number and some zeros, all at once as a rule.
-    #[inline(always)]
-    pub fn framed_number(&mut self, (lead, lead_count): (u64, u32), value: u64, order: u32, zeros: u32) {
         let biased = value + (1 << order);
         let length = (biased | 1).ilog2();
-        let (prefix_count, rest) = (lead_count + length - order + 1, biased - (1 << length));
-        let prefix = lead | 1 << (prefix_count - 1);
-        if prefix_count + length + zeros <= MAX_BITS {
-            return self.bits(prefix | rest << prefix_count, prefix_count + length + zeros);
+        let (zeros, rest) = (length - order, biased - (1 << length));
+        if zeros + 1 + length <= MAX_BITS {
+            return self.bits((rest << 1 | 1) << zeros, zeros + 1 + length);
         }
-        for (value, count) in [(prefix, prefix_count), (rest, length), (0, zeros)] {
-            self.bits(value, count);
-        }
+        self.bits(1 << zeros, zeros + 1);
+        self.bits(rest, length);
     }
 
     pub fn blob(&mut self, bytes: &[u8]) {
@@ -69,7 +62,16 @@ impl BitWriter {
         self.length
     }
 
-    /// Pads the last byte with zeros.
+    /// The last is padded with zeros.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes[..self.length.div_ceil(8)]
+    }
+
+    pub fn into_buffer(self) -> Vec<u8> {
+        self.bytes
+    }
+
+    /// As [`bytes`](Self::bytes).
     pub fn finish(mut self) -> Vec<u8> {
         self.bytes.truncate(self.length.div_ceil(8));
         self.bytes

@@ -6,6 +6,7 @@
 
 mod bits;
 mod client;
+mod error_code;
 mod field;
 mod messages;
 mod schema;

@@ -2,20 +2,20 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::bits::{BitReader, BitWriter};
+use super::bits::{BitReader, BitWriter, MAX_BITS};
+use super::error_code::{self, MAX_SHORT_BITS, Table};
 use super::field::Field;
 use super::schema::{MAX_ATTRIBUTES, MAX_QUANTA};
 use super::track::Track;
 use super::{EntityId, HORIZON, Tick};
-use crate::ReadError;
 use crate::bytes::{unzigzag, zigzag};
 use crate::rpc::Value;
+use crate::{MAX_UNFRAGMENTED_PAYLOAD, ReadError};
 
 /// The most bits in a record before its attributes, and in each of those.
 pub const MAX_HEAD_BITS: usize = 320;
 pub const MAX_ATTRIBUTE_BITS: usize = 88;
-/// Allocators are much quicker up to this size.
-const USUAL_BYTES: usize = 1024;
+const DATAGRAM_BITS: usize = 8 * MAX_UNFRAGMENTED_PAYLOAD;
 
 const GONE: u64 = 1;
 const WHOLE: u64 = 1 << 1;
@@ -81,7 +81,7 @@ impl Baseline {
 
     /// How far off its guesses are, given the attributes, in quanta, of this snapshot and of its own two.
     #[inline(always)]
-    pub fn errors(self, [values, newer, older]: [&[f64]; 3]) -> impl Iterator<Item = u64> {
+    pub fn errors(self, [values, newer, older]: [&[f64]; 3]) -> impl ExactSizeIterator<Item = u64> {
         let (reach, triples) = (self.reach(), values.iter().zip(newer).zip(older));
         triples.map(move |((&value, &newer), &older)| zigzag(value as i64 - guess(newer, older, reach)))
     }
@@ -96,14 +96,6 @@ impl Baseline {
 #[inline(always)]
 fn guess(newer: f64, older: f64, reach: f64) -> i64 {
     (newer + (newer - older) * reach).clamp(-MAX_QUANTA, MAX_QUANTA) as i64
-}
-
-/// Brings a code's order towards the one that would have suited an error.
-#[inline(always)]
-fn adapt(order: &mut u8, error: u64) {
-    if let Some(length) = error.checked_ilog2() {
-        *order = (*order + length as u8) / 2;
-    }
 }
 
 /// What the records of a datagram have in common, which the writer and the reader learn in step.
@@ -134,12 +126,19 @@ pub struct SnapshotWriter {
 }
 
 impl SnapshotWriter {
-    pub fn new(header: Header) -> Self {
-        let mut bits = BitWriter::with_capacity(USUAL_BYTES);
+    /// What is in the buffer does not matter.
+    pub fn over(buffer: Vec<u8>, header: Header) -> Self {
+        let mut bits = BitWriter::over(buffer);
         bits.number(header.sequence, 8);
         bits.number(header.tick, 16);
         bits.number(header.interval, 6);
         Self { bits, context: Context::new(header.tick) }
+    }
+
+    /// Whether a record of so many bits is to go in this datagram. The first always is.
+    #[inline(always)]
+    pub fn has_room(&self, bits: usize) -> bool {
+        self.length() + bits <= DATAGRAM_BITS || self.context.next_slot == 0
     }
 
     #[inline(always)]
@@ -149,17 +148,51 @@ impl SnapshotWriter {
         self.bits.flag(has_flags);
     }
 
-    /// Writes the default head, and then as [`attributes`](Self::attributes).
-    #[inline(always)]
-    pub fn plain_record(&mut self, slot: u32, baseline: Baseline, errors: impl Iterator<Item = u64>) {
-        if baseline != self.context.baseline {
-            self.begin_record(slot, false);
-            return self.attributes(baseline, errors);
+    /// Writes records with the default head for as long as there is room, and returns how many. `describe` gives the
+    /// slot and the [errors](Baseline::errors) of each. Nearly all of a busy server's records are written here.
+    #[inline(never)]
+    pub fn plain_records<T, E: ExactSizeIterator<Item = u64>>(
+        &mut self,
+        baseline: Baseline,
+        records: &[T],
+        describe: impl Fn(&T) -> (u32, E),
+    ) -> usize {
+        let max_bits = |errors: &E| MAX_HEAD_BITS + MAX_ATTRIBUTE_BITS * errors.len();
+        let first = records.first().map(&describe).filter(|(_, errors)| self.has_room(max_bits(errors)));
+        let Some((slot, errors)) = first else { return 0 };
+        self.begin_record(slot, false);
+        self.attributes(baseline, errors);
+        let (bits, table, mut last_slot, mut count) = (&mut self.bits, Table::shared(), slot, 1);
+        let orders = self.context.orders();
+        while let Some(record) = records.get(count) {
+            let (slot, errors) = describe(record);
+            if bits.length() + max_bits(&errors) > DATAGRAM_BITS {
+                break;
+            }
+            // A record is gathered in a word, as far as it fits. It begins with the number of slots that it skips,
+            // and then a zero for no flags and one for the same baseline.
+            let (mut word, mut length) = (1, 3);
+            if slot != last_slot + 1 {
+                bits.number((slot - last_slot - 1).into(), 0);
+                (word, length) = (0, 2);
+            }
+            for (order, error) in orders.iter_mut().zip(errors) {
+                match table.get(*order, error) {
+                    Some(code) if length + MAX_SHORT_BITS <= MAX_BITS => {
+                        word |= u64::from(code.bits) << length;
+                        (length, *order) = (length + u32::from(code.count), code.next_order);
+                    }
+                    _ => {
+                        spill(bits, word, length, order, error);
+                        (word, length) = (0, 0);
+                    }
+                }
+            }
+            bits.bits(word, length);
+            (last_slot, count) = (slot, count + 1);
         }
-        // The two zeros are for no flags and the same baseline.
-        self.bits.framed_number((0, 0), u64::from(slot) - self.context.next_slot, 0, 2);
-        self.context.next_slot = u64::from(slot) + 1;
-        self.errors(errors);
+        self.context.next_slot = u64::from(last_slot) + 1;
+        count
     }
 
     pub fn head(&mut self, slot: u32, head: &Head) {
@@ -196,17 +229,8 @@ impl SnapshotWriter {
         if baseline != self.context.baseline {
             self.change_baseline(baseline);
         }
-        self.errors(errors);
-    }
-
-    #[inline(always)]
-    fn errors(&mut self, errors: impl Iterator<Item = u64>) {
         for (order, error) in self.context.orders().iter_mut().zip(errors) {
-            match error.checked_sub(1) {
-                Some(rest) => self.bits.framed_number((1, 1), rest, (*order).into(), 0),
-                None => self.bits.flag(false),
-            }
-            adapt(order, error);
+            error_code::write(&mut self.bits, order, error);
         }
     }
 
@@ -239,9 +263,25 @@ impl SnapshotWriter {
         self.bits.length()
     }
 
-    pub fn finish(self) -> Vec<u8> {
-        self.bits.finish()
+    pub fn last_slot(&self) -> Option<u32> {
+        self.context.next_slot.checked_sub(1).map(|slot| slot as u32)
     }
+
+    pub fn bytes(&self) -> &[u8] {
+        self.bits.bytes()
+    }
+
+    pub fn into_buffer(self) -> Vec<u8> {
+        self.bits.into_buffer()
+    }
+}
+
+/// Writes what has been gathered of a record, and then an error that cannot join it.
+#[cold]
+#[inline(never)]
+fn spill(bits: &mut BitWriter, word: u64, length: u32, order: &mut u8, error: u64) {
+    bits.bits(word, length);
+    error_code::write(bits, order, error);
 }
 
 pub struct SnapshotReader<'a> {
@@ -299,9 +339,8 @@ impl<'a> SnapshotReader<'a> {
         let [newer, older] = samples.ok_or(ReadError::Invalid("baseline"))?;
         let reach = context.baseline.reach();
         for (((value, order), &newer), &older) in values.iter_mut().zip(context.orders()).zip(newer).zip(older) {
-            let error = if bits.flag()? { bits.number((*order).into())? + 1 } else { 0 };
+            let error = error_code::read(bits, order)?;
             *value = ((guess(newer, older, reach) + unzigzag(error)) as f64).clamp(-MAX_QUANTA, MAX_QUANTA);
-            adapt(order, error);
         }
         Ok(())
     }
@@ -311,5 +350,35 @@ impl<'a> SnapshotReader<'a> {
             return Ok(None);
         }
         Ok(Some(if self.bits.flag()? { field.kind.read(&mut self.bits)? } else { Value::Nil }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn plain_records_are_written_as_any_others_would_be() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for round in 0..300 {
+            let (header, mut slot) = (Header { sequence: 1, tick: 900, interval: 40 }, 0);
+            let baseline = Baseline::new(header.tick, [860, 820]);
+            let records: Vec<(u32, Vec<u64>)> = std::iter::repeat_with(|| {
+                slot += if random.bool() { 1 } else { random.u32(1..5000) };
+                let width = random.usize(1..=[2, 4, MAX_ATTRIBUTES][round % 3]);
+                (slot, (0..width).map(|_| random.u64(..) >> random.u32([22, 52, 54, 60][round % 4]..64)).collect())
+            })
+            .take(2000)
+            .collect();
+
+            let [mut quick, mut slow] = [0xff, 0].map(|litter| SnapshotWriter::over(vec![litter; 100], header));
+            let count = quick.plain_records(baseline, &records, |(slot, errors)| (*slot, errors.clone().into_iter()));
+            for (slot, errors) in &records[..count] {
+                slow.head(*slot, &Head::default());
+                slow.attributes(baseline, errors.iter().copied());
+            }
+            assert_eq!((quick.bytes(), quick.last_slot()), (slow.bytes(), slow.last_slot()), "round {round}");
+            assert!((MAX_UNFRAGMENTED_PAYLOAD / 2..=MAX_UNFRAGMENTED_PAYLOAD).contains(&quick.bytes().len()));
+        }
     }
 }

@@ -4,11 +4,16 @@ use moai_net::replication::*;
 use moai_net::rpc::Value;
 use moai_net::*;
 
-use crate::realm::{DT, Realm, fields, schema};
+use crate::realm::{DT, Realm, Thing, fields, schema};
 use crate::world::server_address;
 
 fn distance(a: &[f64], b: &[f64]) -> f64 {
     (a[0] - b[0]).hypot(a[1] - b[1])
+}
+
+/// 1 at the edge of the view.
+fn remoteness(thing: &Thing, view: View) -> f64 {
+    distance(&thing.values, &view.center.map(f64::from)) / f64::from(view.radius.unwrap_or(f32::INFINITY))
 }
 
 fn bytes_sent(realm: &Realm) -> u64 {
@@ -169,8 +174,8 @@ fn whatever_happens_each_client_ends_with_what_it_may_see() {
             for (&id, thing) in &realm.things {
                 let is_own = realm.owners.get(&id) == Some(&peer);
                 let is_allowed = thing.kind != "ruled" || !realm.hidden.contains(&(peer.client_id(), id));
-                let radius = view.radius.filter(|_| thing.kind != "global" && !is_own).unwrap_or(f32::INFINITY);
-                let remoteness = distance(&thing.values, &view.center.map(f64::from)) / f64::from(radius);
+                let radius = view.radius.filter(|_| thing.kind != "global" && !is_own);
+                let remoteness = remoteness(thing, View { radius, ..*view });
                 let is_seen = spectator.things.contains_key(&id);
                 assert!(is_seen || !is_allowed || remoteness > 1.0, "seed {seed}: {id} is missing");
                 assert!(!is_seen || (is_allowed && remoteness < 1.1), "seed {seed}: {id} is not to be seen");
@@ -178,6 +183,74 @@ fn whatever_happens_each_client_ends_with_what_it_may_see() {
                     realm.assert_copied(client, id);
                     let owner = realm.owners.get(&id).map(|owner| owner.client_id());
                     assert_eq!(spectator.client.as_ref().unwrap().owner(id), owner, "seed {seed}");
+                }
+            }
+        }
+    }
+}
+
+/// A wrong baseline would leave a copy off by the same amount for good, since every later record is a difference.
+#[test]
+fn a_crowd_that_keeps_moving_is_copied_exactly_while_some_of_it_stops_starts_and_is_replaced() {
+    let links = ["loss=0", "loss=3%,latency=30ms", "loss=20%,latency=40ms,jitter=30ms", "blackout=1500ms/3s"];
+    for (seed, link) in (0..8).zip(links.iter().cycle()) {
+        let (mut realm, mut random) = (Realm::new(&[schema("mote", &TYPES[..3])], 2), fastrand::Rng::with_seed(seed));
+        realm.world.link = Conditioner::new(realm.world.now, link.parse().unwrap(), seed);
+        // Each with its circle, how far round that it has got, and whether it is moving.
+        let mut motes: Vec<_> = (0..800).map(|number| (realm.spawn(0, &mote(number, 0)), number, 0, true)).collect();
+        // One view takes a datagram, and the other several.
+        let view = |client: usize, step: u32| {
+            let [x, y] = mote(420, step.min(420));
+            let budget = (seed >= 4 && (120..300).contains(&step)).then_some([2e3, 3e4][client]);
+            View { center: [x as f32, y as f32, 0.0], radius: Some([250.0, 900.0][client]), budget }
+        };
+        for step in 0..700 {
+            for (id, number, progress, is_moving) in motes.iter_mut().filter(|_| step < 480) {
+                match random.u32(..1000) {
+                    0 => {
+                        realm.despawn(*id);
+                        *id = realm.spawn(0, &[0.0; 2]);
+                    }
+                    1 => realm.set(*id, 1, f64::from(step).into()),
+                    2 => realm.set_owner(*id, realm.peer(random.usize(..2))),
+                    3 => *is_moving = false,
+                    4..20 => *is_moving = true,
+                    20 => *number = random.u64(..800),
+                    21 => {
+                        *number = random.u64(..800);
+                        realm.server.teleport(*id);
+                    }
+                    _ => {}
+                }
+                *progress += u32::from(*is_moving);
+                realm.place(*id, &mote(*number, *progress));
+            }
+            if step == 480 {
+                realm.world.set_link("loss=0");
+            }
+            for client in 0..2 {
+                realm.peer(client).into_iter().for_each(|peer| realm.server.set_view(peer, view(client, step)));
+            }
+            realm.step();
+            // Every other step ends with a snapshot.
+            for (client, peer) in (0..2).filter(|_| step % 2 == 0).filter_map(|n| Some((n, realm.peer(n)?))) {
+                let is_foreign = |id| realm.owners.get(id) != Some(&peer);
+                for (id, thing) in realm.things.iter().filter(|&(id, _)| is_foreign(id)) {
+                    let is_near = remoteness(thing, view(client, step)) < 1.1;
+                    assert!(is_near || !realm.server.is_shown(peer, *id), "seed {seed}, step {step}: {id} is shown");
+                }
+            }
+        }
+        assert_eq!(realm.server.counters.deferred > 0, seed >= 4);
+        for (client, spectator) in realm.spectators.iter().enumerate() {
+            assert!(spectator.things.len() > 50 && spectator.things.keys().all(|id| realm.things.contains_key(id)));
+            for (&id, thing) in &realm.things {
+                let remoteness = remoteness(thing, view(client, 700));
+                let is_own = realm.owners.get(&id) == realm.peer(client).as_ref();
+                let is_seen = spectator.things.contains_key(&id);
+                assert!(!is_seen || is_own || remoteness < 1.1, "seed {seed}: {id} is not to be seen");
+                if is_seen || is_own || remoteness <= 1.0 {
+                    realm.assert_copied(client, id);
                 }
             }
         }

@@ -23,7 +23,7 @@ impl Victim {
     /// Puts an entity in each slot, with this in its fields. With nothing, they leave.
     fn send(&mut self, slots: Range<u32>, value: Option<Value>) -> Result<(), String> {
         self.tick += 1;
-        let mut writer = SnapshotWriter::new(Header { sequence: self.tick, tick: self.tick, interval: 1 });
+        let mut writer = SnapshotWriter::over(Vec::new(), Header { sequence: self.tick, tick: self.tick, interval: 1 });
         for slot in slots {
             if value.is_none() {
                 writer.head(slot, &Head { is_gone: true, ..Head::default() });
@@ -33,7 +33,7 @@ impl Victim {
             writer.attributes(Baseline::default(), std::iter::empty());
             self.kinds.all()[0].state.iter().for_each(|field| writer.field(field, value.as_ref()));
         }
-        let outcome = self.client.receive(Instant::now(), &self.kinds, verbs::SNAPSHOT, &writer.finish());
+        let outcome = self.client.receive(Instant::now(), &self.kinds, verbs::SNAPSHOT, writer.bytes());
         outcome.map_err(|problem| problem.to_string())
     }
 

@@ -5,13 +5,13 @@
 //! array that all clients share, and each entity keeps its place in those for as long as it keeps moving.
 
 use std::cell::OnceCell;
-use std::collections::VecDeque;
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, VecDeque};
 use std::ops::Range;
 
 use slotmap::SecondaryMap;
 
 use super::entity::{Entity, EntityKey};
-use super::grid::Point;
 use crate::replication::schema::MAX_ATTRIBUTES;
 use crate::replication::snapshot::Baseline;
 use crate::replication::{HORIZON, Tick};
@@ -21,23 +21,31 @@ const MAX_FRAMES: usize = 32;
 /// Clients that are fewer snapshots behind than this share the errors of their guesses.
 const SHARED_AGES: usize = 12;
 
-pub struct Member {
-    pub position: Option<Point>,
-    /// A client's ID, or 0.
-    pub owner: u32,
-    /// Its place in a frame.
-    pub start: u32,
-    pub width: u32,
-    /// It has been in every frame from this one on.
-    joined: Tick,
-    /// Nothing but its attributes has changed after this.
-    plain_since: Tick,
+/// An entity has one for as long as it keeps moving. Then another may get it.
+type Seat = u32;
+
+/// A seat's place in every frame.
+#[derive(Clone, Copy)]
+pub struct Lane {
+    start: u32,
+    width: u32,
 }
 
-impl Member {
-    fn lane(&self) -> Range<usize> {
-        self.start as usize..(self.start + self.width) as usize
+impl Lane {
+    #[inline(always)]
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.start as usize + self.width as usize
     }
+}
+
+struct Member {
+    entity: EntityKey,
+    /// A client's ID, or 0.
+    owner: u32,
+    lane: Lane,
+    moved: Tick,
+    /// It has been in this frame and all since, and nothing but its attributes has changed after it.
+    plain_since: Tick,
 }
 
 struct Frame {
@@ -48,16 +56,17 @@ struct Frame {
 
 #[derive(Default)]
 pub struct Convoy {
-    members: SecondaryMap<EntityKey, Member>,
-    /// Those of the last snapshot, and of this one.
-    before: Vec<EntityKey>,
-    present: Vec<EntityKey>,
+    seats: SecondaryMap<EntityKey, Seat>,
+    /// By seat.
+    members: Vec<Member>,
+    /// The seats of the last snapshot, and of this one.
+    before: Vec<Seat>,
+    present: Vec<Seat>,
     frames: VecDeque<Frame>,
     /// By how many snapshots old the baseline is. It is `None` if an error is too large.
     errors: [OnceCell<Option<Vec<u32>>>; SHARED_AGES],
-    /// By width, the starts of lanes that are not in use.
-    free: Vec<Vec<u32>>,
-    width: u32,
+    /// By the width of their lanes. The lowest go first, so that frames shrink again after a rush.
+    vacancies: Vec<BinaryHeap<Reverse<Seat>>>,
 }
 
 impl Convoy {
@@ -66,55 +75,89 @@ impl Convoy {
         while self.frames.len() >= MAX_FRAMES || self.frames.front().is_some_and(|frame| tick - frame.tick > HORIZON) {
             values = self.frames.pop_front().map(|frame| frame.values).unwrap_or_default();
         }
+        let highest = self.present.iter().max().map(|&seat| self.members[seat as usize].lane);
+        values.resize(highest.map_or(0, |lane| lane.range().end), 0.0);
         self.frames.push_back(Frame { tick, values });
         self.errors = Default::default();
-        self.before = std::mem::take(&mut self.present);
+        std::mem::swap(&mut self.before, &mut self.present);
+        self.present.clear();
     }
 
     /// Adds an entity that has moved in this snapshot.
-    pub fn add(&mut self, key: EntityKey, entity: &Entity, quanta: &[f64]) {
-        let Some(frame) = self.frames.back_mut() else { return };
-        let width = quanta.len() as u32;
-        let (start, joined) = self.members.get(key).map(|member| (member.start, member.joined)).unwrap_or_else(|| {
-            let start = self.free.get_mut(quanta.len()).and_then(Vec::pop).unwrap_or_else(|| {
-                self.width += width;
-                self.width - width
-            });
-            (start, frame.tick)
-        });
-        let (owner, plain_since) = (entity.owner.map_or(0, |owner| owner.client_id()), entity.last_event());
-        let member = Member { position: entity.position, owner, start, width, joined, plain_since };
-        frame.values.resize(frame.values.len().max(member.lane().end), 0.0);
-        frame.values[member.lane()].copy_from_slice(quanta);
-        self.members.insert(key, member);
-        self.present.push(key);
-    }
-
-    /// Notes a change other than a move.
-    pub fn interrupt(&mut self, key: EntityKey, tick: Tick) {
-        if let Some(member) = self.members.get_mut(key) {
-            member.plain_since = tick;
+    #[inline]
+    pub fn add(&mut self, key: EntityKey, entity: &Entity) {
+        let quanta = &entity.quanta[..];
+        let Some(tick) = self.frames.back().map(|frame| frame.tick) else { return };
+        let seat = match self.seats.get(key) {
+            Some(&seat) => seat,
+            None => self.take_seat(key, quanta.len(), tick.max(entity.last_event())),
+        };
+        let member = &mut self.members[seat as usize];
+        member.owner = entity.owner.map_or(0, |owner| owner.client_id());
+        member.moved = tick;
+        self.present.push(seat);
+        let (lane, Some(frame)) = (member.lane.range(), self.frames.back_mut()) else { return };
+        if frame.values.len() < lane.end {
+            frame.values.resize(lane.end, 0.0);
         }
+        frame.values[lane].iter_mut().zip(quanta).for_each(|(value, quanta)| *value = *quanta);
     }
 
-    pub fn remove(&mut self, key: EntityKey) {
-        if let Some(Member { start, width, .. }) = self.members.remove(key) {
-            self.free.resize(MAX_ATTRIBUTES + 1, Vec::new());
-            self.free[width as usize].push(start);
+    #[cold]
+    fn take_seat(&mut self, entity: EntityKey, width: usize, plain_since: Tick) -> Seat {
+        let member = |lane| Member { entity, owner: 0, lane, moved: 0, plain_since };
+        let seat = if let Some(Reverse(seat)) = self.vacancies.get_mut(width).and_then(BinaryHeap::pop) {
+            self.members[seat as usize] = member(self.members[seat as usize].lane);
+            seat
+        } else {
+            let start = self.members.last().map_or(0, |last| last.lane.range().end as u32);
+            self.members.push(member(Lane { start, width: width as u32 }));
+            self.members.len() as Seat - 1
+        };
+        self.seats.insert(entity, seat);
+        seat
+    }
+
+    /// Notes a change other than a move, and says whether any client can have been sent plain moves since the last.
+    pub fn interrupt(&mut self, key: EntityKey, tick: Tick) -> bool {
+        let Some(&seat) = self.seats.get(key) else { return false };
+        let member = &mut self.members[seat as usize];
+        // A plain move has two snapshots before it for its baseline.
+        let was_plain = self.frames.iter().nth_back(2).is_none_or(|frame| member.plain_since <= frame.tick);
+        member.plain_since = member.plain_since.max(tick);
+        was_plain
+    }
+
+    /// Says whether it had a seat.
+    pub fn remove(&mut self, key: EntityKey) -> bool {
+        let Some(seat) = self.seats.remove(key) else { return false };
+        self.vacancies.resize_with(MAX_ATTRIBUTES + 1, BinaryHeap::new);
+        self.vacancies[self.members[seat as usize].lane.width as usize].push(Reverse(seat));
+        true
+    }
+
+    /// Drops those that have not moved in this snapshot, and returns them.
+    pub fn end_frame(&mut self) -> Vec<EntityKey> {
+        let tick = self.frames.back().map_or(0, |frame| frame.tick);
+        let before = self.before.drain(..).map(|seat| &self.members[seat as usize]);
+        let mut stopped: Vec<_> = before.filter(|member| member.moved != tick).map(|member| member.entity).collect();
+        stopped.retain(|&key| self.remove(key));
+        stopped
+    }
+
+    /// Whether there are frames from a tick on.
+    pub fn remembers(&self, tick: Tick) -> bool {
+        self.frames.front().is_some_and(|frame| frame.tick <= tick)
+    }
+
+    /// An entity's lane, if it has done nothing but move in the frames from a tick on, and does not belong to this
+    /// client. An owner's records have more.
+    pub fn plain_lane(&self, key: EntityKey, since: Tick, client_id: u32) -> Option<Lane> {
+        if !self.remembers(since) {
+            return None;
         }
-    }
-
-    /// Drops those that have not moved in this snapshot.
-    pub fn end_frame(&mut self, has_moved: impl Fn(EntityKey) -> bool) {
-        std::mem::take(&mut self.before).into_iter().filter(|&key| !has_moved(key)).for_each(|key| self.remove(key));
-    }
-
-    /// An entity of which a client needs only the attributes, given the last two snapshots of it that the client has
-    /// acknowledged. Both are then among the frames.
-    #[inline(always)]
-    pub fn member(&self, key: EntityKey, [newer, older]: [Tick; 2]) -> Option<&Member> {
-        let oldest = self.frames.front()?.tick;
-        self.members.get(key).filter(|member| member.plain_since <= newer && member.joined.max(oldest) <= older)
+        let member = &self.members[*self.seats.get(key)? as usize];
+        (member.plain_since <= since && member.owner != client_id).then_some(member.lane)
     }
 
     /// The errors of the whole frame, if the baseline is of two recent snapshots in a row, as nearly all are.

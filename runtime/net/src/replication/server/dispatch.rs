@@ -30,7 +30,6 @@ impl Server {
     /// next, so a later turn is to it only a longer link.
     pub fn send(&mut self, now: Instant, endpoint: Option<&mut dyn Endpoint>) {
         let tick = self.tick;
-        self.convoy.end_frame(|key| self.entities.get(key).is_some_and(|entity| entity.moved == tick));
         let interval = tick - std::mem::replace(&mut self.sent, tick);
         let Some(endpoint) = endpoint else { return };
         let is_next_step_free = tick as f64 + self.step * TICKS_PER_SECOND + 1.0 < self.next_due;
@@ -58,7 +57,7 @@ impl Server {
             let peer = viewer.peer;
             let Some(link) = endpoint.peer_info(peer).and_then(|info| info.send_rate) else { continue };
             let rate = viewer.view.budget.unwrap_or(self.settings.budget).min(SHARE_OF_LINK * f64::from(link));
-            viewer.send(&mut self.entities, &occasion, rate, &mut self.counters, |payload| {
+            viewer.send(&self.entities, &occasion, &mut self.desk, rate, &mut self.counters, |payload| {
                 endpoint.send(peer, Message::new(verbs::SNAPSHOT, payload), Delivery::Unreliable)
             });
         }

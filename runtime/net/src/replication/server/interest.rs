@@ -2,9 +2,10 @@
 //! a view moves over it.
 
 use super::entity::{Entities, Entity, EntityKey};
-use super::grid::{Cell, Grid, Point, Sphere, Tiling};
+use super::grid::{Cell, Grid, Point, Tiling};
 use super::movers::Movers;
-use super::viewer::{MARGIN, Viewer};
+use super::shift::Shift;
+use super::viewer::Viewer;
 use crate::replication::Tick;
 
 struct Resident {
@@ -17,8 +18,9 @@ pub struct Interest {
     /// Those that have not moved in this snapshot.
     residents: Grid<Resident>,
     movers: Movers,
-    /// The last snapshot's movers.
-    travellers: Vec<EntityKey>,
+    /// Those that have had their first place in this snapshot, and in the last.
+    newcomers: Vec<EntityKey>,
+    last_newcomers: Vec<EntityKey>,
     /// Entities that may be visible to anyone, or no longer, for a reason other than their place.
     pub unsettled: Vec<EntityKey>,
 }
@@ -35,6 +37,7 @@ impl Interest {
         let (origin, place) = (std::mem::replace(&mut entity.position, position), entity.place_in_cell.take());
         if let Some(position) = position {
             self.movers.push(key, origin, position);
+            self.newcomers.extend(origin.is_none().then_some(key));
         }
         if let Some(successor) = origin.zip(place).and_then(|(origin, place)| self.residents.remove(origin, place)) {
             entities[successor.entity].place_in_cell = place;
@@ -42,8 +45,8 @@ impl Interest {
     }
 
     /// Takes in what has moved in the snapshot at `tick`, and what has stopped.
-    pub fn begin_survey(&mut self, entities: &mut Entities, tick: Tick, has_viewers: bool) {
-        for key in self.travellers.drain(..) {
+    pub fn begin_survey(&mut self, entities: &mut Entities, stopped: &[EntityKey], tick: Tick, has_viewers: bool) {
+        for key in self.last_newcomers.drain(..).chain(stopped.iter().copied()) {
             if let Some(entity) = entities.get_mut(key).filter(|entity| entity.moved != tick) {
                 settle(&mut self.residents, key, entity);
             }
@@ -53,10 +56,9 @@ impl Interest {
         }
     }
 
-    /// A mover that is no longer in the view is found later, because it has something to send.
     pub fn survey(&self, entities: &mut Entities, viewer: &mut Viewer, since: Tick) {
-        let (old, new) = (viewer.range, viewer.next_range());
-        viewer.range = new;
+        let shift = Shift::new(viewer.range, viewer.next_range());
+        viewer.range = shift.new;
         if std::mem::take(&mut viewer.is_stale) {
             return entities.iter_mut().for_each(|(key, entity)| viewer.consider(key, entity, since));
         }
@@ -66,28 +68,22 @@ impl Interest {
             }
         };
         self.unsettled.iter().copied().for_each(&mut consider);
-        self.movers.entering(self.residents.tiling(), old, new, &mut consider);
-        if old == new {
-            return;
-        }
-        let (old_outer, new_outer) = (old.scaled(MARGIN), new.scaled(MARGIN));
-        // After a short move, one search does for what has come and for what has gone.
-        let shift = old.squared_distance(new.center).sqrt();
-        let both = [Sphere { radius: new.radius.max(old_outer.radius + shift), ..new }];
-        let apart = [new, old_outer];
-        for &sphere in if shift < new.radius / 4.0 { &both[..] } else { &apart[..] } {
-            self.residents.search(sphere, |&Resident { position, entity }| {
-                let has_come = new.contains(position) & !old.contains(position);
-                if has_come | (old_outer.contains(position) & !new_outer.contains(position)) {
-                    consider(entity);
-                }
-            });
+        for region in shift.regions() {
+            self.movers.crossing(self.residents.tiling(), region, &shift, &mut consider);
+            if shift.old != shift.new {
+                self.residents.search(region, |&Resident { position, entity }| {
+                    if shift.is_crossed(position, position) {
+                        consider(entity);
+                    }
+                });
+            }
         }
     }
 
     /// Forgets what has moved, and sizes the cells to suit the views.
     pub fn end_survey(&mut self, entities: &mut Entities, mut radii: Vec<f32>) {
-        self.travellers.extend(self.movers.drain());
+        self.movers.clear();
+        std::mem::swap(&mut self.newcomers, &mut self.last_newcomers);
         self.unsettled.clear();
         radii.sort_unstable_by(f32::total_cmp);
         let Some(size) = radii.get(radii.len() / 2).map(|radius| (radius / 2.0).max(1e-6)) else { return };

@@ -4,14 +4,20 @@
 //! [`Server::send_rest`]. Then, if [`Server::begin_snapshot`] says so, [`capture`](Server::capture) each entity that is
 //! new or may have moved, put the questions of [`survey`](Server::survey) to the game, and [`send`](Server::send).
 
+mod cohort;
 mod convoy;
 mod dispatch;
 mod entity;
+mod flights;
 mod grid;
 mod history;
 mod interest;
 mod movers;
 mod outbox;
+mod packer;
+mod priority;
+mod shift;
+mod slot_set;
 mod slots;
 mod steering;
 mod survey;
@@ -30,12 +36,13 @@ use self::entity::{Entities, Entity};
 pub use self::grid::Point;
 use self::history::History;
 use self::interest::Interest;
+use self::outbox::Desk;
 use self::slots::Phase;
 pub use self::survey::Question;
 pub use self::viewer::View;
 use self::viewer::{Viewer, ViewerKey};
 use super::messages::{InputReader, read_ack};
-use super::schema::{KindId, Kinds, MAX_ATTRIBUTES};
+use super::schema::{KindId, Kinds};
 use super::{EntityId, HORIZON, SnapshotCounters, TICKS_PER_SECOND, Tick};
 use crate::rpc::Value;
 use crate::{PeerId, ReadError, verbs};
@@ -87,6 +94,9 @@ pub struct Server {
     interest: Interest,
     history: History,
     convoy: Convoy,
+    desk: Desk,
+    /// Of the entity that is being captured.
+    quanta: Vec<f64>,
     /// The last snapshot, while some clients have yet to be sent it.
     unfinished: Option<Round>,
     seconds: f64,
@@ -140,7 +150,7 @@ impl Server {
         if entity.state[field].0 != value {
             entity.state[field] = (value, self.sent + 1);
             entity.state_changed = self.sent + 1;
-            self.convoy.interrupt(key, self.sent + 1);
+            self.interrupt(key, self.sent + 1);
             self.touch(key, self.sent + 1);
         }
     }
@@ -151,7 +161,7 @@ impl Server {
         (entity.owner, entity.owner_changed, entity.steering) = (owner, self.sent + 1, None);
         self.steered.remove(&id);
         self.interest.unsettled.push(key);
-        self.convoy.interrupt(key, self.sent + 1);
+        self.interrupt(key, self.sent + 1);
         self.touch(key, self.sent + 1);
     }
 
@@ -160,6 +170,17 @@ impl Server {
         if let Some(&key) = self.keys.get(&id) {
             self.entities[key].is_teleporting = true;
         }
+    }
+
+    /// Notes a change that a plain move does not carry.
+    fn interrupt(&mut self, key: EntityKey, tick: Tick) {
+        if self.convoy.interrupt(key, tick) {
+            self.release_from_cohorts(key);
+        }
+    }
+
+    fn release_from_cohorts(&mut self, key: EntityKey) {
+        self.entities[key].watchers.iter().for_each(|&(viewer, slot)| self.viewers[viewer].slots.release(slot));
     }
 
     /// Notes a change that a client has once it has acknowledged `tick`.
@@ -201,7 +222,7 @@ impl Server {
             verbs::KIND => viewer.declare(payload)?,
             verbs::SNAPSHOT_ACK => {
                 let (receipts, drawn) = read_ack(payload)?;
-                viewer.outbox.acknowledge(receipts);
+                viewer.outbox.flights.acknowledge(receipts);
                 viewer.drawn = Some(drawn);
             }
             verbs::INPUTS => {
@@ -271,13 +292,12 @@ impl Server {
     /// Gives an entity's attributes to the snapshot that has been begun, once.
     pub fn capture(&mut self, key: EntityKey, values: &[f64]) {
         let Some(entity) = self.entities.get_mut(key) else { return };
-        let mut quanta = [0.0; MAX_ATTRIBUTES];
-        for ((quanta, attribute), &value) in quanta.iter_mut().zip(&entity.schema.attributes).zip(values) {
-            *quanta = attribute.quantize(value);
-        }
-        let quanta = &quanta[..entity.quanta.len()];
+        let attributes = entity.schema.attributes.iter();
+        self.quanta.clear();
+        self.quanta.extend(attributes.zip(values).map(|(attribute, &value)| attribute.quantize(value)));
+        self.quanta.resize(entity.quanta.len(), 0.0);
         let is_new = !entity.is_captured();
-        if !self.history.record(entity, quanta) {
+        if !self.history.record(entity, &self.quanta) {
             return;
         }
         let position = entity.position_of(values);
@@ -286,10 +306,13 @@ impl Server {
         } else if is_new && let Some(&viewer) = entity.owner.and_then(|owner| self.peers.get(&owner)) {
             self.viewers[viewer].admit(key, entity, self.sent + 1);
         }
-        self.interest.place(&mut self.entities, key, position);
         if !is_new {
-            self.convoy.add(key, &self.entities[key], quanta);
+            self.convoy.add(key, entity);
         }
+        if entity.teleported == self.tick {
+            self.interrupt(key, self.tick);
+        }
+        self.interest.place(&mut self.entities, key, position);
         // One more snapshot tells clients that it has stopped, so that they need not guess.
         self.touch(key, self.tick + 1);
     }

@@ -3,8 +3,11 @@
 use std::array;
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use super::entity::EntityKey;
 use super::grid::{Cell, Point, Sphere, Tiling};
+use super::shift::Shift;
 
 const LANES: usize = 8;
 /// No sphere contains it.
@@ -18,6 +21,7 @@ struct Mover {
 }
 
 /// By axis, and then by lane.
+#[derive(Clone)]
 struct Batch {
     positions: [[f32; LANES]; 3],
     origins: [[f32; LANES]; 3],
@@ -26,9 +30,13 @@ struct Batch {
 #[derive(Default)]
 pub struct Movers {
     movers: Vec<Mover>,
-    /// Each mover's cell and its place in `movers`, column by column. The batches are in this order.
-    order: Vec<(u64, u32)>,
+    /// Cell by cell, and those column by column. One that has changed cells is in both.
     batches: Vec<Batch>,
+    entities: Vec<EntityKey>,
+    /// The rank of each cell that has any, in order, and its first lane.
+    cells: Vec<(u64, u32)>,
+    /// For `arrange`: a place in `movers`, and the number of its cell in order of discovery.
+    entries: Vec<(u32, u32)>,
 }
 
 impl Movers {
@@ -38,59 +46,88 @@ impl Movers {
         self.movers.push(Mover { position, origin: origin.unwrap_or(NOWHERE), entity });
     }
 
-    /// Comes between the last `push` and the first search.
+    /// Comes between the last `push` and the first search. It sorts by counting, since cells are far fewer than movers.
     pub fn arrange(&mut self, tiling: Tiling) {
-        let places = self.movers.iter().zip(0..).map(|(mover, index)| (rank(tiling.cell_of(mover.position)), index));
-        self.order.extend(places);
-        self.order.sort_unstable_by_key(|&(rank, _)| rank);
-        self.batches.extend(self.order.chunks(LANES).map(|chunk| {
-            let mut batch = Batch { positions: [[f32::NAN; LANES]; 3], origins: [[f32::NAN; LANES]; 3] };
-            for (lane, &(_, index)) in chunk.iter().enumerate() {
-                let Mover { position, origin, .. } = self.movers[index as usize];
-                for axis in 0..3 {
-                    (batch.positions[axis][lane], batch.origins[axis][lane]) = (position[axis], origin[axis]);
-                }
+        let mut cursors = self.count_by_cell(tiling);
+        let mut start = 0;
+        self.cells.sort_unstable();
+        for (_, number_then_start) in &mut self.cells {
+            let number = std::mem::replace(number_then_start, start);
+            start += std::mem::replace(&mut cursors[number as usize], start);
+        }
+        let empty = Batch { positions: [[f32::NAN; LANES]; 3], origins: [[f32::NAN; LANES]; 3] };
+        self.batches.resize(self.entries.len().div_ceil(LANES), empty);
+        self.entities.resize(self.entries.len(), EntityKey::default());
+        for (index, cell) in self.entries.drain(..) {
+            let (Mover { position, origin, entity }, place) =
+                (self.movers[index as usize], cursors[cell as usize] as usize);
+            let (batch, lane) = (&mut self.batches[place / LANES], place % LANES);
+            for axis in 0..3 {
+                (batch.positions[axis][lane], batch.origins[axis][lane]) = (position[axis], origin[axis]);
             }
-            batch
-        }));
+            self.entities[place] = entity;
+            cursors[cell as usize] += 1;
+        }
     }
 
-    /// Visits, at least once each, those that are in `new` and were not in `old`.
-    pub fn entering(&self, tiling: Tiling, old: Sphere, new: Sphere, mut visit: impl FnMut(EntityKey)) {
-        for run in self.runs(tiling.cells_of(new)) {
+    /// Fills `entries`, and `cells` with ranks and numbers. Returns how many entries each number has.
+    fn count_by_cell(&mut self, tiling: Tiling) -> Vec<u32> {
+        let (mut numbers, mut counts) = (FxHashMap::default(), Vec::new());
+        for (index, mover) in (0..).zip(&self.movers) {
+            let mut enter = |cell| {
+                let number = *numbers.entry(rank(cell)).or_insert(counts.len() as u32);
+                match counts.get_mut(number as usize) {
+                    Some(count) => *count += 1,
+                    None => counts.push(1),
+                }
+                self.entries.push((index, number));
+            };
+            let (cell, old_cell) = (tiling.cell_of(mover.position), tiling.cell_of(mover.origin));
+            enter(cell);
+            if old_cell != cell && !mover.origin[0].is_nan() {
+                enter(old_cell);
+            }
+        }
+        self.cells.extend(numbers);
+        counts
+    }
+
+    /// Visits, at least once each, those that have come into a view or left it, and are or were in a region.
+    pub fn crossing(&self, tiling: Tiling, region: Sphere, shift: &Shift, mut visit: impl FnMut(EntityKey)) {
+        for run in self.runs(tiling.cells_of(region)) {
             for number in run.start / LANES..run.end.div_ceil(LANES) {
                 let Batch { positions, origins } = &self.batches[number];
                 let point = |axes: &[[f32; LANES]; 3], lane: usize| [axes[0][lane], axes[1][lane], axes[2][lane]];
                 // As wide as a coordinate, which the compiler needs to use vector instructions throughout.
-                let has_come: [u32; LANES] = array::from_fn(|lane| {
-                    u32::from(new.contains(point(positions, lane)) & !old.contains(point(origins, lane)))
-                });
-                if has_come.iter().fold(0, |any, lane| any | lane) != 0 {
-                    for lane in (0..LANES).filter(|&lane| has_come[lane] != 0) {
-                        visit(self.movers[self.order[number * LANES + lane].1 as usize].entity);
+                let has_crossed: [u32; LANES] =
+                    array::from_fn(|lane| u32::from(shift.is_crossed(point(origins, lane), point(positions, lane))));
+                if has_crossed.iter().fold(0, |any, lane| any | lane) != 0 {
+                    for lane in (0..LANES).filter(|&lane| has_crossed[lane] != 0) {
+                        visit(self.entities[number * LANES + lane]);
                     }
                 }
             }
         }
     }
 
-    /// For each column of a block of cells that has any movers, where they are in `order`.
+    /// For each column of a block of cells that has any movers, their lanes.
     fn runs(&self, [(left, bottom), (right, top)]: [Cell; 2]) -> impl Iterator<Item = Range<usize>> {
-        let before = |cell| self.order.partition_point(|&(other, _)| other < rank(cell));
-        let through = |cell| self.order.partition_point(|&(other, _)| other <= rank(cell));
+        let before = |cell| self.cells.partition_point(|&(other, _)| other < rank(cell));
+        let through = |cell| self.cells.partition_point(|&(other, _)| other <= rank(cell));
+        let start = |index| self.cells.get(index).map_or(self.entities.len(), |&(_, start)| start as usize);
         let mut next = before((left, bottom));
         std::iter::from_fn(move || {
-            let column = self.order.get(next).map(|&(rank, _)| column_of(rank)).filter(|&column| column <= right)?;
+            let column = self.cells.get(next).map(|&(rank, _)| column_of(rank)).filter(|&column| column <= right)?;
             next = through((column, i32::MAX));
-            Some(before((column, bottom))..through((column, top)))
+            Some(start(before((column, bottom)))..start(through((column, top))))
         })
     }
 
-    /// Forgets them all, and gives their entities.
-    pub fn drain(&mut self) -> impl Iterator<Item = EntityKey> {
-        self.order.clear();
+    pub fn clear(&mut self) {
+        self.movers.clear();
         self.batches.clear();
-        self.movers.drain(..).map(|mover| mover.entity)
+        self.entities.clear();
+        self.cells.clear();
     }
 }
 
@@ -107,6 +144,7 @@ fn column_of(rank: u64) -> i32 {
 mod tests {
     use std::collections::BTreeSet;
 
+    use super::super::shift::MARGIN;
     use super::*;
 
     #[test]
@@ -117,14 +155,26 @@ mod tests {
             let mut point = || [(); 3].map(|()| (random.f32() - 0.5) * extent);
             let all: Vec<_> = (0..round).map(|n| (keys.insert(()), (n % 5 > 0).then(&mut point), point())).collect();
             let old = Sphere { center: point(), radius: extent / 4.0 };
-            let new = if round % 7 == 0 { Sphere::EVERYWHERE } else { Sphere { center: point(), ..old } };
+            let (far, near) = (point(), old.center.map(|middle| middle + extent / 50.0));
+            let [old, new] = match round % 7 {
+                0 => [old, Sphere::EVERYWHERE],
+                1 => [Sphere::EVERYWHERE, old],
+                2 | 3 => [old, Sphere { center: far, ..old }],
+                _ => [old, Sphere { center: near, ..old }],
+            };
 
             let (mut movers, mut found) = (Movers::default(), BTreeSet::new());
             all.iter().for_each(|&(key, origin, position)| movers.push(key, origin, position));
             movers.arrange(Tiling(50.0));
-            movers.entering(Tiling(50.0), old, new, |key| _ = found.insert(key));
-            let has_come = |origin: Option<Point>, to| new.contains(to) && !origin.is_some_and(|at| old.contains(at));
-            let expected = all.iter().filter(|&&(_, origin, to)| has_come(origin, to)).map(|&(key, ..)| key);
+            let shift = Shift::new(old, new);
+            shift
+                .regions()
+                .for_each(|region| movers.crossing(Tiling(50.0), region, &shift, |key| _ = found.insert(key)));
+            let has_crossed = |origin: Option<Point>, to| {
+                let was_in = |sphere: Sphere| origin.is_some_and(|at| sphere.contains(at));
+                (new.contains(to) && !was_in(old)) || (was_in(old.scaled(MARGIN)) && !new.scaled(MARGIN).contains(to))
+            };
+            let expected = all.iter().filter(|&&(_, origin, to)| has_crossed(origin, to)).map(|&(key, ..)| key);
             assert_eq!(found, expected.collect(), "round {round}");
         }
     }

@@ -2,9 +2,10 @@
 
 use std::ops::{Index, IndexMut};
 
-use fixedbitset::FixedBitSet;
-
+use super::cohort::Cohort;
+use super::convoy::Lane;
 use super::entity::EntityKey;
+use super::slot_set::{SlotSet, Word};
 use crate::replication::Tick;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -30,9 +31,6 @@ pub struct Slot {
     pub sent: Tick,
     /// What its attributes took then.
     pub bits: u16,
-    /// Its place in the convoy's frames, if its record in this snapshot is a plain move. Otherwise the width is 0.
-    pub lane_start: u32,
-    pub lane_width: u8,
 }
 
 #[derive(Default)]
@@ -43,6 +41,8 @@ pub struct Slots {
     pub pending: SlotSet,
     /// Those that the game's rule is asked about.
     pub ruled: SlotSet,
+    /// Its members are all pending.
+    pub cohort: Cohort,
     /// How many are in that phase.
     pub leaving: usize,
 }
@@ -64,6 +64,53 @@ impl Slots {
         self.free.push(index);
     }
 
+    /// See [`Cohort::enlist`].
+    pub fn enlist(&mut self, index: u32, lane: Lane) {
+        self.cohort.enlist(index, &self.slots[index as usize], lane);
+    }
+
+    /// Comes before any look at what a slot has been sent.
+    pub fn release(&mut self, index: u32) {
+        self.cohort.release(index, &mut self.slots[index as usize]);
+    }
+
+    pub fn release_all(&mut self) {
+        for number in 0..self.cohort.members().word_count() {
+            self.cohort.members().word(number).for_each(|index| self.release(index));
+        }
+    }
+
+    /// Notes that the client has these slots' records from a snapshot, which is no older than any before.
+    pub fn acknowledge(&mut self, tick: Tick, arrived: impl Iterator<Item = Word>) {
+        // Otherwise these come after others of the same snapshot, and have been released for missing then.
+        let is_news = tick > self.cohort.acknowledged[0];
+        let mut arrived = arrived.peekable();
+        for number in 0..self.pending.word_count() {
+            let mut word = Word::empty(number);
+            while let Some(part) = arrived.next_if(|part| part.number == number) {
+                word = word.with(part);
+            }
+            let members = self.cohort.members().word(number);
+            if is_news {
+                members.without(word).for_each(|index| self.release(index));
+            }
+            word.without(members).for_each(|index| self.acknowledge_one(tick, index));
+        }
+        if is_news {
+            self.cohort.acknowledged = [tick, self.cohort.acknowledged[0]];
+        }
+    }
+
+    fn acknowledge_one(&mut self, tick: Tick, index: u32) {
+        let slot = &mut self[index];
+        match slot.phase {
+            _ if tick < slot.since => {}
+            Phase::Shown => slot.acknowledged = [tick, slot.acknowledged[0]],
+            Phase::Leaving => self.remove(index),
+            Phase::Free | Phase::Hidden => {}
+        }
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &Slot> {
         self.slots.iter()
     }
@@ -82,27 +129,5 @@ impl IndexMut<u32> for Slots {
     #[inline]
     fn index_mut(&mut self, index: u32) -> &mut Slot {
         &mut self.slots[index as usize]
-    }
-}
-
-#[derive(Default)]
-pub struct SlotSet(FixedBitSet);
-
-impl SlotSet {
-    pub fn insert(&mut self, index: u32) {
-        self.0.grow_and_insert(index as usize);
-    }
-
-    pub fn remove(&mut self, index: u32) {
-        if self.0.contains(index as usize) {
-            self.0.remove(index as usize);
-        }
-    }
-
-    /// In ascending order.
-    pub fn to_vec(&self) -> Vec<u32> {
-        let mut indices = Vec::with_capacity(self.0.count_ones(..));
-        indices.extend(self.0.ones().map(|index| index as u32));
-        indices
     }
 }

@@ -30,7 +30,9 @@ impl Server {
         faults: &mut Vec<(PeerId, String)>,
     ) -> Vec<Question> {
         let mut questions = Vec::new();
-        self.interest.begin_survey(&mut self.entities, self.tick, !self.viewers.is_empty());
+        let stopped = self.convoy.end_frame();
+        stopped.iter().for_each(|&key| self.release_from_cohorts(key));
+        self.interest.begin_survey(&mut self.entities, &stopped, self.tick, !self.viewers.is_empty());
         for key in self.by_place(self.peers.values()) {
             let viewer = &mut self.viewers[key];
             let peer = viewer.peer;
@@ -48,7 +50,7 @@ impl Server {
             }
             if viewer.is_listening() {
                 self.interest.survey(&mut self.entities, viewer, self.sent + 1);
-                let ruled = viewer.slots.ruled.to_vec().into_iter().map(|slot| viewer.slots[slot].entity);
+                let ruled = viewer.slots.ruled.iter().map(|slot| viewer.slots[slot].entity);
                 questions.extend(ruled.map(|entity| Question { peer, entity: self.entities[entity].id }));
             }
         }
@@ -67,9 +69,13 @@ impl Server {
     pub fn judge(&mut self, Question { peer, entity }: Question, is_visible: bool) {
         let (Some(&viewer), Some(&key)) = (self.peers.get(&peer), self.keys.get(&entity)) else { return };
         let (viewer, entity) = (&mut self.viewers[viewer], &mut self.entities[key]);
-        let Some(slot) = entity.slot_of(viewer.key).map(|slot| &mut viewer.slots[slot]) else { return };
+        let Some(index) = entity.slot_of(viewer.key) else { return };
+        let slot = &mut viewer.slots[index];
         match (slot.phase, is_visible) {
-            (Phase::Hidden, true) => (slot.phase, slot.since) = (Phase::Shown, self.sent + 1),
+            (Phase::Hidden, true) => {
+                (slot.phase, slot.since) = (Phase::Shown, self.sent + 1);
+                viewer.slots.pending.insert(index);
+            }
             (Phase::Shown, false) => {
                 viewer.evict(entity, self.sent + 1);
                 viewer.admit(key, entity, self.sent + 1);

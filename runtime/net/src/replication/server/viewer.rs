@@ -5,6 +5,7 @@ use std::time::Instant;
 use super::entity::{Entity, EntityKey};
 use super::grid::{Point, Sphere};
 use super::outbox::Outbox;
+use super::shift::MARGIN;
 use super::slots::{Phase, Slot, Slots};
 use crate::replication::Tick;
 use crate::replication::messages::read_kind;
@@ -13,8 +14,6 @@ use crate::{PeerId, ReadError};
 
 /// A view stays put until its centre has moved by this much of its radius, and reaches that much further.
 const SLACK: f32 = 0.04;
-/// An entity leaves this much further out than it enters, so that one on the edge does not flicker.
-pub const MARGIN: f32 = 1.015;
 
 slotmap::new_key_type! {
     pub struct ViewerKey;
@@ -142,6 +141,7 @@ impl Viewer {
         let Some(position) = entity.watchers.iter().position(|&(watcher, _)| watcher == self.key) else { return };
         let (_, slot) = entity.watchers.swap_remove(position);
         self.slots.ruled.remove(slot);
+        self.slots.release(slot);
         if self.slots[slot].sent == 0 {
             return self.slots.remove(slot);
         }

@@ -1,0 +1,55 @@
+//! The slots of one view that go in step: each is a plain move in every snapshot, and the client has acknowledged the
+//! same snapshots of them all.
+//!
+//! In a busy view that is nearly every slot. What they have in common is kept here once, so a snapshot and its
+//! acknowledgement touch none of their [`Slot`]s. Those are out of date until they are [released](Cohort::release).
+//! Nor is any entity looked at, so whatever ends its run of plain moves must release its slots: a stop, a change of
+//! another sort, or leaving the view.
+
+use super::convoy::Lane;
+use super::packer::PlainMove;
+use super::slot_set::SlotSet;
+use super::slots::Slot;
+use crate::replication::Tick;
+
+#[derive(Default)]
+pub struct Cohort {
+    members: SlotSet,
+    /// By slot. Only a member's means anything.
+    lanes: Vec<Lane>,
+    /// These three are as in a [`Slot`], with `bits` as an average.
+    pub acknowledged: [Tick; 2],
+    pub sent: Tick,
+    pub bits: u16,
+}
+
+impl Cohort {
+    pub fn members(&self) -> &SlotSet {
+        &self.members
+    }
+
+    /// Lists its members' moves, in order.
+    pub fn list(&self, moves: &mut Vec<PlainMove>) {
+        moves.clear();
+        for number in 0..self.members.word_count() {
+            moves.extend(self.members.word(number).map(|slot| PlainMove { slot, lane: self.lanes[slot as usize] }));
+        }
+    }
+
+    /// Takes in a slot that has just been sent a plain move, if it is in step.
+    pub fn enlist(&mut self, index: u32, slot: &Slot, lane: Lane) {
+        if slot.acknowledged == self.acknowledged {
+            self.lanes.resize(self.lanes.len().max(index as usize + 1), lane);
+            self.lanes[index as usize] = lane;
+            self.members.insert(index);
+        }
+    }
+
+    /// Brings a slot up to date and lets it go, if it is a member.
+    pub fn release(&mut self, index: u32, slot: &mut Slot) {
+        if self.members.contains(index) {
+            (slot.acknowledged, slot.sent) = (self.acknowledged, self.sent);
+            self.members.remove(index);
+        }
+    }
+}

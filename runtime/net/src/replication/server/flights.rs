@@ -1,0 +1,61 @@
+//! The snapshot datagrams that are on their way to one client, and what follows when they arrive.
+
+use std::collections::VecDeque;
+
+use smallvec::SmallVec;
+
+use super::slot_set::Word;
+use super::slots::Slots;
+use crate::replication::Tick;
+use crate::replication::messages::Receipts;
+
+/// Datagrams that have gone unanswered for this many more are given up.
+const MAX_FLIGHTS: usize = 256;
+
+struct Flight {
+    sequence: u64,
+    tick: Tick,
+    slots: SmallVec<[Word; 4]>,
+}
+
+#[derive(Default)]
+pub struct Flights {
+    /// In order. The first `landed` have arrived since the last snapshot, and the rest have not been answered.
+    flights: VecDeque<Flight>,
+    landed: usize,
+}
+
+impl Flights {
+    /// `slots` are in ascending order, from one datagram of a snapshot to the next too.
+    pub fn launch(&mut self, sequence: u64, tick: Tick, slots: impl Iterator<Item = Word>) {
+        if self.flights.len() - self.landed == MAX_FLIGHTS {
+            self.flights.remove(self.landed);
+        }
+        self.flights.push_back(Flight { sequence, tick, slots: slots.collect() });
+    }
+
+    pub fn oldest_unanswered(&self) -> Option<Tick> {
+        self.flights.get(self.landed).map(|flight| flight.tick)
+    }
+
+    pub fn acknowledge(&mut self, receipts: Receipts) {
+        while let Some(flight) = self.flights.get(self.landed).filter(|flight| flight.sequence <= receipts.newest) {
+            if receipts.contains(flight.sequence) {
+                self.landed += 1;
+            } else {
+                self.flights.remove(self.landed);
+            }
+        }
+    }
+
+    /// Tells the slots what has arrived. It waits for the next snapshot, so that they are brought into the cache only
+    /// once for both.
+    pub fn settle(&mut self, slots: &mut Slots) {
+        while let Some(tick) = self.flights.front().filter(|_| self.landed > 0).map(|flight| flight.tick) {
+            let count = self.flights.range(..self.landed).take_while(|flight| flight.tick == tick).count();
+            slots.acknowledge(tick, self.flights.range(..count).flat_map(|flight| &flight.slots).copied());
+            self.flights.drain(..count);
+            self.landed -= count;
+        }
+    }
+}
