@@ -18,8 +18,11 @@ impl World {
         }
     }
 
+    #[inline]
     pub fn number_attr(&self, id: Id, attr: Attr) -> Option<f32> {
-        self.attr(id, attr)?.number()
+        // A server reads these of all that moves.
+        let channel = self.transforms.get(id).and_then(|transform| transform.common_channel(attr));
+        channel.or_else(|| self.attr(id, attr)?.number())
     }
 
     /// Writes an attribute and marks the node. A read-only attribute, or a value of the wrong kind, is ignored.

@@ -5,6 +5,7 @@ use crate::{Id, World};
 
 impl World {
     /// Has a node listed, once, at the end of the next graph phase that updates it.
+    #[inline]
     pub fn report_next_update(&mut self, id: Id) {
         if let Some(object) = self.objects.get_mut(id) {
             object.node.flags.insert(Flags::REPORTS);
@@ -14,7 +15,8 @@ impl World {
 
     /// In the order of their updates. Some may have been destroyed since.
     pub fn take_reported_nodes(&mut self) -> Vec<Id> {
-        self.graph.reported.as_mut().map(std::mem::take).unwrap_or_default()
+        let take = |reported: &mut Vec<Id>| std::mem::replace(reported, Vec::with_capacity(reported.len()));
+        self.graph.reported.as_mut().map(take).unwrap_or_default()
     }
 
     /// Looks at the first `count` nodes of the dirty list.

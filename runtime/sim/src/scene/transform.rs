@@ -61,6 +61,11 @@ impl Transform {
     }
 
     #[inline]
+    pub(crate) fn common_channel(&self, attr: Attr) -> Option<f32> {
+        self.channels.get(attr.0.wrapping_sub(attr::X_LOC.0) as usize).copied()
+    }
+
+    #[inline]
     pub fn channel_mut(&mut self, attr: Attr) -> Option<&mut f32> {
         match attr.0.wrapping_sub(attr::X_LOC.0) as usize {
             channel if channel < COMMON_CHANNELS => Some(&mut self.channels[channel]),

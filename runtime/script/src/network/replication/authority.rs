@@ -4,7 +4,7 @@ use moai_net::replication::{Move, Question, View};
 use moai_net::{Endpoint, PeerId};
 use moai_sim::graph::{self, attr};
 
-use super::definition::{read_attrs, write_attrs};
+use super::definition::{attr_values, read_attrs, write_attrs};
 use super::{Bond, Replication};
 use crate::bind::prelude::*;
 use crate::network::session::Session;
@@ -45,9 +45,12 @@ impl Cx {
         }
         let now = network.now();
         let Replication { server, kinds, channels, by_node, views, .. } = &mut network.replication;
+        let mut values = Vec::new();
         for node in world.take_reported_nodes() {
             if let Some(bond) = by_node.get(node) {
-                server.capture(bond.key, &read_attrs(world, node, &channels[bond.kind].sources));
+                values.clear();
+                values.extend(attr_values(world, node, &channels[bond.kind].sources));
+                server.capture(bond.key, &values);
                 world.report_next_update(node);
             }
         }

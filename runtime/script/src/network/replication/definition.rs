@@ -19,7 +19,12 @@ pub(super) struct Channels {
 }
 
 pub(super) fn read_attrs(world: &World, node: Id, attrs: &[Attr]) -> Numbers {
-    attrs.iter().map(|&attr| world.number_attr(node, attr).unwrap_or(0.0).into()).collect()
+    attr_values(world, node, attrs).collect()
+}
+
+#[inline]
+pub(super) fn attr_values(world: &World, node: Id, attrs: &[Attr]) -> impl Iterator<Item = f64> {
+    attrs.iter().map(move |&attr| world.number_attr(node, attr).unwrap_or(0.0).into())
 }
 
 pub(super) fn write_attrs(world: &mut World, node: Id, attrs: &[Attr], values: &[f64]) {
