@@ -21,6 +21,8 @@ pub struct Mailbox {
     event_bytes: usize,
     transmits: VecDeque<Transmit>,
     counters: Counters,
+    /// Where every connection writes its bodies, so that none needs an allocation.
+    pub draft: Vec<u8>,
 }
 
 impl Mailbox {

@@ -1,5 +1,6 @@
 //! The machine's network, as the runtime's device.
 
+mod batch;
 mod flags;
 mod key_file;
 mod resolver;

@@ -4,9 +4,10 @@ use std::io::ErrorKind;
 use std::net::{SocketAddr, UdpSocket};
 use std::time::Instant;
 
-use moai_net::{Conditioner, Conditions, Endpoint, MAX_DATAGRAM, Transmit};
+use moai_net::{Conditioner, Conditions, Endpoint, Transmit};
 use moai_script::Socket;
 
+use super::batch::{self, BATCH, Buffers};
 use super::resolver::Lookup;
 use super::udp;
 
@@ -18,6 +19,7 @@ pub(super) struct Sockets {
     sockets: Vec<(UdpSocket, SocketAddr)>,
     lookup: Option<Lookup>,
     link: Option<SimulatedLink>,
+    buffers: Buffers,
 }
 
 struct SimulatedLink {
@@ -37,11 +39,13 @@ impl SimulatedLink {
 
 impl Sockets {
     pub(super) fn for_server(socket: UdpSocket, address: SocketAddr, conditions: Option<Conditions>) -> Self {
-        Self { sockets: vec![(socket, address)], lookup: None, link: conditions.map(SimulatedLink::new) }
+        let link = conditions.map(SimulatedLink::new);
+        Self { sockets: vec![(socket, address)], lookup: None, link, buffers: Buffers::default() }
     }
 
     pub(super) fn for_client(lookup: Lookup, conditions: Option<Conditions>) -> Self {
-        Self { sockets: Vec::new(), lookup: Some(lookup), link: conditions.map(SimulatedLink::new) }
+        let link = conditions.map(SimulatedLink::new);
+        Self { sockets: Vec::new(), lookup: Some(lookup), link, buffers: Buffers::default() }
     }
 
     /// Opens what is needed to reach a server, and leaves out the addresses of a family that this machine lacks.
@@ -64,9 +68,10 @@ impl Sockets {
         self.sockets.iter().find(|(_, local)| local.is_ipv4() == peer.is_ipv4()).map(|(socket, _)| socket)
     }
 
-    /// A datagram that cannot be sent is lost, which the protocols are made for.
-    fn send(&self, Transmit { to, bytes }: &Transmit) {
-        let _ = self.socket_for(*to).map(|socket| socket.send_to(bytes, to));
+    fn send(&self, transmits: &[Transmit]) {
+        for run in transmits.chunk_by(|a, b| a.to.is_ipv4() == b.to.is_ipv4()) {
+            self.socket_for(run[0].to).into_iter().for_each(|socket| batch::send(socket, run));
+        }
     }
 }
 
@@ -77,16 +82,15 @@ impl Socket for Sockets {
     }
 
     fn receive(&mut self, now: Instant, endpoint: &mut dyn Endpoint) {
-        // One byte spare, so that an oversized datagram is seen to be so.
-        let mut buffer = [0; MAX_DATAGRAM + 1];
         for (socket, _) in &self.sockets {
-            for _ in 0..MAX_DATAGRAMS_PER_STEP {
-                match (socket.recv_from(&mut buffer), &mut self.link) {
-                    (Ok((length, from)), None) => endpoint.receive(now, from, &buffer[..length]),
-                    (Ok((length, from)), Some(link)) => link.incoming.push(now, (from, buffer[..length].to_vec())),
-                    (Err(cause), _) if cause.kind() == ErrorKind::WouldBlock => break,
-                    // Some systems report here that an earlier datagram found nobody.
-                    (Err(_), _) => {}
+            for _ in 0..MAX_DATAGRAMS_PER_STEP / BATCH {
+                let outcome = batch::receive(socket, &mut self.buffers, |from, bytes| match &mut self.link {
+                    Some(link) => link.incoming.push(now, (from, bytes.to_vec())),
+                    None => endpoint.receive(now, from, bytes),
+                });
+                // Any other error is some systems' report that an earlier datagram found nobody.
+                if outcome.is_err_and(|cause| cause.kind() == ErrorKind::WouldBlock) {
+                    break;
                 }
             }
         }
@@ -96,15 +100,15 @@ impl Socket for Sockets {
     }
 
     fn transmit(&mut self, now: Instant, endpoint: &mut dyn Endpoint) {
-        while let Some(transmit) = endpoint.poll_transmit() {
-            match &mut self.link {
-                Some(link) => link.outgoing.push(now, transmit),
-                None => self.send(&transmit),
+        let ready = std::iter::from_fn(|| endpoint.poll_transmit());
+        let transmits: Vec<_> = match &mut self.link {
+            Some(link) => {
+                ready.for_each(|transmit| link.outgoing.push(now, transmit));
+                std::iter::from_fn(|| link.outgoing.pop(now)).collect()
             }
-        }
-        while let Some(transmit) = self.link.as_mut().and_then(|link| link.outgoing.pop(now)) {
-            self.send(&transmit);
-        }
+            None => ready.collect(),
+        };
+        self.send(&transmits);
     }
 
     fn is_sending(&self) -> bool {

@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use super::MAX_TOKEN;
-use super::session::Session;
+use super::session::{Body, Session};
 use crate::budget::Budget;
 use crate::bytes::{printable, truncated};
 use crate::channel::{Channels, Frame, MESSAGE_COST, MIN_RATE};
@@ -137,7 +137,7 @@ impl Connection {
     }
 
     /// Changes nothing unless the datagram is authentic and new.
-    pub fn decrypt(&mut self, counter: u64, datagram: &[u8]) -> Result<Vec<u8>, Rejected> {
+    pub fn decrypt(&mut self, counter: u64, datagram: &[u8]) -> Result<Body, Rejected> {
         self.session.open(counter, datagram)
     }
 
@@ -173,9 +173,11 @@ impl Connection {
         if let Some(channels) = &mut self.channels {
             channels.tick(now, self.rtt.resend_after());
         }
-        while let Some(body) = self.next_body(now) {
+        let mut body = std::mem::take(&mut mailbox.draft);
+        while self.write_body(now, &mut body) {
             mailbox.transmit(self.address, self.session.seal(&body));
         }
+        mailbox.draft = body;
     }
 
     pub fn next_timer(&self, now: Instant) -> Option<Instant> {
@@ -324,27 +326,28 @@ impl Connection {
         ])
     }
 
-    fn next_body(&mut self, now: Instant) -> Option<Vec<u8>> {
-        let mut body = Vec::new();
+    /// Replaces `body` with that of the next datagram, and says whether one is due.
+    fn write_body(&mut self, now: Instant, body: &mut Vec<u8>) -> bool {
+        body.clear();
         body.extend(self.greeting.iter().flat_map(|greeting| &greeting.frame));
         let greeting_length = body.len();
         if self.next_ping <= now {
             self.next_ping = now + PING_INTERVAL;
-            Frame::Ping(self.stamp(now)).write(&mut body);
+            Frame::Ping(self.stamp(now)).write(body);
         }
         if let Some(stamp) = self.owed_pong.take() {
-            Frame::Pong(stamp).write(&mut body);
+            Frame::Pong(stamp).write(body);
         }
         if let Some(channels) = &mut self.channels {
-            channels.fill(now, &mut body);
+            channels.fill(now, body);
         }
         if body.len() == greeting_length && self.greeting.as_ref().is_none_or(|greeting| now < greeting.due) {
-            return None;
+            return false;
         }
         if let Some(greeting) = &mut self.greeting {
             greeting.due = now + GREETING_INTERVAL;
         }
-        Some(body)
+        true
     }
 
     /// Microseconds, wrapping. Only differences are used.

@@ -73,7 +73,14 @@ impl Datagram {
             }
             Self::Challenge { hello, cookie } => assemble(CHALLENGE, hello, &cookie.to_bytes()),
             Self::Reply(reply) => assemble(REPLY, reply, &[]),
-            Self::Sealed { counter } => assemble(SEALED, &counter.to_le_bytes(), &[]),
+            Self::Sealed { counter } => sealed_header(*counter).into(),
         }
     }
+}
+
+pub fn sealed_header(counter: u64) -> [u8; SEALED_HEADER_LENGTH] {
+    let mut header = [SEALED; SEALED_HEADER_LENGTH];
+    header[..PREFIX.len()].copy_from_slice(PREFIX);
+    header[PREFIX.len() + 1..].copy_from_slice(&counter.to_le_bytes());
+    header
 }

@@ -8,7 +8,7 @@ use super::cookie::{Cookie, CookieIssuer};
 use super::datagram::{Datagram, Hello, REPLY_LENGTH};
 use super::exchanges::Exchanges;
 use super::handshake;
-use super::session::Session;
+use super::session::{Body, Session};
 use crate::mailbox::Rejected;
 use crate::{Identity, PublicKey, address};
 
@@ -84,7 +84,7 @@ impl Gate {
     }
 
     /// Ends the handshake, if the datagram is under its keys, and gives up the decrypted body.
-    pub fn complete(&mut self, from: SocketAddr, counter: u64, datagram: &[u8]) -> Option<(Ticket, Session, Vec<u8>)> {
+    pub fn complete(&mut self, from: SocketAddr, counter: u64, datagram: &[u8]) -> Option<(Ticket, Session, Body)> {
         let body = self.pending.get_mut(&from)?.session.open(counter, datagram).ok()?;
         self.pending.remove(&from).map(|pending| (pending.ticket, pending.session, body))
     }

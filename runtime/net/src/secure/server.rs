@@ -2,6 +2,8 @@ use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::time::Instant;
 
+use indexmap::IndexMap;
+
 use super::connection::{Connection, Ending, Limits};
 use super::datagram::Datagram;
 use super::gate::{Gate, Ticket};
@@ -21,7 +23,8 @@ const FULL: &str = "the server is full";
 pub struct SecureServer {
     config: ServerConfig,
     gate: Gate,
-    seats: BTreeMap<SocketAddr, Seat>,
+    /// Hashed, because each datagram looks for its seat, but in an order that repeats from run to run.
+    seats: IndexMap<SocketAddr, Box<Seat>>,
     roster: Roster,
     last_generation: u64,
     closing: bool,
@@ -60,7 +63,7 @@ impl SecureServer {
         Self {
             gate: Gate::new(now, identity, config.max_seats_per_address),
             config,
-            seats: BTreeMap::new(),
+            seats: IndexMap::new(),
             roster: Roster::default(),
             last_generation: 0,
             closing: false,
@@ -109,7 +112,7 @@ impl SecureServer {
             let Some((&spent, _)) = self.seats.iter().find(|(_, seat)| seat.connection.is_spent()) else {
                 return self.gate.yield_to(newcomer);
             };
-            self.seats.remove(&spent);
+            self.seats.swap_remove(&spent);
         }
         Ok(())
     }
@@ -130,7 +133,7 @@ impl SecureServer {
 
     /// Only now, with new keys proven, does an older connection from the same address give way.
     fn seat(&mut self, now: Instant, address: SocketAddr, ticket: Ticket, session: Session, body: &[u8]) {
-        if let Some(old) = self.seats.remove(&address) {
+        if let Some(old) = self.seats.swap_remove(&address) {
             self.roster.strike(old.peer, Reason::Disconnected, "connected again", &mut self.mailbox);
         }
         self.last_generation += 1;
@@ -147,7 +150,7 @@ impl SecureServer {
                 self.mailbox.report(Event::Request { peer, address, token });
             }
         }
-        self.seats.insert(address, Seat { peer, ticket, connection, admission_deadline });
+        self.seats.insert(address, Box::new(Seat { peer, ticket, connection, admission_deadline }));
     }
 
     fn is_full(&self) -> bool {
