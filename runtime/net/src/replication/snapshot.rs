@@ -26,6 +26,10 @@ const RESTING: u64 = 1 << 5;
 const UNMOVED: u64 = 1 << 6;
 const STATE: u64 = 1 << 7;
 const FLAG_COUNT: u32 = 8;
+/// The number 0, in one bit.
+const NO_SLOT_SKIPPED: u64 = 1;
+/// They say that there are no flags, and that the baseline is the same.
+const PLAIN_HEAD_ZEROS: u32 = 2;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Header {
@@ -169,13 +173,13 @@ impl SnapshotWriter {
             if bits.length() + max_bits(&errors) > DATAGRAM_BITS {
                 break;
             }
-            // A record is gathered in a word, as far as it fits. It begins with the number of slots that it skips,
-            // and then a zero for no flags and one for the same baseline.
-            let (mut word, mut length) = (1, 3);
-            if slot != last_slot + 1 {
+            // A record is gathered in a word, as far as it fits.
+            let (mut word, mut length) = if slot == last_slot + 1 {
+                (NO_SLOT_SKIPPED, 1 + PLAIN_HEAD_ZEROS)
+            } else {
                 bits.number((slot - last_slot - 1).into(), 0);
-                (word, length) = (0, 2);
-            }
+                (0, PLAIN_HEAD_ZEROS)
+            };
             for (order, error) in orders.iter_mut().zip(errors) {
                 match table.get(*order, error) {
                     Some(code) if length + MAX_SHORT_BITS <= MAX_BITS => {

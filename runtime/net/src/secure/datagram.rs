@@ -79,8 +79,9 @@ impl Datagram {
 }
 
 pub fn sealed_header(counter: u64) -> [u8; SEALED_HEADER_LENGTH] {
-    let mut header = [SEALED; SEALED_HEADER_LENGTH];
+    let mut header = [0; SEALED_HEADER_LENGTH];
     header[..PREFIX.len()].copy_from_slice(PREFIX);
+    header[PREFIX.len()] = SEALED;
     header[PREFIX.len() + 1..].copy_from_slice(&counter.to_le_bytes());
     header
 }

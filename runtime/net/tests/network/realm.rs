@@ -38,6 +38,8 @@ pub struct Spectator {
     pub ever_seen: BTreeSet<EntityId>,
 }
 
+type RuleEffect = Box<dyn FnOnce(&mut Server)>;
+
 pub struct Realm {
     pub world: World,
     pub kinds: Kinds,
@@ -55,6 +57,8 @@ pub struct Realm {
     pub is_stalled: bool,
     /// The server hears no acknowledgement of a snapshot.
     pub drops_acks: bool,
+    /// What a rule does to the server besides answering, once.
+    pub rule_effect: Option<RuleEffect>,
     moved: BTreeSet<EntityId>,
 }
 
@@ -87,6 +91,7 @@ impl Realm {
             spectators: (0..clients).map(spectator).collect(),
             is_stalled: false,
             drops_acks: false,
+            rule_effect: None,
             moved: BTreeSet::new(),
         }
     }
@@ -176,6 +181,7 @@ impl Realm {
             for question in self.server.survey(now, &self.kinds, Some(&mut node.endpoint), &mut self.faults) {
                 self.server.judge(question, !self.hidden.contains(&(question.peer.client_id(), question.entity)));
             }
+            self.rule_effect.take().into_iter().for_each(|effect| effect(&mut self.server));
             self.server.send(now, Some(&mut node.endpoint));
         }
     }

@@ -277,6 +277,24 @@ fn what_a_client_may_not_see_costs_it_no_byte() {
 }
 
 #[test]
+fn an_owner_that_loses_a_distant_entity_to_a_rule_hears_no_more_of_it() {
+    let mut realm = Realm::new(&[schema("spy", &[("plan", "string")])], 1);
+    realm.run(1.0);
+    let (peer, spy) = (realm.peer(0).unwrap(), realm.spawn(0, &[5000.0, 0.0]));
+    realm.server.set_view(peer, View { radius: Some(100.0), ..View::default() });
+    realm.set_owner(spy, Some(peer));
+    realm.run(1.0);
+    realm.assert_copied(0, spy);
+    realm.heard.clear();
+    realm.rule_effect = Some(Box::new(move |server| {
+        server.set_owner(spy, None);
+        server.set_field(spy, 0, Value::String(vec![b'x'; 500]));
+    }));
+    realm.run(1.0);
+    assert!(realm.spectators[0].things.is_empty() && realm.heard.iter().all(|(_, payload)| payload.len() < 50));
+}
+
+#[test]
 fn a_client_whose_turn_is_a_step_later_gets_the_snapshot_as_it_was_taken() {
     let spy = Schema { has_rule: true, input: fields(&[("x", "axis")]), ..schema("spy", &[("plan", "string")]) };
     let mut realm = Realm::with_crowd(&[spy], 1);
@@ -346,6 +364,21 @@ fn a_budget_holds_and_favours_what_is_near_but_starves_nothing() {
     let rate = (bytes_sent(&realm) - before) / 10;
     assert!((7000..8200).contains(&rate) && realm.server.counters.deferred > 0, "{rate} bytes a second");
     assert!(updates[0] > 2 * updates[399] && updates.iter().all(|&count| count >= 10), "{updates:?}");
+}
+
+#[test]
+fn a_budget_that_is_a_little_short_for_a_swarm_is_spent_evenly() {
+    let mut realm = Realm::new(&[schema("mote", &[])], 1);
+    realm.server.settings.budget = 60_000.0;
+    (1..=1000).for_each(|number| _ = realm.spawn(0, &mote(number, 0)));
+    let mut sizes = Vec::new();
+    for step in 0..480 {
+        (1..=1000).for_each(|number| realm.place(number, &mote(number, step)));
+        let before = realm.server.counters.bytes;
+        realm.step();
+        sizes.extend(Some(realm.server.counters.bytes - before).filter(|_| step >= 240 && step % 2 == 0));
+    }
+    assert!(realm.server.counters.deferred > 0 && sizes.iter().all(|size| (1700..2300).contains(size)), "{sizes:?}");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The slots of one view that go in step: each is a plain move in every snapshot, and the client has acknowledged the
+//! The slots of one view that all go alike: each is a plain move in every snapshot, and the client has acknowledged the
 //! same snapshots of them all.
 //!
 //! In a busy view that is nearly every slot. What they have in common is kept here once, so a snapshot and its
@@ -6,8 +6,7 @@
 //! Nor is any entity looked at, so whatever ends its run of plain moves must release its slots: a stop, a change of
 //! another sort, or leaving the view.
 
-use super::convoy::Lane;
-use super::packer::PlainMove;
+use super::convoy::{Lane, PlainMove};
 use super::slot_set::SlotSet;
 use super::slots::Slot;
 use crate::replication::Tick;
@@ -17,9 +16,10 @@ pub struct Cohort {
     members: SlotSet,
     /// By slot. Only a member's means anything.
     lanes: Vec<Lane>,
-    /// These three are as in a [`Slot`], with `bits` as an average.
+    /// These two are as in a [`Slot`].
     pub acknowledged: [Tick; 2],
     pub sent: Tick,
+    /// What a record is likely to take. A slot keeps its own guess, from when it joined.
     pub bits: u16,
 }
 
@@ -36,7 +36,7 @@ impl Cohort {
         }
     }
 
-    /// Takes in a slot that has just been sent a plain move, if it is in step.
+    /// Takes in a slot that has just been sent a plain move, if its acknowledgements are the same.
     pub fn enlist(&mut self, index: u32, slot: &Slot, lane: Lane) {
         if slot.acknowledged == self.acknowledged {
             self.lanes.resize(self.lanes.len().max(index as usize + 1), lane);

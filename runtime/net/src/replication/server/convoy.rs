@@ -21,10 +21,7 @@ const MAX_FRAMES: usize = 32;
 /// Clients that are fewer snapshots behind than this share the errors of their guesses.
 const SHARED_AGES: usize = 12;
 
-/// An entity has one for as long as it keeps moving. Then another may get it.
-type Seat = u32;
-
-/// A seat's place in every frame.
+/// A member's place in every frame. When it stops, another may get it.
 #[derive(Clone, Copy)]
 pub struct Lane {
     start: u32,
@@ -36,6 +33,13 @@ impl Lane {
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.start as usize + self.width as usize
     }
+}
+
+/// A record that says only where an entity has got to.
+#[derive(Clone, Copy)]
+pub struct PlainMove {
+    pub slot: u32,
+    pub lane: Lane,
 }
 
 struct Member {
@@ -56,17 +60,17 @@ struct Frame {
 
 #[derive(Default)]
 pub struct Convoy {
-    seats: SecondaryMap<EntityKey, Seat>,
-    /// By seat.
+    indices: SecondaryMap<EntityKey, u32>,
+    /// In order of their lanes, with those that have left.
     members: Vec<Member>,
-    /// The seats of the last snapshot, and of this one.
-    before: Vec<Seat>,
-    present: Vec<Seat>,
+    /// The members of the last snapshot, and of this one.
+    before: Vec<u32>,
+    present: Vec<u32>,
     frames: VecDeque<Frame>,
     /// By how many snapshots old the baseline is. It is `None` if an error is too large.
     errors: [OnceCell<Option<Vec<u32>>>; SHARED_AGES],
-    /// By the width of their lanes. The lowest go first, so that frames shrink again after a rush.
-    vacancies: Vec<BinaryHeap<Reverse<Seat>>>,
+    /// By the width of their lanes. The lowest go first, because a frame reaches to its highest member.
+    vacancies: Vec<BinaryHeap<Reverse<u32>>>,
 }
 
 impl Convoy {
@@ -75,7 +79,7 @@ impl Convoy {
         while self.frames.len() >= MAX_FRAMES || self.frames.front().is_some_and(|frame| tick - frame.tick > HORIZON) {
             values = self.frames.pop_front().map(|frame| frame.values).unwrap_or_default();
         }
-        let highest = self.present.iter().max().map(|&seat| self.members[seat as usize].lane);
+        let highest = self.present.iter().max().map(|&index| self.members[index as usize].lane);
         values.resize(highest.map_or(0, |lane| lane.range().end), 0.0);
         self.frames.push_back(Frame { tick, values });
         self.errors = Default::default();
@@ -88,14 +92,14 @@ impl Convoy {
     pub fn add(&mut self, key: EntityKey, entity: &Entity) {
         let quanta = &entity.quanta[..];
         let Some(tick) = self.frames.back().map(|frame| frame.tick) else { return };
-        let seat = match self.seats.get(key) {
-            Some(&seat) => seat,
-            None => self.take_seat(key, quanta.len(), tick.max(entity.last_event())),
+        let index = match self.indices.get(key) {
+            Some(&index) => index,
+            None => self.enrol(key, quanta.len(), tick.max(entity.last_event())),
         };
-        let member = &mut self.members[seat as usize];
+        let member = &mut self.members[index as usize];
         member.owner = entity.owner.map_or(0, |owner| owner.client_id());
         member.moved = tick;
-        self.present.push(seat);
+        self.present.push(index);
         let (lane, Some(frame)) = (member.lane.range(), self.frames.back_mut()) else { return };
         if frame.values.len() < lane.end {
             frame.values.resize(lane.end, 0.0);
@@ -104,42 +108,42 @@ impl Convoy {
     }
 
     #[cold]
-    fn take_seat(&mut self, entity: EntityKey, width: usize, plain_since: Tick) -> Seat {
+    fn enrol(&mut self, entity: EntityKey, width: usize, plain_since: Tick) -> u32 {
         let member = |lane| Member { entity, owner: 0, lane, moved: 0, plain_since };
-        let seat = if let Some(Reverse(seat)) = self.vacancies.get_mut(width).and_then(BinaryHeap::pop) {
-            self.members[seat as usize] = member(self.members[seat as usize].lane);
-            seat
+        let index = if let Some(Reverse(index)) = self.vacancies.get_mut(width).and_then(BinaryHeap::pop) {
+            self.members[index as usize] = member(self.members[index as usize].lane);
+            index
         } else {
             let start = self.members.last().map_or(0, |last| last.lane.range().end as u32);
             self.members.push(member(Lane { start, width: width as u32 }));
-            self.members.len() as Seat - 1
+            self.members.len() as u32 - 1
         };
-        self.seats.insert(entity, seat);
-        seat
+        self.indices.insert(entity, index);
+        index
     }
 
-    /// Notes a change other than a move, and says whether any client can have been sent plain moves since the last.
+    /// Notes a change other than a move. Returns false if no cohort can have taken the entity in since the change before.
     pub fn interrupt(&mut self, key: EntityKey, tick: Tick) -> bool {
-        let Some(&seat) = self.seats.get(key) else { return false };
-        let member = &mut self.members[seat as usize];
+        let Some(&index) = self.indices.get(key) else { return false };
+        let member = &mut self.members[index as usize];
         // A plain move has two snapshots before it for its baseline.
         let was_plain = self.frames.iter().nth_back(2).is_none_or(|frame| member.plain_since <= frame.tick);
         member.plain_since = member.plain_since.max(tick);
         was_plain
     }
 
-    /// Says whether it had a seat.
+    /// Says whether it was a member.
     pub fn remove(&mut self, key: EntityKey) -> bool {
-        let Some(seat) = self.seats.remove(key) else { return false };
+        let Some(index) = self.indices.remove(key) else { return false };
         self.vacancies.resize_with(MAX_ATTRIBUTES + 1, BinaryHeap::new);
-        self.vacancies[self.members[seat as usize].lane.width as usize].push(Reverse(seat));
+        self.vacancies[self.members[index as usize].lane.width as usize].push(Reverse(index));
         true
     }
 
     /// Drops those that have not moved in this snapshot, and returns them.
     pub fn end_frame(&mut self) -> Vec<EntityKey> {
         let tick = self.frames.back().map_or(0, |frame| frame.tick);
-        let before = self.before.drain(..).map(|seat| &self.members[seat as usize]);
+        let before = self.before.drain(..).map(|index| &self.members[index as usize]);
         let mut stopped: Vec<_> = before.filter(|member| member.moved != tick).map(|member| member.entity).collect();
         stopped.retain(|&key| self.remove(key));
         stopped
@@ -156,7 +160,7 @@ impl Convoy {
         if !self.remembers(since) {
             return None;
         }
-        let member = &self.members[*self.seats.get(key)? as usize];
+        let member = &self.members[*self.indices.get(key)? as usize];
         (member.plain_since <= since && member.owner != client_id).then_some(member.lane)
     }
 

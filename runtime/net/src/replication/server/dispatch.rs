@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::Server;
-use super::outbox::Occasion;
+use super::occasion::Occasion;
 use super::viewer::ViewerKey;
 use crate::replication::{EntityId, TICKS_PER_SECOND, Tick};
 use crate::rpc::Value;
@@ -50,14 +50,16 @@ impl Server {
     }
 
     fn serve(&mut self, &Round { now, interval, .. }: &Round, viewers: &[ViewerKey], endpoint: &mut dyn Endpoint) {
+        self.evict_disowned();
         let (tick, is_full) = (self.sent, self.settings.is_full);
-        let occasion = Occasion { now, tick, interval, is_full, convoy: &self.convoy, history: &self.history };
+        let (entities, convoy, history) = (&self.entities, &self.convoy, &self.history);
+        let occasion = Occasion { now, tick, interval, is_full, entities, convoy, history };
         for &key in viewers {
             let Some(viewer) = self.viewers.get_mut(key).filter(|viewer| viewer.is_listening()) else { continue };
             let peer = viewer.peer;
             let Some(link) = endpoint.peer_info(peer).and_then(|info| info.send_rate) else { continue };
             let rate = viewer.view.budget.unwrap_or(self.settings.budget).min(SHARE_OF_LINK * f64::from(link));
-            viewer.send(&self.entities, &occasion, &mut self.desk, rate, &mut self.counters, |payload| {
+            viewer.send(&occasion, &mut self.desk, rate, &mut self.counters, |payload| {
                 endpoint.send(peer, Message::new(verbs::SNAPSHOT, payload), Delivery::Unreliable)
             });
         }

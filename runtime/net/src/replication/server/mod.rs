@@ -13,6 +13,7 @@ mod grid;
 mod history;
 mod interest;
 mod movers;
+mod occasion;
 mod outbox;
 mod packer;
 mod priority;

@@ -9,7 +9,7 @@ use super::entity::EntityKey;
 use super::grid::{Cell, Point, Sphere, Tiling};
 use super::shift::Shift;
 
-const LANES: usize = 8;
+const BATCH: usize = 8;
 /// No sphere contains it.
 const NOWHERE: Point = [f32::NAN; 3];
 
@@ -20,11 +20,11 @@ struct Mover {
     entity: EntityKey,
 }
 
-/// By axis, and then by lane.
+/// By axis, and then by mover.
 #[derive(Clone)]
 struct Batch {
-    positions: [[f32; LANES]; 3],
-    origins: [[f32; LANES]; 3],
+    positions: [[f32; BATCH]; 3],
+    origins: [[f32; BATCH]; 3],
 }
 
 #[derive(Default)]
@@ -33,7 +33,7 @@ pub struct Movers {
     /// Cell by cell, and those column by column. One that has changed cells is in both.
     batches: Vec<Batch>,
     entities: Vec<EntityKey>,
-    /// The rank of each cell that has any, in order, and its first lane.
+    /// The rank of each cell that has any, in order, and its first place.
     cells: Vec<(u64, u32)>,
     /// For `arrange`: a place in `movers`, and the number of its cell in order of discovery.
     entries: Vec<(u32, u32)>,
@@ -48,30 +48,30 @@ impl Movers {
 
     /// Comes between the last `push` and the first search. It sorts by counting, since cells are far fewer than movers.
     pub fn arrange(&mut self, tiling: Tiling) {
-        let mut cursors = self.count_by_cell(tiling);
+        let (mut numbers, mut cursors) = self.count_by_cell(tiling);
         let mut start = 0;
-        self.cells.sort_unstable();
-        for (_, number_then_start) in &mut self.cells {
-            let number = std::mem::replace(number_then_start, start);
+        numbers.sort_unstable();
+        for (rank, number) in numbers {
+            self.cells.push((rank, start));
             start += std::mem::replace(&mut cursors[number as usize], start);
         }
-        let empty = Batch { positions: [[f32::NAN; LANES]; 3], origins: [[f32::NAN; LANES]; 3] };
-        self.batches.resize(self.entries.len().div_ceil(LANES), empty);
+        let empty = Batch { positions: [[f32::NAN; BATCH]; 3], origins: [[f32::NAN; BATCH]; 3] };
+        self.batches.resize(self.entries.len().div_ceil(BATCH), empty);
         self.entities.resize(self.entries.len(), EntityKey::default());
         for (index, cell) in self.entries.drain(..) {
             let (Mover { position, origin, entity }, place) =
                 (self.movers[index as usize], cursors[cell as usize] as usize);
-            let (batch, lane) = (&mut self.batches[place / LANES], place % LANES);
+            let (batch, offset) = (&mut self.batches[place / BATCH], place % BATCH);
             for axis in 0..3 {
-                (batch.positions[axis][lane], batch.origins[axis][lane]) = (position[axis], origin[axis]);
+                (batch.positions[axis][offset], batch.origins[axis][offset]) = (position[axis], origin[axis]);
             }
             self.entities[place] = entity;
             cursors[cell as usize] += 1;
         }
     }
 
-    /// Fills `entries`, and `cells` with ranks and numbers. Returns how many entries each number has.
-    fn count_by_cell(&mut self, tiling: Tiling) -> Vec<u32> {
+    /// Fills `entries`. Returns the rank and the number of each cell, and how many entries each number has.
+    fn count_by_cell(&mut self, tiling: Tiling) -> (Vec<(u64, u32)>, Vec<u32>) {
         let (mut numbers, mut counts) = (FxHashMap::default(), Vec::new());
         for (index, mover) in (0..).zip(&self.movers) {
             let mut enter = |cell| {
@@ -88,29 +88,30 @@ impl Movers {
                 enter(old_cell);
             }
         }
-        self.cells.extend(numbers);
-        counts
+        (numbers.into_iter().collect(), counts)
     }
 
     /// Visits, at least once each, those that have come into a view or left it, and are or were in a region.
     pub fn crossing(&self, tiling: Tiling, region: Sphere, shift: &Shift, mut visit: impl FnMut(EntityKey)) {
         for run in self.runs(tiling.cells_of(region)) {
-            for number in run.start / LANES..run.end.div_ceil(LANES) {
+            for number in run.start / BATCH..run.end.div_ceil(BATCH) {
                 let Batch { positions, origins } = &self.batches[number];
-                let point = |axes: &[[f32; LANES]; 3], lane: usize| [axes[0][lane], axes[1][lane], axes[2][lane]];
+                let point =
+                    |axes: &[[f32; BATCH]; 3], offset: usize| [axes[0][offset], axes[1][offset], axes[2][offset]];
                 // As wide as a coordinate, which the compiler needs to use vector instructions throughout.
-                let has_crossed: [u32; LANES] =
-                    array::from_fn(|lane| u32::from(shift.is_crossed(point(origins, lane), point(positions, lane))));
-                if has_crossed.iter().fold(0, |any, lane| any | lane) != 0 {
-                    for lane in (0..LANES).filter(|&lane| has_crossed[lane] != 0) {
-                        visit(self.entities[number * LANES + lane]);
+                let has_crossed: [u32; BATCH] = array::from_fn(|offset| {
+                    u32::from(shift.is_crossed(point(origins, offset), point(positions, offset)))
+                });
+                if has_crossed.iter().fold(0, |any, offset| any | offset) != 0 {
+                    for offset in (0..BATCH).filter(|&offset| has_crossed[offset] != 0) {
+                        visit(self.entities[number * BATCH + offset]);
                     }
                 }
             }
         }
     }
 
-    /// For each column of a block of cells that has any movers, their lanes.
+    /// For each column of a block of cells that has any movers, their places.
     fn runs(&self, [(left, bottom), (right, top)]: [Cell; 2]) -> impl Iterator<Item = Range<usize>> {
         let before = |cell| self.cells.partition_point(|&(other, _)| other < rank(cell));
         let through = |cell| self.cells.partition_point(|&(other, _)| other <= rank(cell));

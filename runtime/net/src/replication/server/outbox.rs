@@ -2,13 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use super::convoy::Convoy;
-use super::entity::{Entities, Recipient};
+use super::convoy::PlainMove;
+use super::entity::Recipient;
 use super::flights::Flights;
-use super::history::History;
-use super::packer::{Choice, Packer, PlainMove};
+use super::occasion::Occasion;
+use super::packer::{Choice, Packer};
 use super::slot_set::SlotSet;
-use super::slots::{Phase, Slot};
+use super::slots::Phase;
 use super::viewer::Viewer;
 use crate::SendError;
 use crate::budget::Budget;
@@ -26,11 +26,8 @@ const HEARTBEAT: Tick = 2400;
 const MAX_PATIENCE: Tick = 1200;
 /// For how many snapshots a client can save up its budget. It is spent by estimates, which may be high.
 const BURST: u32 = 3;
-/// Guesses at the size of a record.
-const DEPARTURE_BITS: usize = 16;
-const ARRIVAL_BITS: usize = 32;
-const BITS_PER_ATTRIBUTE: usize = 18;
 
+/// What one client has been sent, and may be.
 pub struct Outbox {
     budget: Budget,
     pub flights: Flights,
@@ -42,22 +39,11 @@ pub struct Outbox {
 #[derive(Default)]
 pub struct Desk {
     /// The records of the cohort, and the others. Each list is in order of its slots.
-    in_step: Vec<PlainMove>,
+    cohort: Vec<PlainMove>,
     chosen: Vec<Choice>,
     /// The slots of both.
     slots: SlotSet,
     bytes: Vec<u8>,
-}
-
-/// One snapshot, for every client.
-pub struct Occasion<'a> {
-    pub now: Instant,
-    pub tick: Tick,
-    pub interval: Tick,
-    /// Acknowledgements of entities are ignored, so each record is whole.
-    pub is_full: bool,
-    pub convoy: &'a Convoy,
-    pub history: &'a History,
 }
 
 impl Outbox {
@@ -71,28 +57,10 @@ impl Outbox {
     }
 }
 
-impl Occasion<'_> {
-    #[inline]
-    pub fn baselines(&self, slot: &Slot) -> [Tick; 2] {
-        if self.is_full { [0; 2] } else { slot.acknowledged }
-    }
-
-    /// About what a slot's record will take.
-    #[inline]
-    pub fn estimate_bits(&self, entities: &Entities, slot: &Slot) -> usize {
-        let Some(entity) = entities.get(slot.entity) else { return DEPARTURE_BITS };
-        // A number mostly takes far less than the most that it can.
-        let state = entity.max_state_bits(self.baselines(slot)[0]) / 2;
-        let first = || ARRIVAL_BITS + BITS_PER_ATTRIBUTE * entity.schema.attributes.len();
-        state + if slot.sent == 0 { first() } else { slot.bits.into() }
-    }
-}
-
 impl Viewer {
     /// Sends its part of a snapshot, within `rate` bytes a second.
     pub fn send(
         &mut self,
-        entities: &Entities,
         occasion: &Occasion,
         desk: &mut Desk,
         rate: f64,
@@ -100,37 +68,37 @@ impl Viewer {
         send: impl FnMut(&[u8]) -> Result<(), SendError>,
     ) {
         self.outbox.flights.settle(&mut self.slots);
-        let bits = self.list_cohort(occasion, &mut desk.in_step) + self.choose(entities, occasion, &mut desk.chosen);
+        let bits = self.list_cohort(occasion, &mut desk.cohort) + self.choose(occasion, &mut desk.chosen);
         let interval = Duration::from_secs_f64(occasion.interval as f64 / TICKS_PER_SECOND);
         self.outbox.budget.set_rate(rate);
         self.outbox.budget.set_burst(BURST * interval);
         let allowance = (8.0 * self.outbox.budget.available(occasion.now)) as usize;
-        let wanted = desk.in_step.len() + desk.chosen.len();
+        let wanted = desk.cohort.len() + desk.chosen.len();
         if bits > allowance {
             self.slots.release_all();
-            desk.chosen.extend(desk.in_step.drain(..).map(Choice::Plain));
-            self.prioritize(entities, occasion, &mut desk.chosen, allowance);
+            desk.chosen.extend(desk.cohort.drain(..).map(Choice::Plain));
+            self.prioritize(occasion, &mut desk.chosen, allowance);
         }
-        let count = desk.in_step.len() + desk.chosen.len();
+        let count = desk.cohort.len() + desk.chosen.len();
         counters.deferred += (wanted - count) as u64;
         if count > 0 || self.outbox.last_sent.is_none_or(|last| occasion.tick - last >= HEARTBEAT) {
             counters.snapshots += 1;
             counters.updates += count as u64;
-            counters.bytes += self.write(entities, occasion, desk, send) as u64;
+            counters.bytes += self.write(occasion, desk, send) as u64;
         }
     }
 
     /// Returns about how many bits its records take.
-    fn list_cohort(&mut self, occasion: &Occasion, in_step: &mut Vec<PlainMove>) -> usize {
+    fn list_cohort(&mut self, occasion: &Occasion, cohort: &mut Vec<PlainMove>) -> usize {
         if occasion.is_full || !occasion.convoy.remembers(self.slots.cohort.acknowledged[1]) {
             self.slots.release_all();
         }
-        self.slots.cohort.list(in_step);
-        in_step.len() * usize::from(self.slots.cohort.bits)
+        self.slots.cohort.list(cohort);
+        cohort.len() * usize::from(self.slots.cohort.bits)
     }
 
     /// Lists the other slots that have something to send, and returns about how many bits that is.
-    fn choose(&mut self, entities: &Entities, occasion: &Occasion, chosen: &mut Vec<Choice>) -> usize {
+    fn choose(&mut self, occasion: &Occasion, chosen: &mut Vec<Choice>) -> usize {
         let mut bits = 0;
         chosen.clear();
         for number in 0..self.slots.pending.word_count() {
@@ -140,7 +108,7 @@ impl Viewer {
                 if let Some(lane) = occasion.convoy.plain_lane(slot.entity, older, self.peer.client_id()) {
                     chosen.push(Choice::Plain(PlainMove { slot: index, lane }));
                     bits += usize::from(slot.bits);
-                } else if let Some(cost) = self.review(entities, occasion, index) {
+                } else if let Some(cost) = self.review(occasion, index) {
                     chosen.push(Choice::Other(index));
                     bits += cost;
                 }
@@ -150,8 +118,8 @@ impl Viewer {
     }
 
     /// About how many bits a pending slot has to send now, if any.
-    fn review(&mut self, entities: &Entities, occasion: &Occasion, index: u32) -> Option<usize> {
-        let slot = self.slots[index];
+    fn review(&mut self, occasion: &Occasion, index: u32) -> Option<usize> {
+        let (slot, entities) = (self.slots[index], occasion.entities);
         let has_news = |tick| entities.get(slot.entity).map_or(tick == 0, |entity| entity.has_news(self.peer, tick));
         if slot.phase == Phase::Shown && slot.sent == 0 && self.slots.leaving > MAX_LEAVING {
             return None;
@@ -163,13 +131,12 @@ impl Viewer {
         // The longer a client leaves us unanswered, the less often it is told the same again.
         let unanswered = self.outbox.flights.oldest_unanswered().map_or(0, |tick| occasion.tick - tick);
         let patience = if occasion.is_full { 0 } else { (unanswered / 2).min(MAX_PATIENCE) };
-        (has_news(slot.sent) || occasion.tick - slot.sent >= patience).then(|| occasion.estimate_bits(entities, &slot))
+        (has_news(slot.sent) || occasion.tick - slot.sent >= patience).then(|| occasion.estimate_bits(&slot))
     }
 
     /// Sends at least one datagram, and returns the bytes of them all.
     fn write(
         &mut self,
-        entities: &Entities,
         occasion: &Occasion,
         desk: &mut Desk,
         mut send: impl FnMut(&[u8]) -> Result<(), SendError>,
@@ -177,10 +144,10 @@ impl Viewer {
         let Self { outbox, slots, .. } = self;
         let &Occasion { now, tick, interval, history, .. } = occasion;
         let recipient = Recipient { peer: self.peer, tick, history, kind_numbers: &self.kind_numbers };
-        let Desk { in_step, chosen, slots: written, bytes: buffer } = desk;
+        let Desk { cohort, chosen, slots: written, bytes: buffer } = desk;
         written.copy_from(slots.cohort.members());
         chosen.iter().for_each(|choice| written.insert(choice.slot()));
-        let mut packer = Packer { slots, entities, occasion, recipient, in_step, chosen, bits_in_step: 0 };
+        let mut packer = Packer::new(slots, occasion, recipient, cohort, chosen);
         let mut bytes = 0;
         loop {
             outbox.sequence += 1;
@@ -199,8 +166,8 @@ impl Viewer {
                 break;
             }
         }
-        let bits = packer.bits_in_step.div_ceil(in_step.len().max(1));
-        (outbox.last_sent, slots.cohort.sent, slots.cohort.bits) = (Some(tick), tick, bits as u16);
+        let mean_bits = packer.mean_plain_bits().unwrap_or(slots.cohort.bits);
+        (outbox.last_sent, slots.cohort.sent, slots.cohort.bits) = (Some(tick), tick, mean_bits);
         for &choice in chosen.iter() {
             if let Choice::Plain(PlainMove { slot, lane }) = choice {
                 slots.enlist(slot, lane);

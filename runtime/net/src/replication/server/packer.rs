@@ -1,20 +1,13 @@
 //! Writes the records that have been chosen for one client, a datagram at a time.
 
-use super::convoy::Lane;
-use super::entity::{Entities, Recipient};
-use super::outbox::Occasion;
+use super::convoy::PlainMove;
+use super::entity::Recipient;
+use super::occasion::Occasion;
 use super::slots::Slots;
 use crate::replication::Tick;
 use crate::replication::snapshot::{Baseline, Head, MAX_HEAD_BITS, SnapshotWriter};
 
-/// A record that says only where an entity of the convoy has got to.
-#[derive(Clone, Copy)]
-pub struct PlainMove {
-    pub slot: u32,
-    pub lane: Lane,
-}
-
-/// A slot that is to have a record of its own making, not being in the cohort.
+/// The record of a slot that is not in the cohort.
 #[derive(Clone, Copy)]
 pub enum Choice {
     Plain(PlainMove),
@@ -30,27 +23,42 @@ impl Choice {
 }
 
 pub struct Packer<'a> {
-    pub slots: &'a mut Slots,
-    pub entities: &'a Entities,
-    pub occasion: &'a Occasion<'a>,
-    pub recipient: Recipient<'a>,
+    slots: &'a mut Slots,
+    occasion: &'a Occasion<'a>,
+    recipient: Recipient<'a>,
     /// What has yet to be written, each in order of its slots.
-    pub in_step: &'a [PlainMove],
-    pub chosen: &'a [Choice],
-    /// What the cohort's records have taken.
-    pub bits_in_step: usize,
+    cohort: &'a [PlainMove],
+    chosen: &'a [Choice],
+    /// The plain moves that have been written, and their bits.
+    plain_count: usize,
+    plain_bits: usize,
 }
 
-impl Packer<'_> {
+impl<'a> Packer<'a> {
+    pub fn new(
+        slots: &'a mut Slots,
+        occasion: &'a Occasion,
+        recipient: Recipient<'a>,
+        cohort: &'a [PlainMove],
+        chosen: &'a [Choice],
+    ) -> Self {
+        Self { slots, occasion, recipient, cohort, chosen, plain_count: 0, plain_bits: 0 }
+    }
+
+    /// It counts those from outside the cohort too, because they may be all of the next one.
+    pub fn mean_plain_bits(&self) -> Option<u16> {
+        (self.plain_count > 0).then(|| self.plain_bits.div_ceil(self.plain_count) as u16)
+    }
+
     pub fn next_slot(&self) -> Option<u32> {
-        self.in_step.first().map(|plain| plain.slot).into_iter().chain(self.chosen.first().map(Choice::slot)).min()
+        self.cohort.first().map(|plain| plain.slot).into_iter().chain(self.chosen.first().map(Choice::slot)).min()
     }
 
     /// Writes as many records as fit. One that is too long for any datagram goes alone, in fragments.
     pub fn fill(&mut self, writer: &mut SnapshotWriter) {
         loop {
             let next = self.chosen.first();
-            if !self.write_in_step(writer, next.map_or(u32::MAX, Choice::slot)) {
+            if !self.write_cohort(writer, next.map_or(u32::MAX, Choice::slot)) {
                 return;
             }
             let (Some(&choice), start) = (next, writer.length()) else { return };
@@ -68,37 +76,40 @@ impl Packer<'_> {
     }
 
     /// Writes the cohort's records up to a slot, and says whether they have all fitted.
-    fn write_in_step(&mut self, writer: &mut SnapshotWriter, end: u32) -> bool {
-        if self.in_step.first().is_none_or(|plain| plain.slot > end) {
+    fn write_cohort(&mut self, writer: &mut SnapshotWriter, end: u32) -> bool {
+        if self.cohort.first().is_none_or(|plain| plain.slot > end) {
             return true;
         }
-        let (run, start) = (&self.in_step[..self.in_step.partition_point(|plain| plain.slot < end)], writer.length());
+        let run = &self.cohort[..self.cohort.partition_point(|plain| plain.slot < end)];
         let count = self.write_moves(writer, self.slots.cohort.acknowledged, run);
-        self.bits_in_step += writer.length() - start;
-        self.in_step = &self.in_step[count..];
+        self.cohort = &self.cohort[count..];
         count == run.len()
     }
 
     /// Returns how many have fitted.
-    fn write_moves(&self, writer: &mut SnapshotWriter, ticks: [Tick; 2], run: &[PlainMove]) -> usize {
+    fn write_moves(&mut self, writer: &mut SnapshotWriter, ticks: [Tick; 2], run: &[PlainMove]) -> usize {
         let &Occasion { tick, convoy, .. } = self.occasion;
-        let baseline = Baseline::new(tick, ticks);
-        if let Some(errors) = convoy.errors(ticks) {
-            return writer.plain_records(baseline, run, move |&PlainMove { slot, lane }| {
+        let (baseline, start) = (Baseline::new(tick, ticks), writer.length());
+        let count = if let Some(errors) = convoy.errors(ticks) {
+            writer.plain_records(baseline, run, move |&PlainMove { slot, lane }| {
                 (slot, errors[lane.range()].iter().map(|&error| u64::from(error)))
-            });
-        }
-        let [values, newer, older] = [tick, ticks[0], ticks[1]].map(|tick| convoy.frame(tick));
-        writer.plain_records(baseline, run, move |&PlainMove { slot, lane }| {
-            (slot, baseline.errors([&values[lane.range()], &newer[lane.range()], &older[lane.range()]]))
-        })
+            })
+        } else {
+            let [values, newer, older] = [tick, ticks[0], ticks[1]].map(|tick| convoy.frame(tick));
+            writer.plain_records(baseline, run, move |&PlainMove { slot, lane }| {
+                (slot, baseline.errors([&values[lane.range()], &newer[lane.range()], &older[lane.range()]]))
+            })
+        };
+        self.plain_count += count;
+        self.plain_bits += writer.length() - start;
+        count
     }
 
     /// Says whether it has fitted.
     fn write_other(&self, writer: &mut SnapshotWriter, index: u32) -> bool {
         let slot = &self.slots[index];
         let baselines = self.occasion.baselines(slot);
-        match self.entities.get(slot.entity) {
+        match self.occasion.entities.get(slot.entity) {
             Some(entity) if writer.has_room(entity.max_bits(baselines[0])) => {
                 entity.write(writer, &self.recipient, index, slot.since, baselines);
             }

@@ -1,8 +1,7 @@
 //! Decides what goes first when a client's budget does not pay for all that it has to be sent.
 
-use super::entity::Entities;
 use super::grid::Sphere;
-use super::outbox::Occasion;
+use super::occasion::Occasion;
 use super::packer::Choice;
 use super::viewer::Viewer;
 
@@ -15,7 +14,9 @@ const MIN_RECORD_BITS: usize = 8;
 impl Viewer {
     /// Keeps the most urgent slots that the allowance begins to pay for. Urgency grows with waiting, without bound,
     /// so none starves.
-    pub fn prioritize(&self, entities: &Entities, occasion: &Occasion, chosen: &mut Vec<Choice>, mut allowance: usize) {
+    pub fn prioritize(&self, occasion: &Occasion, chosen: &mut Vec<Choice>, mut allowance: usize) {
+        debug_assert!(self.slots.cohort.members().iter().next().is_none(), "its slots would be out of date");
+        let entities = occasion.entities;
         let origin = Sphere { center: self.view.center, radius: 0.0 };
         let distance = |choice: &Choice| {
             let position = entities.get(self.slots[choice.slot()].entity).and_then(|entity| entity.position);
@@ -42,7 +43,7 @@ impl Viewer {
             if allowance == 0 {
                 break;
             }
-            allowance = allowance.saturating_sub(occasion.estimate_bits(entities, &self.slots[choice.slot()]));
+            allowance = allowance.saturating_sub(occasion.estimate_bits(&self.slots[choice.slot()]));
             chosen.push(choice);
         }
         chosen.sort_unstable_by_key(Choice::slot);

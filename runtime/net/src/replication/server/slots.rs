@@ -82,7 +82,8 @@ impl Slots {
 
     /// Notes that the client has these slots' records from a snapshot, which is no older than any before.
     pub fn acknowledge(&mut self, tick: Tick, arrived: impl Iterator<Item = Word>) {
-        // Otherwise these come after others of the same snapshot, and have been released for missing then.
+        // A snapshot's datagrams may be acknowledged apart. The first to be releases every member that it lacks, so a
+        // later one has no members, and must leave the cohort as it is.
         let is_news = tick > self.cohort.acknowledged[0];
         let mut arrived = arrived.peekable();
         for number in 0..self.pending.word_count() {

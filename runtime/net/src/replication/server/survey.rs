@@ -59,6 +59,16 @@ impl Server {
         questions
     }
 
+    /// An entity that has changed hands since the survey may be beyond its former owner's view.
+    pub(super) fn evict_disowned(&mut self) {
+        for &key in &self.interest.unsettled {
+            let Some(entity) = self.entities.get_mut(key) else { continue };
+            for (viewer, _) in entity.watchers.clone() {
+                self.viewers[viewer].consider(key, entity, self.sent + 1);
+            }
+        }
+    }
+
     /// Neighbours see the same entities, so in this order those are mostly still in the cache.
     pub(super) fn by_place<'a>(&self, viewers: impl Iterator<Item = &'a ViewerKey>) -> Vec<ViewerKey> {
         let mut keys: Vec<_> = viewers.copied().collect();
