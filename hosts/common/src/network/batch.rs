@@ -9,11 +9,11 @@ use moai_net::{MAX_DATAGRAM, Transmit};
 pub(super) const BATCH: usize = if cfg!(target_os = "linux") { 32 } else { 1 };
 
 /// Each has one byte spare, so that an oversized datagram is seen to be so.
-pub(super) struct Buffers(Vec<[u8; MAX_DATAGRAM + 1]>);
+pub(super) struct Buffers(Box<[[u8; MAX_DATAGRAM + 1]; BATCH]>);
 
 impl Default for Buffers {
     fn default() -> Self {
-        Self(vec![[0; MAX_DATAGRAM + 1]; BATCH])
+        Self(Box::new([[0; MAX_DATAGRAM + 1]; BATCH]))
     }
 }
 
@@ -25,26 +25,27 @@ pub(super) fn send(socket: &UdpSocket, mut transmits: &[Transmit]) {
     }
 }
 
-/// Takes up to a batch of the datagrams that have arrived.
+/// Takes up to a batch of the datagrams that have arrived, and counts them.
 #[cfg(target_os = "linux")]
 pub(super) fn receive(
     socket: &UdpSocket,
     buffers: &mut Buffers,
     mut take: impl FnMut(SocketAddr, &[u8]),
-) -> io::Result<()> {
+) -> io::Result<usize> {
     use std::os::fd::AsRawFd;
 
     use nix::sys::socket::{MsgFlags, MultiHeaders, SockaddrStorage, recvmmsg};
 
     // Not kept, because a call shortens their room for addresses to what it has needed.
     let mut headers = MultiHeaders::<SockaddrStorage>::preallocate(BATCH, None);
-    let mut slices: Vec<_> = buffers.0.iter_mut().map(|buffer| [io::IoSliceMut::new(buffer)]).collect();
+    let (mut slices, mut count) = (buffers.0.each_mut().map(|buffer| [io::IoSliceMut::new(buffer)]), 0);
     for message in recvmmsg(socket.as_raw_fd(), &mut headers, &mut slices, MsgFlags::empty(), None)? {
+        count += 1;
         let Some(from) = message.address else { continue };
         let from = from.as_sockaddr_in().map(|&v4| v4.into()).or(from.as_sockaddr_in6().map(|&v6| v6.into()));
         from.into_iter().for_each(|from| take(from, message.iovs().next().unwrap_or_default()));
     }
-    Ok(())
+    Ok(count)
 }
 
 /// Counts those that have gone, up to the first that cannot. nix's `sendmmsg` gives that count only by reading memory
@@ -67,10 +68,10 @@ pub(super) fn receive(
     socket: &UdpSocket,
     buffers: &mut Buffers,
     mut take: impl FnMut(SocketAddr, &[u8]),
-) -> io::Result<()> {
+) -> io::Result<usize> {
     let (length, from) = socket.recv_from(&mut buffers.0[0])?;
     take(from, &buffers.0[0][..length]);
-    Ok(())
+    Ok(1)
 }
 
 #[cfg(not(target_os = "linux"))]

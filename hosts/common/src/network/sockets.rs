@@ -88,9 +88,11 @@ impl Socket for Sockets {
                     Some(link) => link.incoming.push(now, (from, bytes.to_vec())),
                     None => endpoint.receive(now, from, bytes),
                 });
-                // Any other error is some systems' report that an earlier datagram found nobody.
-                if outcome.is_err_and(|cause| cause.kind() == ErrorKind::WouldBlock) {
-                    break;
+                match outcome {
+                    Ok(count) if count < BATCH => break,
+                    Err(cause) if cause.kind() == ErrorKind::WouldBlock => break,
+                    // Some systems report as an error that an earlier datagram found nobody.
+                    Ok(_) | Err(_) => {}
                 }
             }
         }
