@@ -7,6 +7,7 @@
 //! another sort, or leaving the view.
 
 use super::convoy::{Lane, PlainMove};
+use super::prefetch::prefetch_start;
 use super::slot_set::SlotSet;
 use super::slots::Slot;
 use crate::replication::Tick;
@@ -26,6 +27,10 @@ pub struct Cohort {
 impl Cohort {
     pub fn members(&self) -> &SlotSet {
         &self.members
+    }
+
+    pub fn prefetch_lanes(&self) {
+        prefetch_start(&self.lanes);
     }
 
     /// Lists its members' moves, in order.

@@ -12,6 +12,7 @@ use std::ops::Range;
 use slotmap::SecondaryMap;
 
 use super::entity::{Entity, EntityKey};
+use super::prefetch::prefetch;
 use crate::replication::schema::MAX_ATTRIBUTES;
 use crate::replication::snapshot::Baseline;
 use crate::replication::{HORIZON, Tick};
@@ -175,6 +176,10 @@ impl Convoy {
             errors.map(|error| u32::try_from(error).ok()).collect::<Option<Vec<u32>>>()
         };
         self.errors.get(age)?.get_or_init(compute).as_deref()
+    }
+
+    pub fn prefetch_errors(&self) {
+        self.errors.iter().filter_map(|errors| errors.get()?.as_deref()).for_each(prefetch);
     }
 
     pub fn frame(&self, tick: Tick) -> &[f64] {

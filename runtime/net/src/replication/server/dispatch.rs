@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use super::Server;
+use super::lookahead::GROUP;
 use super::occasion::Occasion;
 use super::viewer::ViewerKey;
 use crate::replication::{EntityId, TICKS_PER_SECOND, Tick};
@@ -49,8 +50,21 @@ impl Server {
         round.later_fields.into_iter().for_each(|(id, field, value)| self.set_field(id, field, value));
     }
 
-    fn serve(&mut self, &Round { now, interval, .. }: &Round, viewers: &[ViewerKey], endpoint: &mut dyn Endpoint) {
+    fn serve(&mut self, round: &Round, viewers: &[ViewerKey], endpoint: &mut dyn Endpoint) {
         self.evict_disowned();
+        self.convoy.prefetch_errors();
+        for group in viewers.chunks(GROUP) {
+            self.prefetch_records(group);
+            self.serve_group(round, group, endpoint);
+        }
+    }
+
+    fn serve_group(
+        &mut self,
+        &Round { now, interval, .. }: &Round,
+        viewers: &[ViewerKey],
+        endpoint: &mut dyn Endpoint,
+    ) {
         let (tick, is_full) = (self.sent, self.settings.is_full);
         let (entities, convoy, history) = (&self.entities, &self.convoy, &self.history);
         let occasion = Occasion { now, tick, interval, is_full, entities, convoy, history };

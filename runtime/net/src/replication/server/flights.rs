@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use smallvec::SmallVec;
 
+use super::prefetch::prefetch;
 use super::slot_set::Word;
 use super::slots::Slots;
 use crate::replication::Tick;
@@ -32,6 +33,10 @@ impl Flights {
             self.flights.remove(self.landed);
         }
         self.flights.push_back(Flight { sequence, tick, slots: slots.collect() });
+    }
+
+    pub fn prefetch_landed(&self) {
+        self.flights.range(..self.landed).for_each(prefetch);
     }
 
     pub fn oldest_unanswered(&self) -> Option<Tick> {

@@ -4,6 +4,7 @@
 use super::entity::{Entities, Entity, EntityKey};
 use super::grid::{Cell, Grid, Point, Tiling};
 use super::movers::Movers;
+use super::prefetch::prefetch;
 use super::shift::Shift;
 use super::viewer::Viewer;
 use crate::replication::Tick;
@@ -23,6 +24,8 @@ pub struct Interest {
     last_newcomers: Vec<EntityKey>,
     /// Entities that may be visible to anyone, or no longer, for a reason other than their place.
     pub unsettled: Vec<EntityKey>,
+    /// For `survey`: those that may have come into one view, or left it.
+    candidates: Vec<EntityKey>,
 }
 
 impl Interest {
@@ -56,26 +59,31 @@ impl Interest {
         }
     }
 
-    pub fn survey(&self, entities: &mut Entities, viewer: &mut Viewer, since: Tick) {
+    pub fn survey(&mut self, entities: &mut Entities, viewer: &mut Viewer, since: Tick) {
         let shift = Shift::new(viewer.range, viewer.next_range());
         viewer.range = shift.new;
         if std::mem::take(&mut viewer.is_stale) {
             return entities.iter_mut().for_each(|(key, entity)| viewer.consider(key, entity, since));
         }
-        let mut consider = |key| {
-            if let Some(entity) = entities.get_mut(key) {
-                viewer.consider(key, entity, since);
-            }
-        };
-        self.unsettled.iter().copied().for_each(&mut consider);
+        let candidates = &mut self.candidates;
+        candidates.extend_from_slice(&self.unsettled);
         for region in shift.regions() {
-            self.movers.crossing(self.residents.tiling(), region, &shift, &mut consider);
+            self.movers.crossing(self.residents.tiling(), region, &shift, |key| candidates.push(key));
             if shift.old != shift.new {
                 self.residents.search(region, |&Resident { position, entity }| {
                     if shift.is_crossed(position, position) {
-                        consider(entity);
+                        candidates.push(entity);
                     }
                 });
+            }
+        }
+        for entity in candidates.iter().filter_map(|&key| entities.get(key)) {
+            prefetch(entity);
+            prefetch(&entity.watchers[..]);
+        }
+        for key in candidates.drain(..) {
+            if let Some(entity) = entities.get_mut(key) {
+                viewer.consider(key, entity, since);
             }
         }
     }

@@ -67,6 +67,7 @@ impl Viewer {
         counters: &mut SnapshotCounters,
         send: impl FnMut(&[u8]) -> Result<(), SendError>,
     ) {
+        self.slots.cohort.prefetch_lanes();
         self.outbox.flights.settle(&mut self.slots);
         let bits = self.list_cohort(occasion, &mut desk.cohort) + self.choose(occasion, &mut desk.chosen);
         let interval = Duration::from_secs_f64(occasion.interval as f64 / TICKS_PER_SECOND);
@@ -102,7 +103,7 @@ impl Viewer {
         let mut bits = 0;
         chosen.clear();
         for number in 0..self.slots.pending.word_count() {
-            for index in self.slots.pending.word(number).without(self.slots.cohort.members().word(number)) {
+            for index in self.slots.loose(number) {
                 let slot = &self.slots[index];
                 let [_, older] = occasion.baselines(slot);
                 if let Some(lane) = occasion.convoy.plain_lane(slot.entity, older, self.peer.client_id()) {

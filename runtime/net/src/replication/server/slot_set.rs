@@ -4,6 +4,8 @@ use std::ops::RangeInclusive;
 
 use fixedbitset::{Block, FixedBitSet};
 
+use super::prefetch::prefetch_start;
+
 const WORD: u32 = Block::BITS;
 
 #[derive(Default)]
@@ -23,6 +25,10 @@ impl SlotSet {
     #[inline]
     pub fn contains(&self, index: u32) -> bool {
         self.0.contains(index as usize)
+    }
+
+    pub fn prefetch(&self) {
+        prefetch_start(self.0.as_slice());
     }
 
     pub fn word_count(&self) -> u32 {

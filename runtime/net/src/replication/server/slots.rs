@@ -5,6 +5,7 @@ use std::ops::{Index, IndexMut};
 use super::cohort::Cohort;
 use super::convoy::Lane;
 use super::entity::EntityKey;
+use super::prefetch::prefetch;
 use super::slot_set::{SlotSet, Word};
 use crate::replication::Tick;
 
@@ -110,6 +111,17 @@ impl Slots {
             Phase::Leaving => self.remove(index),
             Phase::Free | Phase::Hidden => {}
         }
+    }
+
+    pub fn prefetch_sets(&self) {
+        [&self.pending, &self.ruled, self.cohort.members()].into_iter().for_each(SlotSet::prefetch);
+        self.free.last().into_iter().for_each(prefetch);
+    }
+
+    /// The pending slots of one word that are not in the cohort.
+    #[inline]
+    pub fn loose(&self, number: u32) -> Word {
+        self.pending.word(number).without(self.cohort.members().word(number))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Slot> {

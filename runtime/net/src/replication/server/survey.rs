@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::Server;
 use super::entity::Entity;
+use super::lookahead::GROUP;
 use super::slots::Phase;
 use super::viewer::{Viewer, ViewerKey};
 use crate::replication::EntityId;
@@ -33,30 +34,45 @@ impl Server {
         let stopped = self.convoy.end_frame();
         stopped.iter().for_each(|&key| self.release_from_cohorts(key));
         self.interest.begin_survey(&mut self.entities, &stopped, self.tick, !self.viewers.is_empty());
-        for key in self.by_place(self.peers.values()) {
-            let viewer = &mut self.viewers[key];
-            let peer = viewer.peer;
-            if let Err(problem) = viewer.match_kinds(kinds) {
-                endpoint.iter_mut().for_each(|endpoint| endpoint.disconnect(now, peer, &problem));
-                faults.push((peer, problem));
-            }
-            if !viewer.is_warned && now >= viewer.joined + TIME_TO_DEFINE {
-                let is_missed = |&kind: &KindId| self.populations[kind] > 0 && viewer.kind_numbers[kind].is_none();
-                if let Some(kind) = (0..self.populations.len()).find(is_missed) {
-                    viewer.is_warned = true;
-                    let name = &kinds.all()[kind].name;
-                    faults.push((peer, format!("kind \"{name}\" is not defined on the client, which sees none of it")));
+        for group in self.by_place(self.peers.values()).chunks(GROUP) {
+            self.prefetch_views(group);
+            for &key in group {
+                self.check_kinds(now, key, kinds, &mut endpoint, faults);
+                let viewer = &mut self.viewers[key];
+                if viewer.is_listening() {
+                    self.interest.survey(&mut self.entities, viewer, self.sent + 1);
+                    let ruled = viewer.slots.ruled.iter().map(|slot| self.entities[viewer.slots[slot].entity].id);
+                    questions.extend(ruled.map(|entity| Question { peer: viewer.peer, entity }));
                 }
-            }
-            if viewer.is_listening() {
-                self.interest.survey(&mut self.entities, viewer, self.sent + 1);
-                let ruled = viewer.slots.ruled.iter().map(|slot| viewer.slots[slot].entity);
-                questions.extend(ruled.map(|entity| Question { peer, entity: self.entities[entity].id }));
             }
         }
         let radii = self.viewers.values().filter_map(|viewer| viewer.view.radius).collect();
         self.interest.end_survey(&mut self.entities, radii);
         questions
+    }
+
+    fn check_kinds(
+        &mut self,
+        now: Instant,
+        key: ViewerKey,
+        kinds: &Kinds,
+        endpoint: &mut Option<&mut dyn Endpoint>,
+        faults: &mut Vec<(PeerId, String)>,
+    ) {
+        let viewer = &mut self.viewers[key];
+        let peer = viewer.peer;
+        if let Err(problem) = viewer.match_kinds(kinds) {
+            endpoint.iter_mut().for_each(|endpoint| endpoint.disconnect(now, peer, &problem));
+            faults.push((peer, problem));
+        }
+        if !viewer.is_warned && now >= viewer.joined + TIME_TO_DEFINE {
+            let is_missed = |&kind: &KindId| self.populations[kind] > 0 && viewer.kind_numbers[kind].is_none();
+            if let Some(kind) = (0..self.populations.len()).find(is_missed) {
+                viewer.is_warned = true;
+                let name = &kinds.all()[kind].name;
+                faults.push((peer, format!("kind \"{name}\" is not defined on the client, which sees none of it")));
+            }
+        }
     }
 
     /// An entity that has changed hands since the survey may be beyond its former owner's view.
