@@ -103,9 +103,14 @@ impl Viewer {
     /// What `range` is to be at the next snapshot.
     pub fn next_range(&self) -> Sphere {
         let Some(radius) = self.view.radius else { return Sphere::EVERYWHERE };
-        let wanted = Sphere { center: self.view.center, radius }.scaled(1.0 + SLACK);
-        let is_near = Sphere { radius: radius * SLACK, ..self.range }.contains(wanted.center);
-        if is_near && self.range.radius == wanted.radius { self.range } else { wanted }
+        let (wanted, slack) = (Sphere { center: self.view.center, radius }.scaled(1.0 + SLACK), radius * SLACK);
+        let is_near = |center| Sphere { center, radius: slack }.contains(wanted.center);
+        if is_near(self.range.center) && self.range.radius == wanted.radius {
+            return self.range;
+        }
+        // Views that set off together would otherwise go on moving in the same snapshots, and make those long.
+        let on_lattice = wanted.center.map(|coordinate| (coordinate / slack).round() * slack);
+        if is_near(on_lattice) { Sphere { center: on_lattice, ..wanted } } else { wanted }
     }
 
     /// Whether distance lets it see an entity.
@@ -152,5 +157,30 @@ impl Viewer {
 
     pub fn is_shown(&self, entity: &Entity) -> bool {
         entity.slot_of(self.key).is_some_and(|slot| self.slots[slot].phase == Phase::Shown)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn views_that_set_off_together_move_at_different_times_and_always_reach_their_radius() {
+        let (mut random, peer) = (fastrand::Rng::with_seed(1), PeerId { generation: 1, client_id: 1 });
+        let mut moves = [0; 60];
+        for _ in 0..200 {
+            let mut viewer = Viewer::new(Instant::now(), ViewerKey::default(), peer);
+            let start = [random.f32() * 5000.0, random.f32() * 5000.0];
+            let (sin, cos) = (random.f32() * std::f32::consts::TAU).sin_cos();
+            for (snapshot, count) in moves.iter_mut().enumerate() {
+                let travel = 3.0 * snapshot as f32;
+                let center = [start[0] + travel * cos, start[1] + travel * sin, 0.0];
+                viewer.view = View { center, radius: Some(500.0), budget: None };
+                let range = viewer.next_range();
+                assert!(range.squared_distance(center).sqrt() + 499.99 <= range.radius);
+                *count += u32::from(std::mem::replace(&mut viewer.range, range) != range);
+            }
+        }
+        assert!(moves[1..].iter().all(|&count| count < 60), "{moves:?}");
     }
 }
