@@ -112,7 +112,7 @@ impl Transform {
             attr::WORLD_Z_ROT => Value::Number(self.world_rotation()),
             attr::TRANSFORM_TRAIT => Value::Matrix(self.world),
             _ => Value::Number(
-                (self.channels.get(attr.index()).copied())
+                self.common_channel(attr)
                     .or_else(|| component(attr::X_PIV, |this| this.get(attr::X_PIV)))
                     .or_else(|| component(attr::WORLD_X_LOC, |this| this.world.translation.into()))
                     .or_else(|| component(attr::WORLD_X_SCL, Self::world_scale))?,

@@ -60,7 +60,7 @@ impl Interest {
     }
 
     pub fn survey(&mut self, entities: &mut Entities, viewer: &mut Viewer, since: Tick) {
-        let shift = Shift::new(viewer.range, viewer.next_range());
+        let shift = Shift { old: viewer.range, new: viewer.next_range() };
         viewer.range = shift.new;
         if std::mem::take(&mut viewer.is_stale) {
             return entities.iter_mut().for_each(|(key, entity)| viewer.consider(key, entity, since));

@@ -102,7 +102,7 @@ impl Movers {
                 let has_crossed: [u32; BATCH] = array::from_fn(|offset| {
                     u32::from(shift.is_crossed(point(origins, offset), point(positions, offset)))
                 });
-                if has_crossed.iter().fold(0, |any, offset| any | offset) != 0 {
+                if has_crossed.iter().fold(0, |any, flag| any | flag) != 0 {
                     for offset in (0..BATCH).filter(|&offset| has_crossed[offset] != 0) {
                         visit(self.entities[number * BATCH + offset]);
                     }
@@ -167,7 +167,7 @@ mod tests {
             let (mut movers, mut found) = (Movers::default(), BTreeSet::new());
             all.iter().for_each(|&(key, origin, position)| movers.push(key, origin, position));
             movers.arrange(Tiling(50.0));
-            let shift = Shift::new(old, new);
+            let shift = Shift { old, new };
             shift
                 .regions()
                 .for_each(|region| movers.crossing(Tiling(50.0), region, &shift, |key| _ = found.insert(key)));
