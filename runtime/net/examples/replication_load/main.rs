@@ -1,0 +1,100 @@
+//! Loads a real server with 256 clients on loopback, in several worlds, and prints its figures.
+//!
+//! ```sh
+//! cargo build --release && cargo run --release -p moai-net --example replication_load target/release/moai-host
+//! ```
+//!
+//! Further arguments:
+//! - The names of [`WORLDS`], to run only those.
+//! - `steer`: each client also steers an entity, with an input in every step.
+//! - `against=HOST`: the ratio is to another build in the same world.
+
+mod load;
+mod player;
+
+use std::error::Error;
+
+use self::load::{Figures, Load, Turn};
+
+struct World {
+    name: &'static str,
+    /// Options of `server.lua`. The ratio is to a world with the same views and no idle entities.
+    views: &'static str,
+    idle: &'static str,
+}
+
+const WORLDS: [World; 4] = [
+    // Its ratio is of two servers that are alike, and so shows how far one can be trusted.
+    World { name: "moving", views: "follow", idle: "none" },
+    World { name: "idle-elsewhere", views: "follow", idle: "elsewhere" },
+    World { name: "idle-in-view", views: "still", idle: "among" },
+    World { name: "idle-passing", views: "follow", idle: "among" },
+];
+
+const JOINING: Turn = Turn { settling: 300, measured: 1 };
+const UNBROKEN: Turn = Turn { settling: 60, measured: 1200 };
+/// A machine's speed wanders by more than is to be measured, so two servers are compared in many short turns.
+const SHORT: Turn = Turn { settling: 12, measured: 30 };
+const ROUNDS: usize = 50;
+
+/// The ratio of their mean steps, and the half-width of its 95% interval.
+fn compare(subject: &mut Load, control: &mut Load) -> Result<(f64, f64), Box<dyn Error>> {
+    let mut rounds = Vec::new();
+    for _ in 0..ROUNDS {
+        rounds.push((subject.take_turn(SHORT)?.mean_step, control.take_turn(SHORT)?.mean_step));
+    }
+    let (ours, theirs) = rounds.iter().fold((0.0, 0.0), |sums, round| (sums.0 + round.0, sums.1 + round.1));
+    let ratio = ours / theirs;
+    let squares: f64 = rounds.iter().map(|(ours, theirs)| (ours - ratio * theirs).powi(2)).sum();
+    Ok((ratio, 2.0 * squares.sqrt() / theirs))
+}
+
+const HEADINGS: &str = "                peers steps/s % core ms/step p99 cpu p99 wall updates B each    MB   ratio";
+
+fn print_row(name: &str, figures: &Figures, (ratio, margin): (f64, f64)) {
+    let &Figures { peers, step_rate, updates_per_snapshot, bytes_per_update, megabytes, .. } = figures;
+    let share = 100.0 * figures.mean_step * step_rate;
+    let [mean, p99, p99_wall] = [figures.mean_step, figures.p99_step, figures.p99_wall].map(|seconds| 1e3 * seconds);
+    print!("{name:16}{peers:5}{step_rate:8.1}{share:7.1}{mean:8.2}{p99:8.2}{p99_wall:9.2}");
+    println!("{updates_per_snapshot:8.0}{bytes_per_update:7.2}{megabytes:6.0}{ratio:8.3} ± {margin:.3}");
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let mut arguments = std::env::args().skip(1);
+    let host = arguments.next().ok_or("give the path of a moai-host or a moai-server")?;
+    let (mut worlds, mut input, mut rival) = (Vec::new(), "watch", None);
+    for argument in arguments {
+        if argument == "steer" {
+            input = "steer";
+        } else if let Some(path) = argument.strip_prefix("against=") {
+            rival = Some(path.to_owned());
+        } else {
+            let world = WORLDS.iter().find(|world| world.name == argument);
+            worlds.push(world.ok_or(format!("there is no world called {argument}"))?);
+        }
+    }
+    if worlds.is_empty() {
+        worlds.extend(&WORLDS);
+    }
+
+    // The server's key goes in its working folder.
+    let game = std::env::temp_dir().join("moai-replication-load");
+    std::fs::create_dir_all(&game)?;
+    std::fs::write(game.join("main.lua"), include_str!("server.lua"))?;
+    let join = |host: &str, options: &[&str]| {
+        let mut load = Load::start(host, &game, options)?;
+        load.take_turn(JOINING).map(|_| load)
+    };
+
+    println!("{HEADINGS}");
+    for &World { name, views, idle } in worlds {
+        let mut subject = join(&host, &[input, views, idle])?;
+        let figures = subject.take_turn(UNBROKEN)?;
+        let mut control = match &rival {
+            Some(rival) => join(rival, &[input, views, idle])?,
+            None => join(&host, &[input, views])?,
+        };
+        print_row(name, &figures, compare(&mut subject, &mut control)?);
+    }
+    Ok(())
+}
