@@ -17,8 +17,9 @@ pub struct Cohort {
     members: SlotSet,
     /// By slot. Only a member's means anything.
     lanes: Vec<Lane>,
-    /// These two are as in a [`Slot`].
+    /// As in a [`Slot`].
     pub acknowledged: [Tick; 2],
+    /// The last snapshot that the client was sent at all, or 0. Every member was in it.
     pub sent: Tick,
     /// What a record is likely to take. A slot keeps its own guess, from when it joined.
     pub bits: u16,
@@ -30,15 +31,14 @@ impl Cohort {
     }
 
     pub fn prefetch_lanes(&self) {
-        prefetch_start(&self.lanes);
+        let first = self.members.iter().next().map_or(self.lanes.len(), |slot| slot as usize);
+        prefetch_start(&self.lanes[first..]);
     }
 
     /// Lists its members' moves, in order.
     pub fn list(&self, moves: &mut Vec<PlainMove>) {
         moves.clear();
-        for number in 0..self.members.word_count() {
-            moves.extend(self.members.word(number).map(|slot| PlainMove { slot, lane: self.lanes[slot as usize] }));
-        }
+        self.members.iter().for_each(|slot| moves.push(PlainMove { slot, lane: self.lanes[slot as usize] }));
     }
 
     /// Takes in a slot that has just been sent a plain move, if its acknowledgements are the same.
@@ -52,9 +52,8 @@ impl Cohort {
 
     /// Brings a slot up to date and lets it go, if it is a member.
     pub fn release(&mut self, index: u32, slot: &mut Slot) {
-        if self.members.contains(index) {
+        if self.members.remove(index) {
             (slot.acknowledged, slot.sent) = (self.acknowledged, self.sent);
-            self.members.remove(index);
         }
     }
 }

@@ -2,10 +2,8 @@
 
 use std::collections::VecDeque;
 
-use smallvec::SmallVec;
-
 use super::prefetch::prefetch;
-use super::slot_set::Word;
+use super::slot_set::SlotSet;
 use super::slots::Slots;
 use crate::replication::Tick;
 use crate::replication::messages::Receipts;
@@ -16,7 +14,7 @@ const MAX_FLIGHTS: usize = 256;
 struct Flight {
     sequence: u64,
     tick: Tick,
-    slots: SmallVec<[Word; 4]>,
+    slots: SlotSet,
 }
 
 #[derive(Default)]
@@ -27,12 +25,11 @@ pub struct Flights {
 }
 
 impl Flights {
-    /// `slots` are in ascending order, from one datagram of a snapshot to the next too.
-    pub fn launch(&mut self, sequence: u64, tick: Tick, slots: impl Iterator<Item = Word>) {
+    pub fn launch(&mut self, sequence: u64, tick: Tick, slots: SlotSet) {
         if self.flights.len() - self.landed == MAX_FLIGHTS {
             self.flights.remove(self.landed);
         }
-        self.flights.push_back(Flight { sequence, tick, slots: slots.collect() });
+        self.flights.push_back(Flight { sequence, tick, slots });
     }
 
     pub fn prefetch_landed(&self) {
@@ -58,8 +55,10 @@ impl Flights {
     pub fn settle(&mut self, slots: &mut Slots) {
         while let Some(tick) = self.flights.front().filter(|_| self.landed > 0).map(|flight| flight.tick) {
             let count = self.flights.range(..self.landed).take_while(|flight| flight.tick == tick).count();
-            slots.acknowledge(tick, self.flights.range(..count).flat_map(|flight| &flight.slots).copied());
-            self.flights.drain(..count);
+            let mut parts = self.flights.drain(..count).map(|flight| flight.slots);
+            let mut arrived = parts.next().unwrap_or_default();
+            parts.for_each(|part| arrived.insert_all(&part));
+            slots.acknowledge(tick, &arrived);
             self.landed -= count;
         }
     }

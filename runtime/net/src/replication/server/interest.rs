@@ -2,22 +2,18 @@
 //! a view moves over it.
 
 use super::entity::{Entities, Entity, EntityKey};
-use super::grid::{Cell, Grid, Point, Tiling};
+use super::grid::{Cell, Point, Tiling};
 use super::movers::Movers;
 use super::prefetch::prefetch;
+use super::residents::Residents;
 use super::shift::Shift;
 use super::viewer::Viewer;
 use crate::replication::Tick;
 
-struct Resident {
-    position: Point,
-    entity: EntityKey,
-}
-
 #[derive(Default)]
 pub struct Interest {
     /// Those that have not moved in this snapshot.
-    residents: Grid<Resident>,
+    residents: Residents,
     movers: Movers,
     /// Those that have had their first place in this snapshot, and in the last.
     newcomers: Vec<EntityKey>,
@@ -43,7 +39,7 @@ impl Interest {
             self.newcomers.extend(origin.is_none().then_some(key));
         }
         if let Some(successor) = origin.zip(place).and_then(|(origin, place)| self.residents.remove(origin, place)) {
-            entities[successor.entity].place_in_cell = place;
+            entities[successor].place_in_cell = place;
         }
     }
 
@@ -70,17 +66,12 @@ impl Interest {
         for region in shift.regions() {
             self.movers.crossing(self.residents.tiling(), region, &shift, |key| candidates.push(key));
             if shift.old != shift.new {
-                self.residents.search(region, |&Resident { position, entity }| {
-                    if shift.is_crossed(position, position) {
-                        candidates.push(entity);
-                    }
-                });
+                self.residents.crossing(region, &shift, |key| candidates.push(key));
             }
         }
-        for entity in candidates.iter().filter_map(|&key| entities.get(key)) {
-            prefetch(entity);
-            prefetch(&entity.watchers[..]);
-        }
+        let found = || candidates.iter().filter_map(|&key| entities.get(key));
+        found().for_each(prefetch);
+        found().for_each(|entity| prefetch(&entity.watchers[..]));
         for key in candidates.drain(..) {
             if let Some(entity) = entities.get_mut(key) {
                 viewer.consider(key, entity, since);
@@ -98,14 +89,13 @@ impl Interest {
         if (0.5..=2.0).contains(&(size / self.residents.tiling().0)) {
             return;
         }
-        self.residents = Grid::new(Tiling(size));
+        self.residents = Residents::new(Tiling(size));
         for (key, entity) in entities.iter_mut().filter(|(_, entity)| entity.place_in_cell.is_some()) {
             settle(&mut self.residents, key, entity);
         }
     }
 }
 
-fn settle(residents: &mut Grid<Resident>, key: EntityKey, entity: &mut Entity) {
-    entity.place_in_cell =
-        entity.position.map(|position| residents.insert(position, Resident { position, entity: key }));
+fn settle(residents: &mut Residents, key: EntityKey, entity: &mut Entity) {
+    entity.place_in_cell = entity.position.map(|position| residents.insert(position, key));
 }

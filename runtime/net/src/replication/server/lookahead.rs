@@ -9,7 +9,7 @@ use super::viewer::{Viewer, ViewerKey};
 /// How many clients are taken together. All that they need fits in the second-level cache.
 pub const GROUP: usize = 16;
 /// Of each client.
-const MAX_SLOTS: usize = 64;
+const MAX_SLOTS: usize = 128;
 
 impl Server {
     /// What a survey needs.
@@ -24,20 +24,17 @@ impl Server {
     /// What their parts of a snapshot need.
     pub(super) fn prefetch_records(&self, group: &[ViewerKey]) {
         self.prefetch_views(group);
-        for viewer in self.viewers_of(group) {
-            viewer.outbox.flights.prefetch_landed();
-            loose_slots(viewer).for_each(prefetch);
+        let mut loose: Vec<&Slot> = Vec::with_capacity(GROUP * MAX_SLOTS);
+        for Viewer { outbox, slots, .. } in self.viewers_of(group) {
+            outbox.flights.prefetch_landed();
+            loose.extend(
+                slots.loose().iter().take(MAX_SLOTS).map(|index| &slots[index]).inspect(|&slot| prefetch(slot)),
+            );
         }
-        for viewer in self.viewers_of(group) {
-            loose_slots(viewer).filter_map(|slot| self.entities.get(slot.entity)).for_each(prefetch);
-        }
+        loose.into_iter().filter_map(|slot| self.entities.get(slot.entity)).for_each(prefetch);
     }
 
     fn viewers_of(&self, group: &[ViewerKey]) -> impl Iterator<Item = &Viewer> {
         group.iter().filter_map(|&key| self.viewers.get(key))
     }
-}
-
-fn loose_slots(Viewer { slots, .. }: &Viewer) -> impl Iterator<Item = &Slot> {
-    (0..slots.pending.word_count()).flat_map(|number| slots.loose(number)).take(MAX_SLOTS).map(|index| &slots[index])
 }

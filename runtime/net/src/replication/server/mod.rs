@@ -4,6 +4,7 @@
 //! [`Server::send_rest`]. Then, if [`Server::begin_snapshot`] says so, [`capture`](Server::capture) each entity that is
 //! new or may have moved, put the questions of [`survey`](Server::survey) to the game, and [`send`](Server::send).
 
+mod batch;
 mod cohort;
 mod convoy;
 mod dispatch;
@@ -19,6 +20,7 @@ mod outbox;
 mod packer;
 mod prefetch;
 mod priority;
+mod residents;
 mod shift;
 mod slot_set;
 mod slots;

@@ -1,17 +1,13 @@
 //! The entities that have moved in one snapshot, laid out so that a view tests several at once.
 
-use std::array;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::batch::{BATCH, Batch, NOWHERE};
 use super::entity::EntityKey;
 use super::grid::{Cell, Point, Sphere, Tiling};
 use super::shift::Shift;
-
-const BATCH: usize = 8;
-/// No sphere contains it.
-const NOWHERE: Point = [f32::NAN; 3];
 
 #[derive(Clone, Copy)]
 struct Mover {
@@ -20,18 +16,17 @@ struct Mover {
     entity: EntityKey,
 }
 
-/// By axis, and then by mover.
 #[derive(Clone)]
-struct Batch {
-    positions: [[f32; BATCH]; 3],
-    origins: [[f32; BATCH]; 3],
+struct Moves {
+    positions: Batch,
+    origins: Batch,
 }
 
 #[derive(Default)]
 pub struct Movers {
     movers: Vec<Mover>,
     /// Cell by cell, and those column by column. One that has changed cells is in both.
-    batches: Vec<Batch>,
+    batches: Vec<Moves>,
     entities: Vec<EntityKey>,
     /// The rank of each cell that has any, in order, and its first place.
     cells: Vec<(u64, u32)>,
@@ -55,16 +50,15 @@ impl Movers {
             self.cells.push((rank, start));
             start += std::mem::replace(&mut cursors[number as usize], start);
         }
-        let empty = Batch { positions: [[f32::NAN; BATCH]; 3], origins: [[f32::NAN; BATCH]; 3] };
+        let empty = Moves { positions: Batch::EMPTY, origins: Batch::EMPTY };
         self.batches.resize(self.entries.len().div_ceil(BATCH), empty);
         self.entities.resize(self.entries.len(), EntityKey::default());
         for (index, cell) in self.entries.drain(..) {
             let (Mover { position, origin, entity }, place) =
                 (self.movers[index as usize], cursors[cell as usize] as usize);
             let (batch, offset) = (&mut self.batches[place / BATCH], place % BATCH);
-            for axis in 0..3 {
-                (batch.positions[axis][offset], batch.origins[axis][offset]) = (position[axis], origin[axis]);
-            }
+            batch.positions.set(offset, position);
+            batch.origins.set(offset, origin);
             self.entities[place] = entity;
             cursors[cell as usize] += 1;
         }
@@ -95,18 +89,8 @@ impl Movers {
     pub fn crossing(&self, tiling: Tiling, region: Sphere, shift: &Shift, mut visit: impl FnMut(EntityKey)) {
         for run in self.runs(tiling.cells_of(region)) {
             for number in run.start / BATCH..run.end.div_ceil(BATCH) {
-                let Batch { positions, origins } = &self.batches[number];
-                let point =
-                    |axes: &[[f32; BATCH]; 3], offset: usize| [axes[0][offset], axes[1][offset], axes[2][offset]];
-                // As wide as a coordinate, which the compiler needs to use vector instructions throughout.
-                let has_crossed: [u32; BATCH] = array::from_fn(|offset| {
-                    u32::from(shift.is_crossed(point(origins, offset), point(positions, offset)))
-                });
-                if has_crossed.iter().fold(0, |any, flag| any | flag) != 0 {
-                    for offset in (0..BATCH).filter(|&offset| has_crossed[offset] != 0) {
-                        visit(self.entities[number * BATCH + offset]);
-                    }
-                }
+                let Moves { positions, origins } = &self.batches[number];
+                positions.crossing(origins, shift, |offset| visit(self.entities[number * BATCH + offset]));
             }
         }
     }

@@ -7,7 +7,6 @@ use super::entity::Recipient;
 use super::flights::Flights;
 use super::occasion::Occasion;
 use super::packer::{Choice, Packer};
-use super::slot_set::SlotSet;
 use super::slots::Phase;
 use super::viewer::Viewer;
 use crate::SendError;
@@ -32,7 +31,6 @@ pub struct Outbox {
     budget: Budget,
     pub flights: Flights,
     sequence: u64,
-    last_sent: Option<Tick>,
 }
 
 /// Room to work in, which stays in the cache from one client to the next.
@@ -41,19 +39,12 @@ pub struct Desk {
     /// The records of the cohort, and the others. Each list is in order of its slots.
     cohort: Vec<PlainMove>,
     chosen: Vec<Choice>,
-    /// The slots of both.
-    slots: SlotSet,
     bytes: Vec<u8>,
 }
 
 impl Outbox {
     pub fn new(now: Instant) -> Self {
-        Self {
-            budget: Budget::new(now, 0.0, Duration::ZERO),
-            flights: Flights::default(),
-            sequence: 0,
-            last_sent: None,
-        }
+        Self { budget: Budget::new(now, 0.0, Duration::ZERO), flights: Flights::default(), sequence: 0 }
     }
 }
 
@@ -82,7 +73,8 @@ impl Viewer {
         }
         let count = desk.cohort.len() + desk.chosen.len();
         counters.deferred += (wanted - count) as u64;
-        if count > 0 || self.outbox.last_sent.is_none_or(|last| occasion.tick - last >= HEARTBEAT) {
+        let last_sent = self.slots.cohort.sent;
+        if count > 0 || last_sent == 0 || occasion.tick - last_sent >= HEARTBEAT {
             counters.snapshots += 1;
             counters.updates += count as u64;
             counters.bytes += self.write(occasion, desk, send) as u64;
@@ -102,17 +94,15 @@ impl Viewer {
     fn choose(&mut self, occasion: &Occasion, chosen: &mut Vec<Choice>) -> usize {
         let mut bits = 0;
         chosen.clear();
-        for number in 0..self.slots.pending.word_count() {
-            for index in self.slots.loose(number) {
-                let slot = &self.slots[index];
-                let [_, older] = occasion.baselines(slot);
-                if let Some(lane) = occasion.convoy.plain_lane(slot.entity, older, self.peer.client_id()) {
-                    chosen.push(Choice::Plain(PlainMove { slot: index, lane }));
-                    bits += usize::from(slot.bits);
-                } else if let Some(cost) = self.review(occasion, index) {
-                    chosen.push(Choice::Other(index));
-                    bits += cost;
-                }
+        for index in self.slots.loose().iter() {
+            let slot = &self.slots[index];
+            let [_, older] = occasion.baselines(slot);
+            if let Some(lane) = occasion.convoy.plain_lane(slot.entity, older, self.peer.client_id()) {
+                chosen.push(Choice::Plain(PlainMove { slot: index, lane }));
+                bits += usize::from(slot.bits);
+            } else if let Some(cost) = self.review(occasion, index) {
+                chosen.push(Choice::Other(index));
+                bits += cost;
             }
         }
         bits
@@ -145,8 +135,8 @@ impl Viewer {
         let Self { outbox, slots, .. } = self;
         let &Occasion { now, tick, interval, history, .. } = occasion;
         let recipient = Recipient { peer: self.peer, tick, history, kind_numbers: &self.kind_numbers };
-        let Desk { cohort, chosen, slots: written, bytes: buffer } = desk;
-        written.copy_from(slots.cohort.members());
+        let Desk { cohort, chosen, bytes: buffer } = desk;
+        let mut written = slots.cohort.members().clone();
         chosen.iter().for_each(|choice| written.insert(choice.slot()));
         let mut packer = Packer::new(slots, occasion, recipient, cohort, chosen);
         let mut bytes = 0;
@@ -160,7 +150,7 @@ impl Viewer {
             bytes += writer.bytes().len();
             outbox.budget.spend(now, writer.bytes().len() + DATAGRAM_OVERHEAD);
             if let Some((first, last)) = first.zip(writer.last_slot()) {
-                outbox.flights.launch(outbox.sequence, tick, written.words_in(first..=last));
+                outbox.flights.launch(outbox.sequence, tick, written.within(first..=last));
             }
             *buffer = writer.into_buffer();
             if packer.next_slot().is_none() {
@@ -168,7 +158,7 @@ impl Viewer {
             }
         }
         let mean_bits = packer.mean_plain_bits().unwrap_or(slots.cohort.bits);
-        (outbox.last_sent, slots.cohort.sent, slots.cohort.bits) = (Some(tick), tick, mean_bits);
+        (slots.cohort.sent, slots.cohort.bits) = (tick, mean_bits);
         for &choice in chosen.iter() {
             if let Choice::Plain(PlainMove { slot, lane }) = choice {
                 slots.enlist(slot, lane);

@@ -1,85 +1,97 @@
 //! Sets of one view's slots, which are worked on a word at a time.
+//!
+//! A set keeps only the words that have any, so the slots of entities at rest add nothing to a pass over it.
 
 use std::ops::RangeInclusive;
 
-use fixedbitset::{Block, FixedBitSet};
+use smallvec::SmallVec;
 
 use super::prefetch::prefetch_start;
 
-const WORD: u32 = Block::BITS;
+/// How many slots a word has.
+pub const WORD: u32 = u64::BITS;
 
-#[derive(Default)]
-pub struct SlotSet(FixedBitSet);
+#[derive(Clone, Default)]
+pub struct SlotSet {
+    /// In ascending order. None is empty.
+    words: SmallVec<[Word; 5]>,
+}
+
+#[derive(Clone, Copy)]
+struct Word {
+    number: u32,
+    bits: u64,
+}
 
 impl SlotSet {
-    pub fn insert(&mut self, index: u32) {
-        self.0.grow_and_insert(index as usize);
+    #[inline]
+    fn find(&self, number: u32) -> Result<usize, usize> {
+        self.words.binary_search_by_key(&number, |word| word.number)
     }
 
-    pub fn remove(&mut self, index: u32) {
-        if self.contains(index) {
-            self.0.remove(index as usize);
+    #[inline]
+    fn add(&mut self, word: Word) {
+        match self.find(word.number) {
+            Ok(place) => self.words[place].bits |= word.bits,
+            Err(place) => self.words.insert(place, word),
         }
     }
 
-    #[inline]
-    pub fn contains(&self, index: u32) -> bool {
-        self.0.contains(index as usize)
+    pub fn insert(&mut self, index: u32) {
+        self.add(Word { number: index / WORD, bits: 1 << (index % WORD) });
     }
 
-    pub fn prefetch(&self) {
-        prefetch_start(self.0.as_slice());
+    pub fn insert_all(&mut self, other: &Self) {
+        other.words.iter().for_each(|&word| self.add(word));
     }
 
-    pub fn word_count(&self) -> u32 {
-        self.0.as_slice().len() as u32
+    /// Says whether it was there.
+    pub fn remove(&mut self, index: u32) -> bool {
+        let Ok(place) = self.find(index / WORD) else { return false };
+        let (bits, bit) = (self.words[place].bits, 1 << (index % WORD));
+        if bits == bit {
+            self.words.remove(place);
+        } else {
+            self.words[place].bits &= !bit;
+        }
+        bits & bit != 0
     }
 
-    /// A copy, so the set may change while that is gone through.
-    #[inline]
-    pub fn word(&self, number: u32) -> Word {
-        Word { number, bits: self.0.as_slice().get(number as usize).copied().unwrap_or(0) }
+    pub fn without(&self, other: &Self) -> Self {
+        let (mut rest, mut others) = (Self::default(), other.words.iter().peekable());
+        for &Word { number, mut bits } in &self.words {
+            while let Some(other) = others.next_if(|other| other.number <= number) {
+                bits &= if other.number == number { !other.bits } else { u64::MAX };
+            }
+            if bits != 0 {
+                rest.words.push(Word { number, bits });
+            }
+        }
+        rest
     }
 
-    /// The words that have any of its slots within a range, with only those.
-    pub fn words_in(&self, range: RangeInclusive<u32>) -> impl Iterator<Item = Word> {
+    pub fn within(&self, range: RangeInclusive<u32>) -> Self {
         let (first, last) = range.into_inner();
-        let words = (first / WORD..=last / WORD).map(move |number| {
-            let below = Block::MAX << first.saturating_sub(number * WORD);
-            let above = Block::MAX >> (number * WORD + WORD - 1).saturating_sub(last);
-            Word { number, bits: self.word(number).bits & below & above }
+        let (Ok(start) | Err(start)) = self.find(first / WORD);
+        let near = self.words[start..].iter().take_while(|word| word.number <= last / WORD);
+        let trimmed = near.map(|&Word { number, bits }| {
+            let below = u64::MAX << first.saturating_sub(number * WORD);
+            let above = u64::MAX >> (number * WORD + WORD - 1).saturating_sub(last);
+            Word { number, bits: bits & below & above }
         });
-        words.filter(|word| word.bits != 0)
-    }
-
-    pub fn copy_from(&mut self, other: &Self) {
-        self.0.clone_from(&other.0);
+        Self { words: trimmed.filter(|word| word.bits != 0).collect() }
     }
 
     /// In ascending order.
+    #[inline]
     pub fn iter(&self) -> impl Iterator<Item = u32> {
-        self.0.ones().map(|index| index as u32)
-    }
-}
-
-/// Some neighbouring slots. It gives them in ascending order.
-#[derive(Clone, Copy)]
-pub struct Word {
-    pub number: u32,
-    bits: Block,
-}
-
-impl Word {
-    pub fn empty(number: u32) -> Self {
-        Self { number, bits: 0 }
+        self.words.iter().copied().flatten()
     }
 
-    pub fn with(self, other: Self) -> Self {
-        Self { bits: self.bits | other.bits, ..self }
-    }
-
-    pub fn without(self, other: Self) -> Self {
-        Self { bits: self.bits & !other.bits, ..self }
+    pub fn prefetch(&self) {
+        if self.words.spilled() {
+            prefetch_start(&self.words);
+        }
     }
 }
 
@@ -91,5 +103,44 @@ impl Iterator for Word {
         let lowest = (self.bits != 0).then(|| self.bits.trailing_zeros())?;
         self.bits &= self.bits - 1;
         Some(self.number * WORD + lowest)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn it_agrees_with_a_tree_and_keeps_no_empty_word() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let check = |set: &SlotSet, model: BTreeSet<u32>| {
+            assert!(set.iter().eq(model));
+            assert!(set.words.iter().all(|word| word.bits != 0));
+        };
+        for extent in [10, 200, 5000].repeat(30) {
+            let [(mut ours, our_model), (theirs, their_model)] = [(); 2].map(|()| {
+                let (mut set, mut model) = (SlotSet::default(), BTreeSet::new());
+                for _ in 0..random.u32(..300) {
+                    let index = random.u32(..extent);
+                    if random.bool() {
+                        set.insert(index);
+                        model.insert(index);
+                    } else {
+                        let index = model.range(index..).next().copied().filter(|_| random.bool()).unwrap_or(index);
+                        assert_eq!(set.remove(index), model.remove(&index));
+                    }
+                }
+                check(&set, model.clone());
+                (set, model)
+            });
+            let first = random.u32(..extent);
+            let range = first..=random.u32(first..extent);
+            check(&ours.within(range.clone()), our_model.range(range).copied().collect());
+            check(&ours.without(&theirs), &our_model - &their_model);
+            ours.insert_all(&theirs);
+            check(&ours, &our_model | &their_model);
+        }
     }
 }

@@ -6,7 +6,7 @@ use super::cohort::Cohort;
 use super::convoy::Lane;
 use super::entity::EntityKey;
 use super::prefetch::prefetch;
-use super::slot_set::{SlotSet, Word};
+use super::slot_set::{SlotSet, WORD};
 use crate::replication::Tick;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -34,10 +34,21 @@ pub struct Slot {
     pub bits: u16,
 }
 
+/// How an entity was when it came into view. Those that move get slots next to one another, however many are at rest,
+/// so that their records are short, and quick to write.
+#[derive(Clone, Copy)]
+pub enum Pace {
+    Moving,
+    Resting,
+}
+
 #[derive(Default)]
 pub struct Slots {
     slots: Vec<Slot>,
-    free: Vec<u32>,
+    /// By [`Pace`].
+    free: [Vec<u32>; 2],
+    /// By word: whom its slots are for.
+    paces: Vec<Pace>,
     /// Those that may have something to send.
     pub pending: SlotSet,
     /// Those that the game's rule is asked about.
@@ -49,10 +60,14 @@ pub struct Slots {
 }
 
 impl Slots {
-    pub fn insert(&mut self, slot: Slot) -> u32 {
-        let index = self.free.pop().unwrap_or_else(|| {
-            self.slots.push(slot);
-            self.slots.len() as u32 - 1
+    pub fn insert(&mut self, slot: Slot, pace: Pace) -> u32 {
+        let free = &mut self.free[pace as usize];
+        let index = free.pop().unwrap_or_else(|| {
+            let first = self.slots.len() as u32;
+            self.slots.resize((first + WORD) as usize, Slot::default());
+            self.paces.push(pace);
+            free.extend((first + 1..first + WORD).rev());
+            first
         });
         self[index] = slot;
         index
@@ -62,7 +77,7 @@ impl Slots {
         self.leaving -= usize::from(self[index].phase == Phase::Leaving);
         self[index] = Slot::default();
         self.pending.remove(index);
-        self.free.push(index);
+        self.free[self.paces[(index / WORD) as usize] as usize].push(index);
     }
 
     /// See [`Cohort::enlist`].
@@ -76,29 +91,16 @@ impl Slots {
     }
 
     pub fn release_all(&mut self) {
-        for number in 0..self.cohort.members().word_count() {
-            self.cohort.members().word(number).for_each(|index| self.release(index));
-        }
+        self.cohort.members().clone().iter().for_each(|index| self.release(index));
     }
 
     /// Notes that the client has these slots' records from a snapshot, which is no older than any before.
-    pub fn acknowledge(&mut self, tick: Tick, arrived: impl Iterator<Item = Word>) {
+    pub fn acknowledge(&mut self, tick: Tick, arrived: &SlotSet) {
+        arrived.without(self.cohort.members()).iter().for_each(|index| self.acknowledge_one(tick, index));
         // A snapshot's datagrams may be acknowledged apart. The first to be releases every member that it lacks, so a
         // later one has no members, and must leave the cohort as it is.
-        let is_news = tick > self.cohort.acknowledged[0];
-        let mut arrived = arrived.peekable();
-        for number in 0..self.pending.word_count() {
-            let mut word = Word::empty(number);
-            while let Some(part) = arrived.next_if(|part| part.number == number) {
-                word = word.with(part);
-            }
-            let members = self.cohort.members().word(number);
-            if is_news {
-                members.without(word).for_each(|index| self.release(index));
-            }
-            word.without(members).for_each(|index| self.acknowledge_one(tick, index));
-        }
-        if is_news {
+        if tick > self.cohort.acknowledged[0] {
+            self.cohort.members().without(arrived).iter().for_each(|index| self.release(index));
             self.cohort.acknowledged = [tick, self.cohort.acknowledged[0]];
         }
     }
@@ -115,13 +117,12 @@ impl Slots {
 
     pub fn prefetch_sets(&self) {
         [&self.pending, &self.ruled, self.cohort.members()].into_iter().for_each(SlotSet::prefetch);
-        self.free.last().into_iter().for_each(prefetch);
+        self.free.iter().filter_map(|free| free.last()).for_each(prefetch);
     }
 
-    /// The pending slots of one word that are not in the cohort.
-    #[inline]
-    pub fn loose(&self, number: u32) -> Word {
-        self.pending.word(number).without(self.cohort.members().word(number))
+    /// The pending slots that are not in the cohort.
+    pub fn loose(&self) -> SlotSet {
+        self.pending.without(self.cohort.members())
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Slot> {

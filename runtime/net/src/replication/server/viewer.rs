@@ -6,7 +6,7 @@ use super::entity::{Entity, EntityKey};
 use super::grid::{Point, Sphere};
 use super::outbox::Outbox;
 use super::shift::MARGIN;
-use super::slots::{Phase, Slot, Slots};
+use super::slots::{Pace, Phase, Slot, Slots};
 use crate::replication::Tick;
 use crate::replication::messages::read_kind;
 use crate::replication::schema::{Description, Kinds, MAX_KINDS, difference};
@@ -134,7 +134,8 @@ impl Viewer {
             return;
         }
         let phase = if entity.schema.has_rule { Phase::Hidden } else { Phase::Shown };
-        let slot = self.slots.insert(Slot { phase, entity: key, since, ..Slot::default() });
+        let pace = if entity.moved < since { Pace::Resting } else { Pace::Moving };
+        let slot = self.slots.insert(Slot { phase, entity: key, since, ..Slot::default() }, pace);
         entity.watchers.push((self.key, slot));
         self.slots.pending.insert(slot);
         if entity.schema.has_rule {
