@@ -9,11 +9,12 @@ use std::time::{Duration, Instant};
 
 use crate::player::{Player, kinds};
 
-const CLIENTS: usize = 256;
+pub const CLIENTS: usize = 256;
 /// One in this many reads its snapshots. If all did, this process would take most of a core, and all of the cache
 /// that it shares with the server.
 const READER_SPACING: usize = 16;
-const STEP: Duration = Duration::from_nanos(16_666_667);
+/// A thirtieth longer than the server's. What its step costs depends on when the clients run, so they drift through it.
+const STEP: Duration = Duration::from_nanos(17_222_222);
 
 /// In steps.
 #[derive(Clone, Copy)]

@@ -14,7 +14,7 @@ mod player;
 
 use std::error::Error;
 
-use self::load::{Figures, Load, Turn};
+use self::load::{CLIENTS, Figures, Load, Turn};
 
 struct World {
     name: &'static str,
@@ -34,8 +34,8 @@ const WORLDS: [World; 4] = [
 const JOINING: Turn = Turn { settling: 300, measured: 1 };
 const UNBROKEN: Turn = Turn { settling: 60, measured: 1200 };
 /// A machine's speed wanders by more than is to be measured, so two servers are compared in many short turns.
-const SHORT: Turn = Turn { settling: 12, measured: 30 };
-const ROUNDS: usize = 50;
+const SHORT: Turn = Turn { settling: 2, measured: 8 };
+const ROUNDS: usize = 200;
 
 /// The ratio of their mean steps, and the half-width of its 95% interval.
 fn compare(subject: &mut Load, control: &mut Load) -> Result<(f64, f64), Box<dyn Error>> {
@@ -83,18 +83,22 @@ fn main() -> Result<(), Box<dyn Error>> {
     std::fs::write(game.join("main.lua"), include_str!("server.lua"))?;
     let join = |host: &str, options: &[&str]| {
         let mut load = Load::start(host, &game, options)?;
-        load.take_turn(JOINING).map(|_| load)
+        let peers = load.take_turn(JOINING)?.peers;
+        if peers < CLIENTS as f64 {
+            return Err(format!("only {peers} clients have joined").into());
+        }
+        Ok::<_, Box<dyn Error>>(load)
     };
 
     println!("{HEADINGS}");
     for &World { name, views, idle } in worlds {
         let mut subject = join(&host, &[input, views, idle])?;
-        let figures = subject.take_turn(UNBROKEN)?;
         let mut control = match &rival {
             Some(rival) => join(rival, &[input, views, idle])?,
             None => join(&host, &[input, views])?,
         };
-        print_row(name, &figures, compare(&mut subject, &mut control)?);
+        let ratio = compare(&mut subject, &mut control)?;
+        print_row(name, &subject.take_turn(UNBROKEN)?, ratio);
     }
     Ok(())
 }

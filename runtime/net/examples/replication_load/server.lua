@@ -101,7 +101,6 @@ end
 MOAICoroutine.new():run(function()
   for turn in io.lines() do
     local settling, steps = turn:match "(%d+) (%d+)"
-    while #net.peers() < CLIENTS do run(1) end
     run(tonumber(settling))
     print(measure(tonumber(steps)))
     io.stdout:flush()
