@@ -14,8 +14,9 @@ pub const MAX_UNFRAGMENTED_PAYLOAD: usize = crate::channel::MAX_UNRELIABLE_PIECE
 /// Leaves room for the engine's own headers around a game's full payload.
 pub(crate) const MAX_ENGINE_PAYLOAD: usize = MAX_PAYLOAD + 512;
 
-/// Adds the verb and the longest sender.
-pub(crate) const MAX_ENCODED: usize = MAX_ENGINE_PAYLOAD + 6;
+/// The verb and the longest sender.
+const MAX_HEAD: usize = 6;
+pub(crate) const MAX_ENCODED: usize = MAX_HEAD + MAX_ENGINE_PAYLOAD;
 
 /// moksha's protocol ignores this: it is always unreliable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,13 +40,16 @@ impl<'a> Message<'a> {
         Self { verb, sender: None, payload }
     }
 
-    pub(crate) fn encode(self) -> Result<Vec<u8>, SendError> {
-        SendError::check_size(self.payload, MAX_ENGINE_PAYLOAD)?;
-        let mut bytes = Vec::with_capacity(self.payload.len() + 6);
+    /// The most that [`encode`](Self::encode) appends.
+    pub(crate) fn max_encoded(self) -> usize {
+        MAX_HEAD + self.payload.len()
+    }
+
+    pub(crate) fn encode(self, bytes: &mut Vec<u8>) {
+        bytes.reserve(self.max_encoded());
         bytes.push(self.verb);
-        put_varint(&mut bytes, self.sender.map_or(0, |id| u64::from(id) + 1));
+        put_varint(bytes, self.sender.map_or(0, |id| u64::from(id) + 1));
         bytes.extend_from_slice(self.payload);
-        Ok(bytes)
     }
 
     pub(crate) fn decode(bytes: &'a [u8]) -> Result<Self, ReadError> {

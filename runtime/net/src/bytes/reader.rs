@@ -94,3 +94,12 @@ impl<B: AsRef<[u8]>> Reader<B> {
         self.bytes(N)?.try_into().map_err(|_| ReadError::PastEnd)
     }
 }
+
+impl<'a> Reader<&'a [u8]> {
+    /// As [`bytes`](Self::bytes), but they outlive the reader.
+    pub(crate) fn borrowed_bytes(&mut self, count: usize) -> Result<&'a [u8], ReadError> {
+        let start = self.position;
+        self.bytes(count)?;
+        Ok(&self.bytes[start..self.position])
+    }
+}

@@ -40,7 +40,7 @@ impl<'a> Frame<'a> {
     pub const OVERHEAD: usize = 3;
     pub const FRAGMENT_OVERHEAD: usize = Self::OVERHEAD + 4;
 
-    pub fn read(reader: &'a mut Reader<&[u8]>) -> Result<Self, ReadError> {
+    pub fn read(reader: &mut Reader<&'a [u8]>) -> Result<Self, ReadError> {
         Ok(match reader.u8()? {
             TOKEN => Self::Token(read_sized(reader)?),
             ACCEPT => Self::Accept { client_id: reader.u32()?, max_rate: reader.u32()? },
@@ -85,9 +85,9 @@ pub fn fits(body: &[u8], length: usize) -> bool {
     body.len() + length <= MAX_BODY
 }
 
-fn read_sized<'a>(reader: &'a mut Reader<&[u8]>) -> Result<&'a [u8], ReadError> {
+fn read_sized<'a>(reader: &mut Reader<&'a [u8]>) -> Result<&'a [u8], ReadError> {
     let length = reader.u16()?;
-    reader.bytes(length.into())
+    reader.borrowed_bytes(length.into())
 }
 
 fn write_sized(body: &mut Vec<u8>, header: &[u8], bytes: &[u8]) {

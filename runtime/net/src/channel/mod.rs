@@ -9,18 +9,24 @@ mod stream;
 mod unreliable;
 mod window;
 
+use std::borrow::Cow;
 use std::time::{Duration, Instant};
+
+use smallvec::SmallVec;
 
 pub use frame::Frame;
 pub use pacer::{MESSAGE_COST, MIN_RATE};
 pub use unreliable::MAX_UNRELIABLE_PIECE;
 
 use crate::timer::earliest;
-use crate::{Delivery, ReadError};
+use crate::{Delivery, Message, ReadError};
 use pacer::Pacer;
 use reassembly::Reassembly;
 use reliable::Reliable;
 use unreliable::UnreliableQueue;
+
+/// Encoded messages. One that has come whole and unreliably, as most do, is left where it is in its datagram.
+pub type Messages<'a> = SmallVec<[Cow<'a, [u8]>; 2]>;
 
 pub struct Channels {
     reliable: Reliable,
@@ -42,19 +48,28 @@ impl Channels {
         }
     }
 
-    pub fn send(&mut self, message: Vec<u8>, delivery: Delivery) {
+    pub fn send(&mut self, message: Message<'_>, delivery: Delivery) {
         match delivery {
-            Delivery::Reliable => self.reliable.send(message),
+            Delivery::Reliable => {
+                let mut bytes = Vec::new();
+                message.encode(&mut bytes);
+                self.reliable.send(bytes);
+            }
             Delivery::Unreliable => self.unreliable.push(message),
         }
     }
 
     /// Adds the messages that the frame completes. An error means that the peer broke the protocol.
-    pub fn receive(&mut self, now: Instant, frame: Frame<'_>, messages: &mut Vec<Vec<u8>>) -> Result<(), ReadError> {
+    pub fn receive<'a>(
+        &mut self,
+        now: Instant,
+        frame: Frame<'a>,
+        messages: &mut Messages<'a>,
+    ) -> Result<(), ReadError> {
         match frame {
             Frame::Reliable(packet) => self.reliable.receive(now, packet, &mut self.pacer, messages)?,
-            Frame::Unreliable(message) => messages.push(message.to_vec()),
-            Frame::Fragment(fragment) => messages.extend(self.reassembly.insert(now, fragment)?),
+            Frame::Unreliable(message) => messages.push(message.into()),
+            Frame::Fragment(fragment) => messages.extend(self.reassembly.insert(now, fragment)?.map(Cow::Owned)),
             _ => return Err(ReadError::Invalid("frame")),
         }
         Ok(())

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
+use super::Messages;
 use super::frame::{Frame, MAX_BODY, fits};
 use super::ordering::{ACK_BITS, ACK_LENGTH, CHUNK_HEADER_LENGTH, Header, Ordering};
 use super::pacer::Pacer;
@@ -41,7 +42,7 @@ impl Reliable {
         now: Instant,
         packet: &[u8],
         pacer: &mut Pacer,
-        messages: &mut Vec<Vec<u8>>,
+        messages: &mut Messages<'_>,
     ) -> Result<(), ReadError> {
         let header = Header::parse(packet)?;
         let lead = self.unanswered.map(|oldest| header.sequence.wrapping_sub(oldest) as i16);

@@ -4,6 +4,7 @@
 use std::collections::VecDeque;
 
 use super::MESSAGE_COST;
+use super::Messages;
 use crate::bytes::put_varint;
 use crate::message::MAX_ENCODED;
 use crate::{ReadError, Reader};
@@ -70,7 +71,7 @@ pub struct StreamReader {
 
 impl StreamReader {
     /// Adds the messages that end in this chunk. A length never straddles two chunks.
-    pub fn read(&mut self, chunk: &[u8], messages: &mut Vec<Vec<u8>>) -> Result<(), ReadError> {
+    pub fn read(&mut self, chunk: &[u8], messages: &mut Messages<'_>) -> Result<(), ReadError> {
         let mut reader = Reader::new(chunk);
         while reader.remaining() > 0 {
             if self.missing == 0 {
@@ -82,7 +83,7 @@ impl StreamReader {
             self.message.extend_from_slice(part);
             self.missing -= part.len();
             if self.missing == 0 {
-                messages.push(std::mem::take(&mut self.message));
+                messages.push(std::mem::take(&mut self.message).into());
             }
         }
         Ok(())

@@ -7,8 +7,9 @@ use super::MAX_TOKEN;
 use super::session::{Body, Session};
 use crate::budget::Budget;
 use crate::bytes::{printable, truncated};
-use crate::channel::{Channels, Frame, MESSAGE_COST, MIN_RATE};
+use crate::channel::{Channels, Frame, MESSAGE_COST, MIN_RATE, Messages};
 use crate::mailbox::{Mailbox, Rejected};
+use crate::message::MAX_ENGINE_PAYLOAD;
 use crate::rtt::{PING_INTERVAL, Rtt};
 use crate::timer::{deadline, earliest, is_due};
 use crate::{Delivery, Message, PeerInfo, ReadError, Reader, Reason, Role, SendError};
@@ -32,15 +33,15 @@ pub struct Limits {
 
 /// What one datagram brought.
 #[derive(Default)]
-pub struct Arrivals {
+pub struct Arrivals<'a> {
     pub token: Option<Vec<u8>>,
     /// The client's ID, the first time that the server gives it.
     pub accepted: Option<u32>,
     /// Each one decodes as a [`Message`].
-    messages: Vec<Vec<u8>>,
+    messages: Messages<'a>,
 }
 
-impl Arrivals {
+impl Arrivals<'_> {
     pub fn messages(&self) -> impl Iterator<Item = Message<'_>> {
         self.messages.iter().filter_map(|bytes| Message::decode(bytes).ok())
     }
@@ -126,13 +127,14 @@ impl Connection {
     pub fn send(&mut self, message: Message<'_>, delivery: Delivery) -> Result<(), SendError> {
         let is_usable = self.is_open() && !self.overflowed;
         let channels = self.channels.as_mut().filter(|_| is_usable).ok_or(SendError::NotConnected)?;
-        let bytes = message.encode()?;
+        SendError::check_size(message.payload, MAX_ENGINE_PAYLOAD)?;
         // Skipping one reliable message would break the promise made for the rest.
-        if delivery == Delivery::Reliable && channels.queued_bytes() + bytes.len() > self.limits.max_queued_bytes {
+        let queued = || channels.queued_bytes() + message.max_encoded();
+        if delivery == Delivery::Reliable && queued() > self.limits.max_queued_bytes {
             self.overflowed = true;
             return Err(SendError::NotConnected);
         }
-        channels.send(bytes, delivery);
+        channels.send(message, delivery);
         Ok(())
     }
 
@@ -142,7 +144,7 @@ impl Connection {
     }
 
     /// Acts on a decrypted body. Only the peer can have written it, so a bad one ends the connection.
-    pub fn receive(&mut self, now: Instant, body: &[u8]) -> Arrivals {
+    pub fn receive<'a>(&mut self, now: Instant, body: &'a [u8]) -> Arrivals<'a> {
         self.last_heard = now;
         if let State::Closed { goodbye, copies_owed, .. } = &mut self.state {
             if goodbye.is_some() && !matches!(Frame::read(&mut Reader::new(body)), Ok(Frame::Close { .. })) {
@@ -225,7 +227,7 @@ impl Connection {
         })
     }
 
-    fn read_frames(&mut self, now: Instant, body: &[u8]) -> Result<Arrivals, ReadError> {
+    fn read_frames<'a>(&mut self, now: Instant, body: &'a [u8]) -> Result<Arrivals<'a>, ReadError> {
         let mut arrivals = Arrivals::default();
         let mut reader = Reader::new(body);
         while reader.remaining() > 0 {
