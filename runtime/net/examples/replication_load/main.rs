@@ -4,7 +4,7 @@
 //! cargo build --release && cargo run --release -p moai-net --example replication_load target/release/moai-host
 //! ```
 //!
-//! Further arguments:
+//! Each world takes about four minutes. Further arguments:
 //! - The names of [`WORLDS`], to run only those.
 //! - `steer`: each client also steers an entity, with an input in every step.
 //! - `against=HOST`: the ratio is to another build in the same world.
@@ -31,22 +31,31 @@ const WORLDS: [World; 4] = [
     World { name: "idle-passing", views: "follow", idle: "among" },
 ];
 
-const JOINING: Turn = Turn { settling: 300, measured: 1 };
+const JOINING: Turn = Turn { settling: 180, measured: 1 };
 const UNBROKEN: Turn = Turn { settling: 60, measured: 1200 };
 /// A machine's speed wanders by more than is to be measured, so two servers are compared in many short turns.
 const SHORT: Turn = Turn { settling: 2, measured: 8 };
-const ROUNDS: usize = 200;
+const ROUNDS: usize = 50;
+/// So does a process's, with where its memory happens to lie, so several pairs are.
+const PAIRS: usize = 8;
+/// For a 95% interval from that many.
+const STUDENTS_T: f64 = 2.365;
 
-/// The ratio of their mean steps, and the half-width of its 95% interval.
-fn compare(subject: &mut Load, control: &mut Load) -> Result<(f64, f64), Box<dyn Error>> {
-    let mut rounds = Vec::new();
+/// The ratio of their mean steps.
+fn compare(mut subject: Load, mut control: Load) -> Result<f64, Box<dyn Error>> {
+    let (mut ours, mut theirs) = (0.0, 0.0);
     for _ in 0..ROUNDS {
-        rounds.push((subject.take_turn(SHORT)?.mean_step, control.take_turn(SHORT)?.mean_step));
+        ours += subject.take_turn(SHORT)?.mean_step;
+        theirs += control.take_turn(SHORT)?.mean_step;
     }
-    let (ours, theirs) = rounds.iter().fold((0.0, 0.0), |sums, round| (sums.0 + round.0, sums.1 + round.1));
-    let ratio = ours / theirs;
-    let squares: f64 = rounds.iter().map(|(ours, theirs)| (ours - ratio * theirs).powi(2)).sum();
-    Ok((ratio, 2.0 * squares.sqrt() / theirs))
+    Ok(ours / theirs)
+}
+
+fn mean_and_margin(ratios: &[f64]) -> (f64, f64) {
+    let count = ratios.len() as f64;
+    let mean = ratios.iter().sum::<f64>() / count;
+    let variance = ratios.iter().map(|ratio| (ratio - mean).powi(2)).sum::<f64>() / (count - 1.0);
+    (mean, STUDENTS_T * (variance / count).sqrt())
 }
 
 const HEADINGS: &str = "                peers steps/s % core ms/step p99 cpu p99 wall updates B each    MB   ratio";
@@ -92,13 +101,14 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     println!("{HEADINGS}");
     for &World { name, views, idle } in worlds {
-        let mut subject = join(&host, &[input, views, idle])?;
-        let mut control = match &rival {
-            Some(rival) => join(rival, &[input, views, idle])?,
-            None => join(&host, &[input, views])?,
+        let subject = || join(&host, &[input, views, idle]);
+        let control = || match &rival {
+            Some(rival) => join(rival, &[input, views, idle]),
+            None => join(&host, &[input, views]),
         };
-        let ratio = compare(&mut subject, &mut control)?;
-        print_row(name, &subject.take_turn(UNBROKEN)?, ratio);
+        let figures = subject()?.take_turn(UNBROKEN)?;
+        let ratios = (0..PAIRS).map(|_| compare(subject()?, control()?)).collect::<Result<Vec<_>, _>>()?;
+        print_row(name, &figures, mean_and_margin(&ratios));
     }
     Ok(())
 }

@@ -10,11 +10,12 @@ use super::prefetch::prefetch_start;
 
 /// How many slots a word has.
 pub const WORD: u32 = u64::BITS;
+const INLINE_WORDS: usize = 6;
 
 #[derive(Clone, Default)]
 pub struct SlotSet {
     /// In ascending order. None is empty.
-    words: SmallVec<[Word; 5]>,
+    words: SmallVec<[Word; INLINE_WORDS]>,
 }
 
 #[derive(Clone, Copy)]
@@ -51,6 +52,10 @@ impl SlotSet {
         let (bits, bit) = (self.words[place].bits, 1 << (index % WORD));
         if bits == bit {
             self.words.remove(place);
+            // A client that has just joined has every slot pending.
+            if self.words.len() < INLINE_WORDS {
+                self.words.shrink_to_fit();
+            }
         } else {
             self.words[place].bits &= !bit;
         }
