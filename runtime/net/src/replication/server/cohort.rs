@@ -6,6 +6,7 @@
 //! Nor is any entity looked at, so whatever ends its run of plain moves must release its slots: a stop, a change of
 //! another sort, or leaving the view.
 
+use super::by_slot::{BySlot, Pace};
 use super::convoy::{Lane, PlainMove};
 use super::prefetch::prefetch_start;
 use super::slot_set::SlotSet;
@@ -15,8 +16,8 @@ use crate::replication::Tick;
 #[derive(Default)]
 pub struct Cohort {
     members: SlotSet,
-    /// By slot. Only a member's means anything.
-    lanes: Vec<Lane>,
+    /// Only a member's means anything.
+    lanes: BySlot<Lane>,
     /// As in a [`Slot`].
     pub acknowledged: [Tick; 2],
     /// The last snapshot that the client was sent at all, or 0. Every member was in it.
@@ -31,21 +32,19 @@ impl Cohort {
     }
 
     pub fn prefetch_lanes(&self) {
-        let first = self.members.iter().next().map_or(self.lanes.len(), |slot| slot as usize);
-        prefetch_start(&self.lanes[first..]);
+        prefetch_start(self.lanes.of_pace(Pace::Moving));
     }
 
     /// Lists its members' moves, in order.
     pub fn list(&self, moves: &mut Vec<PlainMove>) {
         moves.clear();
-        self.members.iter().for_each(|slot| moves.push(PlainMove { slot, lane: self.lanes[slot as usize] }));
+        self.members.iter().for_each(|slot| moves.push(PlainMove { slot, lane: self.lanes[slot] }));
     }
 
     /// Takes in a slot that has just been sent a plain move, if its acknowledgements are the same.
     pub fn enlist(&mut self, index: u32, slot: &Slot, lane: Lane) {
         if slot.acknowledged == self.acknowledged {
-            self.lanes.resize(self.lanes.len().max(index as usize + 1), lane);
-            self.lanes[index as usize] = lane;
+            self.lanes.set(index, lane);
             self.members.insert(index);
         }
     }

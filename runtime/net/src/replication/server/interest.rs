@@ -72,6 +72,7 @@ impl Interest {
         let found = || candidates.iter().filter_map(|&key| entities.get(key));
         found().for_each(prefetch);
         found().for_each(|entity| prefetch(&entity.watchers[..]));
+        found().filter_map(|entity| entity.slot_of(viewer.key)).for_each(|slot| prefetch(&viewer.slots[slot]));
         for key in candidates.drain(..) {
             if let Some(entity) = entities.get_mut(key) {
                 viewer.consider(key, entity, since);

@@ -13,7 +13,12 @@ const MAX_SLOTS: usize = 128;
 
 impl Server {
     /// What a survey needs.
-    pub(super) fn prefetch_views(&self, group: &[ViewerKey]) {
+    pub(super) fn prefetch_survey(&self, group: &[ViewerKey]) {
+        self.prefetch_views(group);
+        self.viewers_of(group).for_each(|viewer| viewer.slots.prefetch_vacancies());
+    }
+
+    fn prefetch_views(&self, group: &[ViewerKey]) {
         self.viewers_of(group).for_each(prefetch);
         for viewer in self.viewers_of(group) {
             viewer.slots.prefetch_sets();
@@ -27,6 +32,7 @@ impl Server {
         let mut loose: Vec<&Slot> = Vec::with_capacity(GROUP * MAX_SLOTS);
         for Viewer { outbox, slots, .. } in self.viewers_of(group) {
             outbox.flights.prefetch_landed();
+            slots.cohort.prefetch_lanes();
             loose.extend(
                 slots.loose().iter().take(MAX_SLOTS).map(|index| &slots[index]).inspect(|&slot| prefetch(slot)),
             );

@@ -5,6 +5,7 @@
 //! new or may have moved, put the questions of [`survey`](Server::survey) to the game, and [`send`](Server::send).
 
 mod batch;
+mod by_slot;
 mod cohort;
 mod convoy;
 mod dispatch;

@@ -58,7 +58,6 @@ impl Viewer {
         counters: &mut SnapshotCounters,
         send: impl FnMut(&[u8]) -> Result<(), SendError>,
     ) {
-        self.slots.cohort.prefetch_lanes();
         self.outbox.flights.settle(&mut self.slots);
         let bits = self.list_cohort(occasion, &mut desk.cohort) + self.choose(occasion, &mut desk.chosen);
         let interval = Duration::from_secs_f64(occasion.interval as f64 / TICKS_PER_SECOND);

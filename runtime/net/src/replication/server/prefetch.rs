@@ -18,6 +18,6 @@ pub fn prefetch<T: ?Sized>(value: &T) {
 /// For a list that may be long, and of which little may be needed.
 #[inline(always)]
 pub fn prefetch_start<T>(items: &[T]) {
-    const MAX_BYTES: usize = 2048;
+    const MAX_BYTES: usize = 2560;
     prefetch(&items[..items.len().min(MAX_BYTES / size_of::<T>())]);
 }

@@ -8,8 +8,7 @@ use smallvec::SmallVec;
 
 use super::prefetch::prefetch_start;
 
-/// How many slots a word has.
-pub const WORD: u32 = u64::BITS;
+const WORD: u32 = u64::BITS;
 const INLINE_WORDS: usize = 6;
 
 #[derive(Clone, Default)]

@@ -2,11 +2,12 @@
 
 use std::ops::{Index, IndexMut};
 
+use super::by_slot::{BySlot, Pace};
 use super::cohort::Cohort;
 use super::convoy::Lane;
 use super::entity::EntityKey;
 use super::prefetch::prefetch;
-use super::slot_set::{SlotSet, WORD};
+use super::slot_set::SlotSet;
 use crate::replication::Tick;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -34,21 +35,11 @@ pub struct Slot {
     pub bits: u16,
 }
 
-/// How an entity was when it came into view. Those that move get slots next to one another, however many are at rest,
-/// so that their records are short, and quick to write.
-#[derive(Clone, Copy)]
-pub enum Pace {
-    Moving,
-    Resting,
-}
-
 #[derive(Default)]
 pub struct Slots {
-    slots: Vec<Slot>,
+    slots: BySlot<Slot>,
     /// By [`Pace`].
     free: [Vec<u32>; 2],
-    /// By word: whom its slots are for.
-    paces: Vec<Pace>,
     /// Those that may have something to send.
     pub pending: SlotSet,
     /// Those that the game's rule is asked about.
@@ -61,14 +52,7 @@ pub struct Slots {
 
 impl Slots {
     pub fn insert(&mut self, slot: Slot, pace: Pace) -> u32 {
-        let free = &mut self.free[pace as usize];
-        let index = free.pop().unwrap_or_else(|| {
-            let first = self.slots.len() as u32;
-            self.slots.resize((first + WORD) as usize, Slot::default());
-            self.paces.push(pace);
-            free.extend((first + 1..first + WORD).rev());
-            first
-        });
+        let index = self.free[pace as usize].pop().unwrap_or_else(|| self.slots.push(pace, slot));
         self[index] = slot;
         index
     }
@@ -77,17 +61,17 @@ impl Slots {
         self.leaving -= usize::from(self[index].phase == Phase::Leaving);
         self[index] = Slot::default();
         self.pending.remove(index);
-        self.free[self.paces[(index / WORD) as usize] as usize].push(index);
+        self.free[Pace::of(index) as usize].push(index);
     }
 
     /// See [`Cohort::enlist`].
     pub fn enlist(&mut self, index: u32, lane: Lane) {
-        self.cohort.enlist(index, &self.slots[index as usize], lane);
+        self.cohort.enlist(index, &self.slots[index], lane);
     }
 
     /// Comes before any look at what a slot has been sent.
     pub fn release(&mut self, index: u32) {
-        self.cohort.release(index, &mut self.slots[index as usize]);
+        self.cohort.release(index, &mut self.slots[index]);
     }
 
     pub fn release_all(&mut self) {
@@ -120,13 +104,19 @@ impl Slots {
         self.free.iter().filter_map(|free| free.last()).for_each(prefetch);
     }
 
+    /// The slots that are to be given out next.
+    pub fn prefetch_vacancies(&self) {
+        const COUNT: usize = 8;
+        self.free[Pace::Moving as usize].iter().rev().take(COUNT).for_each(|&index| prefetch(&self[index]));
+    }
+
     /// The pending slots that are not in the cohort.
     pub fn loose(&self) -> SlotSet {
         self.pending.without(self.cohort.members())
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Slot> {
-        self.slots.iter()
+        self.slots.values()
     }
 }
 
@@ -135,13 +125,13 @@ impl Index<u32> for Slots {
 
     #[inline]
     fn index(&self, index: u32) -> &Slot {
-        &self.slots[index as usize]
+        &self.slots[index]
     }
 }
 
 impl IndexMut<u32> for Slots {
     #[inline]
     fn index_mut(&mut self, index: u32) -> &mut Slot {
-        &mut self.slots[index as usize]
+        &mut self.slots[index]
     }
 }

@@ -35,7 +35,7 @@ impl Server {
         stopped.iter().for_each(|&key| self.release_from_cohorts(key));
         self.interest.begin_survey(&mut self.entities, &stopped, self.tick, !self.viewers.is_empty());
         for group in self.by_place(self.peers.values()).chunks(GROUP) {
-            self.prefetch_views(group);
+            self.prefetch_survey(group);
             for &key in group {
                 self.check_kinds(now, key, kinds, &mut endpoint, faults);
                 let viewer = &mut self.viewers[key];
