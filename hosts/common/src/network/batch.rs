@@ -54,11 +54,12 @@ pub(super) fn receive(
 fn send_first(socket: &UdpSocket, transmits: &[Transmit]) -> io::Result<usize> {
     use rustix::net::addr::SocketAddrArg;
     use rustix::net::{MMsgHdr, SendAncillaryBuffer, SendFlags, sendmmsg};
+    use smallvec::SmallVec;
 
-    let mut parts: Vec<_> = (transmits.iter())
+    let mut parts: SmallVec<[_; BATCH]> = (transmits.iter())
         .map(|Transmit { to, bytes }| (to.as_any(), [io::IoSlice::new(bytes)], SendAncillaryBuffer::default()))
         .collect();
-    let mut headers: Vec<_> =
+    let mut headers: SmallVec<[_; BATCH]> =
         parts.iter_mut().map(|(to, slices, control)| MMsgHdr::new_with_addr(to, slices, control)).collect();
     Ok(sendmmsg(socket, &mut headers, SendFlags::empty())?)
 }

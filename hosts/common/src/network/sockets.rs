@@ -102,15 +102,22 @@ impl Socket for Sockets {
     }
 
     fn transmit(&mut self, now: Instant, endpoint: &mut dyn Endpoint) {
-        let ready = std::iter::from_fn(|| endpoint.poll_transmit());
-        let transmits: Vec<_> = match &mut self.link {
-            Some(link) => {
-                ready.for_each(|transmit| link.outgoing.push(now, transmit));
-                std::iter::from_fn(|| link.outgoing.pop(now)).collect()
+        if let Some(link) = &mut self.link {
+            std::iter::from_fn(|| endpoint.poll_transmit()).for_each(|transmit| link.outgoing.push(now, transmit));
+        }
+        let mut batch = Vec::with_capacity(BATCH);
+        loop {
+            let next = || match &mut self.link {
+                Some(link) => link.outgoing.pop(now),
+                None => endpoint.poll_transmit(),
+            };
+            batch.extend(std::iter::from_fn(next).take(BATCH));
+            if batch.is_empty() {
+                return;
             }
-            None => ready.collect(),
-        };
-        self.send(&transmits);
+            self.send(&batch);
+            batch.clear();
+        }
     }
 
     fn is_sending(&self) -> bool {

@@ -4,7 +4,7 @@
 //! cargo build --release && cargo run --release -p moai-net --example replication_load target/release/moai-host
 //! ```
 //!
-//! Each world takes about four minutes. Further arguments:
+//! Each world takes about five minutes. Further arguments:
 //! - The names of [`WORLDS`], to run only those.
 //! - `steer`: each client also steers an entity, with an input in every step.
 //! - `against=HOST`: the ratio is to another build in the same world.
@@ -34,12 +34,12 @@ const WORLDS: [World; 4] = [
 const JOINING: Turn = Turn { settling: 180, measured: 1 };
 const UNBROKEN: Turn = Turn { settling: 60, measured: 1200 };
 /// A machine's speed wanders by more than is to be measured, so two servers are compared in many short turns.
-const SHORT: Turn = Turn { settling: 2, measured: 8 };
-const ROUNDS: usize = 50;
-/// So does a process's, with where its memory happens to lie, so several pairs are.
-const PAIRS: usize = 8;
+const SHORT: Turn = Turn { settling: 0, measured: 10 };
+const ROUNDS: usize = 24;
+/// One process is a few percent faster than the next, mostly in its compiled Lua, so many pairs are.
+const PAIRS: usize = 16;
 /// For a 95% interval from that many.
-const STUDENTS_T: f64 = 2.365;
+const STUDENTS_T: f64 = 2.131;
 
 /// The ratio of their mean steps.
 fn compare(mut subject: Load, mut control: Load) -> Result<f64, Box<dyn Error>> {

@@ -1,6 +1,8 @@
 //! [Prefetches](super::prefetch) what a few clients are about to need, one level of pointers at a time. It saves a busy
 //! server a twentieth of its time, and changes nothing else.
 
+use smallvec::SmallVec;
+
 use super::Server;
 use super::prefetch::prefetch;
 use super::slots::Slot;
@@ -29,7 +31,7 @@ impl Server {
     /// What their parts of a snapshot need.
     pub(super) fn prefetch_records(&self, group: &[ViewerKey]) {
         self.prefetch_views(group);
-        let mut loose: Vec<&Slot> = Vec::with_capacity(GROUP * MAX_SLOTS);
+        let mut loose = SmallVec::<[&Slot; GROUP * MAX_SLOTS]>::new();
         for Viewer { outbox, slots, .. } in self.viewers_of(group) {
             outbox.flights.prefetch_landed();
             slots.cohort.prefetch_lanes();
@@ -37,7 +39,7 @@ impl Server {
                 slots.loose().iter().take(MAX_SLOTS).map(|index| &slots[index]).inspect(|&slot| prefetch(slot)),
             );
         }
-        loose.into_iter().filter_map(|slot| self.entities.get(slot.entity)).for_each(prefetch);
+        loose.iter().filter_map(|slot| self.entities.get(slot.entity)).for_each(prefetch);
     }
 
     fn viewers_of(&self, group: &[ViewerKey]) -> impl Iterator<Item = &Viewer> {
