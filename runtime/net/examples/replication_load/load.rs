@@ -13,7 +13,8 @@ pub const CLIENTS: usize = 256;
 /// One in this many reads its snapshots. If all did, this process would take most of a core, and all of the cache
 /// that it shares with the server.
 const READER_SPACING: usize = 16;
-/// A thirtieth longer than the server's. What its step costs depends on when the clients run, so they drift through it.
+/// A thirtieth longer than the server's. What its step costs depends on when the clients run, so they begin each
+/// turn anywhere in it, and drift.
 const STEP: Duration = Duration::from_nanos(17_222_222);
 
 /// In steps.
@@ -96,7 +97,7 @@ impl Load {
 
     pub fn take_turn(&mut self, Turn { settling, measured }: Turn) -> Result<Figures, Box<dyn Error>> {
         writeln!(self.server.0.stdin.as_ref().ok_or("no input")?, "{settling} {measured}")?;
-        let (kinds, mut due) = (kinds()?, Instant::now());
+        let (kinds, mut due) = (kinds()?, Instant::now() - STEP.mul_f64(fastrand::f64()));
         loop {
             match self.answers.try_recv() {
                 Ok(line) => return Figures::parse(&line).ok_or_else(|| format!("the server says: {line}").into()),

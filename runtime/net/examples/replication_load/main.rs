@@ -6,7 +6,7 @@
 //!
 //! Each world takes about five minutes. Further arguments:
 //! - The names of [`WORLDS`], to run only those.
-//! - `steer`: each client also steers an entity, with an input in every step.
+//! - `steer`: each client also steers an entity, with an input in each of its steps.
 //! - `against=HOST`: the ratio is to another build in the same world.
 
 mod load;
@@ -25,10 +25,10 @@ struct World {
 
 const WORLDS: [World; 4] = [
     // Its ratio is of two servers that are alike, and so shows how far one can be trusted.
-    World { name: "moving", views: "follow", idle: "none" },
-    World { name: "idle-elsewhere", views: "follow", idle: "elsewhere" },
+    World { name: "moving", views: "", idle: "" },
+    World { name: "idle-elsewhere", views: "", idle: "elsewhere" },
     World { name: "idle-in-view", views: "still", idle: "among" },
-    World { name: "idle-passing", views: "follow", idle: "among" },
+    World { name: "idle-passing", views: "", idle: "among" },
 ];
 
 const JOINING: Turn = Turn { settling: 180, measured: 1 };
@@ -45,8 +45,11 @@ const STUDENTS_T: f64 = 2.131;
 fn compare(mut subject: Load, mut control: Load) -> Result<f64, Box<dyn Error>> {
     let (mut ours, mut theirs) = (0.0, 0.0);
     for _ in 0..ROUNDS {
-        ours += subject.take_turn(SHORT)?.mean_step;
-        theirs += control.take_turn(SHORT)?.mean_step;
+        let (our_turn, their_turn) = (subject.take_turn(SHORT)?, control.take_turn(SHORT)?);
+        if our_turn.updates_per_snapshot < 0.9 * their_turn.updates_per_snapshot {
+            return Err("the server has sent less than the one that it is compared with".into());
+        }
+        (ours, theirs) = (ours + our_turn.mean_step, theirs + their_turn.mean_step);
     }
     Ok(ours / theirs)
 }
@@ -62,7 +65,7 @@ const HEADINGS: &str = "                peers steps/s % core ms/step p99 cpu p99
 
 fn print_row(name: &str, figures: &Figures, (ratio, margin): (f64, f64)) {
     let &Figures { peers, step_rate, updates_per_snapshot, bytes_per_update, megabytes, .. } = figures;
-    let share = 100.0 * figures.mean_step * step_rate;
+    let share = 100.0 * figures.mean_step * 60.0;
     let [mean, p99, p99_wall] = [figures.mean_step, figures.p99_step, figures.p99_wall].map(|seconds| 1e3 * seconds);
     print!("{name:16}{peers:5}{step_rate:8.1}{share:7.1}{mean:8.2}{p99:8.2}{p99_wall:9.2}");
     println!("{updates_per_snapshot:8.0}{bytes_per_update:7.2}{megabytes:6.0}{ratio:8.3} ± {margin:.3}");
@@ -71,7 +74,7 @@ fn print_row(name: &str, figures: &Figures, (ratio, margin): (f64, f64)) {
 fn main() -> Result<(), Box<dyn Error>> {
     let mut arguments = std::env::args().skip(1);
     let host = arguments.next().ok_or("give the path of a moai-host or a moai-server")?;
-    let (mut worlds, mut input, mut rival) = (Vec::new(), "watch", None);
+    let (mut worlds, mut input, mut rival) = (Vec::new(), "", None);
     for argument in arguments {
         if argument == "steer" {
             input = "steer";

@@ -9,6 +9,7 @@ local RADIUS = math.sqrt(VISIBLE / MOVING * SIDE ^ 2 / math.pi) / 1.08
 -- Views keep this far from the edges, so that they are full.
 local MARGIN = 700
 
+-- The options are `steer`, `still` for the views, and `elsewhere` or `among` for idle entities.
 local has = {}
 for _, option in ipairs(arg) do has[option] = true end
 local STEERED = has.steer and CLIENTS or 0
@@ -50,6 +51,8 @@ for _ = 1, (has.elsewhere or has.among) and IDLE or 0 do
   spawn("mote", 0):addLoc(has.elsewhere and 2 * SIDE or 0, 0)
 end
 
+-- Avatars are to be the same with the idle ones and without.
+math.randomseed(2)
 net.on("connect", function(peer)
   local center = has.steer and spawn("avatar", MARGIN, peer) or motes[peer.id % CLIENTS + 1]
   if has.still then

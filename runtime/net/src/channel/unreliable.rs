@@ -14,7 +14,7 @@ const LENGTH_BYTES: usize = size_of::<u32>();
 
 #[derive(Default)]
 pub struct UnreliableQueue {
-    /// From `start` on, each message after its length. A snapshot then costs no allocation.
+    /// From `start` on, each message after its length. A usual snapshot then costs no allocation.
     buffer: Vec<u8>,
     start: usize,
     queued_bytes: usize,

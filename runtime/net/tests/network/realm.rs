@@ -35,7 +35,8 @@ pub struct Spectator {
     pub kinds: Kinds,
     pub client: Option<Client>,
     pub things: BTreeMap<EntityId, Thing>,
-    pub ever_seen: BTreeSet<EntityId>,
+    /// In the order of their spawns.
+    pub ever_seen: Vec<EntityId>,
 }
 
 type RuleEffect = Box<dyn FnOnce(&mut Server)>;
@@ -211,7 +212,7 @@ impl Realm {
                     let thing =
                         Thing { kind: schema.name.clone(), values, state: vec![Value::Nil; schema.state.len()] };
                     assert_eq!(things.insert(entity, thing), None, "spawned twice");
-                    ever_seen.insert(entity);
+                    ever_seen.push(entity);
                 }
                 ClientEvent::Changed { entity, fields } => {
                     fields.into_iter().for_each(|(field, value)| things.get_mut(&entity).unwrap().state[field] = value);

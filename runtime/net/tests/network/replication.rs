@@ -257,6 +257,49 @@ fn a_crowd_that_keeps_moving_is_copied_exactly_while_some_of_it_stops_starts_and
     }
 }
 
+/// 600 motes, each spawned after some scenery, and a client that has joined since. Returns the bytes of an update.
+fn cost_for_a_latecomer(link: &str, scenery_between: u64) -> (Realm, f64) {
+    let mut realm = Realm::new(&[schema("mote", &[])], 1);
+    let kinds = std::mem::take(&mut realm.spectators[0].kinds);
+    let (mut kinds, mut before) = (Some(kinds), realm.server.counters);
+    let ids: Vec<_> = (0..600 * (1 + scenery_between)).map(|number| realm.spawn(0, &mote(number, 0))).collect();
+    let motes: Vec<_> = ids.into_iter().skip(scenery_between as usize).step_by(1 + scenery_between as usize).collect();
+    for step in 1..=360 {
+        (0..).zip(&motes).for_each(|(number, &id)| realm.place(id, &mote(number, step)));
+        match step {
+            60 => {
+                realm.world.set_link(link);
+                realm.spectators[0].kinds = kinds.take().unwrap();
+            }
+            240 => before = realm.server.counters,
+            _ => {}
+        }
+        realm.step();
+    }
+    let after = realm.server.counters;
+    (realm, (after.bytes - before.bytes) as f64 / (after.updates - before.updates) as f64)
+}
+
+#[test]
+fn scenery_adds_nothing_to_the_cost_of_movers_and_is_created_in_its_turn() {
+    let [(_, alone), (realm, among)] = [0, 1].map(|scenery| cost_for_a_latecomer("loss=0", scenery));
+    assert!(among < 1.01 * alone, "{among} bytes, against {alone}");
+    assert_eq!(realm.spectators[0].ever_seen, Vec::from_iter(1..=1200));
+}
+
+#[test]
+fn scenery_that_sets_off_among_movers_is_copied_exactly_on_a_bad_link() {
+    let (mut realm, _) = cost_for_a_latecomer("loss=20%,latency=40ms,jitter=30ms", 2);
+    for step in 0..120 {
+        (1..=1800).filter(|id| id % 7 > 0).for_each(|id| realm.place(id, &mote(id, step)));
+        realm.step();
+    }
+    (1..=1800).filter(|id| id % 5 == 0).for_each(|id| realm.despawn(id));
+    realm.run(4.0);
+    assert_eq!(realm.spectators[0].things.len(), realm.things.len());
+    realm.things.keys().for_each(|&id| realm.assert_copied(0, id));
+}
+
 #[test]
 fn what_a_client_may_not_see_costs_it_no_byte() {
     let mut realm = Realm::new(&[Schema { has_rule: true, ..schema("spy", &[("plan", "string")]) }], 1);

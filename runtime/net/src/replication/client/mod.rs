@@ -87,6 +87,8 @@ pub struct Client {
     predicted: BTreeMap<EntityId, ReplicaKey>,
     active: Vec<ReplicaKey>,
     happenings: VecDeque<(Tick, ReplicaKey, Happening)>,
+    /// How many of the first of those have been put in order.
+    ordered: usize,
     corrections: VecDeque<ReplicaKey>,
     clock: Option<Clock>,
     /// Of the newest snapshot.
@@ -111,6 +113,7 @@ impl Client {
             predicted: BTreeMap::new(),
             active: Vec::new(),
             happenings: VecDeque::new(),
+            ordered: 0,
             corrections: VecDeque::new(),
             clock: None,
             tick: 0,
@@ -270,8 +273,7 @@ impl Client {
         }
         let playhead = self.playhead();
         loop {
-            self.happenings.front().filter(|(tick, ..)| *tick as f64 <= playhead)?;
-            let (_, key, happening) = self.happenings.pop_front()?;
+            let (key, happening) = self.next_happening(playhead)?;
             if let Happening::Change(changes) = &happening {
                 self.held_bytes -= bytes_of(changes);
             }
@@ -297,6 +299,19 @@ impl Client {
                 }
             });
         }
+    }
+
+    /// Those of one snapshot go in the order in which their entities were spawned. A game that makes its props in
+    /// `create` draws in that order, and slots have none that means anything.
+    fn next_happening(&mut self, playhead: f64) -> Option<(ReplicaKey, Happening)> {
+        let &(tick, ..) = self.happenings.front().filter(|(tick, ..)| *tick as f64 <= playhead)?;
+        if self.ordered == 0 {
+            self.ordered = self.happenings.partition_point(|&(other, ..)| other == tick);
+            let due = &mut self.happenings.make_contiguous()[..self.ordered];
+            due.sort_by_cached_key(|&(_, key, _)| self.replicas.get(key).map(|replica| replica.id));
+        }
+        self.ordered -= 1;
+        self.happenings.pop_front().map(|(_, key, happening)| (key, happening))
     }
 
     /// Gives the attributes of each entity that may have moved in this step.

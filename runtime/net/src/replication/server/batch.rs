@@ -2,8 +2,8 @@
 
 use std::array;
 
-use super::grid::Point;
 use super::shift::Shift;
+use super::space::Point;
 
 pub const BATCH: usize = 8;
 /// No sphere contains it.

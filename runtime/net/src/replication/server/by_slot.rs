@@ -1,14 +1,14 @@
 //! A value for each of one view's slots.
 //!
-//! Slot numbers go to entities that move and to those at rest in alternate runs, and each sort is stored apart. So
-//! however many are at rest, movers lie together: their records skip few slots, and few cache lines hold them.
+//! Slot numbers go in alternate runs to entities that come into view moving and at rest, and each sort is stored apart.
+//! So movers lie together: their records skip few slots, and few cache lines hold them.
 
 use std::ops::{Index, IndexMut};
 
 /// Going from one run of a sort to its next takes 17 bits in a datagram.
 const RUN: u32 = 256;
 
-/// How an entity was when it came into view. It keeps its slot if that changes.
+/// How an entity was when it came into view, where a new one counts as moving. It keeps its slot if that changes.
 #[derive(Clone, Copy)]
 pub enum Pace {
     Moving,

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::grid::Point;
 use super::history::{History, Link};
+use super::space::Point;
 use super::steering::Steering;
 use super::viewer::ViewerKey;
 use crate::PeerId;

@@ -2,11 +2,11 @@
 //! a view moves over it.
 
 use super::entity::{Entities, Entity, EntityKey};
-use super::grid::{Cell, Point, Tiling};
 use super::movers::Movers;
 use super::prefetch::prefetch;
 use super::residents::Residents;
 use super::shift::Shift;
+use super::space::{Cell, Point, Tiling};
 use super::viewer::Viewer;
 use crate::replication::Tick;
 

@@ -1,5 +1,5 @@
 //! [Prefetches](super::prefetch) what a few clients are about to need, one level of pointers at a time. It saves a busy
-//! server a twentieth of its time, and changes nothing else.
+//! server a few percent of its time, and changes nothing else.
 
 use smallvec::SmallVec;
 

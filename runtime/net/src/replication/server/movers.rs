@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::batch::{BATCH, Batch, NOWHERE};
 use super::entity::EntityKey;
-use super::grid::{Cell, Point, Sphere, Tiling};
 use super::shift::Shift;
+use super::space::{Cell, Point, Sphere, Tiling};
 
 #[derive(Clone, Copy)]
 struct Mover {

@@ -1,8 +1,8 @@
 //! Decides what goes first when a client's budget does not pay for all that it has to be sent.
 
-use super::grid::Sphere;
 use super::occasion::Occasion;
 use super::packer::Choice;
+use super::space::Sphere;
 use super::viewer::Viewer;
 
 /// How many times as often the nearest entity is sent as the farthest, when not all can be.

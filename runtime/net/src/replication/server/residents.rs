@@ -6,9 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::batch::{BATCH, Batch, NOWHERE};
 use super::entity::EntityKey;
-use super::grid::{Cell, Point, Sphere, Tiling};
 use super::prefetch::prefetch_start;
 use super::shift::Shift;
+use super::space::{Cell, Point, Sphere, Tiling};
 
 /// Those of one cell.
 #[derive(Default)]
@@ -43,6 +43,8 @@ impl Residents {
         let Neighbours { positions, entities } = self.cells.entry(self.tiling.cell_of(point)).or_default();
         let place = entities.len();
         entities.push(entity);
+        // In a sparse world, most cells never need a second.
+        positions.reserve_exact(usize::from(place == 0));
         positions.resize(entities.len().div_ceil(BATCH), Batch::EMPTY);
         positions[place / BATCH].set(place % BATCH, point);
         place as u32

@@ -1,6 +1,6 @@
 //! How one view's range has changed between two snapshots, and so what may have come into it or left it.
 
-use super::grid::{Point, Sphere};
+use super::space::{Point, Sphere};
 
 /// An entity leaves this much further out than it enters, so that one on the edge does not flicker.
 pub const MARGIN: f32 = 1.015;

@@ -4,10 +4,10 @@ use std::time::Instant;
 
 use super::by_slot::Pace;
 use super::entity::{Entity, EntityKey};
-use super::grid::{Point, Sphere};
 use super::outbox::Outbox;
 use super::shift::MARGIN;
 use super::slots::{Phase, Slot, Slots};
+use super::space::{Point, Sphere};
 use crate::replication::Tick;
 use crate::replication::messages::read_kind;
 use crate::replication::schema::{Description, Kinds, MAX_KINDS, difference};
