@@ -26,37 +26,98 @@ jobs:
       - run: scripts/lint
       - run: scripts/test
 
-  # These runners have no EGL for --offscreen, and Windows has no SIGTERM, which most tests of the two programs need.
-  others:
+  # On a Mac the linker checks every symbol against Apple's SDK, which it cannot do on Linux.
+  macos-runtime:
+    runs-on: macos-latest
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v4
+      - uses: Swatinem/rust-cache@v2
+      - run: scripts/runtimes macos
+      - uses: actions/upload-artifact@v4
+        with:
+          name: macos-runtime
+          path: target/release/runtimes/macos
+
+  release:
+    needs: macos-runtime
+    runs-on: ubuntu-24.04
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - uses: Swatinem/rust-cache@v2
+      - uses: actions/download-artifact@v4
+        with:
+          name: macos-runtime
+          path: target/release/runtimes/macos
+      - run: scripts/release linux windows
+      - uses: actions/upload-artifact@v4
+        with:
+          name: release
+          path: target/moai-host-*.tar.gz
+
+  # Tests the programs in the archive, each on its own system.
+  suites:
+    needs: release
     strategy:
       fail-fast: false
       matrix:
-        os: [windows-latest, macos-latest]
-    runs-on: ${{ matrix.os }}
-    timeout-minutes: 60
+        include:
+          - { system: linux, runner: ubuntu-24.04, shell: bash, suffix: "" }
+          - { system: macos, runner: macos-latest, shell: bash, suffix: "" }
+          - { system: windows, runner: windows-latest, shell: "msys2 {0}", suffix: .exe }
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 90
+    defaults:
+      run:
+        shell: ${{ matrix.shell }}
+    env:
+      RUNTIMES: ${{ github.workspace }}/unpacked/runtimes/${{ matrix.system }}
+      SUITE_HOST: ${{ github.workspace }}/unpacked/runtimes/${{ matrix.system }}/moai-host${{ matrix.suffix }}
     steps:
       - uses: actions/checkout@v4
+      # LuaJIT is patched through make, so Windows needs MinGW. The runner has no GPU, so it needs Mesa too.
       - if: runner.os == 'Windows'
-        name: Use MinGW, because LuaJIT is patched through make
-        run: rustup default stable-x86_64-pc-windows-gnu
+        uses: msys2/setup-msys2@v2
+        with:
+          msystem: MINGW64
+          install: make patch mingw-w64-x86_64-rust mingw-w64-x86_64-mesa
+      - if: runner.os == 'Linux'
+        run: scripts/setup
+      - uses: actions/download-artifact@v4
+        with:
+          name: release
+      - run: mkdir unpacked && tar -x -f moai-host-*.tar.gz -C unpacked --strip-components 1
+      - if: runner.os == 'Windows'
+        run: cp /mingw64/bin/opengl32.dll /mingw64/bin/libgallium_wgl.dll "$RUNTIMES"
       - uses: Swatinem/rust-cache@v2
-      - name: Build the programs and all tests
-        run: cargo build --workspace --all-targets --locked
+      - name: Run the Lua suites
+        run: cargo test --locked --test scripts
       - name: Test the runtime's crates
-        run: cargo test --workspace --exclude moai-host --exclude moai-server --locked
-      - name: Play the examples without a window
-        run: for example in examples/*/; do target/debug/moai-host --headless --strict --frames 120 "$example"; done
+        run: cargo test --workspace --exclude moai-host --exclude moai-server --exclude moai-fuzz --locked
       - name: Run the network scripts
-        run: scripts/try-server target/debug/moai-server
+        run: scripts/try-server "$RUNTIMES/moai-server${{ matrix.suffix }}"
+      - name: Package an example for every system, and play this system's package
+        run: |
+          "$SUITE_HOST" package examples/breaker --target windows,macos,linux --zip --out packages
+          cd packages/breaker-${{ matrix.system }}-*/
+          program=./breaker${{ matrix.suffix }}
+          if [[ -d breaker.app ]]; then
+            codesign --verify --deep --strict --verbose breaker.app
+            program=breaker.app/Contents/MacOS/breaker
+          fi
+          "$program" --headless --strict --frames 120
 
   arm:
     runs-on: ubuntu-24.04
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
-      - run: rustup target add aarch64-unknown-linux-gnu
       - uses: Swatinem/rust-cache@v2
-      - run: scripts/cross arm
+      - run: scripts/try-arm
 
   container:
     runs-on: ubuntu-24.04

@@ -3,9 +3,8 @@
 local native, private = ...
 
 local ffi = require "ffi"
-local pairs, select, tostring, type, unpack = pairs, select, tostring, type, unpack
-local concat, find = table.concat, string.find
-local stdin, stdout, stderr, methods = io.stdin, io.stdout, io.stderr, getmetatable(io.stdout).__index
+local find, pairs, select, type, unpack = string.find, pairs, select, type, unpack
+local stdin, methods = io.stdin, getmetatable(io.stdin).__index
 local isExact = native.isExact()
 
 ---@param call string
@@ -52,35 +51,6 @@ local randomState = ffi.cast("const uint32_t *", (select(2, debug.getupvalue(mat
 
 ---@return integer
 function private.randomState() return randomState[1] end
-
--- Output
-
-local rawWrite, rawDefaultWrite, defaultOutput = methods.write, io.write, io.output
-
-rawset(gameGlobals, "print", function(...)
-  local pieces, show = { ... }, gameGlobals.tostring or tostring
-  for i = 1, select("#", ...) do pieces[i] = show(pieces[i]) end
-  local line = concat(pieces, "\t") .. "\n"
-  if native.noteOutput(line) then rawWrite(stdout, line) end
-end)
-
----@param file any
----@param ... any
----@return boolean
-local function isSilenced(file, ...) return (file == stdout or file == stderr) and not native.noteOutput(...) end
-
----@param file file*
----@param ... any
----@return any ...
-function methods.write(file, ...)
-  if isSilenced(file, ...) then return rawWrite(file) end
-  return rawWrite(file, ...)
-end
-
-rawset(io, "write", function(...)
-  if isSilenced(defaultOutput(), ...) then return rawDefaultWrite() end
-  return rawDefaultWrite(...)
-end)
 
 -- Pipes, devices and the terminal cannot be read twice, so each of their answers is kept.
 

@@ -6,19 +6,28 @@ use std::{env, fs, io};
 /// Compiled loops check for hooks too. Without this, nothing can stop `while true do end`.
 const OPTIONS: &str = "-DLUAJIT_ENABLE_CHECKHOOK";
 
+/// Under the hardened runtime of macOS, memory for compiled code must be asked for as such.
+const MACOS_OPTIONS: &str = "-DLUAJIT_ENABLE_OSX_HRT";
+
+/// On Windows, LuaJIT calls the versions of these C functions that are in `WINDOWS_LIBRARY`.
+const REPLACED_ON_WINDOWS: [&str; 10] =
+    ["fgets", "fopen", "fputc", "fwrite", "putchar", "remove", "rename", "strftime", "tmpfile", "tmpnam"];
+const WINDOWS_LIBRARY: &str = "src/windows.c";
+
 /// Our additions to Lua's API. They use LuaJIT's internal headers.
 const EXTENSIONS: [&str; 4] = ["src/limits.c", "src/heap.c", "src/key_order.c", "src/shortcuts.c"];
 
 /// `luajit_src` copies the source to `OUT_DIR/luajit-build` and runs make in its `src`, in one call. Make reads this
-/// file before LuaJIT's own makefile, which is the one chance to patch the copy.
+/// file before LuaJIT's own makefile, which is the one chance to patch the copy, and to ask for the library alone.
 const PATCH_STEP: &str = "\
+.DEFAULT_GOAL := libluajit.a
 FAILURE := $(shell patch --silent --forward --fuzz=0 --strip=2 < ../../all.patch 2>&1 || echo failed)
 $(if $(FAILURE),$(error the patches do not apply to LuaJIT: $(FAILURE)))
 ";
 
 #[allow(unsafe_code)]
 fn main() -> io::Result<()> {
-    for path in ["build.rs", "patches"].iter().chain(&EXTENSIONS) {
+    for path in ["build.rs", "patches", WINDOWS_LIBRARY].iter().chain(&EXTENSIONS) {
         println!("cargo:rerun-if-changed={path}");
     }
     let variable = |name| env::var(name).unwrap_or_default();
@@ -31,10 +40,18 @@ fn main() -> io::Result<()> {
     fs::write(out.join("all.patch"), patches.iter().map(fs::read_to_string).collect::<io::Result<String>>()?)?;
     fs::write(out.join("patch.mk"), PATCH_STEP)?;
 
+    let system = variable("CARGO_CFG_TARGET_OS");
+    let (make_name, system_options) = match system.as_str() {
+        "windows" => ("Windows", REPLACED_ON_WINDOWS.map(|name| format!("-D{name}=moai_{name}")).join(" ")),
+        "macos" => ("Darwin", MACOS_OPTIONS.into()),
+        "linux" => ("Linux", String::new()),
+        _ => ("Other", String::new()),
+    };
     for (name, value) in [
         ("MAKEFILES", "../../patch.mk".into()),
         ("MAKEFLAGS", format!("-j{}", variable("NUM_JOBS"))),
-        ("TARGET_CFLAGS", format!("{} {OPTIONS}", variable("TARGET_CFLAGS"))),
+        ("TARGET_CFLAGS", format!("{} {OPTIONS} {system_options}", variable("TARGET_CFLAGS"))),
+        ("TARGET_SYS", make_name.into()),
     ] {
         // SAFETY: no other thread exists that could read the environment.
         unsafe { env::set_var(name, value) };
@@ -49,5 +66,11 @@ fn main() -> io::Result<()> {
         .warnings(false)
         .compile("luajit_extensions");
     luajit.print_cargo_metadata();
+    if system == "windows" {
+        // With the replacements still in force, these functions would call themselves.
+        // SAFETY: as above.
+        unsafe { env::remove_var("TARGET_CFLAGS") };
+        cc::Build::new().file(WINDOWS_LIBRARY).compile("luajit_windows");
+    }
     Ok(())
 }

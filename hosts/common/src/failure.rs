@@ -22,12 +22,13 @@ impl Failure {
         std::process::exit(self.log().into())
     }
 
+    pub fn text(&self) -> &str {
+        let (Self::Usage(text) | Self::System(text)) = self;
+        text
+    }
+
     fn log(self) -> u8 {
-        let (status, text) = match self {
-            Self::Usage(text) => (2, text),
-            Self::System(text) => (1, text),
-        };
-        log_line!("error: {text}");
-        status
+        log_line!("error: {}", self.text());
+        if matches!(self, Self::Usage(_)) { 2 } else { 1 }
     }
 }

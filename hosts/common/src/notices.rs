@@ -1,4 +1,4 @@
-//! The third-party notices that `notices/build.rs` puts in each program. `package` finds them in a runtime's file,
+//! The third-party notices that `build/notices` puts in each program. `package` finds them in a runtime's file,
 //! since it cannot run one that is for another platform.
 
 use std::io::{self, Write};

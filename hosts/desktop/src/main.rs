@@ -21,8 +21,11 @@ fn main() -> ExitCode {
     if cli.notices {
         return Notices::print(NOTICES);
     }
-    moai_host_native::run(&cli, |game| match game.settings().display {
+    moai_host_native::load_for(&cli, |mut game| match game.settings().display {
         Display::Window => window::run(game),
-        Display::Offscreen | Display::Headless => windowless::run(game),
+        Display::Offscreen | Display::Headless => {
+            let outcome = windowless::run(&mut game);
+            moai_host_native::shut_down(game, outcome)
+        }
     })
 }

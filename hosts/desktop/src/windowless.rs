@@ -26,9 +26,7 @@ struct Offscreen(Option<Renderer>);
 impl Window for Offscreen {
     fn update(&mut self, runtime: &Runtime) -> Result<(), Failure> {
         if self.0.is_none() && runtime.window().size.is_some() {
-            let advice =
-                "This needs EGL with OpenGL 3.3 (on Debian, libegl1 and libgl1-mesa-dri). --headless needs neither.";
-            let cannot_draw = |cause| Failure::System(format!("cannot draw offscreen: {cause}\n{advice}"));
+            let cannot_draw = |cause| Failure::System(format!("{cause} --headless needs no graphics."));
             self.0 = Some(context::offscreen_renderer().map_err(cannot_draw)?);
         }
         Ok(())

@@ -2,7 +2,7 @@
 #![cfg(not(target_vendor = "apple"))]
 
 #[allow(dead_code, reason = "there is no window here")]
-#[path = "../src/context.rs"]
+#[path = "../src/context/mod.rs"]
 mod context;
 mod support;
 

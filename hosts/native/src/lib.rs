@@ -16,6 +16,7 @@ mod signals;
 mod thread_pool;
 mod watcher;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 use std::time::Instant;
 
@@ -28,15 +29,34 @@ pub use crate::thread_pool::ThreadPool;
 
 /// Loads a game, lets `play` run its frames, shuts it down, and returns the exit status of the process.
 pub fn run(cli: &Cli, play: impl FnOnce(&mut Game) -> Result<(), Failure>) -> ExitCode {
-    let outcome = load::load(cli).and_then(|mut game| {
-        let outcome = play(&mut game).and_then(|()| game.check_storage());
-        while let Some(deadline) = game.drain() {
-            sleep_until(deadline);
+    load_for(cli, |mut game| {
+        let outcome = play(&mut game);
+        shut_down(game, outcome)
+    })
+}
+
+/// Like [`run`], for a host that has to call [`shut_down`] itself.
+pub fn load_for(cli: &Cli, host: impl FnOnce(Game) -> Result<ExitCode, Failure>) -> ExitCode {
+    let outcome = catch_unwind(AssertUnwindSafe(|| load::load(cli).and_then(host)));
+    let outcome = outcome.unwrap_or_else(|_| Err(Failure::System("moai-host has had an internal error".into())));
+    outcome.unwrap_or_else(|failure| {
+        let text = failure.text().to_owned();
+        let status = failure.report();
+        if cli.is_played_without_terminal() {
+            packaged::show_error(&text);
         }
-        let status = game.finish();
-        outcome.map(|()| status)
-    });
-    outcome.map_or_else(Failure::report, |status| ExitCode::from(status as u8))
+        status
+    })
+}
+
+/// Closes the game's connections and runs its finalizers. `outcome` is how its frames have ended.
+pub fn shut_down(mut game: Game, outcome: Result<(), Failure>) -> Result<ExitCode, Failure> {
+    let outcome = outcome.and_then(|()| game.check_storage());
+    while let Some(deadline) = game.drain() {
+        sleep_until(deadline);
+    }
+    let status = game.finish();
+    outcome.map(|()| ExitCode::from(status as u8))
 }
 
 /// Blocks until the game's next frame is due.

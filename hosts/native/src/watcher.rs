@@ -118,7 +118,7 @@ impl DiskWatcher {
         })?;
         let folder = env::current_dir().unwrap_or_default();
         Ok(Self {
-            game_folder: folder.canonicalize().unwrap_or(folder),
+            game_folder: dunce::canonicalize(&folder).unwrap_or(folder),
             watcher,
             events,
             known: BTreeMap::new(),

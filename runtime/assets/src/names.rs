@@ -1,16 +1,21 @@
 //! How operating systems treat file names.
 
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
 /// Returns a file's canonical path, with links resolved. The file need not exist.
 pub fn real_path(path: &Path) -> PathBuf {
     let resolved = path.ancestors().find_map(|start| {
-        let (resolved, rest) = (start.canonicalize().ok()?, path.strip_prefix(start).ok()?);
+        let (resolved, rest) = (dunce::canonicalize(start).ok()?, path.strip_prefix(start).ok()?);
         Some(resolved.components().chain(rest.components()).collect())
     });
     resolved.unwrap_or_else(|| path.into())
+}
+
+/// Returns a path as scripts get it, with forward slashes on every system.
+pub fn path_text(path: &Path) -> String {
+    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 
 /// Returns a name in Unicode NFC. macOS stores an accent apart from its letter, but editors combine them.

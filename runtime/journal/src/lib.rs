@@ -14,6 +14,7 @@ mod disk_log;
 mod files;
 mod format;
 mod held_input;
+pub mod log;
 mod network;
 mod outside;
 mod overlay;
@@ -44,15 +45,6 @@ use self::player::{Player, describe};
 pub use self::private_disk::PrivateDisk;
 pub use self::restart::Handover;
 use self::writer::JournalWriter;
-
-/// Like `eprintln!`, but does not panic when standard error is a full disk or a closed pipe.
-#[macro_export]
-macro_rules! log_line {
-    ($($format:tt)*) => {{
-        let line = format!($($format)*) + "\n";
-        _ = std::io::Write::write_all(&mut std::io::stderr(), line.as_bytes());
-    }};
-}
 
 /// A handle to the journal, which does nothing in a run that has no journal.
 #[derive(Clone, Default)]

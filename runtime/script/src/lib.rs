@@ -32,7 +32,7 @@ pub use context::{UserFolders, Window};
 pub use diagnostics::excerpt::Excerpt;
 pub use diagnostics::meter::FramePart;
 pub use diagnostics::problems::{ErrorReport, Problem};
-pub use moai_journal::{PrivateDisk, Recording, log_line, private_temporary_folder};
+pub use moai_journal::{PrivateDisk, Recording, log, log_line, private_temporary_folder};
 pub use moai_net::{NetworkDevice, Socket};
 pub use moai_vm::source::{SyntaxChecker, is_unfinished_lua};
 pub use moai_vm::{Interrupter, LimitStatus, ResourceLimits};

@@ -144,6 +144,12 @@ impl Project {
         format!("format = 1\n\n[game]\n{name}{id}{version}{icon}")
     }
 
+    /// Returns the numbers at the start of the version, for systems that take only numbers. A missing number is 0.
+    pub fn version_numbers(&self) -> [u16; 4] {
+        let mut parts = self.version.split(['-', '+']).next().unwrap_or_default().split('.');
+        std::array::from_fn(|_| parts.next().and_then(|part| part.parse().ok()).unwrap_or(0))
+    }
+
     /// Whether the id was derived from the folder's name, as `new` does. Another game may then have the same id.
     pub fn has_default_id(&self) -> bool {
         self.id.starts_with(DEFAULT_ID_START)

@@ -61,7 +61,7 @@ impl Watch {
     }
 
     fn name(&self, path: &Path) -> String {
-        match path.strip_prefix(self.files.folder()).unwrap_or(path).display().to_string() {
+        match moai_assets::path_text(path.strip_prefix(self.files.folder()).unwrap_or(path)) {
             name if name.is_empty() => "the game's folder".into(),
             name => name,
         }

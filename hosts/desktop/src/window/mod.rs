@@ -1,18 +1,23 @@
 //! Runs a game in a window.
 
+#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
+mod alsa;
 mod branding;
 mod cursor;
 mod input;
 mod keys;
+#[cfg(windows)]
+mod modal_loop;
 mod overlay;
 mod pads;
 mod screen;
 mod speaker;
 
+use std::process::ExitCode;
 use std::time::Instant;
 
 use moai_host_common::{Failure, Game, Restart};
-use moai_host_native::wait_for_frame;
+use moai_host_native::{shut_down, wait_for_frame};
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
@@ -25,8 +30,23 @@ use crate::screenshot;
 
 const WITHOUT_A_WINDOW: &str = "To run without one, use --offscreen, which draws, or --headless, which does not.";
 
-pub(crate) fn run(game: &mut Game) -> Result<(), Failure> {
-    // With `--frames` or a network role, a game may open its window late or never. Until then it needs no display.
+/// Runs the game, and shuts it down.
+pub(crate) fn run(mut game: Game) -> Result<ExitCode, Failure> {
+    let events = match run_until_window(&mut game) {
+        Ok(Some(events)) => events,
+        outcome => return shut_down(game, outcome.map(drop)),
+    };
+    game.enable_error_screen();
+    let running = Running { game, screen: None, speaker: Speaker::default(), outcome: Ok(()) };
+    let mut app = App { running: Some(running), status: Ok(ExitCode::SUCCESS) };
+    let ended = events.run_app(&mut app).map_err(|cause| Failure::System(format!("the display has failed: {cause}")));
+    app.shut_down();
+    ended.and(app.status)
+}
+
+/// With `--frames` or a network role, a game may open its window late or never. Until then it needs no display.
+/// Returns `None` if the game has ended without a window.
+fn run_until_window(game: &mut Game) -> Result<Option<EventLoop<()>>, Failure> {
     let mut display = None;
     while !game.has_window() {
         if game.needs_window_for_error() && display.get_or_insert_with(EventLoop::new).is_ok() {
@@ -39,74 +59,97 @@ pub(crate) fn run(game: &mut Game) -> Result<(), Failure> {
         game.run_frame(None, None)?;
     }
     if !game.is_running() {
-        return screenshot::save(game, None);
+        return screenshot::save(game, None).map(|()| None);
     }
     let problem = "cannot open a window: there is no display (DISPLAY or WAYLAND_DISPLAY)";
     let no_display = |_| Failure::System(format!("{problem}\n{WITHOUT_A_WINDOW}"));
-    let events = display.unwrap_or_else(EventLoop::new).map_err(no_display)?;
-    game.enable_error_screen();
-    let mut app = App { game, screen: None, speaker: Speaker::default(), outcome: Ok(()) };
-    events.run_app(&mut app).map_err(|cause| Failure::System(format!("the display has failed: {cause}")))?;
-    app.outcome
+    display.unwrap_or_else(EventLoop::new).map(Some).map_err(no_display)
 }
 
-struct App<'a> {
-    game: &'a mut Game,
+struct App {
+    /// `None` once the game has shut down.
+    running: Option<Running>,
+    status: Result<ExitCode, Failure>,
+}
+
+struct Running {
+    game: Game,
     screen: Option<Screen>,
     speaker: Speaker,
     outcome: Result<(), Failure>,
 }
 
-impl ApplicationHandler for App<'_> {
-    fn resumed(&mut self, events: &ActiveEventLoop) {
-        if self.screen.is_some() {
-            return;
+impl App {
+    fn shut_down(&mut self) {
+        let Some(Running { mut game, screen, speaker, mut outcome }) = self.running.take() else { return };
+        // GL objects, including the game's textures, must be dropped before the display closes.
+        if let Some(screen) = screen {
+            outcome = outcome.and_then(|()| screenshot::save(&game, Some(&screen.renderer)));
+            game.runtime.release_gpu();
         }
-        match Screen::open(events, self.game) {
-            Ok(screen) => self.screen = Some(screen),
+        drop(speaker);
+        self.status = shut_down(game, outcome);
+    }
+}
+
+impl Running {
+    fn run_frame_if_due(&mut self, events: &ActiveEventLoop) {
+        let Some(screen) = self.screen.as_mut().filter(|_| !events.exiting()) else { return };
+        #[cfg(windows)]
+        screen.frame_timer.set(None);
+        if self.game.deadline().is_none_or(|deadline| deadline <= Instant::now()) {
+            self.outcome = screen.run_frame(&mut self.game, &mut self.speaker);
+        }
+        if self.outcome.is_err() || !self.game.is_running() {
+            events.exit();
+        }
+        #[cfg(windows)]
+        screen.frame_timer.set(Some(self.game.deadline().unwrap_or_else(Instant::now)));
+        events.set_control_flow(self.game.deadline().map_or(ControlFlow::Poll, ControlFlow::WaitUntil));
+    }
+}
+
+impl ApplicationHandler for App {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        let Some(Running { game, screen: screen @ None, outcome, .. }) = &mut self.running else { return };
+        match Screen::open(events, game) {
+            Ok(opened) => *screen = Some(opened),
             Err(cause) => {
-                self.outcome =
-                    Err(Failure::System(format!("cannot open a window with OpenGL 3.3: {cause}\n{WITHOUT_A_WINDOW}")));
+                let for_player = "Updating the graphics driver may help.";
+                let advice = if game.settings().developer_tools { WITHOUT_A_WINDOW } else { for_player };
+                *outcome = Err(Failure::System(format!("cannot open a window with OpenGL 3.3: {cause}\n{advice}")));
                 events.exit();
             }
         }
     }
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        match (event, &mut self.screen) {
-            (WindowEvent::CloseRequested, Some(_)) if self.game.request_close() => {}
+        let Some(running) = &mut self.running else { return };
+        let game = &mut running.game;
+        match (event, &mut running.screen) {
+            (WindowEvent::CloseRequested, Some(_)) if game.request_close() => {}
             (WindowEvent::CloseRequested | WindowEvent::Destroyed, _) => events.exit(),
+            (WindowEvent::RedrawRequested, _) if cfg!(windows) => running.run_frame_if_due(events),
             (WindowEvent::KeyboardInput { event, is_synthetic, .. }, _)
-                if self.game.is_watched() && matches!(event.logical_key, Key::Named(NamedKey::F5 | NamedKey::F6)) =>
+                if game.is_watched() && matches!(event.logical_key, Key::Named(NamedKey::F5 | NamedKey::F6)) =>
             {
                 let is_new_press = event.state.is_pressed() && !event.repeat && !is_synthetic;
                 if is_new_press {
                     let catches_up = event.logical_key == NamedKey::F6;
-                    self.game.restart_on_request(if catches_up { Restart::CatchUp } else { Restart::Plain });
+                    game.restart_on_request(if catches_up { Restart::CatchUp } else { Restart::Plain });
                 }
             }
-            (event, Some(screen)) => screen.handle(&event, self.game),
+            (event, Some(screen)) => screen.handle(&event, game),
             _ => {}
         }
     }
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
-        let Some(screen) = self.screen.as_mut().filter(|_| !events.exiting()) else { return };
-        if self.game.deadline().is_none_or(|deadline| deadline <= Instant::now()) {
-            self.outcome = screen.run_frame(self.game, &mut self.speaker);
-        }
-        if self.outcome.is_err() || !self.game.is_running() {
-            events.exit();
-        }
-        events.set_control_flow(self.game.deadline().map_or(ControlFlow::Poll, ControlFlow::WaitUntil));
+        self.running.iter_mut().for_each(|running| running.run_frame_if_due(events));
     }
 
+    /// The game shuts down here, because on macOS the process ends after this call when the user has chosen Quit.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        // GL objects, including the game's textures, must be dropped before the display closes.
-        if let Some(screen) = self.screen.take() {
-            self.outcome = std::mem::replace(&mut self.outcome, Ok(()))
-                .and_then(|()| screenshot::save(self.game, Some(&screen.renderer)));
-            self.game.runtime.release_gpu();
-        }
+        self.shut_down();
     }
 }

@@ -25,6 +25,8 @@ use crate::context;
 const ERROR_WINDOW: (&str, UVec2) = ("Error", UVec2::new(800, 600));
 
 pub(super) struct Screen {
+    #[cfg(windows)]
+    pub(super) frame_timer: super::modal_loop::FrameTimer,
     pub(super) renderer: Renderer,
     context: Rc<context::GlContext>,
     window: Rc<Window>,
@@ -32,7 +34,8 @@ pub(super) struct Screen {
     branding: Branding,
     /// In pixels.
     size: UVec2,
-    is_hidden: bool,
+    is_occluded: bool,
+    is_minimised: bool,
     input: Translator,
     cursor: Cursor,
     pads: Pads,
@@ -54,10 +57,13 @@ impl Screen {
         let attributes = branding.apply(attributes);
         let (window, context, renderer) = context::window_and_renderer(events, attributes, !game.is_unthrottled())?;
         Ok(Self {
+            #[cfg(windows)]
+            frame_timer: super::modal_loop::FrameTimer::start(&window)?,
             size: <(u32, u32)>::from(window.inner_size()).into(),
             applied: moai_script::Window { title, size, ..Default::default() },
             branding,
-            is_hidden: false,
+            is_occluded: false,
+            is_minimised: false,
             input: Translator::default(),
             cursor: Cursor::default(),
             pads: Pads::default(),
@@ -77,11 +83,10 @@ impl Screen {
             self.refresh_pointer(game, layout.canvas);
         }
         match *event {
-            WindowEvent::Resized(size) if size.width > 0 && size.height > 0 => {
-                self.size = UVec2::new(size.width, size.height)
-            }
-            // Showing a frame in a window that cannot be seen may block until it can.
-            WindowEvent::Occluded(is_hidden) => self.is_hidden = is_hidden,
+            // Windows reports a minimised window as an empty one.
+            WindowEvent::Resized(size) if size.width == 0 || size.height == 0 => self.is_minimised = true,
+            WindowEvent::Resized(size) => (self.size, self.is_minimised) = (UVec2::new(size.width, size.height), false),
+            WindowEvent::Occluded(is_occluded) => self.is_occluded = is_occluded,
             _ if self.overlay.handle(event, game, self.window.scale_factor() as f32) => {}
             _ => self.input.translate(event, layout, &mut |event| game.runtime.push_input(event)),
         }
@@ -98,7 +103,8 @@ impl Screen {
         let canvas = game.set_window_size(self.size, self.window.scale_factor());
         self.refresh_pointer(game, canvas);
         self.overlay.begin_frame(game);
-        if !game.run_frame(Some(self), Some(speaker))? || self.is_hidden {
+        // Showing a frame in a window that cannot be seen may block until it can.
+        if !game.run_frame(Some(self), Some(speaker))? || self.is_occluded || self.is_minimised {
             return Ok(());
         }
         let shown = self.overlay.present(game, &mut self.renderer, self.size, self.window.scale_factor() as f32);

@@ -73,6 +73,10 @@ impl Drop for Device {
 /// Opens the device, and opens it again after each failure. cpal never recovers a failed stream: it either gives up,
 /// or spins on the error until the stream is dropped.
 fn keep_open(announce: &Sender<Option<Output>>, failures: &Sender<Message>, messages: &Receiver<Message>) {
+    #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
+    if let Err(cause) = super::alsa::load() {
+        return log_line!("warning: there is no sound, because ALSA cannot be loaded: {cause}");
+    }
     let mut has_failed = false;
     loop {
         match open_sink(failures) {

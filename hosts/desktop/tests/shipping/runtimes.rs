@@ -1,19 +1,9 @@
-//! Prebuilt runtimes. The stand-ins here spell out what `package` looks for in one, which older runtimes rely on.
+//! `--runtime`, and what a runtime needs of the system.
 
 use std::fs;
 
-use sha2::{Digest, Sha256};
-
 use crate::rig::*;
-
-const STAMP: &[u8] = b"\xffmoai-host: this game's stamp\xfe\xfd\xfc\x01";
-
-/// The part of a runtime that matters: an empty stamp, and the notices.
-fn marks(program: &str, platform: &str, notices: &str) -> Vec<u8> {
-    let version = env!("CARGO_PKG_VERSION");
-    let record = format!("\u{1}moai-host notices 1 {program} {version} {platform} {}\n{notices}", notices.len());
-    [STAMP, &[0; 287], record.as_bytes()].concat()
-}
+use crate::stand_ins::*;
 
 /// Packages a runtime, and returns the game's executable after checking its stamp.
 fn package(studio: &Studio, runtime: &[u8], flags: &[&str], executable: &str) -> Vec<u8> {
@@ -33,32 +23,6 @@ fn package(studio: &Studio, runtime: &[u8], flags: &[&str], executable: &str) ->
 fn a_server_for_another_processor_gets_a_folder_of_its_own() {
     let runtime = marks("moai-server", "linux-riscv64", "its own");
     package(&Studio::with(&[]), &runtime, &["--server"], "Demo-server-linux-riscv64/Demo-server");
-}
-
-#[test]
-fn a_macs_signature_still_matches_its_pages() {
-    // The stamp lies across two pages.
-    let mut pages = [vec![1; 8192 - 50], marks("moai-host", "macos-arm", "its own")].concat();
-    pages.resize(3 * 4096, 2);
-    let signed = |pages: &[u8]| [pages, &pages.chunks(4096).flat_map(Sha256::digest).collect::<Vec<_>>()].concat();
-    let game = package(&Studio::with(&[]), &signed(&pages), &[], "Demo-macos-arm/Demo");
-    assert!(game == signed(&game[..pages.len()]));
-}
-
-/// A 64-bit console program with one section.
-fn windows_program(section: &[u8]) -> Vec<u8> {
-    let mut file = vec![0; 0x800];
-    let mut put = |place: usize, bytes: &[u8]| file[place..][..bytes.len()].copy_from_slice(bytes);
-    for (place, bytes) in [(0, &b"MZ"[..]), (0x40, b"PE"), (0x148, b".rdata"), (0x400, section)] {
-        put(place, bytes);
-    }
-    let headers = [(0x3c, 0x40), (0x44, 0x1_8664), (0x54, 0x22_00f0), (0x58, 0x20b), (0x9c, 3), (0xc4, 16)];
-    let sizes = [(0x78, 0x1000), (0x7c, 0x200), (0x90, 0x2000), (0x94, 0x400)];
-    let section = [(0x150, 0x400), (0x154, 0x1000), (0x158, 0x400), (0x15c, 0x400)];
-    for (place, number) in [&headers[..], &sizes, &section].concat() {
-        put(place, &u32::to_le_bytes(number));
-    }
-    file
 }
 
 #[test]
@@ -85,10 +49,23 @@ fn what_is_not_the_right_runtime_with_its_notices_is_refused() {
         (marks("moai-server", "linux-arm", "text"), 2, "it is moai-server; to package that, add --server"),
         (marks("moai-host", "linux-arm", "text")[1..].to_vec(), 1, "no place for the game's key"),
         (marks("moai-host", "windows-arm", "text"), 1, "not a Windows program"),
+        (marks("moai-host", "macos-arm", "text"), 1, "not a whole macOS program"),
+        (windows_program(&marks("moai-host", "windows-arm", "text"))[..0x700].to_vec(), 2, "truncated or damaged"),
         (fs::read(studio.program()).unwrap(), 1, "a packaged game already"),
     ] {
         fs::write(&path, runtime).unwrap();
         assert_fails(&studio.try_package(&["--runtime", path.to_str().unwrap()]), status, cause);
     }
     assert_eq!(names_in(&studio.path("dist")), ["Demo"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_program_starts_with_only_the_c_library() {
+    let listing =
+        crate::support::run(std::process::Command::new("readelf").args(["-d", env!("CARGO_BIN_EXE_moai-host")]));
+    let needed = listing.stdout.lines().filter_map(|line| line.split_once("Shared library: [")).map(|(_, name)| name);
+    let others: Vec<_> =
+        needed.filter(|name| !["libc.", "libm.", "libgcc_s.", "ld-"].iter().any(|it| name.starts_with(it))).collect();
+    assert!(listing.stdout.contains("libc.so") && others.is_empty(), "{others:?}");
 }

@@ -7,7 +7,7 @@ use super::{Process, eventually, host, run};
 
 pub struct Display {
     pub name: String,
-    _server: Process,
+    _server: Option<Process>,
 }
 
 impl Display {
@@ -16,7 +16,12 @@ impl Display {
         let flags = "-displayfd 1 -screen 0 1280x1024x24 -nolisten tcp -noreset -r";
         let server = Process::start(Command::new("Xvfb").args(flags.split(' ')));
         let number = eventually("Xvfb", || server.stdout().strip_suffix('\n').map(str::to_owned));
-        Self { name: format!(":{number}"), _server: server }
+        Self { name: format!(":{number}"), _server: Some(server) }
+    }
+
+    /// The display that `DISPLAY` names.
+    pub fn existing() -> Self {
+        Self { name: std::env::var("DISPLAY").unwrap(), _server: None }
     }
 
     /// Starts a game, and returns it with the id of its window, which has the focus.
@@ -29,12 +34,30 @@ impl Display {
         (game, self.focus(title))
     }
 
+    /// Waits for a window, and returns its id.
+    pub fn find(&self, title: &str) -> String {
+        let find = || self.xdotool(&format!("search --onlyvisible --name {title}")).lines().next().map(str::to_owned);
+        eventually("the window", find)
+    }
+
     /// Waits for a window, moves it to the upper left corner, and returns its id.
     pub fn focus(&self, title: &str) -> String {
-        let find = || self.xdotool(&format!("search --onlyvisible --name {title}")).lines().next().map(str::to_owned);
-        let window = eventually("the window", find);
+        let window = self.find(title);
         self.xdotool(&format!("windowmove {window} 0 0 windowfocus --sync {window}"));
         window
+    }
+
+    /// Returns what the screen shows of a window.
+    #[cfg(target_os = "linux")]
+    pub fn picture(&self, window: u32) -> image::RgbImage {
+        use x11rb::protocol::xproto::{ConnectionExt, ImageFormat};
+
+        let (server, _) = x11rb::connect(Some(&self.name)).unwrap();
+        let size = server.get_geometry(window).unwrap().reply().unwrap();
+        let image = server.get_image(ImageFormat::Z_PIXMAP, window, 0, 0, size.width, size.height, !0);
+        let bytes = image.unwrap().reply().unwrap().data;
+        let pixels = bytes.chunks_exact(4).flat_map(|pixel| [pixel[2], pixel[1], pixel[0]]).collect();
+        image::RgbImage::from_raw(size.width.into(), size.height.into(), pixels).unwrap()
     }
 
     pub fn xdotool(&self, commands: &str) -> String {

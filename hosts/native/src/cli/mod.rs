@@ -5,6 +5,7 @@ mod limits;
 mod network;
 mod packaged;
 
+use std::io::{self, IsTerminal};
 use std::num::NonZero;
 use std::path::{self, Path, PathBuf};
 
@@ -146,6 +147,16 @@ impl Cli {
         self.headless || self.network.server
     }
 
+    /// Whether this is a packaged game that is to be played in a window.
+    fn is_played(&self) -> bool {
+        self.own_pak.is_some() && !self.is_headless() && !self.offscreen
+    }
+
+    /// Whether a player is there who would not see an error in the log. A run with a frame limit is unattended.
+    pub(crate) fn is_played_without_terminal(&self) -> bool {
+        self.is_played() && self.frames.is_none() && !io::stderr().is_terminal()
+    }
+
     pub(crate) fn workers(&self) -> usize {
         let most = if self.network.server { DEFAULT_SERVER_WORKERS } else { MAX_WORKERS };
         let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
@@ -166,7 +177,9 @@ impl Cli {
             return Err(Failure::Usage("a pak cannot change, so --watch needs the game's folder".into()));
         }
         let pak = self.own_pak.clone().or_else(|| Some(PakFile { path: named?.clone(), key: None }));
-        pak.map(|pak| Packaged::enter(&pak, self.dir.as_deref(), self.network.server)).transpose()
+        let packaged = pak.map(|pak| Packaged::enter(&pak, self.dir.as_deref(), self.network.server)).transpose()?;
+        packaged.iter().filter(|_| self.is_played()).for_each(Packaged::start_log_file);
+        Ok(packaged)
     }
 
     /// Changes to the working folder, and returns the scripts' names relative to it.

@@ -23,7 +23,7 @@ fn is_allowed(argument: &Arg) -> bool {
 /// Reads the process's arguments, and exits if they are bad or ask for help.
 pub(crate) fn read(command: Command, stamp: &Stamp) -> (ArgMatches, Option<PakFile>) {
     let pak = PakFile::beside_this_program(stamp).unwrap_or_else(|failure| failure.exit());
-    let about = format!("Runs {}", stamp.pak_name.trim_end_matches(".pak"));
+    let about = format!("Runs {}", stamp.game_name());
     let mut command = command
         .about(about)
         .after_help(None::<&str>)
@@ -36,17 +36,33 @@ pub(crate) fn read(command: Command, stamp: &Stamp) -> (ArgMatches, Option<PakFi
             println!("{} {} ({} {})", project.name, project.version, command.get_name(), env!("CARGO_PKG_VERSION"));
             process::exit(0)
         }
-        Err(error) => error.exit(),
+        Err(error) => {
+            show_if_there_is_no_output(&error.to_string());
+            error.exit()
+        }
     };
     let was_given = |argument: &&Arg| {
         let id = argument.get_id().as_str();
         matches.ids().any(|given| given == id) && matches.value_source(id) == Some(ValueSource::CommandLine)
     };
-    match command.get_arguments().filter(was_given).find(|argument| !is_allowed(argument)) {
-        None => (matches, Some(pak)),
+    let problem = match command.get_arguments().filter(was_given).find(|argument| !is_allowed(argument)) {
+        None => return (matches, Some(pak)),
         Some(script) if script.is_positional() => {
-            Failure::Usage("a packaged game runs only itself; arguments for it go after --".into()).exit()
+            "a packaged game runs only itself; arguments for it go after --".into()
         }
-        Some(flag) => Failure::Usage(format!("a packaged game does not take {flag}")).exit(),
+        Some(flag) => format!("a packaged game does not take {flag}"),
+    };
+    show_if_there_is_no_output(&problem);
+    Failure::Usage(problem).exit()
+}
+
+/// On Windows a game has no standard error unless that is redirected, so it would end without a word.
+#[cfg(windows)]
+fn show_if_there_is_no_output(text: &str) {
+    if std::os::windows::io::AsRawHandle::as_raw_handle(&std::io::stderr()).is_null() {
+        crate::packaged::show_error(text);
     }
 }
+
+#[cfg(not(windows))]
+fn show_if_there_is_no_output(_: &str) {}

@@ -1,24 +1,20 @@
 //! The Lua prompt on the terminal. Entries are read on another thread, and enter the game through the input queue.
 
-#[cfg(unix)]
+#[cfg_attr(unix, path = "unix/mod.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
 mod editor;
-#[cfg(unix)]
-mod output;
 mod piped;
-#[cfg(unix)]
-mod terminal;
 
+use std::io::{self, IsTerminal};
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 
 use moai_script::{Runtime, log_line};
 use moai_sim::input::InputEvent;
 
-#[cfg(unix)]
-pub(crate) use self::terminal::release as release_terminal;
+pub(crate) use self::editor::release as release_terminal;
 
-/// Only a Unix terminal has modes to restore.
-#[cfg(not(unix))]
-pub(crate) fn release_terminal() {}
+const PROMPT: &str = "> ";
+const GREETING: &str = "console: type Lua here, or help";
 
 /// Passes entries from the reading thread to the main thread.
 struct EntrySender {
@@ -43,17 +39,14 @@ pub(crate) struct Console {
     pub(crate) was_asked_for: bool,
     /// The reading thread takes this when it starts, in the first frame.
     unused_sender: Option<EntrySender>,
-    #[cfg(unix)]
     editor: Option<editor::Editor>,
 }
 
 impl Console {
     /// Returns a console if it `was_asked_for`, or if the run `is_interactive` and has a terminal.
     pub(crate) fn new(was_asked_for: bool, is_interactive: bool) -> Option<Self> {
-        #[cfg(unix)]
-        let has_terminal = terminal::is_available() && terminal::shows_output();
-        #[cfg(not(unix))]
-        let has_terminal = false;
+        // If standard output is not the terminal, a pager may be reading the same keys.
+        let has_terminal = editor::is_available() && io::stdout().is_terminal();
         let is_wanted = was_asked_for || (has_terminal && is_interactive);
         let ((entries_in, entries), (acks, acks_out)) = (mpsc::channel(), mpsc::channel());
         is_wanted.then(|| Self {
@@ -62,7 +55,6 @@ impl Console {
             is_entry_queued: false,
             was_asked_for,
             unused_sender: Some(EntrySender { entries: entries_in, acks: acks_out }),
-            #[cfg(unix)]
             editor: None,
         })
     }
@@ -77,7 +69,6 @@ impl Console {
         if let Some(Err(cause)) = unused_sender.map(|sender| self.start(sender)) {
             log_line!("warning: there is no console: {cause}");
         }
-        #[cfg(unix)]
         if let Some(editor) = &self.editor {
             // This is set in each frame, because a restart brings a new runtime.
             runtime.before_reading_standard_input(editor::yield_to_game);
@@ -101,9 +92,8 @@ impl Console {
         }
     }
 
-    fn start(&mut self, sender: EntrySender) -> std::io::Result<()> {
-        #[cfg(unix)]
-        if terminal::is_available() {
+    fn start(&mut self, sender: EntrySender) -> io::Result<()> {
+        if editor::is_available() {
             self.editor = Some(editor::Editor::start(sender)?);
             return Ok(());
         }

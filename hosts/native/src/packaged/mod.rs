@@ -1,5 +1,7 @@
 //! A game that runs from a pak: where its files are read, and where what it writes goes.
 
+mod log_file;
+mod message_box;
 mod stamp;
 mod user_folders;
 
@@ -13,6 +15,7 @@ use moai_host_common::{Failure, Project};
 use moai_net::signing::VerifyingKey;
 use moai_script::{UserFolders, log_line};
 
+pub(crate) use self::message_box::show_error;
 pub use self::stamp::Stamp;
 use self::user_folders::user_folders;
 
@@ -31,13 +34,14 @@ pub(crate) struct PakFile {
 pub(crate) struct Packaged {
     pub(crate) files: Vfs,
     pub(crate) user_folders: UserFolders,
+    project: Project,
     source: PakFile,
     damage: Damage,
 }
 
 impl PakFile {
     pub(crate) fn beside_this_program(stamp: &Stamp) -> Result<Self, Failure> {
-        let program = env::current_exe().and_then(fs::canonicalize);
+        let program = env::current_exe().and_then(dunce::canonicalize);
         let program = program.map_err(|cause| Failure::System(format!("cannot find this program's file: {cause}")))?;
         Ok(Self { path: program.with_file_name(&stamp.pak_name), key: Some(stamp.key) })
     }
@@ -64,7 +68,14 @@ impl PakFile {
     }
 
     fn refuse(&self, cause: &dyn std::fmt::Display) -> Failure {
-        let advice = if self.key.is_some() { "\nInstall the game again." } else { "" };
+        let advice = match self.key {
+            // Windows runs a program from within a zip file, by unpacking only the program.
+            Some(_) if !self.path.exists() => {
+                "\nUnpack all of the game's files into one folder. Install the game again if that fails."
+            }
+            Some(_) => "\nInstall the game again.",
+            None => "",
+        };
         Failure::System(format!("cannot run '{}': {cause}{advice}", self.path.display()))
     }
 }
@@ -94,7 +105,11 @@ impl Packaged {
             _ = fs::create_dir_all(&folders.cache);
             folders
         });
-        Ok(Self { files: files.moved_to(working), user_folders, source: source.clone(), damage })
+        Ok(Self { files: files.moved_to(working), user_folders, project, source: source.clone(), damage })
+    }
+
+    pub(crate) fn start_log_file(&self) {
+        log_file::start(&self.user_folders.documents, &self.project);
     }
 
     /// Fails once a read has found damage. A game must not play on as if the file were merely missing.

@@ -2,6 +2,7 @@
 //! like any constant and they are found by their marker, so no executable format has to be understood.
 
 use std::ops::Range;
+use std::path::Path;
 
 use moai_host_common::pak;
 use moai_net::signing::VerifyingKey;
@@ -31,7 +32,7 @@ fn own_slot() -> [u8; LENGTH] {
 #[derive(Debug, PartialEq, Eq)]
 pub struct Stamp {
     pub key: VerifyingKey,
-    /// The name of the pak, which lies beside the executable.
+    /// The path of the pak, from the folder of the executable.
     pub pak_name: String,
 }
 
@@ -41,13 +42,18 @@ impl Stamp {
         Self::parse(&own_slot())
     }
 
+    /// Returns the game's name, as far as it is known without the pak.
+    pub(crate) fn game_name(&self) -> String {
+        Path::new(&self.pak_name).file_stem().unwrap_or_default().to_string_lossy().into()
+    }
+
     fn parse(slot: &[u8]) -> Option<Self> {
         let name = slot[PAK_NAME].split(|&byte| byte == 0).next().filter(|name| !name.is_empty())?;
         Some(Self { key: VerifyingKey(slot[KEY].try_into().ok()?), pak_name: String::from_utf8_lossy(name).into() })
     }
 
-    /// Stamps a runtime, and returns the places that changed. A macOS universal binary has two such places.
-    pub fn apply(&self, runtime: &mut [u8]) -> Result<Vec<Range<usize>>, &'static str> {
+    /// Stamps a runtime. A macOS universal binary has two places for the stamp.
+    pub fn apply(&self, runtime: &mut [u8]) -> Result<(), &'static str> {
         if self.pak_name.len() > PAK_NAME.len() {
             return Err("the game's name is too long");
         }
@@ -65,6 +71,6 @@ impl Stamp {
             slot[KEY].copy_from_slice(&self.key.0);
             slot[PAK_NAME][..self.pak_name.len()].copy_from_slice(self.pak_name.as_bytes());
         }
-        if places.is_empty() { Err("it has no place for the game's key") } else { Ok(places) }
+        if places.is_empty() { Err("it has no place for the game's key") } else { Ok(()) }
     }
 }

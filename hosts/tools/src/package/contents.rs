@@ -11,7 +11,7 @@ use moai_host_common::{Failure, Patterns, Project, pak};
 use moai_script::{Recording, SyntaxChecker};
 
 use super::progress::{self, Progress};
-use super::{LICENCE_FILE, cannot};
+use super::{LICENCE_FILE, cannot, zip_file};
 
 /// These are left out unless the project file includes them.
 #[rustfmt::skip]
@@ -216,7 +216,7 @@ fn size_of(path: &Path) -> io::Result<u64> {
     Ok(found.len())
 }
 
-/// Whether a file is a key, a pak or a recording, whatever its name. A recording holds all that was typed.
+/// Whether a file is a key, a pak, a zipped package or a recording, whatever its name. A recording holds all that was typed.
 fn has_private_contents(path: &Path, is_script: bool) -> io::Result<bool> {
     let mut start = Vec::new();
     File::open(path)?.take(SNIFFED_BYTES).read_to_end(&mut start)?;
@@ -227,7 +227,8 @@ fn has_private_contents(path: &Path, is_script: bool) -> io::Result<bool> {
         SECRET_STARTS.iter().any(|secret| line.trim_start().starts_with(secret))
             || pem.is_some_and(|(_, label)| label.contains("PRIVATE KEY"))
     };
-    Ok(start.starts_with(pak::MAGIC) || Recording::is_one(&start) || text.lines().any(is_secret))
+    let is_package = start.starts_with(pak::MAGIC) || zip_file::is_package(&start);
+    Ok(is_package || Recording::is_one(&start) || text.lines().any(is_secret))
 }
 
 /// Lists the files that were left out, except hidden ones, so that the developer notices if the game needs one.

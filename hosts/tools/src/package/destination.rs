@@ -1,11 +1,12 @@
 //! The package's folder. A new package is made beside the old one, and takes its place only when it is complete.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use moai_host_common::Failure;
 
+use super::system::{FORBIDDEN_ON_WINDOWS, is_device_name};
 use super::{LICENCE_FILE, cannot};
 
 /// Leaves room for the suffixes within what file systems allow.
@@ -35,18 +36,15 @@ impl Destination {
         Ok(Self { staging: parent.join(format!(".{name}.new")), previous: parent.join(format!(".{name}.old")), folder })
     }
 
-    /// `fill` is given an empty folder to write the package in.
-    pub(super) fn replace(&self, fill: impl FnOnce(&Path) -> Result<(), Failure>) -> Result<(), Failure> {
+    /// Makes an empty folder to write the new package in.
+    pub(super) fn stage(&self) -> Result<Staging<'_>, Failure> {
         // Recover from an earlier run that was interrupted.
         if !self.folder.exists() {
             _ = fs::rename(&self.previous, &self.folder);
         }
         self.clean_up()?;
-        let made =
-            self.staging.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::create_dir(&self.staging));
-        made.map_err(cannot("make", &self.folder))?;
-        let outcome = fill(&self.staging).and_then(|()| self.swap().map_err(cannot("replace", &self.folder)));
-        outcome.and(self.clean_up())
+        let made = make_folder_of(&self.staging).and_then(|_| fs::create_dir(&self.staging));
+        made.map(|()| Staging(self)).map_err(cannot("make", &self.folder))
     }
 
     fn swap(&self) -> io::Result<()> {
@@ -78,20 +76,47 @@ impl Destination {
     }
 }
 
+/// A package that is being written. Dropping it deletes it.
+pub(super) struct Staging<'a>(&'a Destination);
+
+impl Staging<'_> {
+    pub(super) fn folder(&self) -> &Path {
+        &self.0.staging
+    }
+
+    /// Puts the new package in place of the old one.
+    pub(super) fn commit(self) -> Result<(), Failure> {
+        self.0.swap().map_err(cannot("replace", &self.0.folder)).and(self.0.clean_up())
+    }
+}
+
+impl Drop for Staging<'_> {
+    fn drop(&mut self) {
+        _ = fs::remove_dir_all(self.folder());
+    }
+}
+
 /// Turns a game's name into a file name that is valid on every system.
 pub(super) fn file_name(game: &str) -> String {
-    let words = game.split(|c: char| c.is_whitespace() || c.is_control() || r#"<>:"/\|?*"#.contains(c));
+    let words = game.split(|c: char| c.is_whitespace() || c.is_control() || FORBIDDEN_ON_WINDOWS.contains(c));
     let mut name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
     while name.len() > MAX_NAME_BYTES {
         name.pop();
     }
     let name = name.trim_matches(['.', ' ']);
-    let is_taken = name.is_empty() || moai_assets::is_windows_device(name.split('.').next().unwrap_or(name));
+    let is_taken = name.is_empty() || is_device_name(name);
     if is_taken { format!("Game {name}").trim_end().into() } else { name.into() }
 }
 
-pub(super) fn write_durably(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    let written = File::create_new(path).and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()));
+/// Makes the folder that a file is to be in, and returns it.
+pub(super) fn make_folder_of(file: &Path) -> io::Result<&Path> {
+    let folder = file.parent().unwrap_or(Path::new("."));
+    fs::create_dir_all(folder).map(|()| folder)
+}
+
+pub(super) fn write_durably(path: &Path, mut contents: impl Read) -> Result<(), Failure> {
+    let file = make_folder_of(path).and_then(|_| File::create_new(path));
+    let written = file.and_then(|mut file| io::copy(&mut contents, &mut file).and_then(|_| file.sync_all()));
     written.map_err(cannot("write", path))
 }
 

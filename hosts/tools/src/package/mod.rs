@@ -3,12 +3,16 @@
 mod contents;
 mod cooking;
 mod destination;
+mod layout;
 mod macos;
 mod progress;
 mod runtime;
 mod signing_key;
+mod system;
 mod windows;
+mod zip_file;
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter};
@@ -17,24 +21,31 @@ use std::process::ExitCode;
 
 use moai_host_common::pak::{Pak, PakWriter};
 use moai_host_common::{Failure, Icon, Project};
-use moai_host_native::Stamp;
 use moai_net::signing::SigningKey;
 
 use self::contents::{Content, Contents};
 use self::destination::Destination;
+use self::layout::{Game, Layout};
 use self::progress::Progress;
 use self::runtime::Runtime;
+use self::system::System;
 
-const NOTICES_FILE: &str = "THIRD_PARTY_NOTICES.md";
 /// A file named only `LICENSE` would seem to be the game's licence.
 const LICENCE_FILE: &str = "LICENSE-moai-host.txt";
-const LICENCE: &str = include_str!("../../../../LICENSE");
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
     /// The game's folder
     #[arg(value_name = "FOLDER", default_value = ".")]
     folder: PathBuf,
+
+    /// Make a package for each of these systems, from the runtimes beside moai-host [default: this program, for this machine]
+    #[arg(long, value_name = "SYSTEMS", value_delimiter = ',', conflicts_with = "runtime")]
+    target: Vec<System>,
+
+    /// Also zip each package, ready to upload
+    #[arg(long)]
+    zip: bool,
 
     /// Add compressed copies of the pictures, for GPUs to sample: any of bc7, astc and etc2 [default: bc7,astc]
     #[arg(long, value_name = "FAMILIES", num_args = 0..=1, default_missing_value = cooking::DEFAULT_FAMILIES)]
@@ -66,12 +77,17 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
         return Err(Failure::Usage(format!("there is no main.lua in '{}'\n{advice}", folder.display())));
     }
     let project = Project::load(folder)?;
-    let runtime = Runtime::find(*server, arguments.runtime.as_deref())?;
+    let runtimes = find_runtimes(arguments)?;
     let name = destination::file_name(&project.name) + if *server { "-server" } else { "" };
     let out = out.clone().unwrap_or_else(|| folder.strip_prefix(".").unwrap_or(folder).join("dist"));
-    let destination = Destination::check(&out, &(name.clone() + &runtime.folder_suffix()))?;
+    let destination_of = |runtime: &Runtime| match arguments.target.is_empty() && runtime.is_for_this_machine() {
+        true => Destination::check(&out, &name),
+        false => Destination::check(&out, &format!("{name}-{}", runtime.platform)),
+    };
+    let destinations = runtimes.iter().map(destination_of).collect::<Result<Vec<_>, _>>()?;
 
     let mut contents = Contents::gather(folder, &project, &out, *server)?;
+    runtimes.iter().try_for_each(|runtime| runtime.system().check_paths(contents.entries.keys()))?;
     contents.check_scripts()?;
     let icon = project.icon.as_deref().map(|icon| load_icon(&folder.join(icon))).transpose()?;
     let key = signing_key::load(folder, arguments.key.as_deref())?;
@@ -79,26 +95,50 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
         cooking::cook(&mut contents, &project, families, &out)?;
     }
 
-    let stamp = Stamp { key: key.verifying_key(), pak_name: format!("{name}.pak") };
-    let (executable_name, notices) = (name + runtime.executable_suffix(), runtime.notices.clone());
-    let executable = runtime.into_game(&stamp, &project, icon.as_ref())?;
-    destination.replace(|staging| {
-        let write = |name: &str, bytes: &[u8]| destination::write_durably(&staging.join(name), bytes);
-        write(NOTICES_FILE, notices.as_bytes())?;
-        write(LICENCE_FILE, LICENCE.as_bytes())?;
-        write(&executable_name, &executable)?;
-        destination::make_executable(&staging.join(&executable_name))?;
-        write_pak(staging, &stamp.pak_name, &contents, &key)
-    })?;
+    let game =
+        Game { project: &project, name: &name, icon: icon.as_ref(), key: key.verifying_key(), is_server: *server };
+    let layouts: Vec<_> = runtimes.iter().map(|runtime| Layout::new(&game, runtime.system())).collect();
+    // No old package is replaced until all the new ones are complete.
+    let (mut staged, mut first_pak) = (Vec::new(), None::<PathBuf>);
+    for ((runtime, destination), layout) in runtimes.into_iter().zip(&destinations).zip(&layouts) {
+        let staging = destination.stage()?;
+        let pak = staging.folder().join(&layout.pak);
+        match &first_pak {
+            None => write_pak(first_pak.insert(pak), &contents, &key)?,
+            Some(first) => destination::write_durably(&pak, File::open(first).map_err(cannot("read", first))?)?,
+        }
+        layout.write(staging.folder(), &game, runtime)?;
+        staged.push(staging);
+    }
+    staged.into_iter().try_for_each(|staging| staging.commit())?;
+
+    let mut results = Vec::new();
+    for (Destination { folder, .. }, layout) in destinations.iter().zip(&layouts) {
+        results.push(if arguments.zip { zip_file::write(folder, layout)? } else { folder.join(&layout.program) });
+    }
     if project.has_default_id() {
         let (id, file) = (&project.id, Project::FILE_NAME);
         println!("The bundle id is {id}, which other games may have too. Players' saves are found by it,");
         println!("so set your own `id` under [game] in {file} before the first release.");
     }
     let (count, size) = (contents.file_count(), progress::size(contents.size()));
-    println!("Packaged {} {}: {count} files, {size}. Its program is:", project.name, project.version);
-    println!("{}", destination.folder.join(executable_name).display());
+    let heading = match (arguments.zip, results.len()) {
+        (false, 1) => "Its program is",
+        (false, _) => "Its programs are",
+        (true, 1) => "Its zip file is",
+        (true, _) => "Its zip files are",
+    };
+    println!("Packaged {} {}: {count} files, {size}. {heading}:", project.name, project.version);
+    results.iter().for_each(|path| println!("{}", path.display()));
     Ok(ExitCode::SUCCESS)
+}
+
+fn find_runtimes(Arguments { server, target, runtime, .. }: &Arguments) -> Result<Vec<Runtime>, Failure> {
+    let program = if *server { "moai-server" } else { "moai-host" };
+    if target.is_empty() {
+        return Ok(vec![Runtime::find(program, runtime.as_deref())?]);
+    }
+    BTreeSet::from_iter(target).into_iter().map(|&target| Runtime::for_target(program, target)).collect()
 }
 
 fn load_icon(path: &Path) -> Result<Icon, Failure> {
@@ -106,9 +146,9 @@ fn load_icon(path: &Path) -> Result<Icon, Failure> {
     Icon::decode(&file).map_err(cannot("use the icon", path))
 }
 
-fn write_pak(staging: &Path, name: &str, contents: &Contents, key: &SigningKey) -> Result<(), Failure> {
-    let path = &staging.join(name);
-    let mut writer = PakWriter::new(tempfile::tempfile_in(staging).map_err(cannot("write in", staging))?);
+fn write_pak(path: &Path, contents: &Contents, key: &SigningKey) -> Result<(), Failure> {
+    let folder = destination::make_folder_of(path).map_err(cannot("write", path))?;
+    let mut writer = PakWriter::new(tempfile::tempfile_in(folder).map_err(cannot("write in", folder))?);
     let progress = Progress::new("Packing", contents.size());
     for (name, content) in &contents.entries {
         let added = match content {

@@ -1,86 +1,115 @@
-//! The runtime that becomes a game's executable.
+//! Finds the runtime that becomes a game's executable, and checks that it is the right one.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use moai_host_common::{Failure, Icon, Notices, Project};
-use moai_host_native::Stamp;
+use moai_host_common::{Failure, Notices};
 use moai_script::log_line;
+use object::{FileKind, Object, ObjectSection};
 
-use super::{cannot, macos, windows};
+use super::cannot;
+use super::system::System;
+
+/// The folder beside `moai-host` that has a folder of runtimes for each target.
+const RUNTIMES_FOLDER: &str = "runtimes";
+const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 pub(super) struct Runtime {
-    path: PathBuf,
-    bytes: Vec<u8>,
-    is_server: bool,
-    /// Such as `linux-x86_64`.
-    platform: String,
+    pub(super) path: PathBuf,
+    pub(super) bytes: Vec<u8>,
+    /// Such as `linux-x86_64`, or `macos-universal`.
+    pub(super) platform: String,
+    version: String,
     pub(super) notices: String,
 }
 
 impl Runtime {
-    pub(super) fn find(is_server: bool, named: Option<&Path>) -> Result<Self, Failure> {
-        let program = if is_server { "moai-server" } else { "moai-host" };
+    /// Loads the runtime that `--runtime` names, or else the one for this machine.
+    pub(super) fn find(program: &str, named: Option<&Path>) -> Result<Self, Failure> {
         let path = match named {
             Some(folder) if folder.is_dir() => in_folder(folder, program)
                 .ok_or_else(|| Failure::Usage(format!("there is no {program} in '{}'", folder.display())))?,
             Some(file) if file.is_file() => file.into(),
             Some(other) => return Err(Failure::Usage(format!("there is no runtime '{}'", other.display()))),
-            None if is_server => installed_server()?,
+            None if program == "moai-server" => installed_server()?,
             None => this_program()?,
         };
+        let runtime = Self::load(program, path)?;
+        if runtime.version != VERSION {
+            log_line!("warning: '{}' is version {}, unlike this program", runtime.path.display(), runtime.version);
+        }
+        Ok(runtime)
+    }
+
+    /// Loads the runtime for a `--target`.
+    pub(super) fn for_target(program: &str, target: System) -> Result<Self, Failure> {
+        let (name, folder) = (target.name(), runtimes_folder()?);
+        let path = folder.join(name).join(format!("{program}{}", target.executable_suffix()));
+        let refuse = |problem: String| {
+            Failure::Usage(format!(
+                "{problem}\nUse the moai-host in the release archive of version {VERSION}, which has all the runtimes. \
+                 Or build this one in moai-host's source with `scripts/runtimes {name}`, and keep the folder \
+                 target/release/{RUNTIMES_FOLDER} beside moai-host."
+            ))
+        };
+        if !path.is_file() {
+            return Err(refuse(format!("the runtime for {name} is missing: there is no '{}'", path.display())));
+        }
+        let runtime = Self::load(program, path).map_err(|failure| refuse(failure.text().into()))?;
+        let Self { path, platform, version, .. } = &runtime;
+        if !platform.starts_with(name) {
+            Err(refuse(format!("'{}' is a runtime for {platform}, and not for {name}", path.display())))
+        } else if version != VERSION {
+            Err(refuse(format!("'{}' is version {version}, but this program is version {VERSION}", path.display())))
+        } else {
+            Ok(runtime)
+        }
+    }
+
+    fn load(program: &str, path: PathBuf) -> Result<Self, Failure> {
         let bytes = fs::read(&path).map_err(cannot("read the runtime", &path))?;
         let refuse = |why: &str| Failure::Usage(format!("cannot package '{}': {why}", path.display()));
         let found = Notices::find(&bytes).ok_or_else(|| refuse(&format!("it is not a {program} with its notices")))?;
         if found.program != program {
-            let advice = if is_server { "leave --server out" } else { "add --server" };
+            let advice = if program == "moai-server" { "leave --server out" } else { "add --server" };
             return Err(refuse(&format!("it is {}; to package that, {advice}", found.program)));
         }
         if found.text.is_empty() {
             return Err(refuse("it was built without its third-party notices, which a package must have"));
         }
-        if found.version != env!("CARGO_PKG_VERSION") {
-            log_line!("warning: '{}' is version {}, unlike this program", path.display(), found.version);
+        let kind = FileKind::parse(&*bytes);
+        if matches!(kind, Ok(FileKind::Elf64 | FileKind::Pe64)) && !is_whole(&bytes) {
+            return Err(refuse("it is truncated or damaged"));
         }
-        let (platform, notices) = (found.platform.into(), found.text.into());
-        Ok(Self { path, bytes, is_server, platform, notices })
+        let platform = if kind == Ok(FileKind::MachOFat32) { "macos-universal" } else { found.platform };
+        let (platform, version, notices) = (platform.into(), found.version.into(), found.text.into());
+        Ok(Self { path, bytes, platform, version, notices })
     }
 
-    /// Keeps the packages for several platforms apart.
-    pub(super) fn folder_suffix(&self) -> String {
-        let is_native = self.platform == format!("{}-{}", env::consts::OS, env::consts::ARCH);
-        if is_native { String::new() } else { format!("-{}", self.platform) }
+    pub(super) fn system(&self) -> System {
+        System::of(&self.platform)
     }
 
-    pub(super) fn executable_suffix(&self) -> &'static str {
-        if self.system() == "windows" { ".exe" } else { "" }
-    }
-
-    fn system(&self) -> &str {
-        self.platform.split('-').next().unwrap_or_default()
-    }
-
-    pub(super) fn into_game(self, stamp: &Stamp, project: &Project, icon: Option<&Icon>) -> Result<Vec<u8>, Failure> {
-        let mut game = self.bytes.clone();
-        let changes = stamp.apply(&mut game).map_err(cannot("package", &self.path))?;
-        match self.system() {
-            "windows" => {
-                windows::add_resources(game, project, icon, self.is_server).map_err(cannot("package", &self.path))
-            }
-            "macos" => {
-                if !macos::renew_signature(&self.bytes, &mut game, &changes) {
-                    log_line!("warning: the executable has no valid signature; sign it on a Mac with codesign");
-                }
-                Ok(game)
-            }
-            _ => Ok(game),
-        }
+    pub(super) fn is_for_this_machine(&self) -> bool {
+        let processors = [env::consts::ARCH, "universal"];
+        processors.iter().any(|processor| self.platform == format!("{}-{processor}", env::consts::OS))
     }
 }
 
+fn is_whole(program: &[u8]) -> bool {
+    object::File::parse(program).is_ok_and(|file| file.sections().all(|section| section.data().is_ok()))
+}
+
 fn this_program() -> Result<PathBuf, Failure> {
-    let path = env::current_exe().and_then(fs::canonicalize);
+    let path = env::current_exe().and_then(dunce::canonicalize);
     path.map_err(|cause| Failure::System(format!("cannot find this program's own file: {cause}")))
+}
+
+/// The folder lies beside this program, unless this program is one of the runtimes in it.
+fn runtimes_folder() -> Result<PathBuf, Failure> {
+    let program = this_program()?;
+    let around = program.ancestors().nth(2).filter(|folder| folder.ends_with(RUNTIMES_FOLDER));
+    Ok(around.map_or_else(|| program.with_file_name(RUNTIMES_FOLDER), PathBuf::from))
 }
 
 fn installed_server() -> Result<PathBuf, Failure> {

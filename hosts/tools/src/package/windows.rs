@@ -5,14 +5,12 @@ use editpe::types::{FixedFileInfo, VersionU16, VersionU32};
 use editpe::{Image, ResourceError, ToIcon, VersionInfo, VersionStringTable};
 use moai_host_common::{Icon, Project};
 
+use super::layout::Game;
+
 const ICON_SIDES: [u32; 5] = [256, 64, 48, 32, 16];
 
-pub(super) fn add_resources(
-    bytes: Vec<u8>,
-    project: &Project,
-    icon: Option<&Icon>,
-    is_server: bool,
-) -> Result<Vec<u8>, String> {
+pub(super) fn add_resources(bytes: Vec<u8>, game: &Game) -> Result<Vec<u8>, String> {
+    let Game { project, icon, is_server, .. } = *game;
     let mut image = Image::parse(bytes).map_err(|cause| format!("it is not a Windows program: {cause:?}"))?;
     let mut resources = image.resource_directory().cloned().unwrap_or_default();
     if let Some(icon) = icon {
@@ -28,10 +26,8 @@ pub(super) fn add_resources(
 }
 
 fn version_info(project: &Project) -> VersionInfo {
-    let release = project.version.split(['-', '+']).next().unwrap_or_default();
-    let mut numbers = release.split('.').map(|part| part.parse::<u16>().map_or(0, u32::from));
-    let mut pair = || numbers.next().unwrap_or(0) << 16 | numbers.next().unwrap_or(0);
-    let version = VersionU32 { major: pair(), minor: pair() };
+    let [major, minor, patch, build] = project.version_numbers().map(u32::from);
+    let version = VersionU32 { major: major << 16 | minor, minor: patch << 16 | build };
     let (name, text) = (&project.name, &project.version);
     let strings = [("ProductName", name), ("FileDescription", name), ("ProductVersion", text), ("FileVersion", text)];
     VersionInfo {

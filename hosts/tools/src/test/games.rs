@@ -330,9 +330,7 @@ impl Game {
 }
 
 fn get_or_make_renderer(renderer: &mut Option<Renderer>, new_renderer: NewRenderer) -> Result<&mut Renderer, String> {
-    let made = renderer.take().map_or_else(new_renderer, Ok).map_err(|cause| {
-        format!("cannot draw offscreen: {cause}\nPictures need EGL with OpenGL 3.3 (on Debian, libegl1 and libgl1-mesa-dri).")
-    })?;
+    let made = renderer.take().map_or_else(new_renderer, Ok).map_err(|cause| cause.to_string())?;
     Ok(renderer.insert(made))
 }
 

@@ -1,20 +1,25 @@
-//! What `lua/boot/journal.lua` and `lua/boot/paced_collector.lua` need from Rust.
+//! What `journal.lua`, `output.lua` and `paced_collector.lua` in `lua/boot` need from Rust.
 
 use std::path::Path;
 
-use moai_journal::Clock;
+use moai_journal::{Clock, log};
 use moai_vm::Push;
 use serde::{Deserialize, Serialize};
 
 use crate::bind::prelude::*;
 
-/// If there is a journal, wraps Lua's own library, before the other built-in files build on it.
+/// If there is a journal or a log file, wraps Lua's own library, before the other built-in files build on it.
 pub(crate) fn install(cx: &mut Cx) -> Option<()> {
     if cx.outside.journal.revision() == 0 {
         cx.forget_removed_string_keys();
     }
-    let [journal, collector] = built_in!("boot": "journal.lua", "paced_collector.lua");
-    let files = [cx.outside.journal.is_active().then_some(journal), cx.outside.journal.is_exact().then_some(collector)];
+    let [journal, output, collector] = built_in!("boot": "journal.lua", "output.lua", "paced_collector.lua");
+    let (is_active, is_exact) = (cx.outside.journal.is_active(), cx.outside.journal.is_exact());
+    let files = [
+        is_active.then_some(journal),
+        (is_active || log::is_copied()).then_some(output),
+        is_exact.then_some(collector),
+    ];
     files.into_iter().flatten().try_for_each(|file| {
         run_built_in(cx, file, |cx| _ = (push_natives::<JournalNative>(cx), cx.push(Registry::Private)))
     })
@@ -113,6 +118,10 @@ impl JournalNative {
             let number = cx.number(piece).map(f64::to_le_bytes);
             let bytes = number.as_ref().map(|bytes| &bytes[..]).or_else(|| cx.bytes(piece));
             cx.outside.journal.note_printed(bytes.unwrap_or_default());
+            if log::is_copied() {
+                let number = cx.number(piece).map(|number| number.to_string());
+                log::copy(number.as_ref().map(String::as_bytes).or(bytes).unwrap_or_default());
+            }
         }
         !cx.log.is_muted
     }

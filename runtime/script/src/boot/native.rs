@@ -20,7 +20,7 @@ impl Native {
 
     /// Returns the name of a file or folder with its case corrected, if it exists.
     fn locate(cx: &mut Cx, name: String) -> Fallible<Option<String>> {
-        Ok(locate_file(cx, &name)?.map(|located| located.path.to_string_lossy().into_owned()))
+        Ok(locate_file(cx, &name)?.map(|located| moai_assets::path_text(&located.path)))
     }
 
     /// Whether the game is a pak, and this result of `locate` names a file on the disk.

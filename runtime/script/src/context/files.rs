@@ -62,7 +62,7 @@ pub(crate) fn succeeded(cx: &mut Cx, result: Fallible) -> Fallible<bool> {
 }
 
 pub(crate) fn misspelling(name: &str, located: &Located) -> Option<Warning> {
-    let text = || format!("'{name}' is really called '{}'", located.path.display());
+    let text = || format!("'{name}' is really called '{}'", moai_assets::path_text(&located.path));
     located.was_misspelt.then(|| Warning::new(text()).once_for(name))
 }
 

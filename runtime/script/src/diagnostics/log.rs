@@ -1,7 +1,7 @@
 //! The runtime's own messages.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::Write;
 
 use moai_vm::Warning;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -98,7 +98,7 @@ impl Log {
         if self.file.is_some() {
             self.write(&line);
         }
-        let _ = io::stderr().write_all(line.as_bytes());
+        moai_journal::log::write(&line);
     }
 
     /// Mutes the log, and keeps it from repeating an earlier run's warnings.
@@ -141,11 +141,11 @@ impl Log {
 
     /// Writes text as it is. A failure is ignored, since there is nowhere to report it.
     pub(crate) fn write(&mut self, text: &str) {
-        let _ = match &mut self.file {
-            Some(file) => file.write_all(text.as_bytes()),
-            None if self.is_muted => Ok(()),
-            None => io::stderr().write_all(text.as_bytes()),
-        };
+        match &mut self.file {
+            Some(file) => _ = file.write_all(text.as_bytes()),
+            None if self.is_muted => {}
+            None => moai_journal::log::write(text),
+        }
     }
 }
 

@@ -59,7 +59,7 @@ impl SaveNative {
 
     /// Returns the folder of the saves.
     fn folder(cx: &mut Cx) -> String {
-        save_files(cx).0.folder.path.to_string_lossy().into_owned()
+        moai_assets::path_text(&save_files(cx).0.folder.path)
     }
 
     /// The names of all saves, in byte order.

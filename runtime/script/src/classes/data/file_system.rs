@@ -1,5 +1,5 @@
 use std::io;
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use moai_assets::{EntryKind, Vfs};
 
@@ -140,7 +140,7 @@ fn names_folder(name: &str) -> bool {
 }
 
 fn text(path: &Path, is_folder: bool) -> String {
-    let text = path.to_string_lossy().replace(MAIN_SEPARATOR, "/");
+    let text = moai_assets::path_text(path);
     if is_folder && !text.is_empty() && !text.ends_with('/') { text + "/" } else { text }
 }
 

@@ -17,7 +17,7 @@ impl MOAIParticlePexPlugin {
         }
         if !effect.texture.is_empty() {
             let beside = cx.outside.vfs.spell(&path).path.with_file_name(&effect.texture);
-            effect.texture = cx.outside.vfs.absolute(&beside).to_string_lossy().into_owned();
+            effect.texture = moai_assets::path_text(&cx.outside.vfs.absolute(&beside));
         }
         let plugin = create_bare(cx);
         cx.world.add(plugin.id, effect);

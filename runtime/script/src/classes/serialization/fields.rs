@@ -1,6 +1,6 @@
 //! A table of saved settings. In one that is read, any field may be missing or of the wrong type.
 
-use std::path::{MAIN_SEPARATOR, Path};
+use std::path::Path;
 
 use moai_assets::Vfs;
 
@@ -54,5 +54,5 @@ impl Fields {
 
 /// Returns a path that still leads to the file when the game's folder has moved.
 pub(super) fn portable_path(vfs: &Vfs, path: &Path) -> String {
-    vfs.relative(path).to_string_lossy().replace(MAIN_SEPARATOR, "/")
+    moai_assets::path_text(&vfs.relative(path))
 }

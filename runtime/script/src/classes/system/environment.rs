@@ -28,8 +28,8 @@ impl MOAIEnvironment {
         let class = cx.private(Private::named(Self::NAME));
         cx.set(class, "osBrand", brand);
         if let Some(folders) = cx.user_folders.clone() {
-            cx.set(class, "documentDirectory", &*folders.documents.to_string_lossy());
-            cx.set(class, "cacheDirectory", &*folders.cache.to_string_lossy());
+            cx.set(class, "documentDirectory", moai_assets::path_text(&folders.documents));
+            cx.set(class, "cacheDirectory", moai_assets::path_text(&folders.cache));
         }
     }
 

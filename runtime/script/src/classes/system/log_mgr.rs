@@ -49,7 +49,10 @@ impl MOAILogMgr {
         match &mut cx.log.file {
             None if is_muted => {}
             Some(file) => _ = file.write_all(&text.0),
-            None => _ = io::stdout().write_all(&text.0).and_then(|()| io::stdout().flush()),
+            None => {
+                _ = io::stdout().write_all(&text.0).and_then(|()| io::stdout().flush());
+                moai_journal::log::copy(&text.0);
+            }
         }
     }
 

@@ -45,7 +45,7 @@ impl MOAIFont {
         let found = cx.outside.vfs.locate(&path).map(|located| cx.outside.vfs.absolute(&located.path));
         note_origin(cx, this.id, &path, Origin::Face);
         Font::edit(&mut cx.world, this.id, |font| {
-            font.filename = found.map_or(path, |found| found.display().to_string());
+            font.filename = found.map_or(path, |found| moai_assets::path_text(&found));
             font.set_face(face);
         });
         Ok(())

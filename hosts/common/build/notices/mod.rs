@@ -1,29 +1,25 @@
-//! The build script of both programs. It gathers the licences of a program's dependencies, which the program embeds.
-//! `src/notices.rs` reads the result.
+//! Gathers the licences of a program's dependencies, which the program embeds. `src/notices.rs` reads the result.
 
 mod licences;
 mod tree;
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
-use licences::Work;
+use self::licences::Work;
+use crate::variable;
 
-fn variable(name: &str) -> String {
-    env::var(name).unwrap_or_else(|_| panic!("Cargo sets {name}"))
-}
-
-fn main() {
-    let (program, out) = (variable("CARGO_PKG_NAME"), PathBuf::from(variable("OUT_DIR")));
+pub fn write(out: &Path) {
+    let program = variable("CARGO_PKG_NAME");
     let folder = PathBuf::from(variable("CARGO_MANIFEST_DIR"));
     let workspace = folder.ancestors().nth(2).expect("the programs are in hosts/");
     watch(&workspace.join("Cargo.lock"));
     watch(&workspace.join("Cargo.toml"));
 
     // A runtime without notices still runs games. Only `package` refuses it.
-    let text = gather(&program, &folder, workspace, &out).unwrap_or_else(|cause| {
+    let text = gather(&program, &folder, workspace, out).unwrap_or_else(|cause| {
         println!("cargo:warning=this {program} cannot be packaged, for want of notices: {}", cause.replace('\n', " "));
         String::new()
     });
@@ -38,7 +34,7 @@ fn watch(file: &Path) {
 }
 
 fn gather(program: &str, folder: &Path, workspace: &Path, out: &Path) -> Result<String, String> {
-    let mut works = vec![licences::standard_library()];
+    let mut works = licences::toolchain(&variable("CARGO_CFG_TARGET_OS"));
     for member in tree::of(program, folder, workspace, out)? {
         if member.is_ours {
             // A change of features can bring in a crate that the lock file has already.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::tree::Crate;
+use super::tree::Crate;
 
 const FILE_STARTS: [&str; 6] = ["copying", "copyright", "licence", "license", "notice", "unlicense"];
 /// Nothing in these goes into a program.
@@ -40,13 +40,22 @@ pub struct Work {
     pub texts: Vec<String>,
 }
 
-pub fn standard_library() -> Work {
-    Work {
-        name: "The Rust standard library".into(),
-        licence: "MIT OR Apache-2.0".into(),
-        source: "https://github.com/rust-lang/rust".into(),
-        texts: vec![mit("The Rust Project Contributors")],
+/// Returns the libraries that the compilers link into a program for this system. GCC's own libraries are left out,
+/// because their licence has an exception that asks for no notice.
+pub fn toolchain(system: &str) -> Vec<Work> {
+    let work = |name: &str, licence: &str, source: &str, holder| Work {
+        name: name.into(),
+        licence: licence.into(),
+        source: source.into(),
+        texts: vec![mit(holder)],
+    };
+    let rust = "https://github.com/rust-lang/rust";
+    let mut works = vec![work("The Rust standard library", "MIT OR Apache-2.0", rust, "The Rust Project Contributors")];
+    if system == "windows" {
+        let (name, licence) = ("The MinGW-w64 runtime and winpthreads", "ZPL-2.1 AND MIT AND BSD-3-Clause");
+        works.push(work(name, licence, "https://www.mingw-w64.org", "the mingw-w64 project"));
     }
+    works
 }
 
 /// Returns the crate itself, and any work that it is known to bundle.
@@ -120,7 +129,7 @@ fn read(files: &[PathBuf]) -> io::Result<Vec<String>> {
 
 /// Makes the text for a work that only names the MIT licence, from the terms in our own licence.
 fn mit(holder: &str) -> String {
-    let ours = include_str!("../../../LICENSE").replace('\r', "");
+    let ours = include_str!("../../../../LICENSE").replace('\r', "");
     let terms = &ours[ours.find("Permission is hereby granted").expect("our licence is the MIT licence")..];
     format!("MIT License\n\nCopyright (c) {holder}\n\n{}", terms.trim_end())
 }

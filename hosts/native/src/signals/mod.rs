@@ -1,4 +1,8 @@
-//! Turns SIGINT, SIGTERM and SIGHUP into a request to shut down cleanly, and interrupts a stuck script.
+//! Turns Ctrl+C and the system's requests to end into a clean shutdown, and interrupts a stuck script.
+
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod system;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -6,7 +10,6 @@ use std::time::Duration;
 use std::{io, process, thread};
 
 use moai_script::{Interrupter, log_line};
-use signal_hook::consts::{SIGINT, SIGTERM};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(50);
 /// How long the main loop has to notice Ctrl+C. It is short, because a user is waiting.
@@ -31,12 +34,7 @@ impl Signals {
     /// With `is_watching`, the process lives on after Ctrl+C has interrupted a stuck script, to wait for a fix.
     pub(crate) fn catch(is_watching: bool) -> io::Result<Self> {
         let signals = Self { interrupter: Interrupter::new(is_watching), ..Self::default() };
-        signal_hook::flag::register(SIGINT, Arc::clone(&signals.interrupt))?;
-        signal_hook::flag::register(SIGTERM, Arc::clone(&signals.terminate))?;
-        #[cfg(unix)]
-        if !is_ignored(signal_hook::consts::SIGHUP) {
-            signal_hook::flag::register(signal_hook::consts::SIGHUP, Arc::clone(&signals.terminate))?;
-        }
+        system::catch(&signals)?;
         let watched = signals.clone();
         thread::Builder::new().name("signals".into()).spawn(move || watched.watch())?;
         Ok(signals)
@@ -80,18 +78,5 @@ impl Signals {
                 self.interrupter.break_in();
             }
         }
-    }
-}
-
-/// Whether whoever has started the process wants it to ignore a signal, as `nohup` does for SIGHUP.
-#[cfg(unix)]
-#[allow(unsafe_code)]
-fn is_ignored(signal: std::ffi::c_int) -> bool {
-    use nix::libc;
-
-    // SAFETY: all zeros are a valid `sigaction`. With no new action, the call only writes the present one there.
-    unsafe {
-        let mut present: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(signal, std::ptr::null(), &raw mut present) == 0 && present.sa_sigaction == libc::SIG_IGN
     }
 }

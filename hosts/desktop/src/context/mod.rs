@@ -1,6 +1,8 @@
 //! OpenGL contexts, for a window or for none.
 #![allow(unsafe_code)]
 
+mod offscreen;
+
 use std::cell::Cell;
 use std::ffi::{CString, c_void};
 use std::num::NonZeroU32;
@@ -18,6 +20,8 @@ use moai_gl::{Error, Renderer};
 use winit::event_loop::ActiveEventLoop;
 use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::{Window, WindowAttributes};
+
+pub(crate) use self::offscreen::offscreen_renderer;
 
 fn opengl_3_3() -> ContextAttributesBuilder {
     ContextAttributesBuilder::new()
@@ -69,6 +73,12 @@ impl GlContext {
     fn into_renderer(self: Rc<Self>) -> Result<Renderer, Error> {
         // SAFETY: the context is current, and only the renderer makes GL calls.
         let context = unsafe { Context::new(Rc::clone(&self), false, glium::debug::DebugCallbackBehavior::Ignore) }?;
+        let (device, version) = (context.get_opengl_renderer_string(), context.get_opengl_version_string());
+        moai_script::log::copy(format!("OpenGL {version}, on {device}\n").as_bytes());
+        // A driver that is too old for the request may give its own version, and no error.
+        if *context.get_opengl_version() < glium::Version(glium::Api::Gl, 3, 3) {
+            return Err(format!("{device} has only version {version}").into());
+        }
         Renderer::new(context, &*self)
     }
 }
@@ -86,8 +96,9 @@ pub(crate) fn window_and_renderer(
         };
         configs.min_by_key(cost).expect("glutin reports an error instead of an empty list")
     };
-    let builder =
-        DisplayBuilder::new().with_preference(ApiPreference::PreferEgl).with_window_attributes(Some(attributes));
+    // An EGL library on Windows belongs to some other program, and has only OpenGL ES.
+    let preference = if cfg!(windows) { ApiPreference::FallbackEgl } else { ApiPreference::PreferEgl };
+    let builder = DisplayBuilder::new().with_preference(preference).with_window_attributes(Some(attributes));
     let (window, config) = builder.build(events, template, simplest)?;
     let window = Rc::new(window.ok_or("no window was made")?);
     let (display, surface_attributes) = (config.display(), window.build_surface_attributes(Default::default())?);
@@ -107,34 +118,4 @@ pub(crate) fn window_and_renderer(
     let size = Cell::new(window.inner_size().into());
     let current = Rc::new(GlContext { context, screen: Some((surface, Rc::clone(&window))), size });
     Ok((window, Rc::clone(&current), current.into_renderer()?))
-}
-
-/// A renderer on the first EGL device that works. It needs no display server.
-#[cfg(not(target_vendor = "apple"))]
-pub(crate) fn offscreen_renderer() -> Result<Renderer, Error> {
-    use glutin::api::egl::device::Device;
-    use glutin::api::egl::display::Display;
-    use glutin::config::ConfigSurfaceTypes;
-
-    let on_device = |device: &Device| -> Result<Renderer, Error> {
-        let template = ConfigTemplateBuilder::new().with_surface_type(ConfigSurfaceTypes::empty()).build();
-        // SAFETY: no native display or window is involved.
-        let context = unsafe {
-            let display = Display::with_device(device, None)?;
-            let config = display.find_configs(template)?.next().ok_or("the device has no configuration")?;
-            display.create_context(&config, &opengl_3_3().build(None))?
-        };
-        let context = PossiblyCurrentContext::Egl(context.make_current_surfaceless()?);
-        Rc::new(GlContext { context, screen: None, size: Cell::new((1, 1)) }).into_renderer()
-    };
-    let mut outcome = Err("there is no EGL device".into());
-    for device in Device::query_devices()? {
-        outcome = outcome.or_else(|_| on_device(&device));
-    }
-    outcome
-}
-
-#[cfg(target_vendor = "apple")]
-pub(crate) fn offscreen_renderer() -> Result<Renderer, Error> {
-    Err("macOS has no EGL".into())
 }

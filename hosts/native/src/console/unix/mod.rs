@@ -3,6 +3,9 @@
 //! Nothing reads the terminal until a key is pressed between two frames. So a game that asks for input gets all of
 //! it, and the output of a run in which nobody types has no prompts in it.
 
+mod output;
+mod terminal;
+
 use std::borrow::Cow;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::mpsc::{self, Receiver, SyncSender};
@@ -20,7 +23,9 @@ use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use rustyline::{Behavior, ColorMode, Config, Helper};
 use signal_hook::consts::SIGINT;
 
-use super::{EntrySender, terminal};
+pub(super) use self::terminal::is_available;
+pub(crate) use self::terminal::release;
+use super::{EntrySender, PROMPT};
 
 const DEFAULT_COLUMNS: usize = 80;
 
@@ -99,7 +104,7 @@ fn read_entries(
         pressed.recv().ok()?;
         loop {
             terminal::begin_draft(editor.dimensions().map_or(DEFAULT_COLUMNS, |(columns, _)| columns.into()))?;
-            let entry = (!GAME_WANTS_TERMINAL.load(SeqCst)).then(|| editor.readline(terminal::PROMPT));
+            let entry = (!GAME_WANTS_TERMINAL.load(SeqCst)).then(|| editor.readline(PROMPT));
             let had_text = terminal::end_draft();
             match entry? {
                 Ok(entry) if entry.trim().is_empty() => {}

@@ -1,7 +1,7 @@
 //! Switches the terminal's modes for the console, and restores them whenever the process ends or is suspended.
 
 use std::fs::File;
-use std::io::{self, IsTerminal, Write, stdin, stdout};
+use std::io::{self, Write, stdin};
 use std::os::fd::AsFd;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
@@ -13,8 +13,8 @@ use signal_hook::consts::{SIGQUIT, SIGTSTP};
 use signal_hook::iterator::Signals;
 
 use super::output::Redirect;
+use crate::console::{GREETING, PROMPT};
 
-pub(super) const PROMPT: &str = "> ";
 const ERASE_BELOW: &str = "\r\x1b[J";
 const BRACKETED_PASTE: [&str; 2] = ["\x1b[?2004l", "\x1b[?2004h"];
 
@@ -44,14 +44,9 @@ fn lock() -> MutexGuard<'static, Option<Terminal>> {
 }
 
 /// Whether standard input is this process's own terminal, and one that can move its cursor.
-pub(super) fn is_available() -> bool {
+pub(crate) fn is_available() -> bool {
     let is_dumb = std::env::var("TERM").is_ok_and(|name| ["dumb", "cons25", "emacs"].contains(&name.as_str()));
     tcgetpgrp(stdin()).is_ok() && !is_dumb
-}
-
-/// Whether standard output is the terminal. If it is not, a pager may be reading the same keys.
-pub(super) fn shows_output() -> bool {
-    stdout().is_terminal()
 }
 
 fn is_in_foreground() -> bool {
@@ -156,7 +151,7 @@ impl Terminal {
         });
         self.original_modes = Some(found);
         _ = termios::tcsetattr(stdin(), SetArg::TCSANOW, &modes);
-        let greeting = if is_first { "console: type Lua here, or help\n" } else { "" };
+        let greeting = if is_first { format!("{GREETING}\n") } else { String::new() };
         self.write(&format!("{greeting}{}{}", BRACKETED_PASTE[1], self.erase_and_redraw().1));
     }
 

@@ -1,0 +1,66 @@
+//! The files of a package, and where each system wants them.
+
+use std::path::Path;
+
+use moai_host_common::{Failure, Icon, Project};
+use moai_host_native::Stamp;
+use moai_net::signing::VerifyingKey;
+
+use super::destination::{make_executable, write_durably};
+use super::macos::{self, App};
+use super::runtime::Runtime;
+use super::system::System;
+use super::{LICENCE_FILE, cannot, windows};
+
+const NOTICES_FILE: &str = "THIRD_PARTY_NOTICES.md";
+const LICENCE: &str = include_str!("../../../../LICENSE");
+
+/// What a game's packages for all systems have in common.
+pub(super) struct Game<'a> {
+    pub(super) project: &'a Project,
+    /// The name of its files, without an extension.
+    pub(super) name: &'a str,
+    pub(super) icon: Option<&'a Icon>,
+    pub(super) key: VerifyingKey,
+    pub(super) is_server: bool,
+}
+
+/// Its paths are relative to the package's folder, with forward slashes.
+pub(super) struct Layout {
+    /// What a player opens.
+    pub(super) program: String,
+    pub(super) executable: String,
+    pub(super) pak: String,
+    app: Option<App>,
+}
+
+impl Layout {
+    pub(super) fn new(game: &Game, system: System) -> Self {
+        if system == System::Macos && !game.is_server {
+            let app = App::new(game.name);
+            return Self { program: app.folder(), executable: app.executable(), pak: app.pak(), app: Some(app) };
+        }
+        let executable = format!("{}{}", game.name, system.executable_suffix());
+        Self { program: executable.clone(), executable, pak: format!("{}.pak", game.name), app: None }
+    }
+
+    /// Writes all files but the pak, which must be in `folder` already, because the signature of an app covers it.
+    pub(super) fn write(&self, folder: &Path, game: &Game, runtime: Runtime) -> Result<(), Failure> {
+        let licences = [(LICENCE_FILE, LICENCE.as_bytes()), (NOTICES_FILE, runtime.notices.as_bytes())];
+        licences.iter().try_for_each(|(name, text)| write_durably(&folder.join(name), *text))?;
+        // Players move an app out of its folder, so it has the licences too.
+        let seal = self.app.as_ref().map(|app| app.write_resources(folder, game, &licences)).transpose()?;
+
+        let (system, mut executable) = (runtime.system(), runtime.bytes);
+        let pak_name = self.app.as_ref().map_or_else(|| self.pak.clone(), App::pak_from_executable);
+        Stamp { key: game.key, pak_name }.apply(&mut executable).map_err(cannot("package", &runtime.path))?;
+        let executable = match system {
+            System::Windows => windows::add_resources(executable, game),
+            System::Macos => macos::sign(&executable, &macos::bundle_id(game.project), seal.as_ref()),
+            System::Linux => Ok(executable),
+        };
+        let path = folder.join(&self.executable);
+        write_durably(&path, &*executable.map_err(cannot("package", &runtime.path))?)?;
+        make_executable(&path)
+    }
+}
