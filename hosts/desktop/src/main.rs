@@ -21,7 +21,7 @@ fn main() -> ExitCode {
     if cli.notices {
         return Notices::print(NOTICES);
     }
-    moai_host_native::load_for(&cli, |mut game| match game.settings().display {
+    moai_host_native::load_and_run(&cli, |mut game| match game.settings().display {
         Display::Window => window::run(game),
         Display::Offscreen | Display::Headless => {
             let outcome = windowless::run(&mut game);

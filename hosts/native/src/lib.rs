@@ -29,14 +29,14 @@ pub use crate::thread_pool::ThreadPool;
 
 /// Loads a game, lets `play` run its frames, shuts it down, and returns the exit status of the process.
 pub fn run(cli: &Cli, play: impl FnOnce(&mut Game) -> Result<(), Failure>) -> ExitCode {
-    load_for(cli, |mut game| {
+    load_and_run(cli, |mut game| {
         let outcome = play(&mut game);
         shut_down(game, outcome)
     })
 }
 
 /// Like [`run`], for a host that has to call [`shut_down`] itself.
-pub fn load_for(cli: &Cli, host: impl FnOnce(Game) -> Result<ExitCode, Failure>) -> ExitCode {
+pub fn load_and_run(cli: &Cli, host: impl FnOnce(Game) -> Result<ExitCode, Failure>) -> ExitCode {
     let outcome = catch_unwind(AssertUnwindSafe(|| load::load(cli).and_then(host)));
     let outcome = outcome.unwrap_or_else(|_| Err(Failure::System("moai-host has had an internal error".into())));
     outcome.unwrap_or_else(|failure| {

@@ -71,9 +71,15 @@ int moai_remove(const char *name) {
   return attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_DIRECTORY) ? _rmdir(name) : remove(name);
 }
 
-/* Replaces an existing file, which is how games save safely. If that fails, `rename` fails too, and sets errno. */
+/* Replaces an existing file, which is how games save safely. A virus scanner may hold the new file open for a moment.
+ * If all tries fail, `rename` fails too, and sets errno. */
 int moai_rename(const char *from, const char *to) {
-  return MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING) ? 0 : rename(from, to);
+  for (int tries = 10; tries > 0; tries--) {
+    if (MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING)) return 0;
+    if (GetLastError() != ERROR_ACCESS_DENIED && GetLastError() != ERROR_SHARING_VIOLATION) break;
+    Sleep(20);
+  }
+  return rename(from, to);
 }
 
 /* The C library puts temporary files in the root of the drive, where a player may not write. */

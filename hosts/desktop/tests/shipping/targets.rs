@@ -123,3 +123,17 @@ fn names_that_a_system_forbids_are_all_listed() {
     assert!(!outcome.stderr.contains("aux") && !studio.path("dist").exists());
     release.package(&studio, &["--target=linux"]);
 }
+
+#[test]
+fn zipping_neither_replaces_another_file_nor_takes_a_key() {
+    let studio = Studio::with(&[("dist/Demo.zip", b"a backup")]);
+    assert_fails(&studio.try_package(&["--zip"]), 2, "Demo.zip' is in the way");
+    fs::remove_file(studio.path("dist/Demo.zip")).unwrap();
+    studio.package(&[]);
+    for name in ["dist/Demo/certificate.pfx", "dist/Demo/notes.txt"] {
+        fs::copy(studio.path("signing.key"), studio.path(name)).unwrap();
+        assert_fails(&studio.try_package(&["--zip"]), 2, "must not go to players");
+        fs::remove_file(studio.path(name)).unwrap();
+    }
+    assert_eq!(names_in(&studio.path("dist")), ["Demo"]);
+}

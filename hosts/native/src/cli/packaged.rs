@@ -1,6 +1,7 @@
 //! The command line of a packaged game, which runs its own pak and nothing else.
 
-use std::process;
+use std::ffi::OsString;
+use std::{env, process};
 
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
@@ -29,7 +30,9 @@ pub(crate) fn read(command: Command, stamp: &Stamp) -> (ArgMatches, Option<PakFi
         .after_help(None::<&str>)
         .mut_args(|argument| if is_allowed(&argument) { argument } else { argument.hide(true) })
         .mut_arg("dir", |dir| dir.help("Keep all that the game writes in this folder [default: the user's own]"));
-    let matches = match command.try_get_matches_from_mut(std::env::args_os()) {
+    // macOS may add a process serial number when it first opens a downloaded app.
+    let is_serial_number = |word: &OsString| cfg!(target_os = "macos") && word.as_encoded_bytes().starts_with(b"-psn_");
+    let matches = match command.try_get_matches_from_mut(env::args_os().filter(|word| !is_serial_number(word))) {
         Ok(matches) => matches,
         Err(error) if error.kind() == ErrorKind::DisplayVersion => {
             let (_, project, _) = pak.open().unwrap_or_else(|failure| failure.exit());

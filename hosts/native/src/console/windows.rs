@@ -1,6 +1,6 @@
 //! Reads entries from a Windows console, which does the editing and keeps the history itself.
 //!
-//! Nothing reads the console until a key is pressed between two frames, so a game that asks for input gets all of it.
+//! Reading begins only when a key is pressed between two frames, so a game that asks for input first gets all of it.
 
 use std::ffi::c_int;
 use std::io::{self, IsTerminal, stdin};

@@ -10,7 +10,9 @@ use std::sync::{OnceLock, mpsc};
 use std::{io, thread};
 
 use windows_sys::Win32::Foundation::{FALSE, HWND, LPARAM, LRESULT, TRUE, WPARAM};
-use windows_sys::Win32::System::Console::{CTRL_BREAK_EVENT, CTRL_C_EVENT, CTRL_CLOSE_EVENT, SetConsoleCtrlHandler};
+use windows_sys::Win32::System::Console::{
+    CTRL_BREAK_EVENT, CTRL_C_EVENT, CTRL_CLOSE_EVENT, CTRL_SHUTDOWN_EVENT, SetConsoleCtrlHandler,
+};
 use windows_sys::Win32::UI::WindowsAndMessaging::{
     CreateWindowExW, DefWindowProcW, DispatchMessageW, GetMessageW, MSG, RegisterClassW, WM_CLOSE, WM_ENDSESSION,
     WNDCLASSW,
@@ -50,14 +52,14 @@ extern "system" fn on_console_event(event: u32) -> BOOL {
     match event {
         CTRL_C_EVENT => SIGNALS.wait().interrupt.store(true, Relaxed),
         CTRL_BREAK_EVENT => terminate(),
-        CTRL_CLOSE_EVENT => terminate_and_wait(),
+        CTRL_CLOSE_EVENT | CTRL_SHUTDOWN_EVENT => terminate_and_wait(),
         _ => return FALSE,
     }
     TRUE
 }
 
-/// Windows announces a logoff or a shutdown only to windows, so this makes one that is never shown. It drops
-/// `is_starting` once it has that window.
+/// Unless a program is a service, Windows announces a logoff or a shutdown only to its windows. So this makes one that
+/// is never shown, and drops `is_starting` once it has that window.
 fn wait_for_logoff(is_starting: mpsc::Sender<()>) {
     let name = w!("moai-host logoff");
     let class = WNDCLASSW { lpfnWndProc: Some(on_message), lpszClassName: name, ..WNDCLASSW::default() };

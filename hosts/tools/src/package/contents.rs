@@ -216,19 +216,33 @@ fn size_of(path: &Path) -> io::Result<u64> {
     Ok(found.len())
 }
 
-/// Whether a file is a key, a pak, a zipped package or a recording, whatever its name. A recording holds all that was typed.
-fn has_private_contents(path: &Path, is_script: bool) -> io::Result<bool> {
+fn start_of(path: &Path) -> io::Result<Vec<u8>> {
     let mut start = Vec::new();
-    File::open(path)?.take(SNIFFED_BYTES).read_to_end(&mut start)?;
-    let text = decode_lossy(&start);
+    File::open(path)?.take(SNIFFED_BYTES).read_to_end(&mut start).map(|_| start)
+}
+
+/// Whether a file is a key or a recording, by its name or by its contents.
+pub(super) fn is_secret(path: &Path, name: &str) -> io::Result<bool> {
+    let names = Patterns::parse(&ALWAYS_LEFT_OUT).expect("they are valid");
+    let start = start_of(path)?;
+    Ok(names.matches(name, false) || (!start.starts_with(pak::MAGIC) && begins_a_secret(&start, is_script(name))))
+}
+
+/// Whether a file is a key, a pak, a zipped package or a recording, whatever its name.
+fn has_private_contents(path: &Path, is_script: bool) -> io::Result<bool> {
+    let start = start_of(path)?;
+    Ok(start.starts_with(pak::MAGIC) || zip_file::is_package(&start) || begins_a_secret(&start, is_script))
+}
+
+/// A recording is a secret too, because it holds all that was typed.
+fn begins_a_secret(start: &[u8], is_script: bool) -> bool {
     let is_secret = |line: &str| {
         // JSON and YAML hold PEM keys as values, but a script that has those words is likely only to parse them.
         let pem = line.split_once("-----BEGIN ").filter(|(before, _)| before.is_empty() || !is_script);
         SECRET_STARTS.iter().any(|secret| line.trim_start().starts_with(secret))
             || pem.is_some_and(|(_, label)| label.contains("PRIVATE KEY"))
     };
-    let is_package = start.starts_with(pak::MAGIC) || zip_file::is_package(&start);
-    Ok(is_package || Recording::is_one(&start) || text.lines().any(is_secret))
+    Recording::is_one(start) || decode_lossy(start).lines().any(is_secret)
 }
 
 /// Lists the files that were left out, except hidden ones, so that the developer notices if the game needs one.

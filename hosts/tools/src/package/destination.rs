@@ -3,6 +3,8 @@
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::Duration;
 
 use moai_host_common::Failure;
 
@@ -49,9 +51,9 @@ impl Destination {
 
     fn swap(&self) -> io::Result<()> {
         if self.folder.exists() {
-            fs::rename(&self.folder, &self.previous)?;
+            rename(&self.folder, &self.previous)?;
         }
-        fs::rename(&self.staging, &self.folder).inspect_err(|_| _ = fs::rename(&self.previous, &self.folder))
+        rename(&self.staging, &self.folder).inspect_err(|_| _ = fs::rename(&self.previous, &self.folder))
     }
 
     fn clean_up(&self) -> Result<(), Failure> {
@@ -106,6 +108,21 @@ pub(super) fn file_name(game: &str) -> String {
     let name = name.trim_matches(['.', ' ']);
     let is_taken = name.is_empty() || is_device_name(name);
     if is_taken { format!("Game {name}").trim_end().into() } else { name.into() }
+}
+
+/// On Windows a virus scanner holds a new file open for a moment, and so does a running game for longer.
+pub(super) fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    const TRIES: u32 = 20;
+    if !cfg!(windows) {
+        return fs::rename(from, to);
+    }
+    let retry = |_| {
+        thread::sleep(Duration::from_millis(100));
+        fs::rename(from, to)
+    };
+    let advice = "Close the game, and any window that shows its folder.";
+    let outcome = (1..TRIES).fold(fs::rename(from, to), |outcome, _| outcome.or_else(retry));
+    outcome.map_err(|cause| io::Error::other(format!("{cause}\n{advice}")))
 }
 
 /// Makes the folder that a file is to be in, and returns it.

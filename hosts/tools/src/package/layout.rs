@@ -16,7 +16,7 @@ const NOTICES_FILE: &str = "THIRD_PARTY_NOTICES.md";
 const LICENCE: &str = include_str!("../../../../LICENSE");
 
 /// What a game's packages for all systems have in common.
-pub(super) struct Game<'a> {
+pub(super) struct PackageInfo<'a> {
     pub(super) project: &'a Project,
     /// The name of its files, without an extension.
     pub(super) name: &'a str,
@@ -35,7 +35,7 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub(super) fn new(game: &Game, system: System) -> Self {
+    pub(super) fn new(game: &PackageInfo, system: System) -> Self {
         if system == System::Macos && !game.is_server {
             let app = App::new(game.name);
             return Self { program: app.folder(), executable: app.executable(), pak: app.pak(), app: Some(app) };
@@ -45,7 +45,7 @@ impl Layout {
     }
 
     /// Writes all files but the pak, which must be in `folder` already, because the signature of an app covers it.
-    pub(super) fn write(&self, folder: &Path, game: &Game, runtime: Runtime) -> Result<(), Failure> {
+    pub(super) fn write(&self, folder: &Path, game: &PackageInfo, runtime: Runtime) -> Result<(), Failure> {
         let licences = [(LICENCE_FILE, LICENCE.as_bytes()), (NOTICES_FILE, runtime.notices.as_bytes())];
         licences.iter().try_for_each(|(name, text)| write_durably(&folder.join(name), *text))?;
         // Players move an app out of its folder, so it has the licences too.

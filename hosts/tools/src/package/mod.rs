@@ -25,7 +25,7 @@ use moai_net::signing::SigningKey;
 
 use self::contents::{Content, Contents};
 use self::destination::Destination;
-use self::layout::{Game, Layout};
+use self::layout::{Layout, PackageInfo};
 use self::progress::Progress;
 use self::runtime::Runtime;
 use self::system::System;
@@ -85,6 +85,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
         false => Destination::check(&out, &format!("{name}-{}", runtime.platform)),
     };
     let destinations = runtimes.iter().map(destination_of).collect::<Result<Vec<_>, _>>()?;
+    destinations.iter().filter(|_| arguments.zip).try_for_each(|destination| zip_file::check(&destination.folder))?;
 
     let mut contents = Contents::gather(folder, &project, &out, *server)?;
     runtimes.iter().try_for_each(|runtime| runtime.system().check_paths(contents.entries.keys()))?;
@@ -95,8 +96,13 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
         cooking::cook(&mut contents, &project, families, &out)?;
     }
 
-    let game =
-        Game { project: &project, name: &name, icon: icon.as_ref(), key: key.verifying_key(), is_server: *server };
+    let game = PackageInfo {
+        project: &project,
+        name: &name,
+        icon: icon.as_ref(),
+        key: key.verifying_key(),
+        is_server: *server,
+    };
     let layouts: Vec<_> = runtimes.iter().map(|runtime| Layout::new(&game, runtime.system())).collect();
     // No old package is replaced until all the new ones are complete.
     let (mut staged, mut first_pak) = (Vec::new(), None::<PathBuf>);

@@ -39,7 +39,7 @@ impl System {
         let (mut seen, mut problems) = (HashMap::new(), String::new());
         for path in paths.filter(|_| self != Self::Linux) {
             let name = path.rsplit('/').next().unwrap_or(path);
-            let forbidden = windows_objection(name).filter(|_| self == Self::Windows);
+            let forbidden = why_windows_forbids(name).filter(|_| self == Self::Windows);
             let twin = seen.insert(fold_case(path), path);
             let same = twin.map(|twin| format!("differs from '{twin}' only in case, or in how an accent is stored"));
             problems.extend(forbidden.or(same).map(|why| format!("\n'{}' {why}", path.escape_debug())));
@@ -56,7 +56,7 @@ pub(super) fn is_device_name(name: &str) -> bool {
     is_windows_device(name.split('.').next().unwrap_or(name).trim_end())
 }
 
-fn windows_objection(name: &str) -> Option<String> {
+fn why_windows_forbids(name: &str) -> Option<String> {
     if let Some(character) = name.chars().find(|&c| c.is_ascii_control() || FORBIDDEN_ON_WINDOWS.contains(c)) {
         Some(format!("contains {character:?}"))
     } else if name.ends_with(['.', ' ']) {

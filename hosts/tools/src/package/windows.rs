@@ -5,12 +5,12 @@ use editpe::types::{FixedFileInfo, VersionU16, VersionU32};
 use editpe::{Image, ResourceError, ToIcon, VersionInfo, VersionStringTable};
 use moai_host_common::{Icon, Project};
 
-use super::layout::Game;
+use super::layout::PackageInfo;
 
 const ICON_SIDES: [u32; 5] = [256, 64, 48, 32, 16];
 
-pub(super) fn add_resources(bytes: Vec<u8>, game: &Game) -> Result<Vec<u8>, String> {
-    let Game { project, icon, is_server, .. } = *game;
+pub(super) fn add_resources(bytes: Vec<u8>, game: &PackageInfo) -> Result<Vec<u8>, String> {
+    let PackageInfo { project, icon, is_server, .. } = *game;
     let mut image = Image::parse(bytes).map_err(|cause| format!("it is not a Windows program: {cause:?}"))?;
     let mut resources = image.resource_directory().cloned().unwrap_or_default();
     if let Some(icon) = icon {

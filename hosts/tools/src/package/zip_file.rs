@@ -1,7 +1,7 @@
 //! `--zip`: a package as one file to upload. It has no times in it, so the same package gives the same bytes.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter};
+use std::io::{self, BufWriter, Read};
 use std::path::{Path, PathBuf};
 
 use moai_host_common::Failure;
@@ -10,7 +10,7 @@ use zip::{CompressionMethod, System, ZipWriter};
 
 use super::layout::Layout;
 use super::progress::Progress;
-use super::{LICENCE_FILE, cannot};
+use super::{LICENCE_FILE, cannot, contents, destination};
 
 /// Where the name of the first entry is in a zip file.
 const FIRST_NAME: usize = 30;
@@ -22,12 +22,37 @@ pub(super) fn is_package(start: &[u8]) -> bool {
         && start.get(FIRST_NAME..).is_some_and(|it| it.starts_with(LICENCE_FILE.as_bytes()))
 }
 
+fn path_for(folder: &Path) -> PathBuf {
+    folder.with_file_name(format!("{}.zip", folder.file_name().unwrap_or_default().display()))
+}
+
+/// Refuses to replace a zip file that is not a package, or to zip a secret that has been added to a package's folder.
+pub(super) fn check(folder: &Path) -> Result<(), Failure> {
+    let (path, mut start) = (path_for(folder), Vec::new());
+    if File::open(&path).and_then(|file| file.take(256).read_to_end(&mut start)).is_ok() && !is_package(&start) {
+        let advice = "move that, or use --out";
+        return Err(Failure::Usage(format!("'{}' is in the way, and is not a package; {advice}", path.display())));
+    }
+    let mut entries = Vec::new();
+    if folder.exists() {
+        list(folder, "", &mut entries).map_err(cannot("zip", folder))?;
+    }
+    for (name, _) in entries.iter().filter(|(_, found)| found.is_file()) {
+        let path = folder.join(name);
+        if contents::is_secret(&path, name).map_err(cannot("read", &path))? {
+            let problem = "is a key or a recording, which must not go to players; move it";
+            return Err(Failure::Usage(format!("'{}' {problem}", path.display())));
+        }
+    }
+    Ok(())
+}
+
 /// Zips a package's folder, with the files at the top, as Steam wants them. The old zip file stays until the new one
 /// is complete. Returns its path.
 pub(super) fn write(folder: &Path, layout: &Layout) -> Result<PathBuf, Failure> {
-    let name = folder.file_name().unwrap_or_default().display();
-    let [path, unfinished] = [format!("{name}.zip"), format!(".{name}.zip.new")].map(|it| folder.with_file_name(it));
-    let written = write_to(&unfinished, folder, layout).and_then(|()| fs::rename(&unfinished, &path));
+    let path = path_for(folder);
+    let unfinished = path.with_file_name(format!(".{}.new", path.file_name().unwrap_or_default().display()));
+    let written = write_to(&unfinished, folder, layout).and_then(|()| destination::rename(&unfinished, &path));
     written.inspect_err(|_| _ = fs::remove_file(&unfinished)).map_err(cannot("write", &path))?;
     Ok(path)
 }

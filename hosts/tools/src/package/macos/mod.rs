@@ -15,7 +15,7 @@ use sha2::{Digest, Sha256};
 pub(super) use self::signature::{Seal, sign};
 use super::cannot;
 use super::destination::write_durably;
-use super::layout::Game;
+use super::layout::PackageInfo;
 
 /// `scripts/toolchain` builds the runtime for this version.
 const OLDEST_MACOS: &str = "11.0";
@@ -56,7 +56,7 @@ impl App {
     pub(super) fn write_resources(
         &self,
         package: &Path,
-        game: &Game,
+        game: &PackageInfo,
         files: &[(&str, &[u8])],
     ) -> Result<Seal, Failure> {
         let contents = package.join(self.folder()).join("Contents");
@@ -71,7 +71,7 @@ impl App {
         Ok(seal)
     }
 
-    fn info(&self, game: &Game) -> Value {
+    fn info(&self, game: &PackageInfo) -> Value {
         let Project { name, .. } = game.project;
         let [major, minor, patch, _] = game.project.version_numbers();
         let version = format!("{major}.{minor}.{patch}");
