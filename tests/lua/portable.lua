@@ -65,7 +65,8 @@ end)
 
 t.test("dates have the conversions of C99", function()
   local sunday = 1000000000
-  t.equal(os.date("!%F %T|%D %R|%e %h %u %C|%r%t%%%n", sunday), "2001-09-09 01:46:40|09/09/01 01:46| 9 Sep 7 20|01:46:40 AM\t%\n")
+  t.equal(os.date("!%F %T|%D %R", sunday), "2001-09-09 01:46:40|09/09/01 01:46")
+  t.equal(os.date("!%e %h %u %C|%r%t%%%n", sunday), " 9 Sep 7 20|01:46:40 AM\t%\n")
   t.equal(os.date("!%c", sunday), "Sun Sep  9 01:46:40 2001")
   t.equal(os.date("%s", sunday), "1000000000")
 end)
