@@ -17,3 +17,5 @@ files["lua/boot/environment.lua"] = { globals = { "_G" } }
 -- These scripts are kept as they were when Moai 1.5 ran them, unused names included.
 files["tests/conformance"] = { ignore = { "211", "631" }, read_globals = { "Marker" } }
 files["tests/bench/love-*"] = { globals = { "love" } }
+files["tests/bench/**/love"] = { globals = { "love", "scene" } }
+files["tests/bench/pairs/*.love.lua"] = { read_globals = { "love", "scene" } }
