@@ -25,6 +25,7 @@ local ropes = {}
 function pieces.clear()
   if world then world:stop() end
   world = MOAIBox2DWorld.new()
+  world:setSolver(3)
   world:setUnitsToMeters(1 / PIXELS_PER_METER)
   world:setGravity(0, -pieces.GRAVITY)
   world:start()

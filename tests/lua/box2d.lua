@@ -5,17 +5,23 @@ local NAN = 0 / 0
 local world, ground, floor
 
 -- Each test has a running world of its own, in metres, with a floor at y = 0.
-local function test(name, body)
-  t.test(name, function()
+local function testOn(solver, name, body)
+  t.test(name .. ", on solver " .. solver, function()
     if world then world:stop() end
     world = W.new()
+    world:setSolver(solver)
     world:setGravity(0, -10)
     ground = world:addBody(B.STATIC)
     floor = ground:addRect(-50, -1, 50, 0)
     world:start()
     t.wait()
-    body()
+    body(solver)
   end)
+end
+
+local function test(name, body)
+  testOn(2, name, body)
+  testOn(3, name, body)
 end
 
 local function box(x, y)
@@ -78,21 +84,21 @@ test("the END that a destruction causes sees whole objects, and may destroy more
 end)
 
 for _, phase in ipairs { "BEGIN", "PRE_SOLVE", "POST_SOLVE", "END" } do
-  test("a handler for " .. phase .. " may destroy everything", function()
+  test("a handler for " .. phase .. " may destroy everything", function(solver)
     local ball, fixture = box(0, 0.6)
     local left, right = box(5, 5), box(8, 5)
     local hinges = { world:addRevoluteJoint(ground, left, 5, 5), world:addRevoluteJoint(ground, right, 8, 5) }
-    local gear = world:addGearJoint(hinges[1], hinges[2], 2)
+    local link = solver == 2 and world:addGearJoint(hinges[1], hinges[2], 2) or world:addMouseJoint(left, right, 8, 5, 1)
     fixture:setRestitution(1)
     ball:setLinearVelocity(0, -5)
     fixture:setCollisionHandler(function(_, own, other)
       own:setCollisionHandler(nil)
-      for _, object in ipairs { hinges[1], own, ground, other, gear, left, hinges[2], ball } do object:destroy() end
+      for _, object in ipairs { hinges[1], own, ground, other, link, left, hinges[2], ball } do object:destroy() end
       collectgarbage()
     end, A[phase])
     t.wait(40)
     t.equal({ fixture:getBody(), floor:getBody() }, {})
-    t.log(function() t.equal({ gear:getRatio() }, {}) end)
+    t.log(function() t.equal({ link:getBodyA() }, {}) end)
     assert(height(right) < 4, "the body that is left falls")
   end)
 end
@@ -198,10 +204,10 @@ test("setMassData keeps what is left out", function()
   t.equal({ body:getInertia(), body:getLocalCenter() }, { 40, 5, 5 }, 0.01)
 end)
 
-test("bad shapes, numbers and joints warn", function()
+test("bad shapes, numbers and joints warn", function(solver)
   local body, fixture = box(0, 5)
   local hinge, weld = world:addRevoluteJoint(ground, body, 0, 5), world:addWeldJoint(ground, body, 0, 5)
-  for _, case in ipairs {
+  local cases = {
     { "from 2 vertices", body.addPolygon, body, { 0, 0, 1, 1 } },
     { "not a number", body.addPolygon, body, { 0, 0, 1, 1, {}, 0 } },
     { "from 1 vertices", body.addChain, body, { 1, 1 } },
@@ -215,12 +221,30 @@ test("bad shapes, numbers and joints warn", function()
     { "itself", world.addWeldJoint, world, body, body, 0, 0 },
     { "another world", world.addWeldJoint, world, body, W.new():addBody(B.STATIC), 0, 0 },
     { "no direction", world.addPrismaticJoint, world, ground, body, 0, 0, 0, 0 },
+    { "lower limit", hinge.setLimit, hinge, 10, -10 },
+    { "another kind", hinge.getJointAngle, weld },
+  }
+  for _, case in ipairs(solver == 2 and {
     { "ratio", world.addPulleyJoint, world, ground, body, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1 },
     { "revolute or prismatic", world.addGearJoint, world, hinge, weld, 1 },
     { "itself", world.addGearJoint, world, hinge, hinge, 1 },
-    { "lower limit", hinge.setLimit, hinge, 10, -10 },
-    { "another kind", hinge.getJointAngle, weld },
-  } do
+  } or {
+    { "-178 to 178", hinge.setLimit, hinge, -10, 200 },
+    { "negative", body.addCapsule, body, 0, 0, 1, 1, -1 },
+    { "NaN", body.addCapsule, body, 0, NAN, 1, 1, 1 },
+    { "NaN", world.overlapCircle, world, 0, 0, NAN },
+    { "million metres", world.overlapRect, world, 0, 0, math.huge, 1 },
+    { "from 0 vertices", world.overlapShape, world, {} },
+    { "from 9 vertices", world.castShape, world, { ("x"):rep(18):byte(1, -1) }, 0, 1, 1 },
+    { "negative", world.castCircle, world, 0, 0, -1, 1, 1 },
+    { "million metres", world.castCircle, world, 0, 0, 1, math.huge, 1 },
+    { "circle or a capsule", fixture.moveAndSlide, fixture, 1, 0 },
+    { "2 centimetres", fixture.moveAndSlide, body:addCircle(0, 0, 0), 1, 0 },
+    { "NaN", fixture.moveAndSlide, body:addCircle(0, 0, 0.1), NAN, 0 },
+  }) do
+    cases[#cases + 1] = case
+  end
+  for _, case in ipairs(cases) do
     -- A warning is given once for each line, so each case gets a line of its own.
     local call = assert(loadstring("local case = ...; case[2](unpack(case, 3))", "=" .. tostring(case)))
     t.warns(case[1], function() call(case) end)
@@ -379,7 +403,7 @@ test("links move a body and read it, in game units and degrees", function()
   t.equal({ copy:getLoc() }, { 0, 7, 0 })
 end)
 
-test("the sleep settings take effect, for whole stacks", function()
+testOn(2, "the sleep settings take effect, for whole stacks", function()
   t.equal(world:getTimeToSleep(), 0.5)
   t.equal({ world:getLinearSleepTolerance(), world:getAngularSleepTolerance() }, { 0.01, 2 })
   world:setTimeToSleep(1.5)
@@ -427,7 +451,7 @@ test("joints report their loads", function()
   t.equal({ motor:getMaxTorque(), motor:getCorrectionFactor() }, { 1, 0.3 })
 end)
 
-test("a gear rests while a body is inactive, and goes with its joint", function()
+testOn(2, "a gear rests while a body is inactive, and goes with its joint", function()
   local frame, driver, follower = world:addBody(B.STATIC), box(0, 10), box(3, 10)
   local first, second = world:addRevoluteJoint(ground, driver, 0, 10), world:addRevoluteJoint(frame, follower, 3, 10)
   local gear = world:addGearJoint(first, second, 1)
@@ -444,10 +468,11 @@ test("a gear rests while a body is inactive, and goes with its joint", function(
   t.warns("destroyed", function() gear:getRatio() end)
 end)
 
-test("a world is collected with its bodies, but not while one is in use", function()
+test("a world is collected with its bodies, but not while one is in use", function(solver)
   local weak = setmetatable({}, { __mode = "v" })
   local function build()
     local other = W.new()
+    other:setSolver(solver)
     local body = other:addBody(B.DYNAMIC, 1, 2)
     body:addCircle(0, 0, 1):setCollisionHandler(function() return other end)
     weak.world, weak.body = other, body
@@ -475,4 +500,311 @@ test("a layer draws the world's outlines when asked", function()
   assert(tint()[2] > 0.2)
   layer:showDebugLines(false)
   t.equal(tint(), { 0, 0, 0 })
+end)
+
+test("PRE_SOLVE makes a platform that is solid only from above, however fast the body", function()
+  local platform = ground:addRect(-5, 2.9, 5, 3)
+  platform:setCollisionHandler(function(_, _, other, arbiter)
+    if height(other:getBody()) < 3.45 then arbiter:setContactEnabled(false) end
+  end, A.PRE_SOLVE)
+  local slow, fast = box(-2, 1), box(2, 1)
+  slow:setLinearVelocity(0, 9)
+  fast:setLinearVelocity(0, 30)
+  fast:setGravityScale(6)
+  t.wait(150)
+  t.equal({ height(slow), height(fast) }, { 3.5, 3.5 }, 0.03)
+end)
+
+test("POST_SOLVE gives the impulse of a landing, and then that of the weight", function()
+  local body, fixture = box(0, 0.5)
+  local impulses = {}
+  body:setLinearVelocity(0, -3)
+  fixture:setCollisionHandler(function(_, _, _, arbiter)
+    impulses[#impulses + 1] = arbiter:getNormalImpulse()
+  end, A.POST_SOLVE)
+  t.wait(20)
+  t.equal(impulses[1], 3 + 10 / 60, 0.2)
+  t.equal(impulses[#impulses], 10 / 60, 0.01)
+end)
+
+test("two sensors begin once, and end when one is destroyed or deactivated", function()
+  world:setGravity(0, 0)
+  local gate = ground:addRect(-1, -0.5, 1, 5)
+  local body, fixture = box(0, 3)
+  gate:setSensor()
+  fixture:setSensor()
+  local seen = phasesOf(gate)
+  t.wait(3)
+  body:setActive(false)
+  t.equal(seen, { A.BEGIN, A.END })
+  body:setActive(true)
+  t.wait(3)
+  fixture:destroy()
+  t.equal(seen, { A.BEGIN, A.END, A.BEGIN, A.END })
+  t.wait(3)
+  t.equal(#seen, 4)
+end)
+
+test("a filter that still allows a contact does not end it, and no filter hides a fixture from a ray", function()
+  local _, fixture = box(0, 0.5)
+  local _, ghost = box(5, 9)
+  local seen = phasesOf(fixture)
+  t.wait(2)
+  fixture:setFilter(4, 1)
+  ghost:setFilter(0, 0)
+  t.wait(3)
+  t.equal({ seen, (select(4, world:getRayCast(5, 20, 5, 1))) }, { { A.BEGIN }, ghost })
+end)
+
+test("angles count whole turns, and an inactive body keeps its velocity", function()
+  world:setGravity(0, 0)
+  local body = box(0, 10)
+  local hinge = world:addRevoluteJoint(ground, body, 0, 10)
+  body:setTransform(0, 10, 390)
+  body:setActive(false)
+  body:setAngularVelocity(600)
+  t.wait(5)
+  body:setActive(true)
+  t.wait(60)
+  t.equal({ body:getAngle(), hinge:getJointAngle() }, { 990, 990 }, 1)
+end)
+
+test("forces last while they are not cleared", function()
+  world:setGravity(0, 0)
+  world:setAutoClearForces(false)
+  local body = box(0, 10)
+  body:applyForce(2, 0, 0, 10)
+  t.wait(30)
+  t.equal({ body:getLinearVelocity() }, { 1, 0 }, 0.01)
+end)
+
+test("mouse, motor and friction joints pull and brake", function()
+  world:setGravity(0, 0)
+  local dragged, driven, braked = box(0, 10), box(10, 10), box(20, 10)
+  local mouse, motor = world:addMouseJoint(ground, dragged, 0, 10, 1000), world:addMotorJoint(ground, driven)
+  local friction = world:addFrictionJoint(ground, braked, 20, 10, 2, 1)
+  mouse:setTarget(2, 12)
+  motor:setMaxForce(1000)
+  motor:setMaxTorque(1000)
+  motor:setLinearOffset(12, 11)
+  motor:setAngularOffset(45)
+  braked:setLinearVelocity(5, 0)
+  t.wait(60)
+  t.equal({ dragged:getPosition() }, { 2, 12 }, 0.02)
+  t.equal({ driven:getAngle(), driven:getPosition() }, { 45, 12, 11 }, 0.05)
+  t.equal({ braked:getLinearVelocity() }, { 3, 0 }, 0.01)
+  t.equal({ friction:getMaxForce(), motor:getAngularOffset(), mouse:getTarget() }, { 2, 45, 2, 12 })
+  friction:setMaxForce(0)
+  t.wait(30)
+  t.equal({ braked:getLinearVelocity() }, { 3, 0 }, 0.01)
+end)
+
+test("a handler may put a body to sleep", function()
+  local sleeper = box(10, 5)
+  local body, fixture = box(0, 0.6)
+  inHandler(fixture, function() sleeper:setAwake(false) end)
+  t.wait(20)
+  t.equal({ sleeper:isAwake(), height(sleeper) > 4.8, height(body) }, { false, true, 0.5 }, 0.02)
+end)
+
+-- Changes a crowded world at random, in handlers and between steps. Returns where its bodies end up.
+local function churn(seed)
+  math.randomseed(seed)
+  local random, bodies, fixtures, joints, touching = math.random, { ground }, { floor }, {}, {}
+  local function any(list) return list[random(#list)] end
+  local function coin() return random(2) == 1 end
+  local change
+  local function handler(phase, own, _, arbiter)
+    if phase == A.BEGIN or phase == A.END then touching[own] = touching[own] + (phase == A.BEGIN and 1 or -1) end
+    if random(20) == 1 then arbiter:setContactEnabled(false) end
+    if random(50) == 1 then change() end
+  end
+  local function addFixture(body)
+    local shapes = { { "addRect", -1, -0.3, 1, 0.3 }, { "addCircle", 0, 0.2, 0.6 }, { "addChain", { -1, 0, 0, 1, 1, 0 } } }
+    local shape = any(shapes)
+    local fixture = body[shape[1]](body, unpack(shape, 2))
+    if not fixture then return end
+    fixtures[#fixtures + 1], touching[fixture] = fixture, 0
+    fixture:setDensity(1)
+    fixture:setCollisionHandler(handler)
+    body:resetMassData()
+  end
+  local function recent(list) return list[random(math.max(2, #list - 25), #list)] end
+  local function addBody()
+    local body = world:addBody(random(4) == 1 and random(0, 1) or B.DYNAMIC, random(-5, 5), random(1, 5))
+    bodies[#bodies + 1] = body
+    if body then addFixture(body) end
+  end
+  local JOINTS = { "addRevoluteJoint", "addWeldJoint", "addPrismaticJoint", "addWheelJoint", "addMouseJoint" }
+  local changes = {
+    addBody,
+    addBody,
+    function() addFixture(recent(bodies)) end,
+    function() joints[#joints + 1] = world[any(JOINTS)](world, recent(bodies), recent(bodies), 0, 2, 1, 1) end,
+    function() return #joints > 0 and any(joints):destroy() end,
+    function() bodies[random(2, #bodies)]:destroy() end,
+    function() recent(bodies):destroy() end,
+    function() recent(bodies):setActive(random(3) > 1) end,
+    function() recent(bodies):setAwake(coin()) end,
+    function() recent(bodies):setType(random(0, 2)) end,
+    function() recent(bodies):setBullet(coin()) end,
+    function() recent(bodies):setFixedRotation(coin()) end,
+    function() recent(bodies):setTransform(random(-5, 5), random(0, 5), random(360)) end,
+    function() recent(bodies):setLinearVelocity(random(-50, 50), random(-50, 50)) end,
+    function() recent(fixtures):destroy() end,
+    function() recent(fixtures):setSensor(coin()) end,
+    function() recent(fixtures):setFilter(random(3), random(0, 3), random(-1, 1)) end,
+  }
+  function change() any(changes)() end
+
+  local places = {}
+  local log = t.log(function()
+    for _ = 1, 10 do addBody() end
+    for _ = 1, 400 do
+      for _ = 1, 4 do change() end
+      t.wait()
+    end
+    for index = 2, #bodies do places[#places + 1] = bodies[index]:getPosition() end
+    repeat
+      local count = #bodies
+      for index = 2, count do bodies[index]:destroy() end
+    until count == #bodies
+  end)
+  assert(not log:find("has stopped", 1, true), log)
+  for _, count in pairs(touching) do t.equal(count, 0) end
+  return places
+end
+
+local firstRun
+for run = 1, 2 do
+  testOn(3, "random changes leave each BEGIN with its END, and give the same world in run " .. run, function()
+    local places = churn(1)
+    assert(#places > 10)
+    firstRun = firstRun or places
+    t.equal(places, firstRun, 0)
+  end)
+end
+
+local function raises(part, call, ...)
+  local ok, problem = pcall(call, ...)
+  assert(not ok, "there was no error")
+  t.contains(problem, part)
+end
+
+test("the solver is 2 or 3, and is chosen before the first body", function(solver)
+  t.equal({ W.new():getSolver(), world:getSolver() }, { 2, solver })
+  world:setSolver(solver)
+  raises("before the world's first body", world.setSolver, world, 5 - solver)
+  for _, version in ipairs { 0, 4, 2.5, -3, NAN, math.huge } do raises("2 or 3", world.setSolver, W.new(), version) end
+end)
+
+test("objects of a world with the other solver are refused", function(solver)
+  local other = W.new()
+  other:setSolver(5 - solver)
+  local stranger = other:addBody(B.DYNAMIC)
+  t.warns("another world", function() world:addWeldJoint(ground, stranger, 0, 0) end)
+  if solver == 2 then
+    local hinge = world:addRevoluteJoint(ground, box(0, 5), 0, 5)
+    local strange = other:addRevoluteJoint(other:addBody(B.STATIC), stranger, 0, 0)
+    t.warns("another world", function() world:addGearJoint(hinge, strange, 1) end)
+  end
+end)
+
+testOn(2, "what only Box2D 3 has raises an error that says what to do", function()
+  raises("capsules need Box2D 3; call setSolver(3)", ground.addCapsule, ground, 0, 0, 1, 1, 1)
+  raises("overlap queries need", world.overlapCircle, world, 0, 0, 1)
+  raises("shape casts need", world.castShape, world, { 0, 0 }, 1, 1, 1)
+  raises("character movers need", floor.moveAndSlide, floor, 1, 0)
+end)
+
+testOn(3, "what Box2D 3 lacks raises an error that says so", function()
+  local a, b = box(0, 5), box(3, 5)
+  local first, second = world:addRevoluteJoint(ground, a, 0, 5), world:addRevoluteJoint(ground, b, 3, 5)
+  raises("Box2D 3 has no gear joints", world.addGearJoint, world, first, second, 1)
+  raises("Box2D 3 has no pulley joints", world.addPulleyJoint, world, a, b, 0, 9, 3, 9, 0, 5, 3, 5, 1, 4, 4)
+  raises("time to sleep", world.setTimeToSleep, world, 1)
+  raises("angular sleep tolerance", world.getAngularSleepTolerance, world)
+  local tuned = W.new()
+  tuned:setTimeToSleep(2)
+  raises("time to sleep", tuned.setSolver, tuned, 3)
+end)
+
+testOn(3, "the linear sleep tolerance takes effect", function()
+  t.equal(world:getLinearSleepTolerance(), 0.05)
+  local drifter = box(10, 5)
+  drifter:setGravityScale(0)
+  drifter:setLinearVelocity(1, 0)
+  t.wait(40)
+  assert(drifter:isAwake())
+  world:setLinearSleepTolerance(2)
+  t.wait(40)
+  assert(not drifter:isAwake())
+end)
+
+testOn(3, "a capsule has a mass and lies on its side, and one of no length is a circle", function()
+  local body, ball = world:addBody(B.DYNAMIC, 0, 1), world:addBody(B.DYNAMIC, 5, 1)
+  body:addCapsule(-1, 0, 1, 0, 0.5):setDensity(1)
+  ball:addCapsule(0, 0, 0, 0, 0.5):setDensity(1)
+  body:resetMassData()
+  ball:resetMassData()
+  t.wait(60)
+  t.equal({ body:getMass(), ball:getMass(), height(body), height(ball) }, { 2 + math.pi / 4, math.pi / 4, 0.5, 0.5 }, 0.01)
+end)
+
+testOn(3, "an overlap query tests the shapes themselves, and gives each fixture once", function()
+  world:setUnitsToMeters(0.5)
+  local ball, chain = ground:addCircle(0, 10, 2), ground:addChain { 10, 10, 12, 10, 14, 10 }
+  ball:setFilter(2)
+  ball:setSensor()
+  t.equal({ world:overlapCircle(1, 11, 0), world:overlapCircle(1.9, 11.9, 0) }, { { ball }, {} })
+  t.equal(world:overlapRect(15, 11, 9, 9), { chain })
+  t.equal({ #world:overlapRect(-20, -20, 20, 20), world:overlapRect(-20, -20, 20, 20, 2) }, { 3, { ball } })
+  t.equal({ world:overlapShape({ -5, 13, 5, 13 }, 1.1), world:overlapShape { -5, 13, 5, 13 } }, { { ball }, {} })
+end)
+
+testOn(3, "a shape cast finds the first solid fixture in its way, also in a handler", function()
+  world:setUnitsToMeters(0.5)
+  local shelf = ground:addRect(-2, 4, 2, 5)
+  shelf:setFilter(2)
+  ground:addRect(-2, 6, 2, 7):setSensor()
+  ground:addCircle(0, 10, 0.5)
+  t.equal({ world:castCircle(0, 10, 1, 0, -10) }, { true, 0, 5, shelf, 0, 1, 0.4 }, 0.02)
+  t.equal({ world:castCircle(0, 10, 1, 0, -10, 1) }, { true, 0, 0, floor, 0, 1, 0.9 }, 0.02)
+  t.equal({ world:castCircle(0, 10, 1, 0, -3), world:castCircle(0, 10, 1, 0, 0) }, { false, false })
+  inHandler(select(2, box(20, 0.6)), function()
+    local hit, x, _, fixture, normalX, _, fraction = world:castShape({ 6, 4, 8, 4, 6, 6 }, 0, -8, 0)
+    t.equal({ hit, x, fixture, normalX, fraction }, { true, 2, shelf, 1, 0.5 }, 0.02)
+  end)
+end)
+
+testOn(3, "a mover lands, slides along the floor, climbs a slope and stops at a thin wall", function()
+  local hero, prop = world:addBody(B.KINEMATIC, 0, 3), MOAIProp2D.new()
+  local capsule = hero:addCapsule(0, 0.5, 0, 1.5, 0.5)
+  hero:addRect(-1, -1, 1, 1)
+  prop:setParent(hero)
+  ground:addRect(1, 0, 2, 5):setSensor()
+  ground:addRect(2, 0, 3, 5):setFilter(1, 0)
+  ground:addChain { 10, 0, 10, 2, 10, 9 }
+  ground:addPolygon { -2, 0, -12, 5, -12, 0 }
+  t.equal({ capsule:moveAndSlide(0, -1) }, { 0, -1, 0, 0 })
+  t.equal({ capsule:moveAndSlide(0, -100) }, { 0, -2, 0, 1 }, 0.02)
+  t.equal({ capsule:moveAndSlide(5, -1) }, { 5, 0, 0, 1 }, 0.02)
+  t.equal({ capsule:moveAndSlide(100, -1) }, { 4.5, 0, 0, 1 }, 0.02)
+  t.equal({ capsule:moveAndSlide(1, 2) }, { 0, 2, -1, 0 }, 0.02)
+  prop:forceUpdate()
+  t.equal({ prop:getWorldLoc() }, { 9.5, 2, 0 }, 0.02)
+  hero:setTransform(0, 0)
+  for _ = 1, 40 do capsule:moveAndSlide(-0.2, -0.02) end
+  t.equal({ select(3, capsule:moveAndSlide(0, -0.01)) }, { 1 / math.sqrt(5), 2 / math.sqrt(5) }, 0.01)
+  assert(height(hero) > 2)
+  inHandler(select(2, box(20, 0.6)), function() t.warns("locked", function() capsule:moveAndSlide(1, 0) end) end)
+end)
+
+testOn(3, "a layer draws a capsule", function()
+  local layer = t.stage(64, 64)
+  world:setUnitsToMeters(0.1)
+  ground:addCapsule(0, 16, 16, 16, 8)
+  layer:setBox2DWorld(world)
+  local frame = t.frame()
+  t.equal({ t.rgb(frame, 52, 16), t.rgb(frame, 55, 9) }, { { 0.125, 0.225, 0.125 }, { 0, 0, 0 } }, 0.01)
 end)

@@ -41,6 +41,30 @@ fn a_body_that_overflows_is_stopped_and_reported() {
 }
 
 #[test]
+fn extreme_values_leave_the_bodies_of_solver_3_finite() {
+    let script = "
+        local world = MOAIBox2DWorld.new()
+        world:setSolver(3)
+        world:setGravity(0, -math.huge)
+        local ground, speck = world:addBody(MOAIBox2DBody.STATIC), world:addBody(MOAIBox2DBody.DYNAMIC)
+        ground:addRect(-1e6, -1e6, 1e6, 0)
+        speck:addCircle(0, 0, 1)
+        speck:setMassData(1e-30, 1e-30)
+        world:addRevoluteJoint(ground, speck, 1e6, 1e6)
+        world:start()
+        MOAICoroutine.new():run(function()
+          for _ = 1, 5 do
+            speck:applyForce(math.huge, math.huge, -1e6, 1e6)
+            coroutine.yield()
+          end
+          print(speck:getPosition())
+        end)";
+    let outcome = run_script(script, &["--headless", "--frames", "10"]);
+    assert_eq!(outcome.stderr.matches("overflowed").count(), 1, "{outcome:?}");
+    assert_eq!((outcome.stdout.as_str(), outcome.status), ("0\t0\n", Some(0)));
+}
+
+#[test]
 fn the_example_can_be_lost_and_won() {
     let game = example_folder("topple");
     let flags = ["--headless", "--strict", "--frames", "100000", "--dir"];

@@ -1,10 +1,8 @@
 //! Applies the changes in a space's queue: at once if the space is open, and otherwise when the step ends.
 
-use box2d_rs::b2_body::B2body;
 use moai_sim::{Host, World};
 
 use crate::change::{BodyChange, Change};
-use crate::engine::{contacts_of, fixture_tag};
 use crate::space::State;
 use crate::{Body, Fixture, Joint, Live, Space, node};
 
@@ -34,7 +32,7 @@ impl Space {
 fn apply(host: &mut dyn Host, change: Change) -> Option<()> {
     match change {
         Change::DestroyFixture(id) => Live::<Fixture>::of(host.world(), id)?.remove(host),
-        Change::UpdateSensor(id) => Live::<Fixture>::of(host.world(), id)?.update_sensor(),
+        Change::UpdateSensor(id) => Live::<Fixture>::of(host.world(), id)?.raw.update_sensor(host),
         Change::DestroyJoint(id) => Live::<Joint>::of(host.world(), id)?.remove(host.world()),
         Change::Body(id, change) => Live::<Body>::of(host.world(), id)?.apply(host, change),
     }
@@ -43,29 +41,24 @@ fn apply(host: &mut dyn Host, change: Change) -> Option<()> {
 
 impl Body {
     fn apply(&self, host: &mut dyn Host, change: BodyChange) {
-        let report_end = |host| self.space.listener.report_end(host, &contacts_of(&self.raw));
         match change {
             BodyChange::Destroy => {
-                report_end(&mut *host);
+                self.raw.report_end(host);
                 self.remove(host.world());
             }
             BodyChange::Activate(active) if active != self.is_active() => {
-                report_end(&mut *host);
-                if !active {
-                    self.expect_removal();
-                }
-                B2body::set_enabled(self.raw.clone(), active);
+                self.raw.report_end(host);
+                self.raw.set_active(active);
                 self.update_gears(host.world());
             }
-            BodyChange::Become(kind) if kind.raw() != self.raw.borrow().get_type() => {
-                report_end(&mut *host);
-                B2body::set_type(self.raw.clone(), kind.raw());
-                self.space.moved_proxies.has_unflagged.set(true);
+            BodyChange::Become(kind) if kind != self.raw.kind() => {
+                self.raw.report_end(host);
+                self.raw.set_kind(kind);
                 self.update_mass();
                 self.update_gears(host.world());
             }
             BodyChange::FixRotation(is_fixed) if is_fixed != self.has_fixed_rotation() => {
-                self.raw.borrow_mut().set_fixed_rotation(is_fixed);
+                self.raw.set_fixed_rotation(is_fixed);
                 self.update_mass();
             }
             BodyChange::ResetMass => self.update_mass(),
@@ -76,14 +69,11 @@ impl Body {
 
     fn remove(&self, world: &mut World) {
         self.joints.remove_all(world);
-        for tag in self.raw.borrow().get_fixture_list().iter().map(|fixture| fixture_tag(&fixture)) {
-            if !tag.is_back {
-                Live::<Fixture>::end(world, &self.space, tag.shared.id);
-            }
-        }
-        self.expect_removal();
-        self.space.raw.borrow_mut().destroy_body(self.raw.clone());
-        self.space.contact_index.borrow_mut().remove(&self.id);
-        Live::<Self>::end(world, &self.space, self.id);
+        let mut fixtures = Vec::new();
+        self.raw.visit_shapes(&mut |fixture, _| fixtures.push(fixture.id));
+        fixtures.dedup();
+        fixtures.into_iter().for_each(|id| Live::<Fixture>::end(world, &self.space, id));
+        self.raw.remove();
+        Live::<Self>::end(world, &self.space, self.id());
     }
 }

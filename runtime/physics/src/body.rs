@@ -1,13 +1,13 @@
+use std::ops::Deref;
 use std::rc::Rc;
 
-use box2d_rs::b2_body::{B2bodyDef, B2bodyType};
-use box2d_rs::b2_world::B2world;
 use glam::Vec2;
 use moai_sim::{Host, Id, World};
 
 use crate::change::{BodyChange, Change};
-use crate::engine::{BodyTag, JointSet, RawBody, from_raw, to_raw};
 use crate::error::{Error, Result};
+use crate::joint::JointSet;
+use crate::solver::{BodyState, SolverBody};
 use crate::units::{LARGEST, Unit};
 use crate::{Live, Space, node};
 
@@ -18,40 +18,36 @@ pub enum BodyKind {
     Dynamic,
 }
 
-impl BodyKind {
-    pub(crate) fn raw(self) -> B2bodyType {
-        match self {
-            Self::Static => B2bodyType::B2StaticBody,
-            Self::Kinematic => B2bodyType::B2KinematicBody,
-            Self::Dynamic => B2bodyType::B2DynamicBody,
-        }
-    }
-}
-
 #[derive(Clone)]
-pub struct Body {
-    pub(crate) id: Id,
+pub struct Body(Rc<Shared>);
+
+pub struct Shared {
     pub(crate) space: Space,
-    pub(crate) raw: RawBody,
+    pub(crate) raw: Box<dyn SolverBody>,
+    pub(crate) state: Rc<BodyState>,
     /// The joints that are attached to this body.
     pub(crate) joints: JointSet,
+}
+
+impl Deref for Body {
+    type Target = Shared;
+
+    fn deref(&self) -> &Shared {
+        &self.0
+    }
 }
 
 impl Space {
     /// Makes `id` a body in this space.
     pub fn add_body(&self, world: &mut World, id: Id, kind: BodyKind, position: Vec2) -> Result {
         self.require_open()?;
-        let definition = B2bodyDef {
-            body_type: kind.raw(),
-            position: self.scale().import_point(position)?,
-            user_data: Some(Rc::new(BodyTag { id, ..BodyTag::default() })),
-            ..Default::default()
-        };
-        let raw = B2world::create_body(self.raw.clone(), &definition);
-        let body = Body { id, space: self.clone(), raw, joints: JointSet::default() };
+        let state = Rc::new(BodyState { id, ..BodyState::default() });
+        let raw = self.solver().add_body(state.clone(), kind, self.scale().import_point(position)?)?;
+        self.has_had_body.set(true);
+        let body = Body(Rc::new(Shared { space: self.clone(), raw, state, joints: JointSet::default() }));
         body.update_mass();
         node::attach(world, id);
-        node::sync_node(world, &body.raw, self.scale());
+        node::sync_node(world, &body.state, body.raw.pose(), self.scale());
         Live::begin(world, self, id, body);
         Ok(())
     }
@@ -59,15 +55,15 @@ impl Space {
 
 impl Body {
     pub fn id(&self) -> Id {
-        self.id
+        self.state.id
     }
 
     pub fn position(&self) -> Vec2 {
-        self.space.scale().export_vector(self.raw.borrow().get_position())
+        self.space.scale().export_vector(self.raw.pose().position)
     }
 
     pub fn angle(&self) -> f32 {
-        self.space.scale().export(Unit::Degrees, self.raw.borrow().get_angle())
+        self.space.scale().export(Unit::Degrees, self.raw.pose().radians)
     }
 
     pub fn place(&self, world: &mut World, position: Vec2, angle: f32) -> Result {
@@ -77,99 +73,103 @@ impl Body {
 
     pub(crate) fn move_to(&self, world: &mut World, position: Vec2, angle: f32) -> Result {
         let scale = self.space.scale();
-        self.raw.borrow_mut().set_transform(scale.import_point(position)?, scale.import(Unit::Degrees, angle)?);
-        node::sync_node(world, &self.raw, scale);
+        self.set_pose(world, scale.import_point(position)?, scale.import(Unit::Degrees, angle)?);
         Ok(())
     }
 
+    /// The position is in metres.
+    pub(crate) fn set_pose(&self, world: &mut World, position: Vec2, radians: f32) {
+        self.raw.set_pose(position, radians);
+        node::sync_node(world, &self.state, self.raw.pose(), self.space.scale());
+    }
+
     pub fn velocity(&self) -> Vec2 {
-        self.space.scale().export_vector(self.raw.borrow().get_linear_velocity())
+        self.space.scale().export_vector(self.raw.velocity())
     }
 
     pub fn set_velocity(&self, velocity: Vec2) -> Result {
         let velocity = self.space.scale().import_vector(Unit::Linear, velocity);
-        velocity.map(|velocity| self.raw.borrow_mut().set_linear_velocity(velocity))
+        velocity.map(|velocity| self.raw.set_velocity(velocity))
     }
 
     pub fn spin(&self) -> f32 {
-        self.space.scale().export(Unit::Degrees, self.raw.borrow().get_angular_velocity())
+        self.space.scale().export(Unit::Degrees, self.raw.spin())
     }
 
     pub fn set_spin(&self, spin: f32) -> Result {
-        self.space.scale().import(Unit::Degrees, spin).map(|spin| self.raw.borrow_mut().set_angular_velocity(spin))
+        self.space.scale().import(Unit::Degrees, spin).map(|spin| self.raw.set_spin(spin))
     }
 
     pub fn apply_force(&self, force: Vec2, point: Vec2, wake: bool) -> Result {
         let scale = self.space.scale();
-        self.raw.borrow_mut().apply_force(scale.import_vector(Unit::Linear, force)?, scale.import_point(point)?, wake);
+        self.raw.apply_force(scale.import_vector(Unit::Linear, force)?, scale.import_point(point)?, wake);
         Ok(())
     }
 
     pub fn apply_impulse(&self, impulse: Vec2, point: Vec2, wake: bool) -> Result {
         let scale = self.space.scale();
         let (impulse, point) = (scale.import_vector(Unit::Linear, impulse)?, scale.import_point(point)?);
-        self.raw.borrow_mut().apply_linear_impulse(impulse, point, wake);
+        self.raw.apply_impulse(impulse, point, wake);
         self.limit_velocity();
         Ok(())
     }
 
     pub fn apply_torque(&self, torque: f32, wake: bool) -> Result {
-        self.space.scale().import(Unit::Square, torque).map(|torque| self.raw.borrow_mut().apply_torque(torque, wake))
+        self.space.scale().import(Unit::Square, torque).map(|torque| self.raw.apply_torque(torque, wake))
     }
 
     /// Moai scales this by one length, not two, and games are tuned to that.
     pub fn apply_angular_impulse(&self, impulse: f32, wake: bool) -> Result {
-        self.raw.borrow_mut().apply_angular_impulse(self.space.scale().import(Unit::Linear, impulse)?, wake);
+        self.raw.apply_angular_impulse(self.space.scale().import(Unit::Linear, impulse)?, wake);
         self.limit_velocity();
         Ok(())
     }
 
     /// A large impulse on a light body could otherwise overflow.
     fn limit_velocity(&self) {
-        let mut raw = self.raw.borrow_mut();
-        let (velocity, spin) = (from_raw(raw.get_linear_velocity()), raw.get_angular_velocity());
+        let (velocity, spin) = (self.raw.velocity(), self.raw.spin());
         if velocity.abs().max_element().max(spin.abs()) > LARGEST {
-            raw.set_linear_velocity(to_raw(velocity.map(|part| part.clamp(-LARGEST, LARGEST))));
-            raw.set_angular_velocity(spin.clamp(-LARGEST, LARGEST));
+            self.raw.set_velocity(velocity.map(|part| part.clamp(-LARGEST, LARGEST)));
+            self.raw.set_spin(spin.clamp(-LARGEST, LARGEST));
         }
     }
 
     pub fn set_linear_damping(&self, damping: f32) -> Result {
         let damping = self.space.scale().import_unsigned(Unit::Plain, damping);
-        damping.map(|damping| self.raw.borrow_mut().set_linear_damping(damping))
+        damping.map(|damping| self.raw.set_linear_damping(damping))
     }
 
     pub fn set_angular_damping(&self, damping: f32) -> Result {
         let damping = self.space.scale().import_unsigned(Unit::Plain, damping);
-        damping.map(|damping| self.raw.borrow_mut().set_angular_damping(damping))
+        damping.map(|damping| self.raw.set_angular_damping(damping))
     }
 
     pub fn gravity_scale(&self) -> f32 {
-        self.raw.borrow().get_gravity_scale()
+        self.raw.gravity_scale()
     }
 
     pub fn set_gravity_scale(&self, factor: f32) -> Result {
-        self.space.scale().import(Unit::Factor, factor).map(|factor| self.raw.borrow_mut().set_gravity_scale(factor))
+        self.space.scale().import(Unit::Factor, factor).map(|factor| self.raw.set_gravity_scale(factor))
     }
 
     pub fn is_awake(&self) -> bool {
-        self.raw.borrow().is_awake()
+        self.raw.is_awake()
     }
 
     pub fn set_awake(&self, awake: bool) {
-        self.raw.borrow_mut().set_awake(awake);
+        self.raw.set_awake(awake);
     }
 
     pub fn is_bullet(&self) -> bool {
-        self.raw.borrow().is_bullet()
+        self.raw.is_bullet()
     }
 
     pub fn set_bullet(&self, is_bullet: bool) {
-        self.raw.borrow_mut().set_bullet(is_bullet);
+        self.raw.set_bullet(is_bullet);
     }
 
     pub fn is_active(&self) -> bool {
-        self.raw.borrow().is_enabled()
+        self.raw.is_active()
     }
 
     pub fn set_active(&self, host: &mut dyn Host, active: bool) {
@@ -177,7 +177,7 @@ impl Body {
     }
 
     pub fn has_fixed_rotation(&self) -> bool {
-        self.raw.borrow().is_fixed_rotation()
+        self.raw.has_fixed_rotation()
     }
 
     pub fn set_fixed_rotation(&self, host: &mut dyn Host, is_fixed: bool) {
@@ -195,12 +195,12 @@ impl Body {
     }
 
     pub(crate) fn request(&self, host: &mut dyn Host, change: BodyChange) {
-        self.space.request(host, Change::Body(self.id, change));
+        self.space.request(host, Change::Body(self.id(), change));
     }
 
     /// Making the object for a fixture or a joint can run a finalizer, which may have destroyed the body.
     pub(crate) fn require_usable(&self, world: &World) -> Result {
-        Live::<Self>::of(world, self.id).ok_or(Error::BodyGone)?;
+        Live::<Self>::of(world, self.id()).ok_or(Error::BodyGone)?;
         self.space.require_open()
     }
 }

@@ -1,15 +1,10 @@
 //! A space as outlines, for debug drawing.
 
-use std::cell::RefCell;
 use std::f32::consts::TAU;
-use std::rc::Rc;
 
-use box2d_rs::b2_draw::{B2color, B2draw, B2drawShapeFlags, B2drawTrait};
-use box2d_rs::b2_math::{B2Transform, B2vec2};
 use glam::{Vec2, Vec3};
 
 use crate::Space;
-use crate::engine::{from_raw, to_raw};
 use crate::units::Scale;
 
 const CIRCLE_SIDES: u8 = 16;
@@ -46,69 +41,58 @@ impl Space {
     }
 
     pub fn figures(&self) -> Vec<Figure> {
-        let Ok(mut raw) = self.raw.try_borrow_mut() else { return Vec::new() };
-        let mut base = B2draw::default();
-        base.set_flags(B2drawShapeFlags::from_bits_truncate(self.shown.get() as u16));
-        let sketch = Rc::new(RefCell::new(Sketch { base, scale: self.scale(), figures: Vec::new() }));
-        raw.set_debug_draw(sketch.clone());
-        raw.debug_draw();
-        std::mem::take(&mut sketch.borrow_mut().figures)
+        let mut sketch = Sketch::new(self.scale());
+        self.solver().draw(&mut sketch, self.shown.get());
+        sketch.figures
     }
 }
 
-struct Sketch {
-    base: B2draw,
+/// Collects figures from a solver, which gives them in metres.
+pub(crate) struct Sketch {
     scale: Scale,
     figures: Vec<Figure>,
 }
 
 impl Sketch {
-    fn add(&mut self, style: Style, color: B2color, points: impl IntoIterator<Item = B2vec2>) {
+    fn new(scale: Scale) -> Self {
+        Self { scale, figures: Vec::new() }
+    }
+
+    /// Returns the sketch so far, and leaves an empty one.
+    pub(crate) fn take(&mut self) -> Self {
+        std::mem::replace(self, Self::new(self.scale))
+    }
+
+    pub(crate) fn add(&mut self, style: Style, color: Vec3, points: impl IntoIterator<Item = Vec2>) {
         let points = points.into_iter().map(|point| self.scale.export_vector(point)).collect();
-        self.figures.push(Figure { style, color: Vec3::new(color.r, color.g, color.b), points });
-    }
-}
-
-fn circle(center: B2vec2, radius: f32) -> impl Iterator<Item = B2vec2> {
-    let angles = (0..CIRCLE_SIDES).map(|corner| TAU * f32::from(corner) / f32::from(CIRCLE_SIDES));
-    angles.map(move |angle| to_raw(from_raw(center) + radius * Vec2::from_angle(angle)))
-}
-
-impl B2drawTrait for Sketch {
-    fn get_base(&self) -> &B2draw {
-        &self.base
+        self.figures.push(Figure { style, color, points });
     }
 
-    fn get_base_mut(&mut self) -> &mut B2draw {
-        &mut self.base
+    pub(crate) fn add_ring(&mut self, color: Vec3, center: Vec2, radius: f32) {
+        self.add(Style::Outline, color, circle(center, Vec2::X * radius));
     }
 
-    fn draw_polygon(&mut self, vertices: &[B2vec2], color: B2color) {
-        self.add(Style::Outline, color, vertices.iter().copied());
-    }
-
-    fn draw_solid_polygon(&mut self, vertices: &[B2vec2], color: B2color) {
-        self.add(Style::Solid, color, vertices.iter().copied());
-    }
-
-    fn draw_circle(&mut self, center: B2vec2, radius: f32, color: B2color) {
-        self.add(Style::Outline, color, circle(center, radius));
-    }
-
-    fn draw_solid_circle(&mut self, center: B2vec2, radius: f32, axis: B2vec2, color: B2color) {
-        self.add(Style::Solid, color, circle(center, radius));
+    /// Adds a disc, with a spoke along `axis` that shows how it has turned.
+    pub(crate) fn add_disc(&mut self, color: Vec3, center: Vec2, radius: f32, axis: Vec2) {
+        self.add(Style::Solid, color, circle(center, Vec2::X * radius));
         self.add(Style::Line, color, [center, center + radius * axis]);
     }
 
-    fn draw_segment(&mut self, from: B2vec2, to: B2vec2, color: B2color) {
-        self.add(Style::Line, color, [from, to]);
+    pub(crate) fn add_capsule(&mut self, color: Vec3, [from, to]: [Vec2; 2], radius: f32) {
+        let side = (to - from).normalize_or(Vec2::X).perp() * radius;
+        let cap = |center, start| circle(center, start).take(usize::from(CIRCLE_SIDES / 2 + 1));
+        self.add(Style::Solid, color, cap(from, side).chain(cap(to, -side)));
     }
 
-    fn draw_transform(&mut self, B2Transform { p, q }: B2Transform) {
-        self.add(Style::Line, B2color::new(1.0, 0.0, 0.0), [p, p + AXIS_LENGTH * q.get_xaxis()]);
-        self.add(Style::Line, B2color::new(0.0, 1.0, 0.0), [p, p + AXIS_LENGTH * q.get_yaxis()]);
+    /// Adds a red x axis and a green y axis. `turn` is the direction of the x axis.
+    pub(crate) fn add_axes(&mut self, origin: Vec2, turn: Vec2) {
+        self.add(Style::Line, Vec3::X, [origin, origin + AXIS_LENGTH * turn]);
+        self.add(Style::Line, Vec3::Y, [origin, origin + AXIS_LENGTH * turn.perp()]);
     }
+}
 
-    /// Box2D 2.3 drew no points.
-    fn draw_point(&mut self, _: B2vec2, _: f32, _: B2color) {}
+/// Returns a circle's corners, anticlockwise from `center + start`.
+fn circle(center: Vec2, start: Vec2) -> impl Iterator<Item = Vec2> {
+    let angles = (0..CIRCLE_SIDES).map(|corner| TAU * f32::from(corner) / f32::from(CIRCLE_SIDES));
+    angles.map(move |angle| center + Vec2::from_angle(angle).rotate(start))
 }

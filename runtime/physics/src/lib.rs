@@ -2,24 +2,26 @@
 //!
 //! All values are in game units and degrees. Inputs are checked, because Box2D panics on bad ones. The public types are
 //! cheap handles that borrow nothing, so they may be kept across a call to a script.
+//!
+//! Only `solver2` and `solver3` name a version of Box2D. The other files reach them through the traits in `solver`.
 
 mod apply;
 mod body;
 mod change;
 mod contact;
 mod debug_draw;
-mod engine;
 mod error;
 mod filter;
 mod fixture;
 mod joint;
 mod mass;
 mod node;
-mod overflow;
-mod ray;
-mod removal;
+mod query;
+mod settings;
 mod shape;
-mod sleep;
+mod solver;
+mod solver2;
+mod solver3;
 mod space;
 mod spring;
 mod units;
@@ -31,8 +33,10 @@ pub use error::{Error, Result};
 pub use filter::Filter;
 pub use fixture::Fixture;
 pub use joint::{Joint, JointDef, Property, Switch};
+pub use query::{Hit, Region, Slide};
+pub use settings::SleepSetting;
 pub use shape::Shape;
-pub use space::{SleepSetting, Space};
+pub use space::Space;
 pub use spring::Spring;
 
 use moai_sim::{Id, Part, World};
@@ -46,6 +50,12 @@ impl<T: Clone + 'static> Live<T> {
     /// Returns the handle, or `None` once it has been destroyed.
     pub fn of(world: &World, id: Id) -> Option<T> {
         world.get::<Self>(id)?.0.clone()
+    }
+
+    /// Borrows the handle, or gives `None` once it has been destroyed.
+    #[inline]
+    pub fn handle(&self) -> Option<&T> {
+        self.0.as_ref()
     }
 
     /// The object and its space keep each other alive, so the collector never takes a part of a simulation.

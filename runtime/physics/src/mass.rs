@@ -1,36 +1,33 @@
 //! A body's mass. Box2D is never told the densities, because its own sum asserts when rounding leaves no inertia,
 //! and since 2.4 gives a body without density no mass at all.
 
-use box2d_rs::b2_body::B2bodyType;
-use box2d_rs::b2_shape::B2massData;
 use glam::{DVec2, Vec2};
 use moai_sim::Host;
 
-use crate::Body;
 use crate::change::BodyChange;
-use crate::engine::{RawBody, fixture_tag, from_raw, to_raw};
 use crate::error::{Result, require};
 use crate::units::{LARGEST, Unit};
+use crate::{Body, BodyKind};
 
 /// The least mass, and the least inertia, that the solver is given to divide by.
 const LIGHTEST: f32 = 1e-12;
 
 impl Body {
     pub fn mass(&self) -> f32 {
-        self.raw.borrow().get_mass()
+        self.raw.mass().mass
     }
 
     /// Returns the inertia about the origin. Moai scales it by one length, to match its angular impulses.
     pub fn inertia(&self) -> f32 {
-        self.space.scale().export(Unit::Linear, self.raw.borrow().get_inertia())
+        self.space.scale().export(Unit::Linear, self.raw.mass().inertia)
     }
 
     pub fn local_center(&self) -> Vec2 {
-        self.space.scale().export_vector(self.raw.borrow().get_local_center())
+        self.space.scale().export_vector(self.raw.mass().center)
     }
 
     pub fn world_center(&self) -> Vec2 {
-        self.space.scale().export_vector(self.raw.borrow().get_world_center())
+        self.space.scale().export_vector(self.raw.world_center())
     }
 
     pub fn reset_mass(&self, host: &mut dyn Host) {
@@ -41,9 +38,9 @@ impl Body {
     pub fn set_mass(&self, mass: f32, inertia: Option<f32>, center: Vec2) -> Result {
         self.space.require_open()?;
         let scale = self.space.scale();
-        let (mass, center) = (scale.import(Unit::Plain, mass)?, from_raw(scale.import_point(center)?));
+        let (mass, center) = (scale.import(Unit::Plain, mass)?, scale.import_point(center)?);
         let central = match inertia.map(|inertia| scale.import(Unit::Square, inertia)).transpose()? {
-            None => central_inertia(&self.raw),
+            None => self.raw.mass().central_inertia(),
             Some(inertia) if inertia <= 0.0 => 0.0,
             Some(inertia) => {
                 let central = inertia - usable(mass) * center.length_squared();
@@ -57,36 +54,30 @@ impl Body {
 
     /// Computes the mass from the fixtures. Only a dynamic body has a mass.
     pub(crate) fn update_mass(&self) {
-        if self.raw.borrow().get_type() != B2bodyType::B2DynamicBody {
+        if self.raw.kind() != BodyKind::Dynamic {
             return;
         }
         let (mut mass, mut moment, mut inertia) = (0.0, DVec2::ZERO, 0.0);
-        for fixture in self.raw.borrow().get_fixture_list().iter() {
-            let (density, mut unit) = (f64::from(fixture_tag(&fixture).shared.density.get()), B2massData::default());
-            fixture.borrow().get_shape().compute_mass(&mut unit, 1.0);
+        self.raw.visit_shapes(&mut |fixture, unit| {
+            let density = f64::from(fixture.density.get());
             mass += density * f64::from(unit.mass);
-            moment += density * f64::from(unit.mass) * from_raw(unit.center).as_dvec2();
-            inertia += density * f64::from(unit.i);
-        }
+            moment += density * f64::from(unit.mass) * unit.center.as_dvec2();
+            inertia += density * f64::from(unit.inertia);
+        });
         let center = if mass > 0.0 { moment / mass } else { DVec2::ZERO };
         self.set_raw_mass(mass as f32, (inertia - mass * center.length_squared()) as f32, center.as_vec2());
     }
 
     fn set_raw_mass(&self, mass: f32, central_inertia: f32, center: Vec2) {
         let mass = usable(mass);
-        // Box2D subtracts this again, and something must be left.
+        // Box2D 2 adds this offset and subtracts it again, and something must be left.
         let offset = mass * center.length_squared();
         let least = LIGHTEST.max(offset * 4.0 * f32::EPSILON);
-        let i = if central_inertia > 0.0 { offset + central_inertia.min(LARGEST).max(least) } else { 0.0 };
-        self.raw.borrow_mut().set_mass_data(&B2massData { mass, center: to_raw(center), i });
+        let inertia = if central_inertia > 0.0 { central_inertia.min(LARGEST).max(least) } else { 0.0 };
+        self.raw.set_mass(mass, inertia, center);
     }
 }
 
 fn usable(mass: f32) -> f32 {
     if mass > 0.0 { mass.clamp(LIGHTEST, LARGEST) } else { 1.0 }
-}
-
-pub(crate) fn central_inertia(body: &RawBody) -> f32 {
-    let body = body.borrow();
-    (body.get_inertia() - body.get_mass() * body.get_local_center().length_squared()).max(0.0)
 }

@@ -7,7 +7,7 @@ use moai_sim::scene::Transform;
 use moai_sim::{Host, Id, Part, World};
 
 use crate::change::BodyChange;
-use crate::engine::{RawBody, body_tag};
+use crate::solver::{BodyState, Pose};
 use crate::units::{Scale, Unit};
 use crate::{Body, Live};
 
@@ -18,9 +18,8 @@ impl Part for BodyNode {}
 impl NodePart for BodyNode {
     fn update(host: &mut dyn Host, id: Id) {
         let world = host.world();
-        if let Some(body) = Live::<Body>::of(world, id)
-            && written(world, &body).any()
-        {
+        let body = world.get::<Live<Body>>(id).and_then(Live::handle);
+        if let Some(body) = body.filter(|body| written(world, body).any()).cloned() {
             body.request(host, BodyChange::FollowAttributes);
         }
     }
@@ -34,34 +33,32 @@ pub(crate) fn attach(world: &mut World, id: Id) {
 }
 
 /// Copies a body's position and angle to its node, and marks the node if they have changed.
-pub(crate) fn sync_node(world: &mut World, body: &RawBody, scale: Scale) {
-    let (tag, body) = (body_tag(body), body.borrow());
-    let pose = scale.export_vector(body.get_position()).extend(scale.export(Unit::Degrees, body.get_angle()));
-    let old = tag.pose.replace(pose);
+pub(crate) fn sync_node(world: &mut World, body: &BodyState, Pose { position, radians, turn }: Pose, scale: Scale) {
+    let pose = scale.export_vector(position).extend(scale.export(Unit::Degrees, radians));
+    let old = body.pose.replace(pose);
     if pose == old {
         return;
     }
-    let Some(transform) = world.transforms.get_mut(tag.id) else { return };
+    let Some(transform) = world.transforms.get_mut(body.id) else { return };
     // What has been written since the last time waits for the node's update.
     let current = attributes(transform);
     set_attributes(transform, Vec3::select(current.cmpeq(old), pose, current));
-    let turn = body.get_transform().q;
-    let matrix3 = Mat3A::from_cols(vec3a(turn.c, turn.s, 0.0), vec3a(-turn.s, turn.c, 0.0), Vec3A::Z);
+    let matrix3 = Mat3A::from_cols(vec3a(turn.x, turn.y, 0.0), vec3a(-turn.y, turn.x, 0.0), Vec3A::Z);
     transform.world = Affine3A { matrix3, translation: pose.with_z(0.0).into() };
-    world.mark_moved(tag.id);
+    world.mark_moved(body.id);
 }
 
 pub(crate) fn follow_attributes(world: &mut World, body: &Body) {
     let written = written(world, body);
-    let transform = &mut world.transforms[body.id];
+    let transform = &mut world.transforms[body.id()];
     let pose = Vec3::select(written, attributes(transform), body.position().extend(body.angle()));
-    set_attributes(transform, body_tag(&body.raw).pose.get());
+    set_attributes(transform, body.state.pose.get());
     // A link has no call site for a warning, so an invalid position is ignored.
     _ = body.move_to(world, pose.truncate(), pose.z);
 }
 
 fn written(world: &World, body: &Body) -> BVec3 {
-    attributes(&world.transforms[body.id]).cmpne(body_tag(&body.raw).pose.get())
+    attributes(&world.transforms[body.id()]).cmpne(body.state.pose.get())
 }
 
 fn attributes(transform: &Transform) -> Vec3 {

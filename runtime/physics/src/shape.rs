@@ -1,30 +1,24 @@
-//! Makes Box2D's shapes out of whatever a script gives.
+//! Makes sound geometry out of whatever shape a script gives.
 
-use std::cell::RefCell;
-use std::rc::Rc;
-
-use box2d_rs::b2_common::B2_LINEAR_SLOP;
-use box2d_rs::b2_settings::B2_MAX_POLYGON_VERTICES;
-use box2d_rs::b2_shape::{B2massData, B2shapeDynTrait, ShapeDefPtr};
-use box2d_rs::shapes::b2_chain_shape::B2chainShape;
-use box2d_rs::shapes::b2_circle_shape::B2circleShape;
-use box2d_rs::shapes::b2_edge_shape::B2edgeShape;
-use box2d_rs::shapes::b2_polygon_shape::B2polygonShape;
 use glam::Vec2;
 use moai_sim::geometry::Rect;
 
-use crate::engine::{from_raw, to_raw};
 use crate::error::{Error, Result, require};
-use crate::units::{Scale, Unit};
+use crate::units::{SLOP, Scale, Unit};
 
 /// In metres. Box2D treats vertices that are closer than this as one.
-const WELD_DISTANCE: f32 = 1.01 * B2_LINEAR_SLOP;
+const WELD_DISTANCE: f32 = 1.01 * SLOP;
 /// Games use rectangles and polygons of no width as walls. They get at least this much on either side.
-const THINNEST: f32 = 0.1 * B2_LINEAR_SLOP;
+const THINNEST: f32 = 0.1 * SLOP;
 
 pub enum Shape<'a> {
     Circle {
         center: Vec2,
+        radius: f32,
+    },
+    /// All that is within the radius of a line.
+    Capsule {
+        ends: [Vec2; 2],
         radius: f32,
     },
     /// Turned about its middle.
@@ -41,59 +35,76 @@ pub enum Shape<'a> {
     },
 }
 
+/// A shape in metres that a solver can take.
+#[derive(Debug, PartialEq)]
+pub(crate) enum Geometry {
+    Circle {
+        center: Vec2,
+        radius: f32,
+    },
+    Capsule {
+        ends: [Vec2; 2],
+        radius: f32,
+    },
+    /// The corners of a convex polygon, anticlockwise, each with the normal of the side that follows it.
+    Polygon(Vec<(Vec2, Vec2)>),
+    Edge(Vec2, Vec2),
+    /// It has two points or more, and three or more if it is closed. Neighbours are more than the slop apart.
+    Chain {
+        points: Vec<Vec2>,
+        is_closed: bool,
+    },
+}
+
 impl Shape<'_> {
-    pub const MAX_POLYGON_VERTICES: usize = B2_MAX_POLYGON_VERTICES;
+    pub const MAX_POLYGON_VERTICES: usize = 8;
     pub const MAX_CHAIN_VERTICES: usize = 1 << 16;
 
-    pub(crate) fn build(self, scale: Scale) -> Result<Vec<ShapeDefPtr>> {
-        let in_meters = |points: &[Vec2]| -> Result<Vec<Vec2>> {
-            points.iter().map(|&point| scale.import_point(point).map(from_raw)).collect()
-        };
+    pub(crate) fn build(self, scale: Scale) -> Result<Geometry> {
         Ok(match self {
-            Self::Circle { center, radius } => {
-                let mut circle = B2circleShape { m_p: scale.import_point(center)?, ..Default::default() };
-                circle.base.m_radius = scale.import_unsigned(Unit::Length, radius)?;
-                vec![share(circle)]
-            }
+            Self::Circle { center, radius } => Geometry::Circle {
+                center: scale.import_point(center)?,
+                radius: scale.import_unsigned(Unit::Length, radius)?,
+            },
+            Self::Capsule { ends: [from, to], radius } => Geometry::Capsule {
+                ends: [scale.import_point(from)?, scale.import_point(to)?],
+                radius: scale.import_unsigned(Unit::Length, radius)?,
+            },
             Self::Rect { rect, radians } => {
-                let ends = in_meters(&[rect.min, rect.max])?;
+                let ends = scale.import_points(&[rect.min, rect.max])?;
                 let turn = Vec2::from_angle(scale.import(Unit::Plain, radians)?);
-                vec![rectangle(ends[0].midpoint(ends[1]), (ends[1] - ends[0]).abs() / 2.0, turn)?]
+                rectangle(ends[0].midpoint(ends[1]), (ends[1] - ends[0]).abs() / 2.0, turn)?
             }
             Self::Polygon(points) if (3..=Self::MAX_POLYGON_VERTICES).contains(&points.len()) => {
-                let points = in_meters(points)?;
-                vec![polygon(&hull(points.clone())).or_else(|_| flat_polygon(&points))?]
+                let points = scale.import_points(points)?;
+                polygon(&hull(points.clone())).or_else(|_| flat_polygon(&points))?
             }
             Self::Edge(from, to) => {
-                let ends = in_meters(&[from, to])?;
-                vec![edge(ends[0], ends[1])]
+                let ends = scale.import_points(&[from, to])?;
+                edge(ends[0], ends[1])
             }
             Self::Chain { points, is_closed } if (2..=Self::MAX_CHAIN_VERTICES).contains(&points.len()) => {
-                chain(in_meters(points)?, is_closed)
+                chain(scale.import_points(points)?, is_closed)
             }
             Self::Polygon(points) | Self::Chain { points, .. } => return Err(Error::VertexCount(points.len())),
         })
     }
 }
 
-fn share(shape: impl B2shapeDynTrait + 'static) -> ShapeDefPtr {
-    Rc::new(RefCell::new(shape))
-}
-
 /// Returns the smallest thickness that survives rounding at this distance from the body's origin.
-fn thinnest(reach: Vec2) -> f32 {
+pub(crate) fn thinnest(reach: Vec2) -> f32 {
     THINNEST.max(4.0 * f32::EPSILON * reach.abs().max_element())
 }
 
 /// `half` is half of the size, and `turn` is the direction of the rectangle's x axis.
-fn rectangle(middle: Vec2, half: Vec2, turn: Vec2) -> Result<ShapeDefPtr> {
+fn rectangle(middle: Vec2, half: Vec2, turn: Vec2) -> Result<Geometry> {
     let half = half.max(Vec2::splat(thinnest(middle.abs() + half)));
     let corners = [-half, half.with_y(-half.y), half, half.with_x(-half.x)];
     polygon(&corners.map(|corner| middle + turn.rotate(corner)))
 }
 
 /// Points that enclose no area give a thin rectangle between the two that are furthest apart.
-fn flat_polygon(points: &[Vec2]) -> Result<ShapeDefPtr> {
+fn flat_polygon(points: &[Vec2]) -> Result<Geometry> {
     let pairs = points.iter().flat_map(|&from| points.iter().map(move |&to| (from, to)));
     let longest = pairs.max_by(|a, b| a.0.distance(a.1).total_cmp(&b.0.distance(b.1)));
     let (from, to) = longest.ok_or(Error::VertexCount(0))?;
@@ -101,11 +112,9 @@ fn flat_polygon(points: &[Vec2]) -> Result<ShapeDefPtr> {
 }
 
 /// Box2D divides by an edge's length, so an edge of no length is given the least.
-fn edge(from: Vec2, to: Vec2) -> ShapeDefPtr {
+fn edge(from: Vec2, to: Vec2) -> Geometry {
     let to = if from.distance(to) > f32::EPSILON { to } else { from + Vec2::X * thinnest(from) };
-    let mut edge = B2edgeShape::default();
-    edge.set_two_sided(to_raw(from), to_raw(to));
-    share(edge)
+    Geometry::Edge(from, to)
 }
 
 /// Anticlockwise, with no repeated corners. Box2D's own hull asserts on points that are nearly in line.
@@ -140,41 +149,23 @@ fn weld(points: &mut Vec<Vec2>, distance: f32, is_closed: bool) {
     }
 }
 
-fn polygon(corners: &[Vec2]) -> Result<ShapeDefPtr> {
+fn polygon(corners: &[Vec2]) -> Result<Geometry> {
     let area: f32 = corners.windows(2).map(|pair| (pair[0] - corners[0]).perp_dot(pair[1] - corners[0]) / 2.0).sum();
-    require(area > 2.0 * f32::EPSILON && corners.len() <= B2_MAX_POLYGON_VERTICES, "the shape has no area")?;
-    let mut polygon = B2polygonShape { m_count: corners.len(), ..Default::default() };
-    for (index, &corner) in corners.iter().enumerate() {
+    require(area > 2.0 * f32::EPSILON && corners.len() <= Shape::MAX_POLYGON_VERTICES, "the shape has no area")?;
+    let sides = corners.iter().enumerate().map(|(index, &corner)| {
         let side = (corners[(index + 1) % corners.len()] - corner).try_normalize();
         let side = side.ok_or(Error::Invalid("the shape is too thin for its distance from the body's origin"))?;
-        polygon.m_vertices[index] = to_raw(corner);
-        polygon.m_normals[index] = to_raw(-side.perp());
-    }
-    let mut mass = B2massData::default();
-    polygon.compute_mass(&mut mass, 1.0);
-    polygon.m_centroid = mass.center;
-    Ok(share(polygon))
+        Ok((corner, -side.perp()))
+    });
+    sides.collect::<Result<_>>().map(Geometry::Polygon)
 }
 
-/// A chain is solid from both sides in Box2D 2.3 and from one in 2.4, so this makes one for each direction.
-fn chain(mut points: Vec<Vec2>, is_closed: bool) -> Vec<ShapeDefPtr> {
+fn chain(mut points: Vec<Vec2>, is_closed: bool) -> Geometry {
     weld(&mut points, WELD_DISTANCE, is_closed);
     if let [point] = points[..] {
-        return vec![edge(point, point)];
+        return edge(point, point);
     }
-    let mut points: Vec<_> = points.into_iter().map(to_raw).collect();
-    let mut side = || {
-        let mut chain = B2chainShape::default();
-        if is_closed && points.len() > 2 {
-            chain.create_loop(&points);
-        } else {
-            // Each end turns back into the other side.
-            chain.create_chain(&points, points[1], points[points.len() - 2]);
-        }
-        points.reverse();
-        share(chain)
-    };
-    vec![side(), side()]
+    Geometry::Chain { is_closed: is_closed && points.len() > 2, points }
 }
 
 #[cfg(test)]
@@ -183,8 +174,8 @@ mod tests {
 
     use super::*;
 
-    fn count(shape: Shape) -> Result<usize> {
-        shape.build(Scale(1.0)).map(|shapes| shapes.len())
+    fn build(shape: Shape) -> Result<Geometry> {
+        shape.build(Scale(1.0))
     }
 
     #[test]
@@ -195,14 +186,17 @@ mod tests {
 
     #[test]
     fn shapes_with_no_area_are_accepted() {
-        assert_eq!(count(Shape::Polygon(&[Vec2::ZERO, Vec2::X, 2.0 * Vec2::X])), Ok(1));
-        assert_eq!(count(Shape::Rect { rect: Rect::new(0.0, 0.0, 0.0, 5.0), radians: 0.0 }), Ok(1));
-        assert_eq!(count(Shape::Chain { points: &[Vec2::ONE; 3], is_closed: true }), Ok(1));
+        assert!(matches!(build(Shape::Polygon(&[Vec2::ZERO, Vec2::X, 2.0 * Vec2::X])), Ok(Geometry::Polygon(_))));
+        let wall = Shape::Rect { rect: Rect::new(0.0, 0.0, 0.0, 5.0), radians: 0.0 };
+        assert!(matches!(build(wall), Ok(Geometry::Polygon(_))));
+        assert!(matches!(build(Shape::Chain { points: &[Vec2::ONE; 3], is_closed: true }), Ok(Geometry::Edge(..))));
     }
 
     #[test]
-    fn a_chain_has_two_sides_and_vertex_counts_are_checked() {
-        assert_eq!(count(Shape::Chain { points: &[Vec2::ZERO, Vec2::X], is_closed: false }), Ok(2));
-        assert_eq!(count(Shape::Polygon(&[Vec2::ZERO; 9])), Err(Error::VertexCount(9)));
+    fn a_chain_of_two_points_is_open_and_vertex_counts_are_checked() {
+        let points = vec![Vec2::ZERO, Vec2::X];
+        let chain = build(Shape::Chain { points: &points, is_closed: true });
+        assert_eq!(chain, Ok(Geometry::Chain { points, is_closed: false }));
+        assert_eq!(build(Shape::Polygon(&[Vec2::ZERO; 9])), Err(Error::VertexCount(9)));
     }
 }

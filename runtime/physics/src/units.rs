@@ -1,11 +1,11 @@
 //! Converts between game units and Box2D's, and keeps numbers where its arithmetic stays finite.
 
-use box2d_rs::b2_math::B2vec2;
 use glam::Vec2;
 
-use crate::engine::from_raw;
 use crate::error::{Result, require};
 
+/// In metres. Both versions of Box2D let shapes overlap, and joints stretch, by this much.
+pub(crate) const SLOP: f32 = 0.005;
 /// In metres. A float has a precision of 6 cm here.
 const FARTHEST: f32 = 1e6;
 /// Larger amounts count as this, so `math.huge` works as a motor's strength.
@@ -33,6 +33,7 @@ pub(crate) enum Unit {
 pub(crate) struct Scale(pub(crate) f32);
 
 impl Scale {
+    #[inline]
     fn factor(self, unit: Unit) -> f32 {
         match unit {
             Unit::Plain | Unit::Factor => 1.0,
@@ -43,6 +44,7 @@ impl Scale {
         }
     }
 
+    #[inline]
     pub(crate) fn import(self, unit: Unit, value: f32) -> Result<f32> {
         let value = value * self.factor(unit);
         require(!value.is_nan(), "a number is NaN")?;
@@ -63,21 +65,28 @@ impl Scale {
         Ok(value)
     }
 
-    pub(crate) fn import_vector(self, unit: Unit, vector: Vec2) -> Result<B2vec2> {
-        Ok(B2vec2::new(self.import(unit, vector.x)?, self.import(unit, vector.y)?))
+    #[inline]
+    pub(crate) fn import_vector(self, unit: Unit, vector: Vec2) -> Result<Vec2> {
+        Ok(Vec2::new(self.import(unit, vector.x)?, self.import(unit, vector.y)?))
     }
 
-    pub(crate) fn import_point(self, point: Vec2) -> Result<B2vec2> {
+    pub(crate) fn import_point(self, point: Vec2) -> Result<Vec2> {
         self.import_vector(Unit::Length, point)
     }
 
+    pub(crate) fn import_points(self, points: &[Vec2]) -> Result<Vec<Vec2>> {
+        points.iter().map(|&point| self.import_point(point)).collect()
+    }
+
+    #[inline]
     pub(crate) fn export(self, unit: Unit, value: f32) -> f32 {
         value / self.factor(unit)
     }
 
     /// Converts a point, a velocity or a force to game units.
-    pub(crate) fn export_vector(self, vector: B2vec2) -> Vec2 {
-        from_raw(vector) / self.0
+    #[inline]
+    pub(crate) fn export_vector(self, vector: Vec2) -> Vec2 {
+        vector / self.0
     }
 }
 

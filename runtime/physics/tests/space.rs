@@ -1,4 +1,4 @@
-//! Steps small scenes through the simulation. A Rust function stands in for the collision handlers.
+//! Steps small scenes with each solver. A Rust function stands in for the collision handlers.
 
 use glam::{Vec2, vec2};
 use moai_physics::{Body, BodyKind, Error, Filter, Fixture, Joint, JointDef, Live, Shape, Space, phase};
@@ -16,13 +16,14 @@ struct Scene {
 }
 
 impl Scene {
-    fn new() -> Self {
+    fn new(solver: u32) -> Self {
         let mut world = World::default();
         let [root, id, arbiter] = [(); 3].map(|()| world.create());
         world.add(root, Action::new(Kind::Group));
         world.set_root_action(Some(root));
         Space::create(&mut world, id, arbiter);
         let space = world.get::<Space>(id).unwrap().clone();
+        space.set_version(solver).unwrap();
         space.set_gravity(vec2(0.0, -10.0)).unwrap();
         let mut scene = Self { world, space, phases: Vec::new(), handler: |_, _| {} };
         action::start(&mut scene, id, root).unwrap();
@@ -86,17 +87,18 @@ impl StepHost for Scene {
 
 #[test]
 fn a_body_lands_and_its_transform_follows() {
-    let mut scene = Scene::new();
+    for mut scene in [2, 3].map(Scene::new) {
     let (body, _) = scene.falling_square();
     scene.run_for_a_second();
     assert!(body.position().abs_diff_eq(vec2(0.0, 2.0), 0.05));
     assert_eq!(scene.world.transforms[body.id()].world.translation.y, body.position().y);
     assert_eq!(scene.phases, [phase::BEGIN]);
 }
+}
 
 #[test]
 fn a_new_filter_ends_a_contact() {
-    let mut scene = Scene::new();
+    for mut scene in [2, 3].map(Scene::new) {
     let (body, fixture) = scene.falling_square();
     scene.run_for_a_second();
     fixture.set_filter(Filter { mask: 0, ..Filter::default() });
@@ -105,10 +107,11 @@ fn a_new_filter_ends_a_contact() {
     assert_eq!(scene.phases, [phase::BEGIN, phase::END]);
     assert!(body.position().y < 0.0);
 }
+}
 
 #[test]
 fn a_handler_cannot_move_a_body_and_destroys_it_only_after_the_step() {
-    let mut scene = Scene::new();
+    for mut scene in [2, 3].map(Scene::new) {
     let (body, fixture) = scene.falling_square();
     scene.handler = |scene, fixture| {
         let body = fixture.body();
@@ -121,20 +124,22 @@ fn a_handler_cannot_move_a_body_and_destroys_it_only_after_the_step() {
     assert!(Live::<Body>::of(&scene.world, body.id()).is_none());
     assert!(Live::<Fixture>::of(&scene.world, fixture.id()).is_none());
 }
+}
 
 #[test]
 fn a_density_counts_once_the_mass_is_reset() {
-    let mut scene = Scene::new();
+    for mut scene in [2, 3].map(Scene::new) {
     let (body, fixture) = scene.square(BodyKind::Dynamic, 0.0);
     fixture.set_density(3.0).unwrap();
     assert_eq!(body.mass(), 1.0);
     body.reset_mass(&mut scene);
     assert_eq!(body.mass(), 12.0);
 }
+}
 
 #[test]
 fn a_ray_hits_the_nearest_of_the_fixtures_that_remain() {
-    let mut scene = Scene::new();
+    for mut scene in [2, 3].map(Scene::new) {
     let [far, near] = [0.0, 5.0].map(|y| scene.square(BodyKind::Static, y).1);
     let hit = |scene: &Scene| {
         let hit = scene.space.cast_ray(&scene.world, vec2(0.0, 10.0), vec2(0.0, -10.0)).unwrap();
@@ -144,10 +149,11 @@ fn a_ray_hits_the_nearest_of_the_fixtures_that_remain() {
     near.destroy(&mut scene);
     assert_eq!(hit(&scene), Some((1.0, far.id())));
 }
+}
 
 #[test]
 fn a_joint_holds_a_body_and_is_destroyed_with_its_other_body() {
-    let mut scene = Scene::new();
+    for mut scene in [2, 3].map(Scene::new) {
     let (hook, body) = (scene.square(BodyKind::Static, 5.0).0, scene.square(BodyKind::Dynamic, 0.0).0);
     let id = scene.world.create();
     let mut weld = |bodies| scene.space.add_joint(&mut scene.world, id, bodies, JointDef::Weld { anchor: Vec2::ZERO });
@@ -158,12 +164,14 @@ fn a_joint_holds_a_body_and_is_destroyed_with_its_other_body() {
     hook.destroy(&mut scene);
     assert!(Live::<Joint>::of(&scene.world, id).is_none());
 }
+}
 
 #[test]
 fn an_infinite_impulse_leaves_a_body_finite() {
-    let mut scene = Scene::new();
+    for mut scene in [2, 3].map(Scene::new) {
     let (body, _) = scene.square(BodyKind::Dynamic, 0.0);
     body.apply_impulse(Vec2::INFINITY, Vec2::ZERO, true).unwrap();
     scene.run_for_a_second();
     assert!(body.position().is_finite() && body.position().x > 0.0);
+}
 }

@@ -24,6 +24,7 @@ enum Text {
 #[rustfmt::skip]
 const BUNDLED: &[(&str, &str, &str, &str, Text)] = &[
     ("box2d-rs", "Box2D", "MIT", "box2d.org", Text::Mit("2019 Erin Catto")),
+    ("box2d-rust", "Box2D 3", "MIT", "box2d.org", Text::Mit("2022 Erin Catto")),
     ("ctt-astcenc", "astcenc", "Apache-2.0", "github.com/ARM-software/astc-encoder", Text::Files("LICENSE-APACHE-ASTCENC")),
     ("ctt-etcpak", "etcpak", "BSD-3-Clause", "github.com/wolfpld/etcpak", Text::Files("LICENSE-BSD-ETCPAK")),
     ("dejavu", "DejaVu fonts", "Bitstream-Vera", "dejavu-fonts.github.io", Text::Files("assets")),

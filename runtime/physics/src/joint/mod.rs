@@ -2,10 +2,12 @@ mod definition;
 mod gear;
 mod property;
 
-use std::cell::Cell;
+use std::any::Any;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::ops::Deref;
 use std::rc::Rc;
 
-use box2d_rs::b2_joint::JointAsDerived;
 use glam::Vec2;
 use moai_sim::{Host, Id, World};
 
@@ -13,33 +15,53 @@ pub use definition::JointDef;
 pub use property::{Property, Switch};
 
 use crate::change::Change;
-use crate::engine::{JointSet, JointTag, RawJoint};
-use crate::error::{Error, Result};
+use crate::error::{Result, WRONG_KIND};
+use crate::solver::SolverJoint;
 use crate::units::Unit;
-use crate::{Body, Live, Space, Spring};
-
-const WRONG_KIND: Error = Error::Invalid("the joint is of another kind");
+use crate::{Body, Live, Space, solver2};
 
 #[derive(Clone)]
-pub struct Joint {
-    tag: Rc<JointTag>,
+pub struct Joint(Rc<Shared>);
+
+pub struct Shared {
+    id: Id,
+    /// Counts up with each joint that the space makes.
+    serial: u64,
+    kind: JointKind,
     bodies: [Body; 2],
-    raw: RawJoint,
-    /// Only a gear has these.
-    geared: Option<[Id; 2]>,
+    raw: Box<dyn SolverJoint>,
     /// The gear joints that use this joint.
     gears: JointSet,
-    /// The joint is in Box2D's world. A gear is removed while it cannot turn.
-    is_installed: bool,
 }
+
+impl Deref for Joint {
+    type Target = Shared;
+
+    fn deref(&self) -> &Shared {
+        &self.0
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum JointKind {
+    /// A gear, with the two joints that it couples.
+    Gear([Id; 2]),
+    Prismatic,
+    Revolute,
+    Other,
+}
+
+/// Joints by their serial numbers, so oldest first. Its clones share its contents.
+#[derive(Clone, Default)]
+pub(crate) struct JointSet(Rc<RefCell<BTreeMap<u64, Id>>>);
 
 impl JointSet {
     fn insert(&self, joint: &Joint) {
-        self.0.borrow_mut().insert(joint.tag.serial, joint.id());
+        self.0.borrow_mut().insert(joint.serial, joint.id());
     }
 
     fn remove(&self, joint: &Joint) {
-        self.0.borrow_mut().remove(&joint.tag.serial);
+        self.0.borrow_mut().remove(&joint.serial);
     }
 
     fn joints(&self, world: &World) -> Vec<Joint> {
@@ -57,15 +79,17 @@ impl JointSet {
 }
 
 impl Space {
-    fn tag_for_joint(&self, id: Id, spring: Option<Spring>) -> Rc<JointTag> {
+    fn begin_joint(&self, world: &mut World, id: Id, kind: JointKind, bodies: [Body; 2], raw: Box<dyn SolverJoint>) {
         let serial = self.joints_made.replace(self.joints_made.get() + 1);
-        Rc::new(JointTag { id, serial, spring: Cell::new(spring) })
+        let joint = Joint(Rc::new(Shared { id, serial, kind, bodies, raw, gears: JointSet::default() }));
+        joint.owners(world).iter().for_each(|set| set.insert(&joint));
+        Live::begin(world, self, id, joint);
     }
 }
 
 impl Joint {
     pub fn id(&self) -> Id {
-        self.tag.id
+        self.id
     }
 
     pub fn bodies(&self) -> [Body; 2] {
@@ -73,23 +97,20 @@ impl Joint {
     }
 
     pub fn anchors(&self) -> [Vec2; 2] {
-        let raw = self.raw.borrow();
-        [raw.get_anchor_a(), raw.get_anchor_b()].map(|anchor| self.space().scale().export_vector(anchor))
+        self.raw.anchors().map(|anchor| self.space().scale().export_vector(anchor))
     }
 
     pub fn ground_anchors(&self) -> Result<[Vec2; 2]> {
-        let raw = self.raw.borrow();
-        let JointAsDerived::EPulleyJoint(pulley) = raw.as_derived() else { return Err(WRONG_KIND) };
-        let anchors = [pulley.get_ground_anchor_a(), pulley.get_ground_anchor_b()];
+        let anchors = self.in_solver_2().and_then(solver2::Joint::ground_anchors).ok_or(WRONG_KIND)?;
         Ok(anchors.map(|anchor| self.space().scale().export_vector(anchor)))
     }
 
     pub fn reaction_force(&self) -> Vec2 {
-        self.space().scale().export_vector(self.raw.borrow().get_reaction_force(self.space().rate.get()))
+        self.space().scale().export_vector(self.raw.reaction_force())
     }
 
     pub fn reaction_torque(&self) -> f32 {
-        self.space().scale().export(Unit::Square, self.raw.borrow().get_reaction_torque(self.space().rate.get()))
+        self.space().scale().export(Unit::Square, self.raw.reaction_torque())
     }
 
     pub fn destroy(&self, host: &mut dyn Host) {
@@ -102,22 +123,20 @@ impl Joint {
 
     /// The sets that list this joint: those of its bodies, and for a gear those of its two joints.
     fn owners(&self, world: &World) -> Vec<JointSet> {
-        let wheels = self.geared.into_iter().flatten().filter_map(|id| Live::<Self>::of(world, id));
-        wheels.map(|joint| joint.gears).chain(self.bodies.iter().map(|body| body.joints.clone())).collect()
+        let wheels = self.geared_joints(world).into_iter().flatten();
+        wheels.map(|joint| joint.gears.clone()).chain(self.bodies.iter().map(|body| body.joints.clone())).collect()
     }
 
-    fn begin(self, world: &mut World) {
-        self.owners(world).iter().for_each(|set| set.insert(&self));
-        Live::begin(world, &self.space().clone(), self.id(), self);
+    /// Returns the solver's joint, for what only Box2D 2 has.
+    fn in_solver_2(&self) -> Option<&solver2::Joint> {
+        (&*self.raw as &dyn Any).downcast_ref()
     }
 
     /// Removes the joint, and the gears that use it.
     pub(crate) fn remove(&self, world: &mut World) {
         self.gears.remove_all(world);
         self.owners(world).iter().for_each(|set| set.remove(self));
-        if self.is_installed {
-            self.space().raw.borrow_mut().destroy_joint(self.raw.clone());
-        }
+        self.raw.remove();
         Live::<Self>::end(world, self.space(), self.id());
     }
 }

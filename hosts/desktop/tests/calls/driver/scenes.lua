@@ -49,6 +49,8 @@ end
 
 local function physics()
   local world, layer = MOAIBox2DWorld.new():start(), stage()
+  local solver = chance.of(0.5) and 2 or 3
+  world:setSolver(solver)
   layer:setBox2DWorld(world)
   world:setGravity(0, -10)
   local ground = world:addBody(MOAIBox2DBody.STATIC)
@@ -63,18 +65,24 @@ local function physics()
   end
   local a, b = bodies[3], bodies[4]
   local JOINTS = {
-    function()
-      world:addGearJoint(world:addRevoluteJoint(ground, a, 3, 0), world:addPrismaticJoint(ground, b, 4, 0, 1, 0), 2)
-    end,
     function() world:addDistanceJoint(a, b, 3, 0, 4, 0, 2, 0.5) end,
     function() world:addFrictionJoint(a, b, 3, 0, 1, 1) end,
     function() world:addMotorJoint(a, b) end,
     function() world:addMouseJoint(ground, b, 4, 0, 100) end,
-    function() world:addPulleyJoint(a, b, 3, 5, 4, 5, 3, 0, 4, 0, 1, 5, 5) end,
     function() world:addRopeJoint(a, b, 2) end,
     function() world:addWeldJoint(a, b, 3, 0) end,
     function() world:addWheelJoint(a, b, 4, 0, 0, 1) end,
   }
+  local function hinge() return world:addRevoluteJoint(ground, a, 3, 0) end
+  local function slider() return world:addPrismaticJoint(ground, b, 4, 0, 1, 0) end
+  if solver == 2 then
+    table.insert(JOINTS, function() world:addGearJoint(hinge(), slider(), 2) end)
+    table.insert(JOINTS, function() world:addPulleyJoint(a, b, 3, 5, 4, 5, 3, 0, 4, 0, 1, 5, 5) end)
+  else
+    table.insert(JOINTS, hinge)
+    table.insert(JOINTS, slider)
+    bodies[1]:addCapsule(0, 0, 0, 1, 0.5):moveAndSlide(1, -1)
+  end
   for _ = 1, 3 do chance.pick(JOINTS)() end
 end
 

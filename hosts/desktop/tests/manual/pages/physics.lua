@@ -11,3 +11,18 @@ test.case("the crate falls, and the floor destroys it", function()
   test.wait(1)
   assert(not isHit())
 end)
+
+local FLOOR = "world:addBody(MOAIBox2DBody.STATIC, 0, -100):addRect(-200, -10, 200, 10)"
+
+test.case("the explosion throws the crate up, and the cast finds it", function()
+  local _, crate, fixture, y = page.start(page.STAGE, page.block "MOAIBox2DWorld.new", page.block "overlapCircle",
+    "return crate, fixture, y")
+  test.equal(fixture:getBody(), crate)
+  test.near({ y, select(2, crate:getLinearVelocity()) }, { 120, 312.5 }, 1)
+end)
+
+test.case("the hero lands, and walks along the floor", function()
+  local _, hero = page.start(page.STAGE, page.block "MOAIBox2DWorld.new", FLOOR, page.block "moveAndSlide", "return hero")
+  test.wait(1.5)
+  test.near({ hero:getPosition() }, { -60, -90 }, 3)
+end)

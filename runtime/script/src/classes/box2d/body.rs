@@ -15,12 +15,18 @@ type NewFixture = Fallible<New<MOAIBox2DFixture>>;
 
 parameters!(Target { pointX: f32 = 0.0, pointY: f32 = 0.0, wake: bool = true });
 
+/// Borrows the handle, which is cheaper than the copy that a parameter of type `Body` makes.
+#[inline]
+fn body(this: &Live<Body>) -> Result<&Body> {
+    this.handle().ok_or(Error::BodyGone)
+}
+
 fn add(cx: &mut Cx, body: &Body, shape: Shape) -> NewFixture {
     make(cx, |world, id| body.add_fixture(world, id, shape))
 }
 
 /// Reads `{ x, y, x, y, ... }`. As in Moai, a coordinate may be a string, which is what a level file gives.
-fn points(cx: &mut Cx, Table(list): Table) -> Fallible<Vec<Vec2>> {
+pub(super) fn points(cx: &mut Cx, Table(list): Table) -> Fallible<Vec<Vec2>> {
     let length = cx.length(list);
     if length / 2 > Shape::MAX_CHAIN_VERTICES {
         return Err(fault(Error::VertexCount(length / 2)));
@@ -37,8 +43,13 @@ fn points(cx: &mut Cx, Table(list): Table) -> Fallible<Vec<Vec2>> {
 }
 
 /// A rigid body, which a prop can have as its parent. Links to `ATTR_X_LOC`, `ATTR_Y_LOC` and `ATTR_Z_ROT` move it.
-#[class(extends(MOAITransformBase), part = Live<Body>, constants(BodyKind), handle = Body)]
+#[class(extends(MOAITransformBase), part = Live<Body>, constants(BodyKind))]
 impl MOAIBox2DBody {
+    /// Adds all that is within a radius of the line between two points. It needs solver 3.
+    fn addCapsule(cx: &mut Cx, this: Body, a_x: f32, a_y: f32, b_x: f32, b_y: f32, radius: f32) -> NewFixture {
+        add(cx, &this, Shape::Capsule { ends: [vec2(a_x, a_y), vec2(b_x, b_y)], radius })
+    }
+
     /// Adds a line through `{ x, y, x, y, ... }` that is solid from both sides and smooth at its corners.
     fn addChain(cx: &mut Cx, this: Body, coordinates: Table, #[or(false)] closed: bool) -> NewFixture {
         let points = points(cx, coordinates)?;
@@ -85,24 +96,24 @@ impl MOAIBox2DBody {
     }
 
     /// Changes the angular velocity at once, by the impulse divided by `getInertia()`, in radians a second.
-    fn applyAngularImpulse(this: Body, impulse: f32, #[or(true)] wake: bool) -> Result {
-        this.apply_angular_impulse(impulse, wake)
+    fn applyAngularImpulse(this: &Live<Body>, impulse: f32, #[or(true)] wake: bool) -> Result {
+        body(this)?.apply_angular_impulse(impulse, wake)
     }
 
     /// Applies a force during the next step. The point is in world space: give `getWorldCenter()` to push without
     /// turning.
-    fn applyForce(this: Body, force: Vec2, at: Target) -> Result {
-        this.apply_force(force, vec2(at.pointX, at.pointY), at.wake)
+    fn applyForce(this: &Live<Body>, force: Vec2, at: Target) -> Result {
+        body(this)?.apply_force(force, vec2(at.pointX, at.pointY), at.wake)
     }
 
     /// Applies an impulse at once. The point is in world space, as for `applyForce`.
-    fn applyLinearImpulse(this: Body, impulse: Vec2, at: Target) -> Result {
-        this.apply_impulse(impulse, vec2(at.pointX, at.pointY), at.wake)
+    fn applyLinearImpulse(this: &Live<Body>, impulse: Vec2, at: Target) -> Result {
+        body(this)?.apply_impulse(impulse, vec2(at.pointX, at.pointY), at.wake)
     }
 
     /// Applies a torque during the next step.
-    fn applyTorque(this: Body, #[or(0.0)] torque: f32, #[or(true)] wake: bool) -> Result {
-        this.apply_torque(torque, wake)
+    fn applyTorque(this: &Live<Body>, #[or(0.0)] torque: f32, #[or(true)] wake: bool) -> Result {
+        body(this)?.apply_torque(torque, wake)
     }
 
     /// Removes the body with its fixtures and joints. In a collision handler, it takes effect when the step ends.
@@ -111,43 +122,43 @@ impl MOAIBox2DBody {
     }
 
     /// Returns the angle, which counts whole turns too.
-    getter!(getAngle() -> degrees: f32 = this.angle());
+    getter!(getAngle() -> degrees: Result<f32> = body(this).map(Body::angle));
 
     /// Returns the angular velocity, in degrees a second.
-    getter!(getAngularVelocity() -> speed: f32 = this.spin());
+    getter!(getAngularVelocity() -> speed: Result<f32> = body(this).map(Body::spin));
 
     /// Returns the factor by which the world's gravity is multiplied for this body.
-    getter!(getGravityScale() -> scale: f32 = this.gravity_scale());
+    getter!(getGravityScale() -> scale: Result<f32> = body(this).map(Body::gravity_scale));
 
     /// Returns the inertia about the body's origin, in the units of `applyAngularImpulse`.
-    getter!(getInertia() -> inertia: f32 = this.inertia());
+    getter!(getInertia() -> inertia: Result<f32> = body(this).map(Body::inertia));
 
     /// Returns the velocity of the centre of mass.
-    getter!(getLinearVelocity() -> Vec2 = this.velocity());
+    getter!(getLinearVelocity() -> Result<Vec2> = body(this).map(Body::velocity));
 
     /// Returns the centre of mass, in the body's own space.
-    getter!(getLocalCenter() -> Vec2 = this.local_center());
+    getter!(getLocalCenter() -> Result<Vec2> = body(this).map(Body::local_center));
 
     /// Returns the mass, which is 1 for a dynamic body that has no density.
-    getter!(getMass() -> kilograms: f32 = this.mass());
+    getter!(getMass() -> kilograms: Result<f32> = body(this).map(Body::mass));
 
     /// Returns where the body's origin is.
-    getter!(getPosition() -> Vec2 = this.position());
+    getter!(getPosition() -> Result<Vec2> = body(this).map(Body::position));
 
     /// Returns the centre of mass, in the world.
-    getter!(getWorldCenter() -> Vec2 = this.world_center());
+    getter!(getWorldCenter() -> Result<Vec2> = body(this).map(Body::world_center));
 
     /// Returns whether the body takes part in the simulation.
-    getter!(isActive() -> active: bool = this.is_active());
+    getter!(isActive() -> active: Result<bool> = body(this).map(Body::is_active));
 
     /// Returns false for a body that has come to rest, and for a static one.
-    getter!(isAwake() -> awake: bool = this.is_awake());
+    getter!(isAwake() -> awake: Result<bool> = body(this).map(Body::is_awake));
 
     /// Returns what `setBullet` set.
-    getter!(isBullet() -> bullet: bool = this.is_bullet());
+    getter!(isBullet() -> bullet: Result<bool> = body(this).map(Body::is_bullet));
 
     /// Returns what `setFixedRotation` set.
-    getter!(isFixedRotation() -> fixed: bool = this.has_fixed_rotation());
+    getter!(isFixedRotation() -> fixed: Result<bool> = body(this).map(Body::has_fixed_rotation));
 
     /// Computes the mass, its centre and the inertia from the fixtures. In a collision handler, it takes effect when
     /// the step ends.
@@ -161,23 +172,23 @@ impl MOAIBox2DBody {
     }
 
     /// Sets the damping of the angular velocity.
-    fn setAngularDamping(this: Body, damping: f32) -> Result {
-        this.set_angular_damping(damping)
+    fn setAngularDamping(this: &Live<Body>, damping: f32) -> Result {
+        body(this)?.set_angular_damping(damping)
     }
 
     /// Sets the angular velocity, in degrees a second.
-    fn setAngularVelocity(this: Body, #[or(0.0)] speed: f32) -> Result {
-        this.set_spin(speed)
+    fn setAngularVelocity(this: &Live<Body>, #[or(0.0)] speed: f32) -> Result {
+        body(this)?.set_spin(speed)
     }
 
     /// Wakes the body, or stops it and puts it to sleep.
-    fn setAwake(this: Body, #[or(true)] awake: bool) {
-        this.set_awake(awake);
+    fn setAwake(this: &Live<Body>, #[or(true)] awake: bool) -> Result {
+        body(this).map(|body| body.set_awake(awake))
     }
 
     /// A bullet does not pass through other dynamic bodies, however fast it is.
-    fn setBullet(this: Body, #[or(true)] is_bullet: bool) {
-        this.set_bullet(is_bullet);
+    fn setBullet(this: &Live<Body>, #[or(true)] is_bullet: bool) -> Result {
+        body(this).map(|body| body.set_bullet(is_bullet))
     }
 
     /// Keeps forces from turning the body, and resets its mass. In a collision handler, it takes effect when the step
@@ -187,18 +198,18 @@ impl MOAIBox2DBody {
     }
 
     /// Sets the factor by which the world's gravity is multiplied for this body.
-    fn setGravityScale(this: Body, scale: f32) -> Result {
-        this.set_gravity_scale(scale)
+    fn setGravityScale(this: &Live<Body>, scale: f32) -> Result {
+        body(this)?.set_gravity_scale(scale)
     }
 
     /// Sets the damping of the linear velocity.
-    fn setLinearDamping(this: Body, damping: f32) -> Result {
-        this.set_linear_damping(damping)
+    fn setLinearDamping(this: &Live<Body>, damping: f32) -> Result {
+        body(this)?.set_linear_damping(damping)
     }
 
     /// Sets the velocity of the centre of mass.
-    fn setLinearVelocity(this: Body, #[or(Vec2::ZERO)] velocity: Vec2) -> Result {
-        this.set_velocity(velocity)
+    fn setLinearVelocity(this: &Live<Body>, #[or(Vec2::ZERO)] velocity: Vec2) -> Result {
+        body(this)?.set_velocity(velocity)
     }
 
     /// Sets the mass, the inertia about the origin and the centre of mass. What is left out stays as it is.

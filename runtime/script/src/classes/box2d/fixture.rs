@@ -1,4 +1,4 @@
-use moai_physics::{Body, Filter, Fixture, Live, Result, phase};
+use moai_physics::{Body, Filter, Fixture, Live, Result, Slide, phase};
 
 use crate::classes::prelude::*;
 
@@ -23,6 +23,15 @@ impl MOAIBox2DFixture {
     fn getFilter(world: &mut World, this: Obj<Live<Fixture>>) -> Option<(u32, u32, i32)> {
         let Filter { category, mask, group } = Live::<Fixture>::of(world, this.id)?.filter();
         Some((category.into(), mask.into(), group.into()))
+    }
+
+    /// Moves the body by up to this much, so that this circle or capsule slides along the fixtures that it collides
+    /// with. Returns how far it went, and the normal of the surface touched that faces most against gravity, or 0, 0.
+    /// It needs solver 3.
+    #[returns(movedX, movedY, normalX, normalY)]
+    fn moveAndSlide(world: &mut World, this: Fixture, dx: f32, dy: f32) -> Result<(f32, f32, f32, f32)> {
+        let Slide { moved, normal } = this.move_and_slide(world, vec2(dx, dy))?;
+        Ok((moved.x, moved.y, normal.x, normal.y))
     }
 
     /// Sets the collision filter. Two fixtures collide if each one's 16-bit mask has a category of the other. Fixtures

@@ -11,6 +11,10 @@ pub(super) fn fault(error: Error) -> Fault {
         Error::FixtureGone => (Message::FixtureGone, None),
         Error::JointGone => (Message::JointGone, None),
         Error::Locked => (Message::WorldLocked, None),
+        // A game that goes on without the joint or the shape that it asked for is of no use, so these are raised.
+        Error::UnknownSolver | Error::SolverInUse | Error::NeedsSolver2(_) | Error::NeedsSolver3(_) => {
+            return Fault::Error(error.to_string());
+        }
         Error::Failed | Error::Invalid(_) => return Warning::new(error).into(),
     };
     Warning::new(error).known_as(message, detail).into()

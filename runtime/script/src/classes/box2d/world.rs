@@ -1,13 +1,15 @@
-use moai_physics::{Body, BodyKind, Fixture, Joint, JointDef, Result, SleepSetting, Space, Spring, show};
+use moai_physics::{Body, BodyKind, Fixture, Joint, JointDef, Live, Region, Result, SleepSetting, Space, Spring, show};
 
 use super::arbiter::MOAIBox2DArbiter;
-use super::body::MOAIBox2DBody;
-use super::handles::make;
+use super::body::{MOAIBox2DBody, points};
+use super::handles::{fault, make};
 use super::joints::*;
 use crate::classes::actions::action::MOAIAction;
 use crate::classes::prelude::*;
 
 type RayHit = (f32, f32, Fixture);
+/// Whether there is a hit, and then its point, fixture, normal and fraction.
+type Cast = (bool, Option<(RayHit, (f32, f32, f32))>);
 
 parameters!(Bodies { bodyA: Body, bodyB: Body });
 parameters!(Anchors { aX: f32, aY: f32, bX: f32, bY: f32 });
@@ -21,6 +23,22 @@ impl Anchors {
 fn join<C: Declared<State>>(cx: &mut Cx, space: Obj<Space>, bodies: Bodies, definition: JointDef) -> Fallible<New<C>> {
     let space = cx[space].clone();
     make(cx, |world, id| space.add_joint(world, id, [bodies.bodyA, bodies.bodyB], definition))
+}
+
+fn cast(world: &World, space: Obj<Space>, region: &Region, offset: Vec2, categories: Option<u32>) -> Result<Cast> {
+    let hit = world[space].cast_shape(region, offset, categories.map(|bits| bits as u16))?.and_then(|hit| {
+        let fixture = Live::of(world, hit.fixture)?;
+        Some(((hit.point.x, hit.point.y, fixture), (hit.normal.x, hit.normal.y, hit.fraction)))
+    });
+    Ok((hit.is_some(), hit))
+}
+
+fn overlap(cx: &mut Cx, space: Obj<Space>, region: &Region, categories: Option<u32>) -> Fallible<Table> {
+    // Making the list can run a finalizer that destroys a fixture, so the query comes afterwards.
+    let list = cx.new_table();
+    let fixtures = cx[space].overlap(region, categories.map(|bits| bits as u16)).map_err(fault)?;
+    fixtures.into_iter().enumerate().for_each(|(index, fixture)| cx.set(list, index + 1, fixture));
+    Ok(Table(list))
 }
 
 /// A simulation of rigid bodies, which runs while it is started. Nothing can be added to it from a collision handler.
@@ -38,6 +56,15 @@ impl MOAIBox2DWorld {
         let arbiter = create_bare::<MOAIBox2DArbiter>(cx).id;
         Space::create(&mut cx.world, id, arbiter);
     }
+
+    /// Chooses the version of Box2D, before the first body is added. 2 is Moai's, and the default. 3 is faster and has
+    /// capsules, shape queries and a character mover, but no gear or pulley joints.
+    fn setSolver(this: &Space, version: f64) -> Result {
+        this.set_version(if version.fract() == 0.0 { version as u32 } else { 0 })
+    }
+
+    /// Returns what `setSolver` set.
+    getter!(getSolver() -> version: u32 = this.version());
 
     /// Adds a body, which stays until it is destroyed.
     fn addBody(
@@ -76,7 +103,8 @@ impl MOAIBox2DWorld {
         join(cx, this, bodies, JointDef::Friction { anchor, max_force, max_torque })
     }
 
-    /// Couples two revolute or prismatic joints, whose second bodies are dynamic. It is destroyed with either.
+    /// Couples two revolute or prismatic joints, whose second bodies are dynamic. It is destroyed with either. It needs
+    /// solver 2.
     fn addGearJoint(
         cx: &mut Cx,
         this: Obj<Space>,
@@ -119,6 +147,7 @@ impl MOAIBox2DWorld {
     }
 
     /// Hangs two bodies from two fixed points, so that the first length plus `ratio` times the second stays the same.
+    /// It needs solver 2.
     fn addPulleyJoint(
         cx: &mut Cx,
         this: Obj<Space>,
@@ -203,6 +232,68 @@ impl MOAIBox2DWorld {
         Ok((hit.is_some(), hit.map(|(point, fixture)| (point.x, point.y, fixture))))
     }
 
+    /// Moves a circle by `dx, dy`, and returns whether it hits a fixture of these categories and, if so, where and after
+    /// what fraction of the move. It passes through sensors, and through what it touches at the start. It needs solver 3.
+    #[returns(hit, x, y, fixture, normalX, normalY, fraction)]
+    fn castCircle(
+        world: &mut World,
+        this: Obj<Space>,
+        center: Vec2,
+        radius: f32,
+        dx: f32,
+        dy: f32,
+        categories: Option<u32>,
+    ) -> Result<Cast> {
+        cast(world, this, &Region::circle(center, radius), vec2(dx, dy), categories)
+    }
+
+    /// Like `castCircle`, for the convex hull of one to eight points `{ x, y, x, y, ... }`, grown by a radius.
+    #[returns(hit, x, y, fixture, normalX, normalY, fraction)]
+    fn castShape(
+        cx: &mut Cx,
+        this: Obj<Space>,
+        coordinates: Table,
+        radius: f32,
+        dx: f32,
+        dy: f32,
+        categories: Option<u32>,
+    ) -> Fallible<Cast> {
+        let region = Region { points: points(cx, coordinates)?, radius };
+        cast(&cx.world, this, &region, vec2(dx, dy), categories).map_err(fault)
+    }
+
+    /// Returns a list of the fixtures of these categories that overlap a circle, sensors included. A radius of 0 tests a
+    /// point. It needs solver 3.
+    #[returns(fixtures)]
+    fn overlapCircle(
+        cx: &mut Cx,
+        this: Obj<Space>,
+        center: Vec2,
+        radius: f32,
+        categories: Option<u32>,
+    ) -> Fallible<Table> {
+        overlap(cx, this, &Region::circle(center, radius), categories)
+    }
+
+    /// Like `overlapCircle`, for a rectangle.
+    #[returns(fixtures)]
+    fn overlapRect(cx: &mut Cx, this: Obj<Space>, rect: Rect, categories: Option<u32>) -> Fallible<Table> {
+        overlap(cx, this, &Region::rect(rect), categories)
+    }
+
+    /// Like `overlapCircle`, for the convex hull of one to eight points `{ x, y, x, y, ... }`, grown by a radius.
+    #[returns(fixtures)]
+    fn overlapShape(
+        cx: &mut Cx,
+        this: Obj<Space>,
+        coordinates: Table,
+        #[or(0.0)] radius: f32,
+        categories: Option<u32>,
+    ) -> Fallible<Table> {
+        let region = Region { points: points(cx, coordinates)?, radius };
+        overlap(cx, this, &region, categories)
+    }
+
     /// Returns the acceleration of a falling body.
     getter!(getGravity() -> Vec2 = this.gravity());
 
@@ -216,7 +307,8 @@ impl MOAIBox2DWorld {
         this.set_meters_per_unit(meters)
     }
 
-    /// Sets the solver's passes in each step. Both are 10 by default.
+    /// Sets the solver's passes in each step. Both are 10 by default. Solver 3 takes two sub-steps for every five
+    /// velocity passes, and has no position passes.
     fn setIterations(this: &Space, for_velocity: Option<u32>, for_position: Option<u32>) -> Result {
         this.set_iterations(for_velocity, for_position)
     }
@@ -229,26 +321,26 @@ impl MOAIBox2DWorld {
         this.set_clears_forces(clears);
     }
 
-    /// Returns the seconds of rest after which a body sleeps.
-    getter!(getTimeToSleep() -> seconds: f32 = this.get(SleepSetting::TimeToSleep));
+    /// Returns the seconds of rest after which a body sleeps. It needs solver 2.
+    getter!(getTimeToSleep() -> seconds: Result<f32> = this.get(SleepSetting::TimeToSleep));
 
-    /// Sets the seconds of rest after which a body sleeps. The default is 0.5.
+    /// Sets the seconds of rest after which a body sleeps. The default is 0.5. It needs solver 2.
     fn setTimeToSleep(this: &Space, #[or(0.0)] seconds: f32) -> Result {
         this.set(SleepSetting::TimeToSleep, seconds)
     }
 
     /// Returns the highest speed that counts as rest.
-    getter!(getLinearSleepTolerance() -> tolerance: f32 = this.get(SleepSetting::LinearSleepTolerance));
+    getter!(getLinearSleepTolerance() -> tolerance: Result<f32> = this.get(SleepSetting::LinearSleepTolerance));
 
-    /// Sets the highest speed that counts as rest. The default is a centimetre a second.
+    /// Sets the highest speed that counts as rest. The default is a centimetre a second, or five with solver 3.
     fn setLinearSleepTolerance(this: &Space, #[or(0.0)] speed: f32) -> Result {
         this.set(SleepSetting::LinearSleepTolerance, speed)
     }
 
-    /// Returns the most degrees a second that count as rest.
-    getter!(getAngularSleepTolerance() -> tolerance: f32 = this.get(SleepSetting::AngularSleepTolerance));
+    /// Returns the most degrees a second that count as rest. It needs solver 2.
+    getter!(getAngularSleepTolerance() -> tolerance: Result<f32> = this.get(SleepSetting::AngularSleepTolerance));
 
-    /// Sets the most degrees a second that count as rest. The default is 2.
+    /// Sets the most degrees a second that count as rest. The default is 2. It needs solver 2.
     fn setAngularSleepTolerance(this: &Space, #[or(0.0)] speed: f32) -> Result {
         this.set(SleepSetting::AngularSleepTolerance, speed)
     }

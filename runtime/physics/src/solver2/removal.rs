@@ -13,32 +13,33 @@ use box2d_rs::b2_collision::B2AABB;
 use box2d_rs::b2_fixture::B2fixtureDef;
 use glam::Vec2;
 
-use crate::engine::{RawBody, RawFixture, Tags, fixture_tag, to_raw};
-use crate::{Body, Space};
+use super::Solver2;
+use super::body::Body;
+use super::engine::{RawBody, RawFixture, Tags, fixture_tag, to_raw};
 
 /// After this many searches of the moved proxies, it is cheaper to drop their list and to make it again for the step.
 const SEARCHES_BEFORE_DROP: usize = 256;
 
 /// What has happened to the broad phase's list of moved proxies since the last step.
 #[derive(Default)]
-pub(crate) struct MovedProxies {
+pub(super) struct MovedProxies {
     searches: Cell<usize>,
     is_dropped: Cell<bool>,
     /// A change of a body's type lists its proxies without flagging them as moved.
-    pub(crate) has_unflagged: Cell<bool>,
+    pub(super) has_unflagged: Cell<bool>,
 }
 
 impl Body {
     /// Box2D puts a new fixture at the head of the body's list.
-    pub(crate) fn create_side(&self, definition: &B2fixtureDef<Tags>) -> RawFixture {
+    pub(super) fn create_side(&self, definition: &B2fixtureDef<Tags>) -> RawFixture {
         let side = B2body::create_fixture(self.raw.clone(), definition);
         link_next_to(&side, Some(&side));
         side
     }
 
     /// The fixture must have no contacts left.
-    pub(crate) fn destroy_side(&self, side: &RawFixture) {
-        self.space.expect_removal(proxy_count(side));
+    pub(super) fn destroy_side(&self, side: &RawFixture) {
+        self.solver.expect_removal(proxy_count(side));
         let previous = previous_of(side);
         link_next_to(side, previous.as_ref());
 
@@ -61,9 +62,9 @@ impl Body {
     }
 
     /// Call it before all of the body's proxies go.
-    pub(crate) fn expect_removal(&self) {
+    pub(super) fn expect_removal(&self) {
         let count = self.raw.borrow().get_fixture_list().iter().map(|side| proxy_count(&side)).sum();
-        self.space.expect_removal(count);
+        self.solver.expect_removal(count);
     }
 }
 
@@ -87,7 +88,7 @@ fn proxy_count(side: &RawFixture) -> usize {
     side.borrow().get_shape().get_child_count()
 }
 
-impl Space {
+impl Solver2 {
     fn expect_removal(&self, proxies: usize) {
         let MovedProxies { searches, is_dropped, .. } = &self.moved_proxies;
         searches.set(searches.get() + proxies);
@@ -101,7 +102,7 @@ impl Space {
     }
 
     /// Makes the list of moved proxies again if it has been dropped, so that the step finds their contacts.
-    pub(crate) fn restore_moved_proxies(&self) {
+    pub(super) fn restore_moved_proxies(&self) {
         let MovedProxies { searches, is_dropped, has_unflagged } = &self.moved_proxies;
         searches.set(0);
         let takes_all = has_unflagged.take();

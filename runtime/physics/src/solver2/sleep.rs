@@ -1,32 +1,22 @@
 //! Puts bodies to sleep when a game has its own thresholds. Box2D's are constants.
 
 use box2d_rs::b2_body::B2bodyType;
-use box2d_rs::b2_common::{B2_ANGULAR_SLEEP_TOLERANCE, B2_LINEAR_SLEEP_TOLERANCE, B2_TIME_TO_SLEEP};
 use box2d_rs::b2_world::B2world;
 use moai_sim::Id;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::engine::{RawBody, Tags, bodies_of, body_tag, fixtures_of};
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Sleep {
-    pub(crate) delay: f32,
-    pub(crate) speed: f32,
-    pub(crate) spin: f32,
-}
+use super::engine::{RawBody, Tags, bodies_of, body_tag, fixtures_of};
+use crate::settings::Sleep;
 
 impl Sleep {
-    pub(crate) const BUILT_IN: Self =
-        Self { delay: B2_TIME_TO_SLEEP, speed: B2_LINEAR_SLEEP_TOLERANCE, spin: B2_ANGULAR_SLEEP_TOLERANCE };
-
     /// A body sleeps once it has rested for long enough, and so has all that it touches or is joined to.
-    pub(crate) fn apply(self, world: &B2world<Tags>, dt: f32) {
+    pub(super) fn apply(self, world: &B2world<Tags>, dt: f32) {
         let (mut resting, mut moving) = (Vec::new(), Vec::new());
         for body in world.get_body_list().iter().filter(|body| body.borrow().is_awake()) {
             let tag = body_tag(&body);
             let is_still = self.is_still(&body);
             tag.rest.set(if is_still { tag.rest.get() + dt } else { 0.0 });
-            if is_still && tag.rest.get() >= self.delay { resting.push(body) } else { moving.push(tag.id) }
+            if is_still && tag.rest.get() >= self.delay { resting.push(body) } else { moving.push(tag.shared.id) }
         }
         if resting.is_empty() {
             return;
@@ -37,7 +27,7 @@ impl Sleep {
             kept_awake.insert(id);
             moving.extend(neighbours.remove(&id).unwrap_or_default());
         }
-        for body in resting.iter().filter(|body| !kept_awake.contains(&body_tag(body).id)) {
+        for body in resting.iter().filter(|body| !kept_awake.contains(&body_tag(body).shared.id)) {
             body_tag(body).rest.set(0.0);
             body.borrow_mut().set_awake(false);
         }
@@ -60,10 +50,23 @@ fn neighbours(world: &B2world<Tags>) -> FxHashMap<Id, Vec<Id>> {
     let mut neighbours = FxHashMap::<Id, Vec<Id>>::default();
     for pair in touching.chain(joined) {
         if pair.iter().all(|body| body.borrow().get_type() != B2bodyType::B2StaticBody) {
-            let [a, b] = pair.map(|body| body_tag(&body).id);
+            let [a, b] = pair.map(|body| body_tag(&body).shared.id);
             neighbours.entry(a).or_default().push(b);
             neighbours.entry(b).or_default().push(a);
         }
     }
     neighbours
+}
+
+#[cfg(test)]
+mod tests {
+    use box2d_rs::b2_common::{B2_ANGULAR_SLEEP_TOLERANCE, B2_LINEAR_SLEEP_TOLERANCE, B2_TIME_TO_SLEEP};
+
+    use super::*;
+
+    #[test]
+    fn the_default_thresholds_are_the_built_in_ones() {
+        let Sleep { delay, speed, spin } = Sleep::MOAI;
+        assert_eq!([delay, speed, spin], [B2_TIME_TO_SLEEP, B2_LINEAR_SLEEP_TOLERANCE, B2_ANGULAR_SLEEP_TOLERANCE]);
+    }
 }

@@ -1,20 +1,13 @@
 use box2d_rs::b2_collision::{B2rayCastInput, B2rayCastOutput};
 use box2d_rs::b2_math::B2vec2;
 use box2d_rs::b2_world::B2world;
-use glam::Vec2;
-use moai_sim::{Id, World};
+use moai_sim::Id;
 
-use crate::engine::{RawFixture, Tags, broad_phase_of, fixture_tag};
-use crate::error::Result;
-use crate::{Fixture, Live, Space};
+use super::Solver2;
+use super::engine::{RawFixture, Tags, broad_phase_of, fixture_tag};
 
-impl Space {
-    /// Where the line first enters a fixture, and which that is.
-    pub fn cast_ray(&self, world: &World, from: Vec2, to: Vec2) -> Result<Option<(Vec2, Fixture)>> {
-        let (p1, p2) = (self.scale().import_point(from)?, self.scale().import_point(to)?);
-        if (p2 - p1).length_squared() == 0.0 {
-            return Ok(None);
-        }
+impl Solver2 {
+    pub(super) fn nearest_hit(&self, p1: B2vec2, p2: B2vec2) -> Option<(f32, Id)> {
         let mut nearest: Option<(f32, Id)> = None;
         let mut note = |fixture: &RawFixture, fraction: f32| {
             if nearest.is_none_or(|(best, _)| fraction < best) {
@@ -45,6 +38,6 @@ impl Space {
                 }
             }
         }
-        Ok(nearest.and_then(|(fraction, id)| Some((from.lerp(to, fraction), Live::of(world, id)?))))
+        nearest
     }
 }
