@@ -4331,6 +4331,14 @@ MOAIBox2DWorld = {}
 ---@return MOAIBox2DWorld
 function MOAIBox2DWorld.new() end
 
+---Chooses the version of Box2D, before the first body is added. 2 is Moai's, and the default. 3 is faster and has capsules, shape queries and a character mover, but no gear or pulley joints.
+---@param version number
+function MOAIBox2DWorld:setSolver(version) end
+
+---Returns what `setSolver` set.
+---@return integer version
+function MOAIBox2DWorld:getSolver() end
+
 ---Adds a body, which stays until it is destroyed.
 ---@param kind integer
 ---@param x? number # 0 by default
@@ -4361,7 +4369,7 @@ function MOAIBox2DWorld:addDistanceJoint(bodyA, bodyB, aX, aY, bX, bY, frequency
 ---@return MOAIBox2DFrictionJoint joint
 function MOAIBox2DWorld:addFrictionJoint(bodyA, bodyB, x, y, maxForce, maxTorque) end
 
----Couples two revolute or prismatic joints, whose second bodies are dynamic. It is destroyed with either.
+---Couples two revolute or prismatic joints, whose second bodies are dynamic. It is destroyed with either. It needs solver 2.
 ---@param jointA MOAIBox2DJoint
 ---@param jointB MOAIBox2DJoint
 ---@param ratio number
@@ -4395,7 +4403,7 @@ function MOAIBox2DWorld:addMouseJoint(bodyA, bodyB, x, y, maxForce, frequency, d
 ---@return MOAIBox2DPrismaticJoint joint
 function MOAIBox2DWorld:addPrismaticJoint(bodyA, bodyB, x, y, axisX, axisY) end
 
----Hangs two bodies from two fixed points, so that the first length plus `ratio` times the second stays the same.
+---Hangs two bodies from two fixed points, so that the first length plus `ratio` times the second stays the same. It needs solver 2.
 ---@param bodyA MOAIBox2DBody
 ---@param bodyB MOAIBox2DBody
 ---@param groundAX number
@@ -4471,6 +4479,61 @@ function MOAIBox2DWorld:addWheelJoint(bodyA, bodyB, x, y, axisX, axisY) end
 ---@return MOAIBox2DFixture? fixture
 function MOAIBox2DWorld:getRayCast(fromX, fromY, toX, toY) end
 
+---Moves a circle by `dx, dy`, and returns whether it hits a fixture of these categories and, if so, where and after what fraction of the move. It passes through sensors, and through what it touches at the start. It needs solver 3.
+---@param x number
+---@param y number
+---@param radius number
+---@param dx number
+---@param dy number
+---@param categories? integer
+---@return boolean hit
+---@return number? x
+---@return number? y
+---@return MOAIBox2DFixture? fixture
+---@return number? normalX
+---@return number? normalY
+---@return number? fraction
+function MOAIBox2DWorld:castCircle(x, y, radius, dx, dy, categories) end
+
+---Like `castCircle`, for the convex hull of one to eight points `{ x, y, x, y, ... }`, grown by a radius.
+---@param coordinates table
+---@param radius number
+---@param dx number
+---@param dy number
+---@param categories? integer
+---@return boolean hit
+---@return number? x
+---@return number? y
+---@return MOAIBox2DFixture? fixture
+---@return number? normalX
+---@return number? normalY
+---@return number? fraction
+function MOAIBox2DWorld:castShape(coordinates, radius, dx, dy, categories) end
+
+---Returns a list of the fixtures of these categories that overlap a circle, sensors included. A radius of 0 tests a point. It needs solver 3.
+---@param x number
+---@param y number
+---@param radius number
+---@param categories? integer
+---@return table fixtures
+function MOAIBox2DWorld:overlapCircle(x, y, radius, categories) end
+
+---Like `overlapCircle`, for a rectangle.
+---@param xMin number
+---@param yMin number
+---@param xMax number
+---@param yMax number
+---@param categories? integer
+---@return table fixtures
+function MOAIBox2DWorld:overlapRect(xMin, yMin, xMax, yMax, categories) end
+
+---Like `overlapCircle`, for the convex hull of one to eight points `{ x, y, x, y, ... }`, grown by a radius.
+---@param coordinates table
+---@param radius? number # 0 by default
+---@param categories? integer
+---@return table fixtures
+function MOAIBox2DWorld:overlapShape(coordinates, radius, categories) end
+
 ---Returns the acceleration of a falling body.
 ---@return number x
 ---@return number y
@@ -4485,7 +4548,7 @@ function MOAIBox2DWorld:setGravity(x, y) end
 ---@param meters? number # 1 by default
 function MOAIBox2DWorld:setUnitsToMeters(meters) end
 
----Sets the solver's passes in each step. Both are 10 by default.
+---Sets the solver's passes in each step. Both are 10 by default. Solver 3 takes two sub-steps for every five velocity passes, and has no position passes.
 ---@param forVelocity? integer
 ---@param forPosition? integer
 function MOAIBox2DWorld:setIterations(forVelocity, forPosition) end
@@ -4498,11 +4561,11 @@ function MOAIBox2DWorld:getAutoClearForces() end
 ---@param clears? boolean # true by default
 function MOAIBox2DWorld:setAutoClearForces(clears) end
 
----Returns the seconds of rest after which a body sleeps.
+---Returns the seconds of rest after which a body sleeps. It needs solver 2.
 ---@return number seconds
 function MOAIBox2DWorld:getTimeToSleep() end
 
----Sets the seconds of rest after which a body sleeps. The default is 0.5.
+---Sets the seconds of rest after which a body sleeps. The default is 0.5. It needs solver 2.
 ---@param seconds? number # 0 by default
 function MOAIBox2DWorld:setTimeToSleep(seconds) end
 
@@ -4510,15 +4573,15 @@ function MOAIBox2DWorld:setTimeToSleep(seconds) end
 ---@return number tolerance
 function MOAIBox2DWorld:getLinearSleepTolerance() end
 
----Sets the highest speed that counts as rest. The default is a centimetre a second.
+---Sets the highest speed that counts as rest. The default is a centimetre a second, or five with solver 3.
 ---@param speed? number # 0 by default
 function MOAIBox2DWorld:setLinearSleepTolerance(speed) end
 
----Returns the most degrees a second that count as rest.
+---Returns the most degrees a second that count as rest. It needs solver 2.
 ---@return number tolerance
 function MOAIBox2DWorld:getAngularSleepTolerance() end
 
----Sets the most degrees a second that count as rest. The default is 2.
+---Sets the most degrees a second that count as rest. The default is 2. It needs solver 2.
 ---@param speed? number # 0 by default
 function MOAIBox2DWorld:setAngularSleepTolerance(speed) end
 
@@ -4536,6 +4599,15 @@ function MOAIBox2DWorld:setDebugDrawFlags(flags) end
 ---@field KINEMATIC integer
 ---@field DYNAMIC integer
 MOAIBox2DBody = {}
+
+---Adds all that is within a radius of the line between two points. It needs solver 3.
+---@param aX number
+---@param aY number
+---@param bX number
+---@param bY number
+---@param radius number
+---@return MOAIBox2DFixture fixture
+function MOAIBox2DBody:addCapsule(aX, aY, bX, bY, radius) end
 
 ---Adds a line through `{ x, y, x, y, ... }` that is solid from both sides and smooth at its corners.
 ---@param coordinates table
@@ -4727,6 +4799,15 @@ function MOAIBox2DFixture:getBody() end
 ---@return integer? mask
 ---@return integer? group
 function MOAIBox2DFixture:getFilter() end
+
+---Moves the body by up to this much, so that this circle or capsule slides along the fixtures that it collides with. Returns how far it went, and the normal of the surface touched that faces most against gravity, or 0, 0. It needs solver 3.
+---@param dx number
+---@param dy number
+---@return number movedX
+---@return number movedY
+---@return number normalX
+---@return number normalY
+function MOAIBox2DFixture:moveAndSlide(dx, dy) end
 
 ---Sets the collision filter. Two fixtures collide if each one's 16-bit mask has a category of the other. Fixtures in the same group always collide if the group is positive, and never if it is negative.
 ---@param category integer

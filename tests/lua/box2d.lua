@@ -40,6 +40,15 @@ local function phasesOf(fixture)
   return seen
 end
 
+-- A warning is given once for each line, so each call gets a line of its own.
+local calls = 0
+local function warns(part, ...)
+  calls = calls + 1
+  local call = assert(loadstring("local call = ...; return #{ call(select(2, ...)) }", "=call " .. calls))
+  local arguments = { ... }
+  t.warns(part, function() t.equal(call(unpack(arguments)), 0) end)
+end
+
 -- Runs `body` in the next contact's handler, and fails here if it fails there.
 local function inHandler(fixture, body)
   local ok, problem
@@ -62,10 +71,10 @@ test("a body destroyed in its own handler lasts until the step ends, and then wa
     t.equal(height(body), 0.5, 0.1)
   end)
   t.equal(seen, { A.BEGIN, A.END })
-  t.warns("the body has been destroyed", function() t.equal({ body:getPosition() }, {}) end)
-  t.warns("the fixture has been destroyed", function() fixture:setFriction(1) end)
-  t.warns("the joint has been destroyed", function() joint:getBodyA() end)
-  t.warns("the body has been destroyed", function() world:addWeldJoint(ground, body, 0, 0) end)
+  warns("the body has been destroyed", body.getPosition, body)
+  warns("the fixture has been destroyed", fixture.setFriction, fixture, 1)
+  warns("the joint has been destroyed", joint.getBodyA, joint)
+  warns("the body has been destroyed", world.addWeldJoint, world, ground, body, 0, 0)
   t.equal({ fixture:getBody(), fixture:destroy(), joint:destroy() }, {})
 end)
 
@@ -88,7 +97,8 @@ for _, phase in ipairs { "BEGIN", "PRE_SOLVE", "POST_SOLVE", "END" } do
     local ball, fixture = box(0, 0.6)
     local left, right = box(5, 5), box(8, 5)
     local hinges = { world:addRevoluteJoint(ground, left, 5, 5), world:addRevoluteJoint(ground, right, 8, 5) }
-    local link = solver == 2 and world:addGearJoint(hinges[1], hinges[2], 2) or world:addMouseJoint(left, right, 8, 5, 1)
+    local link = solver == 2 and world:addGearJoint(hinges[1], hinges[2], 2)
+      or world:addMouseJoint(left, right, 8, 5, 1)
     fixture:setRestitution(1)
     ball:setLinearVelocity(0, -5)
     fixture:setCollisionHandler(function(_, own, other)
@@ -98,7 +108,7 @@ for _, phase in ipairs { "BEGIN", "PRE_SOLVE", "POST_SOLVE", "END" } do
     end, A[phase])
     t.wait(40)
     t.equal({ fixture:getBody(), floor:getBody() }, {})
-    t.log(function() t.equal({ link:getBodyA() }, {}) end)
+    warns("destroyed", link.getBodyA, link)
     assert(height(right) < 4, "the body that is left falls")
   end)
 end
@@ -115,16 +125,16 @@ test("a handler may read, push and cast rays; other changes wait or warn", funct
     body:setFixedRotation(true)
     body:setActive(false)
     assert(body:isActive())
-    t.warns("locked", function() world:addBody(B.DYNAMIC) end)
-    t.warns("locked", function() body:addCircle(0, 0, 1) end)
-    t.warns("locked", function() body:setTransform(1, 1) end)
-    t.warns("locked", function() body:setType(B.STATIC) end)
-    t.warns("locked", function() body:setMassData(3) end)
-    t.warns("locked", function() world:addMotorJoint(ground, body) end)
+    warns("locked", world.addBody, world, B.DYNAMIC)
+    warns("locked", body.addCircle, body, 0, 0, 1)
+    warns("locked", body.setTransform, body, 1, 1)
+    warns("locked", body.setType, body, B.STATIC)
+    warns("locked", body.setMassData, body, 3)
+    warns("locked", world.addMotorJoint, world, ground, body)
     collectgarbage()
   end)
   t.equal({ body:isActive(), body:isFixedRotation(), world:getGravity() }, { false, true, 0, -1 })
-  t.warns("no contact", function() kept:setContactEnabled(false) end)
+  warns("no contact", kept.setContactEnabled, kept, false)
 end)
 
 test("a velocity set in BEGIN counts in the same step", function()
@@ -175,6 +185,18 @@ test("a chain is solid from both sides, smooth, and crosses a sensor once", func
   t.equal({ second:getLinearVelocity() }, { 2, 0 }, 0.01)
   assert(height(third) < 2.6)
   t.equal(seen, { A.BEGIN, A.END })
+end)
+
+testOn(3, "a box slides off a chain's ledge either way, and is stopped in a hollow corner", function()
+  ground:addChain { -4, 3, -4, 6, 4, 6, 5, 3 }:setFriction(0)
+  ground:addChain { 10, 6, 14, 6, 14, 9 }:setFriction(0)
+  local left, right, caught = box(-2, 6.52), box(2, 6.52), box(12, 6.52)
+  left:setLinearVelocity(-3, 0)
+  right:setLinearVelocity(3, 0)
+  caught:setLinearVelocity(3, 0)
+  t.wait(38)
+  t.equal({ left:getLinearVelocity(), (right:getLinearVelocity()) }, { -3, 3 }, 0.01)
+  t.equal({ caught:getPosition() }, { 13.5, 6.5 }, 0.03)
 end)
 
 test("lines pass through lines", function()
@@ -244,11 +266,7 @@ test("bad shapes, numbers and joints warn", function(solver)
   }) do
     cases[#cases + 1] = case
   end
-  for _, case in ipairs(cases) do
-    -- A warning is given once for each line, so each case gets a line of its own.
-    local call = assert(loadstring("local case = ...; case[2](unpack(case, 3))", "=" .. tostring(case)))
-    t.warns(case[1], function() call(case) end)
-  end
+  for _, case in ipairs(cases) do warns(unpack(case)) end
   t.equal({ world:getRayCast(1, 1, 1, 1) }, { false })
   t.wait(2)
   t.equal({ body:getPosition() }, { 0, 5 }, 0.01)
@@ -620,8 +638,7 @@ local function churn(seed)
     if random(50) == 1 then change() end
   end
   local function addFixture(body)
-    local shapes = { { "addRect", -1, -0.3, 1, 0.3 }, { "addCircle", 0, 0.2, 0.6 }, { "addChain", { -1, 0, 0, 1, 1, 0 } } }
-    local shape = any(shapes)
+    local shape = any { { "addRect", -1, 0, 1, 1 }, { "addCircle", 0, 1, 0.6 }, { "addChain", { -1, 0, 0, 1, 1, 0 } } }
     local fixture = body[shape[1]](body, unpack(shape, 2))
     if not fixture then return end
     fixtures[#fixtures + 1], touching[fixture] = fixture, 0
@@ -702,11 +719,11 @@ test("objects of a world with the other solver are refused", function(solver)
   local other = W.new()
   other:setSolver(5 - solver)
   local stranger = other:addBody(B.DYNAMIC)
-  t.warns("another world", function() world:addWeldJoint(ground, stranger, 0, 0) end)
+  warns("another world", world.addWeldJoint, world, ground, stranger, 0, 0)
   if solver == 2 then
     local hinge = world:addRevoluteJoint(ground, box(0, 5), 0, 5)
     local strange = other:addRevoluteJoint(other:addBody(B.STATIC), stranger, 0, 0)
-    t.warns("another world", function() world:addGearJoint(hinge, strange, 1) end)
+    warns("another world", world.addGearJoint, world, hinge, strange, 1)
   end
 end)
 
@@ -748,7 +765,8 @@ testOn(3, "a capsule has a mass and lies on its side, and one of no length is a 
   body:resetMassData()
   ball:resetMassData()
   t.wait(60)
-  t.equal({ body:getMass(), ball:getMass(), height(body), height(ball) }, { 2 + math.pi / 4, math.pi / 4, 0.5, 0.5 }, 0.01)
+  t.equal({ body:getMass(), ball:getMass() }, { 2 + math.pi / 4, math.pi / 4 })
+  t.equal({ height(body), height(ball) }, { 0.5, 0.5 }, 0.01)
 end)
 
 testOn(3, "an overlap query tests the shapes themselves, and gives each fixture once", function()
@@ -797,7 +815,7 @@ testOn(3, "a mover lands, slides along the floor, climbs a slope and stops at a 
   for _ = 1, 40 do capsule:moveAndSlide(-0.2, -0.02) end
   t.equal({ select(3, capsule:moveAndSlide(0, -0.01)) }, { 1 / math.sqrt(5), 2 / math.sqrt(5) }, 0.01)
   assert(height(hero) > 2)
-  inHandler(select(2, box(20, 0.6)), function() t.warns("locked", function() capsule:moveAndSlide(1, 0) end) end)
+  inHandler(select(2, box(20, 0.6)), function() warns("locked", capsule.moveAndSlide, capsule, 1, 0) end)
 end)
 
 testOn(3, "a layer draws a capsule", function()

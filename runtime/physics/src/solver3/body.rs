@@ -61,12 +61,29 @@ impl Engine {
     }
 
     pub(super) fn set_motion(&mut self, body: BodyId, (velocity, spin): (Vec2, f32)) {
-        if b2::body_is_enabled(&self.world, body) {
-            b2::body_set_linear_velocity(&mut self.world, body, to_raw(velocity));
-            b2::body_set_angular_velocity(&mut self.world, body, spin);
-        } else if b2::body_get_type(&self.world, body) != BodyType::Static {
-            self.bodies[body.index1 - 1].parked = (velocity, spin);
+        self.set_velocity(body, velocity);
+        self.set_spin(body, spin);
+    }
+
+    fn set_velocity(&mut self, body: BodyId, velocity: Vec2) {
+        match self.parked(body) {
+            Some(parked) => parked.0 = velocity,
+            None => b2::body_set_linear_velocity(&mut self.world, body, to_raw(velocity)),
         }
+    }
+
+    fn set_spin(&mut self, body: BodyId, spin: f32) {
+        match self.parked(body) {
+            Some(parked) => parked.1 = spin,
+            None => b2::body_set_angular_velocity(&mut self.world, body, spin),
+        }
+    }
+
+    /// Returns where the velocity and the spin are kept, if the body is inactive and not static.
+    fn parked(&mut self, body: BodyId) -> Option<&mut (Vec2, f32)> {
+        let is_parked =
+            !b2::body_is_enabled(&self.world, body) && b2::body_get_type(&self.world, body) != BodyType::Static;
+        is_parked.then(|| &mut self.bodies[body.index1 - 1].parked)
     }
 
     pub(super) fn set_pose(&mut self, body: BodyId, pose: Pose) {
@@ -101,7 +118,7 @@ impl Engine {
 
     /// Makes a body's extents cover these shapes. Box2D tells by the extents whether a body is fast, or at rest.
     pub(super) fn extend(&mut self, body: i32, shapes: &[i32]) {
-        let center = self.sim_mut(body).local_center;
+        let center = self.sim(body).local_center;
         for &shape in shapes {
             let extent = compute_shape_extent(&self.world.shapes[shape as usize], center);
             let sim = self.sim_mut(body);
@@ -122,7 +139,7 @@ impl SolverBody for Body {
     }
 
     fn set_velocity(&self, velocity: Vec2) {
-        self.solver.with(|engine| engine.set_motion(self.id, (velocity, engine.motion(self.id).1)));
+        self.solver.with(|engine| engine.set_velocity(self.id, velocity));
     }
 
     fn spin(&self) -> f32 {
@@ -130,7 +147,7 @@ impl SolverBody for Body {
     }
 
     fn set_spin(&self, spin: f32) {
-        self.solver.with(|engine| engine.set_motion(self.id, (engine.motion(self.id).0, spin)));
+        self.solver.with(|engine| engine.set_spin(self.id, spin));
     }
 
     fn apply_force(&self, force: Vec2, point: Vec2, wake: bool) {

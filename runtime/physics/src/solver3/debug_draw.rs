@@ -53,9 +53,7 @@ impl Engine {
         }
         if shown & show::CENTERS != 0 {
             for (index, record) in self.bodies.iter() {
-                let body = &world.bodies[index as usize];
-                let sim = &world.solver_sets[body.set_index as usize].body_sims[body.local_index as usize];
-                sketch.add_axes(from_raw(sim.center), record.pose.turn);
+                sketch.add_axes(from_raw(self.sim(index).center), record.pose.turn);
             }
         }
     }

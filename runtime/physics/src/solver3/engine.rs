@@ -21,12 +21,13 @@ pub(super) struct Engine {
     pub(super) fixtures: Slots<Rc<FixtureState>>,
     /// The pairs of shapes that overlap where one is a sensor. Each pair is here in both orders.
     pub(super) overlaps: BTreeSet<[i32; 2]>,
-    /// The contacts that handlers have disabled for this step.
+    /// The contacts that are disabled for this step.
     pub(super) disabled: BTreeSet<i32>,
     /// The bodies that handlers have put to sleep. It is `Some` only between finding contacts and solving them.
     pub(super) to_sleep: Option<Vec<BodyId>>,
     /// The list of moved proxies has entries for proxies that have gone.
     pub(super) has_stale_moves: bool,
+    pub(super) has_had_chain: bool,
     /// The speed below which a body may sleep.
     pub(super) sleep_speed: f32,
     /// The static body that mouse joints pull from.
@@ -52,9 +53,15 @@ impl Engine {
             disabled: BTreeSet::new(),
             to_sleep: None,
             has_stale_moves: false,
+            has_had_chain: false,
             sleep_speed: 0.0,
             mouse_ground: None,
         }
+    }
+
+    pub(super) fn sim(&self, body: i32) -> &BodySim {
+        let body = &self.world.bodies[body as usize];
+        &self.world.solver_sets[body.set_index as usize].body_sims[body.local_index as usize]
     }
 
     pub(super) fn sim_mut(&mut self, body: i32) -> &mut BodySim {

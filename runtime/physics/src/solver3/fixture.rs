@@ -24,6 +24,7 @@ pub(crate) struct Fixture {
 impl Fixture {
     pub(super) fn new(body: Body, state: Rc<FixtureState>, geometry: Geometry) -> Result<Self> {
         let shapes = body.solver.try_with(|engine| {
+            engine.has_had_chain |= matches!(geometry, Geometry::Chain { .. });
             let shapes = shape::create(&mut engine.world, body.id, geometry);
             let shapes: Vec<_> = shapes.iter().map(|shape| shape.index1 - 1).collect();
             shapes.iter().for_each(|&shape| engine.fixtures.insert(shape, state.clone()));

@@ -2,6 +2,7 @@
 
 mod body;
 mod contact;
+mod corner;
 mod debug_draw;
 mod definition;
 mod engine;

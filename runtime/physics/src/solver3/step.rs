@@ -46,11 +46,13 @@ impl Solver3 {
         let (outcome, solved) = self.try_with(|engine| {
             let (mut outcome, mut solved) = (StepOutcome::Solved, Vec::new());
             if dt > 0.0 {
+                engine.disable_far_sides();
                 if self.handlers.wants(phase::POST_SOLVE) {
                     solved.extend(engine.touching().filter(|contact| !engine.disabled.contains(contact)));
                 }
                 engine.solve(settings, dt);
                 outcome = engine.update_poses();
+                engine.stretch_moved(dt);
             }
             engine.to_sleep.take().into_iter().flatten().for_each(|body| engine.put_to_sleep(body));
             (outcome, engine.reports_on(phase::POST_SOLVE, solved))

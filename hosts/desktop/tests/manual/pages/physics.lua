@@ -22,7 +22,8 @@ test.case("the explosion throws the crate up, and the cast finds it", function()
 end)
 
 test.case("the hero lands, and walks along the floor", function()
-  local _, hero = page.start(page.STAGE, page.block "MOAIBox2DWorld.new", FLOOR, page.block "moveAndSlide", "return hero")
+  local _, hero = page.start(page.STAGE, page.block "MOAIBox2DWorld.new", FLOOR, page.block "moveAndSlide",
+    "return hero")
   test.wait(1.5)
   test.near({ hero:getPosition() }, { -60, -90 }, 3)
 end)
