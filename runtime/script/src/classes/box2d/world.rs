@@ -232,8 +232,9 @@ impl MOAIBox2DWorld {
         Ok((hit.is_some(), hit.map(|(point, fixture)| (point.x, point.y, fixture))))
     }
 
-    /// Moves a circle by `dx, dy`, and returns whether it hits a fixture of these categories and, if so, where and after
-    /// what fraction of the move. It passes through sensors, and through what it touches at the start. It needs solver 3.
+    /// Moves a circle by `dx, dy`, and returns whether it hits a fixture of these categories and, if so, where and
+    /// after what fraction of the move. It passes through sensors, and through what it touches at the start. It needs
+    /// solver 3.
     #[returns(hit, x, y, fixture, normalX, normalY, fraction)]
     fn castCircle(
         world: &mut World,
@@ -262,8 +263,8 @@ impl MOAIBox2DWorld {
         cast(&cx.world, this, &region, vec2(dx, dy), categories).map_err(fault)
     }
 
-    /// Returns a list of the fixtures of these categories that overlap a circle, sensors included. A radius of 0 tests a
-    /// point. It needs solver 3.
+    /// Returns a list of the fixtures of these categories that overlap a circle, sensors included. A radius of 0 tests
+    /// a point. It needs solver 3.
     #[returns(fixtures)]
     fn overlapCircle(
         cx: &mut Cx,
