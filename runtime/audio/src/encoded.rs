@@ -146,11 +146,16 @@ impl Stream {
 
     /// A sample for each channel. The index is less than the file's length.
     pub(crate) fn frame(&mut self, index: u32) -> &[f32] {
+        let channels = self.encoded.format.channels;
+        &self.frames_from(index)[..channels]
+    }
+
+    /// The samples of one frame or more. The index is less than the file's length.
+    pub(crate) fn frames_from(&mut self, index: u32) -> &[f32] {
         if !self.window.contains(&index) {
             self.move_window(index);
         }
-        let channels = self.encoded.format.channels;
-        &self.samples[(index - self.window.start) as usize * channels..][..channels]
+        &self.samples[(index - self.window.start) as usize * self.encoded.format.channels..]
     }
 
     fn move_window(&mut self, index: u32) {

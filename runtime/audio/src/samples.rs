@@ -22,13 +22,15 @@ impl Default for Samples {
     }
 }
 
+fn sample_count(format: Format, frames: usize) -> Result<usize, Error> {
+    Some(frames.saturating_mul(format.channels))
+        .filter(|&count| count <= MAX_SAMPLES)
+        .ok_or(Error::TooLong(MAX_SAMPLES))
+}
+
 impl Samples {
     pub fn silence(format: Format, frames: usize) -> Result<Self, Error> {
-        let count = frames.saturating_mul(format.channels);
-        if count > MAX_SAMPLES {
-            return Err(Error::TooLong(MAX_SAMPLES));
-        }
-        Ok(Self { format, bits: (0..count).map(|_| AtomicU32::new(0)).collect() })
+        Ok(Self { format, bits: (0..sample_count(format, frames)?).map(|_| AtomicU32::new(0)).collect() })
     }
 
     /// Decodes a whole file. Also returns what is wrong with one of which only a part can be played.
@@ -39,12 +41,13 @@ impl Samples {
     }
 
     pub(crate) fn from_encoded(encoded: Encoded) -> Result<(Self, Option<Error>), Error> {
-        let samples = Self::silence(encoded.format, encoded.frames as usize)?;
-        let mut stream = Stream::new(Arc::new(encoded))?;
-        for index in 0..samples.frames() {
-            samples.write(index as usize * samples.format.channels, stream.frame(index).iter().copied());
+        let (format, count) = (encoded.format, sample_count(encoded.format, encoded.frames as usize)?);
+        let (mut stream, mut bits) = (Stream::new(Arc::new(encoded))?, Vec::with_capacity(count));
+        while bits.len() < count {
+            let samples = stream.frames_from((bits.len() / format.channels) as u32);
+            bits.extend(samples.iter().map(|sample| AtomicU32::new(sample.to_bits())));
         }
-        Ok((samples, stream.damage))
+        Ok((Self { format, bits: bits.into() }, stream.damage))
     }
 
     pub fn format(&self) -> Format {
