@@ -62,7 +62,7 @@ impl Backend for Counter {
             match command {
                 Command::Target(Some(texture)) => self.take(texture),
                 Command::Draw(state, Geometry::Shaded(draw)) => {
-                    let Vertices::Mesh(mesh) = &draw.vertices else { panic!("the scene has only a mesh") };
+                    let Vertices::Mesh(mesh, _) = &draw.vertices else { panic!("the scene has only a mesh") };
                     self.take(&state.texture.as_ref().unwrap().upload);
                     self.take(&mesh.vertices);
                     self.take(mesh.indices.as_ref().unwrap());

@@ -15,6 +15,9 @@ use tempfile::TempDir;
 
 type Check = fn(&Path);
 
+/// Makes Mesa offer only OpenGL ES 3.0, and an OpenGL that is too old.
+const ONLY_ES: [(&str, &str); 2] = [("MESA_GL_VERSION_OVERRIDE", "2.1"), ("MESA_GLES_VERSION_OVERRIDE", "3.0")];
+
 /// The conformance scripts that are meant to leave an error uncaught, each with that one error.
 const DELIBERATE_ERRORS: [(&str, &str); 1] = [("core/coroutine-error.lua", "coroutine-error.lua:7: deliberate")];
 
@@ -56,9 +59,9 @@ fn scripts_in(folder: &Path) -> Vec<PathBuf> {
     scripts
 }
 
-fn run_frames(script: &Path, frames: u32, flags: &[&str]) -> Outcome {
+fn run_frames(script: &Path, frames: u32, flags: &[&str], environment: &[(&str, &str)]) -> Outcome {
     let mut command = std::env::var_os("SUITE_HOST").map_or_else(host, Command::new);
-    command.args(["--offscreen", "--frames", &frames.to_string()]).args(flags);
+    command.args(["--offscreen", "--frames", &frames.to_string()]).args(flags).envs(environment.iter().copied());
     if std::env::var_os("MEMCHECK").is_some() { check_memory(&command, script) } else { run(command.arg(script)) }
 }
 
@@ -91,7 +94,7 @@ fn check_output(script: &Path, flags: &[&str]) {
         _ => a == b,
     };
     let (outcome, expected) =
-        (run_frames(script, 120, flags), fs::read_to_string(script.with_extension("out")).unwrap());
+        (run_frames(script, 120, flags, &[]), fs::read_to_string(script.with_extension("out")).unwrap());
     let actual: Vec<_> = outcome.stdout.lines().filter(|line| line.starts_with("> ")).collect();
     for (actual, expected) in actual.iter().zip(expected.lines()) {
         let (words, expected_words): (Vec<_>, Vec<_>) =
@@ -111,10 +114,19 @@ fn check_output(script: &Path, flags: &[&str]) {
     }
 }
 
+/// Returns the environments that select each kind of OpenGL that the host can use.
+fn kinds_of_opengl() -> &'static [&'static [(&'static str, &'static str)]] {
+    if cfg!(target_os = "linux") && std::env::var_os("SUITE_HOST").is_none() { &[&[], &ONLY_ES] } else { &[&[]] }
+}
+
 fn draws_as_moai_did(script: &Path) {
+    kinds_of_opengl().iter().for_each(|environment| check_picture(script, environment));
+}
+
+fn check_picture(script: &Path, environment: &[(&str, &str)]) {
     let folder = tempfile::tempdir().unwrap();
     let screenshot = folder.path().join("frame.png");
-    let outcome = run_frames(script, 30, &["--screenshot", screenshot.to_str().unwrap()]);
+    let outcome = run_frames(script, 30, &["--screenshot", screenshot.to_str().unwrap()], environment);
     assert_eq!(outcome.status, Some(0), "{}", outcome.stderr);
 
     // Font rasterisers differ more than GPUs do.
@@ -122,11 +134,14 @@ fn draws_as_moai_did(script: &Path) {
     let (blur_radius, allowed) = if has_text { (3, 0.2) } else { (1, 0.05) };
     let difference =
         pictures::difference(&pictures::open(&screenshot), &pictures::open(&script.with_extension("png")), blur_radius);
-    assert!(difference <= allowed, "{:.0}% of the drawn area differs", 100.0 * difference);
+    assert!(difference <= allowed, "{:.0}% of the drawn area differs, with {environment:?}", 100.0 * difference);
 }
 
 /// The script exits by itself, long before the last frame. Any warning that it has not asked for fails it.
 fn passes_its_assertions(script: &Path) {
-    let Outcome { status, stdout, stderr } = run_frames(script, 100_000, &[]);
-    assert!(status == Some(0) && stderr.is_empty() && stdout.ends_with("all passed\n"), "{status:?}\n{stdout}{stderr}");
+    for environment in kinds_of_opengl() {
+        let Outcome { status, stdout, stderr } = run_frames(script, 100_000, &[], environment);
+        let has_passed = status == Some(0) && stderr.is_empty() && stdout.ends_with("all passed\n");
+        assert!(has_passed, "{status:?}, with {environment:?}\n{stdout}{stderr}");
+    }
 }

@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use glam::{UVec2, Vec2};
 use glium::backend::Context;
-use glium::framebuffer::{DepthRenderBuffer, SimpleFrameBuffer};
-use glium::texture::{DepthFormat, MipmapsOption, RawImage2d, UncompressedFloatFormat};
+use glium::framebuffer::SimpleFrameBuffer;
+use glium::texture::{DepthTexture2d, MipmapsOption, RawImage2d, UncompressedFloatFormat};
 use glium::{CapabilitiesSource, Surface, Texture2d};
 use moai_assets::Image;
 use moai_assets::image::Filter;
@@ -14,11 +14,12 @@ use moai_render::texture::uncompressed_bytes;
 use moai_sim::geometry::Rect;
 
 use crate::Error;
+use crate::uploader::Uploader;
 use crate::uploads::GpuCopy;
 
 pub(crate) struct Canvas {
     pub(crate) color: Texture2d,
-    depth: Option<DepthRenderBuffer>,
+    depth: Option<DepthTexture2d>,
     /// The size in window units. Pixels are finer on a HiDPI screen.
     pub(crate) units: UVec2,
 }
@@ -48,11 +49,12 @@ pub(crate) fn check_size(context: &Rc<Context>, size: UVec2) -> Result<(), Error
 }
 
 impl Canvas {
-    pub(crate) fn new(context: &Rc<Context>, units: UVec2, pixels: UVec2, has_depth: bool) -> Result<Self, Error> {
+    pub(crate) fn new(uploader: &Uploader, units: UVec2, pixels: UVec2, has_depth: bool) -> Result<Self, Error> {
+        let context = &uploader.context;
         check_size(context, pixels)?;
         let (format, mipmaps) = (UncompressedFloatFormat::U8U8U8U8, MipmapsOption::NoMipmap);
         let color = Texture2d::empty_with_format(context, format, mipmaps, pixels.x, pixels.y)?;
-        let depth = has_depth.then(|| DepthRenderBuffer::new(context, DepthFormat::I24, pixels.x, pixels.y));
+        let depth = has_depth.then(|| uploader.depth_texture(pixels));
         let canvas = Self { color, depth: depth.transpose()?, units };
         // The other ways to clear leave sRGB conversion on, which glium does not turn off for a copy to the window.
         canvas.surface(context)?.clear_color_srgb_and_depth((0.0, 0.0, 0.0, 0.0), 1.0);

@@ -32,19 +32,22 @@ static BINDINGS: LazyLock<[[Binding; 4]; MAX_ATTRIBUTES]> = LazyLock::new(|| {
 pub(crate) struct Sources<'a>(Vec<VerticesSource<'a>>);
 
 impl<'a> Sources<'a> {
-    /// The columns have `len` values each. An attribute that has none gets the one value of `constant`.
+    /// The columns have `len` values each. An attribute that has none gets its instance's value of `defaults`.
     pub(crate) fn new(
         program: &GameProgram,
-        len: usize,
+        (len, instances): (usize, usize),
         column_at: impl Fn(usize) -> Option<&'a ColumnBuffer>,
-        constant: &'a ColumnBuffer,
-    ) -> Self {
+        defaults: &'a ColumnBuffer,
+    ) -> Result<Self, Error> {
+        let defaults = defaults.slice(0..instances).ok_or("too many instances")?.as_slice_any();
         let attributes = program.attributes.iter().map(|attribute| {
             let format = std::slice::from_ref(&BINDINGS[attribute.location][attribute.components - 1]);
-            let column = attribute.place.and_then(&column_at);
-            VerticesSource::VertexBuffer(column.unwrap_or(constant).as_slice_any(), format, column.is_none())
+            let column = attribute.place.and_then(&column_at).map(|column| column.as_slice_any());
+            VerticesSource::VertexBuffer(column.unwrap_or(defaults), format, column.is_none())
         });
-        Self(attributes.chain([VerticesSource::Marker { len, per_instance: false }]).collect())
+        let counts =
+            [(len, false), (instances, true)].map(|(len, per_instance)| VerticesSource::Marker { len, per_instance });
+        Ok(Self(attributes.chain(counts).collect()))
     }
 }
 

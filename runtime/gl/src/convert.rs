@@ -13,15 +13,15 @@ use glium::uniforms::MinifySamplerFilter;
 use glium::vertex::EmptyVertexAttributes;
 use glium::{DrawParameters, Surface, Texture2d, uniform};
 
-use crate::sampling::Sampling;
-use crate::{Error, programs};
+use crate::Error;
+use crate::link::link;
 
 const VERTEX_STAGE: &str = include_str!("shaders/panel.vert");
 pub(crate) const QUAD: NoIndices = NoIndices(PrimitiveType::TriangleStrip);
 
 /// Whether premultiplying would visibly change a texel of the largest level. If not, the texture can stay compressed.
 pub(crate) fn is_translucent(context: &Rc<Context>, stored: &Texture2d) -> Result<bool, Error> {
-    let program = programs::link(context, Sampling::Plain, VERTEX_STAGE, include_str!("shaders/translucent.frag"))?;
+    let program = link(context, VERTEX_STAGE, include_str!("shaders/translucent.frag"))?;
     let (format, mipmaps) = (UncompressedFloatFormat::U8, MipmapsOption::NoMipmap);
     let scratch = Texture2d::empty_with_format(context, format, mipmaps, stored.width(), stored.height())?;
     let query = AnySamplesPassedQuery::new(context, false)?;
@@ -40,7 +40,7 @@ pub(crate) fn copy(
     reversed: BVec2,
     premultiplies: bool,
 ) -> Result<Texture2d, Error> {
-    let program = programs::link(context, Sampling::Plain, VERTEX_STAGE, include_str!("shaders/mip_level.frag"))?;
+    let program = link(context, VERTEX_STAGE, include_str!("shaders/mip_level.frag"))?;
     let (format, mipmaps) = (UncompressedFloatFormat::U8U8U8U8, MipmapsOption::EmptyMipmapsMax(level_count - 1));
     let converted = Texture2d::empty_with_format(context, format, mipmaps, stored.width(), stored.height())?;
     let first = Vec2::select(reversed, Vec2::ONE, Vec2::NEG_ONE);

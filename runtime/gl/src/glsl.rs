@@ -1,4 +1,4 @@
-//! Translates GLSL ES 1.00 to GLSL 3.30, and maps a compiler's errors back to the game's source.
+//! Translates GLSL ES 1.00 to GLSL 3.30 or GLSL ES 3.00, and maps a compiler's errors back to the game's source.
 
 /// The prefix of every name that the translation adds.
 const PREFIX: &str = "moai_";
@@ -7,8 +7,10 @@ const PREFIX: &str = "moai_";
 const NEW_KEYWORDS: &[&str] =
     &["active", "centroid", "common", "filter", "layout", "noperspective", "partition", "sample", "smooth", "uint"];
 
-pub(crate) fn vertex_stage(source: &str) -> String {
-    assemble(include_str!("shaders/game_prelude.vert"), source) + include_str!("shaders/game_main.vert")
+/// `setup` is statements that run before the game's `main`.
+pub(crate) fn vertex_stage(source: &str, setup: &str) -> String {
+    let stage = assemble(include_str!("shaders/game_prelude.vert"), source);
+    format!("{stage}#undef main\nvoid moai_set_inputs() {{\n{setup}}}\n{}", include_str!("shaders/game_main.vert"))
 }
 
 pub(crate) fn fragment_stage(source: &str) -> String {
@@ -34,6 +36,25 @@ fn assemble(prelude: &str, source: &str) -> String {
 fn lines(source: &str) -> impl Iterator<Item = &str> {
     let source = source.split('\0').next().unwrap_or_default();
     source.lines().flat_map(|line| line.split('\r'))
+}
+
+/// Replaces a word wherever it stands outside all brackets and comments.
+pub(crate) fn replace_global(source: &str, word: &str, new: &str) -> String {
+    let (mut text, mut rest, mut depth) = (String::new(), source, 0);
+    while let Some(first) = rest.chars().next() {
+        let is_in_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
+        let end = match rest.get(..2) {
+            Some("//") => rest.find(['\n', '\r']),
+            Some("/*") => rest[2..].find("*/").map(|end| end + 4),
+            _ if is_in_word(first) => rest.find(|c| !is_in_word(c)),
+            _ => Some(first.len_utf8()),
+        };
+        let token;
+        (token, rest) = rest.split_at(end.unwrap_or(rest.len()));
+        depth += i32::from(matches!(token, "(" | "{")) - i32::from(matches!(token, ")" | "}"));
+        text.push_str(if depth == 0 && token == word { new } else { token });
+    }
+    text
 }
 
 /// What the game's source calls a variable of the compiled program.
@@ -62,7 +83,13 @@ fn locate(error: &str) -> Option<(usize, &str)> {
 
 #[cfg(test)]
 mod tests {
-    use super::explain;
+    use super::{explain, replace_global};
+
+    #[test]
+    fn only_whole_global_words_are_replaced() {
+        let source = "in vec4 inner; /* { in */ void f(in float x) { } // (é\nin vec2 uv;";
+        assert_eq!(replace_global(source, "in", ""), " vec4 inner; /* { in */ void f(in float x) { } // (é\n vec2 uv;");
+    }
 
     #[test]
     fn the_line_is_found_in_the_log_of_each_vendor() {

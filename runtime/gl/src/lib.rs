@@ -1,10 +1,11 @@
-//! Draws a draw list with OpenGL 3.3, through glium. The host supplies the context.
+//! Draws a draw list with OpenGL 3.3 or OpenGL ES 3.0, through glium. The host supplies the context.
 
 mod canvas;
 mod columns;
-mod compressed;
 mod convert;
 mod glsl;
+mod inputs;
+mod link;
 mod meshes;
 mod panel;
 mod parameters;
@@ -12,9 +13,13 @@ mod pipelines;
 mod programs;
 mod renderer;
 mod sampling;
+mod shaded;
+mod sprites;
 mod streams;
+mod tables;
 mod textures;
 mod uniforms;
+mod uploader;
 mod uploads;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};

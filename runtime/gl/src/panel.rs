@@ -12,8 +12,8 @@ use glium::{
 use moai_assets::Image;
 
 use crate::convert::QUAD;
-use crate::sampling::Sampling;
-use crate::{Error, programs, textures};
+use crate::link::link;
+use crate::{Error, textures};
 
 pub struct Panel {
     texture: Texture2d,
@@ -27,8 +27,8 @@ impl Panel {
     }
 
     pub(crate) fn program(context: &Rc<Context>) -> Result<Program, Error> {
-        let (vertex, fragment) = (include_str!("shaders/panel.vert"), include_str!("shaders/textured.frag"));
-        Ok(programs::link(context, Sampling::Plain, vertex, fragment)?)
+        let (vertex, fragment) = (include_str!("shaders/panel.vert"), include_str!("shaders/panel.frag"));
+        Ok(link(context, vertex, fragment)?)
     }
 
     pub(crate) fn draw(&self, frame: &mut Frame, program: &Program) -> Result<(), Error> {

@@ -10,9 +10,9 @@ use moai_render::shader::Compiler;
 use moai_render::{Backend, DrawList, Drawn, Problem};
 
 use crate::canvas::Canvas;
-use crate::compressed::Uploader;
 use crate::panel::Panel;
 use crate::pipelines::{Pipelines, Target};
+use crate::uploader::Uploader;
 use crate::{Error, guarded, programs, textures};
 
 pub struct Renderer {
@@ -75,10 +75,10 @@ impl Renderer {
         let pixels = self.resolution.unwrap_or(units).max(UVec2::ONE);
         self.canvas.take_if(|canvas| canvas.pixels() != pixels || canvas.units != units);
         if self.canvas.is_none() {
-            self.canvas = Some(Canvas::new(&self.context, units, pixels, true)?);
+            self.canvas = Some(Canvas::new(&self.pipelines.uploader, units, pixels, true)?);
         }
         self.prepare_overlay(list, units, pixels)?;
-        self.pipelines.streams.upload(&self.context, list)
+        self.pipelines.streams.upload(&self.pipelines.uploader, list)
     }
 
     /// `units` and `pixels` are the canvas's.
@@ -93,13 +93,19 @@ impl Renderer {
         });
         self.overlaid.take_if(|overlaid| Some((overlaid.units, overlaid.pixels())) != sizes);
         if let (None, Some((units, pixels))) = (&self.overlaid, sizes) {
-            self.overlaid = Some(Canvas::new(&self.context, units, pixels, false)?);
+            self.overlaid = Some(Canvas::new(&self.pipelines.uploader, units, pixels, false)?);
         }
         Ok(())
     }
 
     /// Runs the commands from one change of target up to the next. One that fails does not stop the others.
-    fn run(&self, commands: &[Command], grabs: &mut [Option<Image>], problems: &mut Vec<Problem>) -> Result<(), Error> {
+    fn run(
+        &self,
+        list: &DrawList,
+        commands: &[Command],
+        grabs: &mut [Option<Image>],
+        problems: &mut Vec<Problem>,
+    ) -> Result<(), Error> {
         let texture = match commands.first() {
             Some(Command::Target(Some(upload))) => {
                 match textures::resident(&self.pipelines.uploader, upload, problems)? {
@@ -126,7 +132,9 @@ impl Renderer {
                         let (rect, depth) = (canvas.to_pixels(*rect), depth.then_some(1.0));
                         target.surface.clear(Some(&rect), color.map(Into::into), true, depth, None);
                     }
-                    Command::Draw(state, geometry) => self.pipelines.draw(&mut target, state, geometry, problems)?,
+                    Command::Draw(state, geometry) => {
+                        self.pipelines.draw(&mut target, list, state, geometry, problems)?
+                    }
                     Command::Grab => *grabs.next().ok_or("a grab is one too many")? = Some(canvas.read()?),
                 }
                 Ok(())
@@ -156,7 +164,9 @@ impl Backend for Renderer {
         {
             let first_grab = grabs.len();
             grabs.extend(commands.iter().filter(|command| matches!(command, Command::Grab)).map(|_| None));
-            if is_ready && let Err(error) = guarded(|| self.run(commands, &mut grabs[first_grab..], &mut problems)) {
+            if is_ready
+                && let Err(error) = guarded(|| self.run(list, commands, &mut grabs[first_grab..], &mut problems))
+            {
                 problems.push(problem(error));
             }
         }

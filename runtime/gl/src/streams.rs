@@ -1,19 +1,19 @@
-//! The streaming buffers for a frame's geometry. Each is filled in one upload.
-
-use std::rc::Rc;
+//! The geometry that is made anew in each frame. Each kind is filled in one upload.
 
 use bytemuck::{Pod, Zeroable};
-use glium::backend::Context;
+use glium::buffer::Buffer;
+use glium::index::IndexBufferSlice;
 use glium::index::PrimitiveType::TrianglesList;
-use glium::texture::buffer_texture::{BufferTexture, BufferTextureType::Unsigned};
-use glium::{IndexBuffer, SyncFence, VertexBuffer};
+use glium::{IndexBuffer, VertexBuffer};
 use moai_render::DrawList;
-use moai_render::draw_list::QUAD_INDICES;
+use moai_render::draw_list::{MeshInstance, SpriteInstance, SpriteShape};
+use moai_render::mesh::DEFAULT_COMPONENTS;
 
 use crate::Error;
 use crate::columns::{ColumnBuffer, column_buffer};
+use crate::tables::TableTexture;
+use crate::uploader::Uploader;
 
-const MIN_CAPACITY: usize = 1024;
 const FRAMES_IN_FLIGHT: usize = 3;
 
 /// `moai_render`'s vertex, with names for glium.
@@ -21,112 +21,88 @@ const FRAMES_IN_FLIGHT: usize = 3;
 #[repr(C)]
 pub(crate) struct Vertex {
     position: [f32; 4],
-    uv: [f32; 2],
     color: [u8; 4],
 }
 
-glium::implement_vertex!(Vertex, position normalize(false), uv normalize(false), color normalize(true));
+glium::implement_vertex!(Vertex, position normalize(false), color normalize(true));
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct UvBounds {
-    uv_bounds: [f32; 4],
-}
-
-glium::implement_vertex!(UvBounds, uv_bounds);
-
-/// Texels that the CPU may write in place. glium does not track their use, so `fence` does.
-struct SpriteTexels {
-    sprites: BufferTexture<[u32; 4]>,
-    shapes: BufferTexture<[u32; 4]>,
-    /// Signalled when the GPU has finished the frame that used these buffers.
-    fence: Option<SyncFence>,
-}
-
-pub(crate) struct Streams {
-    /// The newest is last.
-    texels: [SpriteTexels; FRAMES_IN_FLIGHT],
-    /// Two triangles for every four vertices, enough for all the sprites.
-    pub(crate) quad_indices: IndexBuffer<u32>,
+/// What one frame fills.
+pub(crate) struct FrameData {
+    pub(crate) sprites: TableTexture,
+    pub(crate) shapes: TableTexture,
+    pub(crate) mesh_instances: TableTexture,
     pub(crate) vertices: VertexBuffer<Vertex>,
-    pub(crate) uv_bounds: VertexBuffer<UvBounds>,
-    pub(crate) columns: Vec<ColumnBuffer>,
-    pub(crate) column_uv_bounds: Option<ColumnBuffer>,
-    pub(crate) indices: IndexBuffer<u32>,
+    indices: IndexBuffer<u32>,
 }
 
-impl Streams {
-    pub(crate) fn new(context: &Rc<Context>) -> Result<Self, Error> {
-        let texels = || -> Result<_, Error> {
-            let (sprites, shapes) = (texel_buffer(context, MIN_CAPACITY)?, texel_buffer(context, MIN_CAPACITY)?);
-            Ok(SpriteTexels { sprites, shapes, fence: None })
-        };
+impl FrameData {
+    fn new(uploader: &Uploader) -> Result<Self, Error> {
         Ok(Self {
-            texels: [texels()?, texels()?, texels()?],
-            quad_indices: quad_indices(context, MIN_CAPACITY)?,
-            vertices: VertexBuffer::empty(context, 1)?,
-            uv_bounds: VertexBuffer::empty(context, 1)?,
-            columns: Vec::new(),
-            column_uv_bounds: None,
-            indices: IndexBuffer::empty(context, TrianglesList, 1)?,
+            sprites: TableTexture::new::<SpriteInstance>(uploader, 0)?,
+            shapes: TableTexture::new::<SpriteShape>(uploader, 0)?,
+            mesh_instances: TableTexture::new::<MeshInstance>(uploader, 0)?,
+            vertices: VertexBuffer::empty_persistent(&uploader.context, 1)?,
+            indices: IndexBuffer::empty_persistent(&uploader.context, TrianglesList, 1)?,
         })
     }
 
-    pub(crate) fn sprites(&self) -> &BufferTexture<[u32; 4]> {
-        &self.texels[FRAMES_IN_FLIGHT - 1].sprites
-    }
-
-    pub(crate) fn shapes(&self) -> &BufferTexture<[u32; 4]> {
-        &self.texels[FRAMES_IN_FLIGHT - 1].shapes
-    }
-
-    /// Nothing here writes to a buffer that the GPU may be reading, which would stall it. That also crashes
-    /// Mesa 22's no-op driver, which the benchmarks use.
-    pub(crate) fn upload(&mut self, context: &Rc<Context>, list: &DrawList) -> Result<(), Error> {
-        self.texels[FRAMES_IN_FLIGHT - 1].fence = SyncFence::new(context).ok();
-        self.texels.rotate_left(1);
-        let texels = &mut self.texels[FRAMES_IN_FLIGHT - 1];
-        texels.fence.take().into_iter().for_each(SyncFence::wait);
-        refill(context, &mut texels.sprites, bytemuck::cast_slice(&list.sprites))?;
-        refill(context, &mut texels.shapes, bytemuck::cast_slice(&list.shapes))?;
-        if self.quad_indices.len() < list.sprites.len() * QUAD_INDICES.len() {
-            self.quad_indices = quad_indices(context, list.sprites.len().next_power_of_two())?;
+    fn fill(&mut self, uploader: &Uploader, list: &DrawList) -> Result<(), Error> {
+        self.sprites.fill(uploader, &list.sprites)?;
+        self.shapes.fill(uploader, &list.shapes)?;
+        self.mesh_instances.fill(uploader, &list.mesh_instances)?;
+        let (vertices, indices) = (bytemuck::cast_slice(&list.vertices), list.triangles.as_flattened());
+        if self.vertices.len() < vertices.len() {
+            self.vertices = VertexBuffer::empty_persistent(&uploader.context, vertices.len() * 3 / 2)?;
         }
-        if !list.vertices.is_empty() {
-            self.vertices = VertexBuffer::new(context, bytemuck::cast_slice(&list.vertices))?;
+        if self.indices.len() < indices.len() {
+            self.indices = IndexBuffer::empty_persistent(&uploader.context, TrianglesList, indices.len() * 3 / 2)?;
         }
-        if !list.uv_bounds.is_empty() {
-            self.uv_bounds = VertexBuffer::new(context, bytemuck::cast_slice(&list.uv_bounds))?;
-        }
-        let bounds = Some(&list.column_uv_bounds).filter(|bounds| !bounds.is_empty());
-        self.column_uv_bounds = bounds.map(|bounds| column_buffer(context, bounds)).transpose()?;
-        let columns = list.columns.iter().filter(|column| !column.is_empty());
-        self.columns = columns.map(|column| column_buffer(context, column)).collect::<Result<_, _>>()?;
-        if !list.indices.is_empty() {
-            self.indices = IndexBuffer::new(context, TrianglesList, &list.indices)?;
-        }
+        write_front(&self.vertices, vertices);
+        write_front(&self.indices, indices);
         Ok(())
     }
-}
 
-fn texel_buffer(context: &Rc<Context>, capacity: usize) -> Result<BufferTexture<[u32; 4]>, Error> {
-    // NVIDIA's driver goes on reading the old texels of a mapped buffer, even after a flush. Mesa's need no copy.
-    let is_mesa = context.get_opengl_version_string().contains("Mesa");
-    let empty = if is_mesa { BufferTexture::empty_persistent } else { BufferTexture::empty };
-    Ok(empty(context, capacity, Unsigned)?)
-}
-
-fn refill(context: &Rc<Context>, buffer: &mut BufferTexture<[u32; 4]>, texels: &[[u32; 4]]) -> Result<(), Error> {
-    if buffer.len() < texels.len() {
-        *buffer = texel_buffer(context, texels.len() + texels.len() / 2)?;
+    pub(crate) fn triangles(&self, run: &std::ops::Range<u32>) -> Result<IndexBufferSlice<'_, u32>, Error> {
+        Ok(self.indices.slice(3 * run.start as usize..3 * run.end as usize).ok_or("too many triangles")?)
     }
-    if let Some(front) = buffer.slice(0..texels.len()).filter(|_| !texels.is_empty()) {
-        front.write(texels);
-    }
-    Ok(())
 }
 
-fn quad_indices(context: &Rc<Context>, quads: usize) -> Result<IndexBuffer<u32>, Error> {
-    let indices: Vec<u32> = (0..quads as u32).flat_map(|quad| QUAD_INDICES.map(|corner| 4 * quad + corner)).collect();
-    Ok(IndexBuffer::new(context, TrianglesList, &indices)?)
+fn write_front<T: Copy>(buffer: &Buffer<[T]>, items: &[T]) {
+    if let Some(front) = buffer.slice(0..items.len()).filter(|_| !items.is_empty()) {
+        front.write(items);
+    }
+}
+
+pub(crate) struct Streams {
+    /// Frames take turns, as writing to what the GPU may still be reading would stall it. This frame's is first.
+    frames: [FrameData; FRAMES_IN_FLIGHT],
+    pub(crate) columns: Vec<ColumnBuffer>,
+    /// The value of an attribute that has no column, once for each instance of a draw call.
+    pub(crate) defaults: ColumnBuffer,
+}
+
+impl Streams {
+    pub(crate) fn new(uploader: &Uploader) -> Result<Self, Error> {
+        Ok(Self {
+            frames: [FrameData::new(uploader)?, FrameData::new(uploader)?, FrameData::new(uploader)?],
+            columns: Vec::new(),
+            defaults: column_buffer(&uploader.context, &[DEFAULT_COMPONENTS])?,
+        })
+    }
+
+    pub(crate) fn frame(&self) -> &FrameData {
+        &self.frames[0]
+    }
+
+    pub(crate) fn upload(&mut self, uploader: &Uploader, list: &DrawList) -> Result<(), Error> {
+        let context = &uploader.context;
+        self.frames.rotate_left(1);
+        self.frames[0].fill(uploader, list)?;
+        if self.defaults.len() < list.mesh_instances.len() {
+            self.defaults = column_buffer(context, &vec![DEFAULT_COMPONENTS; 2 * list.mesh_instances.len()])?;
+        }
+        let columns = list.columns.iter().filter(|column| !column.is_empty());
+        self.columns = columns.map(|column| column_buffer(context, column)).collect::<Result<_, _>>()?;
+        Ok(())
+    }
 }

@@ -8,14 +8,14 @@ use std::rc::Rc;
 use glium::Texture2d;
 use glium::backend::Context;
 use glium::texture::{ClientFormat, MipmapsOption, RawImage2d, UncompressedFloatFormat};
-use glium::uniforms::{MagnifySamplerFilter, MinifySamplerFilter, SamplerBehavior, SamplerWrapFunction};
+use glium::uniforms::{MagnifySamplerFilter, MinifySamplerFilter, SamplerBehavior, SamplerWrapFunction, UniformValue};
 use moai_assets::Image;
 use moai_assets::compressed::{Compressed, Levels};
 use moai_render::texture::{Filter, Pixels, Sampler, uncompressed_bytes};
 use moai_render::{Problem, Upload};
 
 use crate::canvas::{Canvas, check_size};
-use crate::compressed::Uploader;
+use crate::uploader::Uploader;
 use crate::{Error, convert, uploads};
 
 pub(crate) fn resident<'a>(
@@ -25,7 +25,7 @@ pub(crate) fn resident<'a>(
 ) -> Result<Option<Ref<'a, Canvas>>, Error> {
     let context = &uploader.context;
     uploads::resident(upload, |pixels, old: Option<Canvas>| match pixels {
-        Pixels::Blank { size, has_depth } => Canvas::new(context, size, size, has_depth),
+        Pixels::Blank { size, has_depth } => Canvas::new(uploader, size, size, has_depth),
         Pixels::Compressed { file, has_mipmaps } => {
             Ok(create_compressed(uploader, &file, has_mipmaps, problems)?.into())
         }
@@ -84,7 +84,35 @@ fn raw_rows(image: &Image, rows: Range<u32>) -> RawImage2d<'_, u8> {
     RawImage2d { data, width, height: rows.len() as u32, format: ClientFormat::U8U8U8U8 }
 }
 
-pub(crate) fn sampler_behavior(sampler: Sampler) -> SamplerBehavior {
+/// A texture as one draw call samples it.
+pub(crate) struct Unit<'a> {
+    own: Option<Ref<'a, Canvas>>,
+    white: &'a Texture2d,
+    pub(crate) sampler: Sampler,
+}
+
+impl<'a> Unit<'a> {
+    /// Without a texture of its own, the unit is plain white.
+    pub(crate) fn new(own: Option<(Ref<'a, Canvas>, Sampler)>, white: &'a Texture2d) -> Self {
+        let (own, sampler) = own.unzip();
+        Self { own, white, sampler: sampler.unwrap_or(Sampler { clamps_to_sprite: false, ..Sampler::default() }) }
+    }
+
+    fn texture(&self) -> &Texture2d {
+        self.own.as_ref().map_or(self.white, |own| &own.color)
+    }
+
+    pub(crate) fn uniform(&self) -> UniformValue<'_> {
+        UniformValue::Texture2d(self.texture(), Some(sampler_behavior(self.sampler)))
+    }
+
+    /// In texels.
+    pub(crate) fn size(&self) -> [f32; 2] {
+        [self.texture().width() as f32, self.texture().height() as f32]
+    }
+}
+
+fn sampler_behavior(sampler: Sampler) -> SamplerBehavior {
     let wrap = if sampler.repeats { SamplerWrapFunction::Repeat } else { SamplerWrapFunction::Clamp };
     SamplerBehavior {
         wrap_function: (wrap, wrap, wrap),

@@ -74,7 +74,7 @@ impl Options {
         match (&self.handle, &self.part) {
             (Some(handle), _) => [quote!(this: #handle), quote!(this: #handle)],
             (None, Some(part)) => [quote!(this: &#part), quote!(this: &mut #part)],
-            (None, None) => [quote!(cx: &mut Cx), quote!(cx: &mut Cx)],
+            (None, None) => [quote!(state: &mut State), quote!(state: &mut State)],
         }
     }
 }

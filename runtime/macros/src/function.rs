@@ -12,6 +12,8 @@ struct Param {
     default: Option<Expr>,
     /// What the function is given: the value that was read, or for a reference, the part of that object.
     argument: TokenStream,
+    /// For a reference: the type of the part, and whether it is mutable.
+    part: Option<(Type, bool)>,
 }
 
 impl Param {
@@ -21,13 +23,14 @@ impl Param {
         {
             let default = take_attribute(&mut typed.attrs, "or").map(|or| or.parse_args()).transpose()?;
             let ident = pattern.ident.clone();
-            let (kind, argument) = match &*typed.ty {
+            let (kind, argument, part) = match &*typed.ty {
                 Type::Reference(TypeReference { mutability, elem: part, .. }) => {
-                    (syn::parse_quote!(bind::Obj<#part>), quote!(&#mutability cx.world[#ident]))
+                    let argument = quote!(&#mutability cx.world[#ident]);
+                    (syn::parse_quote!(bind::Obj<#part>), argument, Some((*part.clone(), mutability.is_some())))
                 }
-                kind => (kind.clone(), quote!(#ident)),
+                kind => (kind.clone(), quote!(#ident), None),
             };
-            return Ok(Self { ident, kind, default, argument });
+            return Ok(Self { ident, kind, default, argument, part });
         }
         Err(Error::new_spanned(input, "a parameter needs a plain name"))
     }
@@ -55,12 +58,17 @@ impl Param {
         }
     }
 
-    fn read_from_numbers(&self) -> TokenStream {
+    fn is_fast(&self) -> TokenStream {
+        let (kind, name) = (&self.kind, if self.is_receiver() { quote!(IS_FAST_RECEIVER) } else { quote!(IS_FAST) });
+        quote!(<#kind as bind::Arg<bind::State>>::#name)
+    }
+
+    fn read_fast(&self) -> TokenStream {
         let Self { ident, kind, default, .. } = self;
-        match default {
-            _ if self.is_receiver() => quote!(let #ident: #kind = bind::Obj::of(world, id)?;),
-            Some(default) => quote!(let #ident: #kind = bind::Numeric::take(&mut numbers, Some(#default))?;),
-            None => quote!(let #ident: #kind = bind::Numeric::take(&mut numbers, None)?;),
+        let default = default.as_ref().map_or(quote!(None), |default| quote!(Some(#default)));
+        match self.is_receiver() {
+            true => quote!(let #ident: #kind = bind::Arg::of_receiver(cx, call.receiver?)?;),
+            false => quote!(let #ident: #kind = bind::Arg::read_fast(&mut call, #default)?;),
         }
     }
 }
@@ -73,12 +81,14 @@ fn lua_case(ident: &Ident) -> String {
     words.fold(first, |name, word| name + &word[..1].to_uppercase() + &word[1..])
 }
 
-/// What to pass for a function's first parameter, if that is the context or the world.
+/// What to pass for a function's first parameter, if that is the context, the state or the world.
 pub(crate) fn context_argument(signature: &Signature) -> Option<TokenStream> {
     let FnArg::Typed(first) = signature.inputs.first()? else { return None };
     let Type::Reference(reference) = &*first.ty else { return None };
     match reference.elem.to_token_stream().to_string().as_str() {
         "Cx" => Some(quote!(cx)),
+        // A particle's state has the same name.
+        "State" if first.pat.to_token_stream().to_string() != "this" => Some(quote!(cx)),
         "World" => Some(quote!(&mut cx.world)),
         _ => None,
     }
@@ -96,7 +106,8 @@ pub(crate) fn expand(class: &Type, function: &mut ImplItemFn) -> Result<TokenStr
         }
         None => Vec::new(),
     };
-    let is_fast = take_attribute(&mut function.attrs, "fast").is_some();
+    let takes_cx =
+        function.sig.inputs.first().is_some_and(|first| first.to_token_stream().to_string().ends_with("mut Cx"));
     let context = Vec::from_iter(context_argument(&function.sig));
     let params = function.sig.inputs.iter_mut().skip(context.len()).map(Param::parse).collect::<Result<Vec<_>>>()?;
     let result = match &function.sig.output {
@@ -110,17 +121,7 @@ pub(crate) fn expand(class: &Type, function: &mut ImplItemFn) -> Result<TokenStr
     let descriptions = params.iter().filter(|param| !param.is_receiver()).map(Param::description);
     let reads = params.iter().map(Param::read_from_lua);
     let arguments: Vec<_> = params.iter().map(|param| &param.argument).collect();
-    let fast = if is_fast {
-        let reads = params.iter().map(Param::read_from_numbers);
-        quote!(Some(|state, id, #[allow(unused)] mut numbers, results| {
-            let world = &mut state.world;
-            #(#reads)*
-            bind::Numeric::put(#class::#ident(world, #(#arguments),*), results);
-            Some(())
-        }))
-    } else {
-        quote!(None)
-    };
+    let fast = if takes_cx { quote!(None) } else { fast_path(quote!(#class::#ident), &context, &params, &result) };
     Ok(quote!(bind::Function {
         owner: #owner,
         name: #name,
@@ -138,4 +139,30 @@ pub(crate) fn expand(class: &Type, function: &mut ImplItemFn) -> Result<TokenStr
         },
         fast: #fast,
     }))
+}
+
+/// Returns a function's fast path, which is `None` unless the types of all its parameters and results allow one.
+fn fast_path(function: TokenStream, context: &[TokenStream], params: &[Param], result: &TokenStream) -> TokenStream {
+    let (conditions, kinds) = (params.iter().map(Param::is_fast), params.iter().map(|param| &param.kind));
+    // A part is looked up once, where the ordinary path checks its object first.
+    let is_part = |param: &&Param| param.is_receiver() && param.part.is_some();
+    let reads = params.iter().filter(|param| !is_part(param)).map(Param::read_fast);
+    let arguments = params.iter().map(|param| match &param.part {
+        Some((part, true)) if param.is_receiver() => quote!(cx.world.get_mut::<#part>(call.receiver?)?),
+        Some((part, false)) if param.is_receiver() => quote!(cx.world.get::<#part>(call.receiver?)?),
+        _ => param.argument.clone(),
+    });
+    quote!(if #(#conditions &&)* <#result as bind::Results<bind::State>>::IS_FAST
+        && bind::fit_in_fast_call(&[#(<#kinds as bind::Described<bind::State>>::TYPE),*])
+    {
+        Some(|#[allow(unused)] cx, receiver, given, buffer| {
+            let mut call = bind::FastCall::<bind::State>::new(receiver, given, buffer);
+            #(#reads)*
+            let result = #function(#(#context,)* #(#arguments),*);
+            let outcome = bind::Results::put_fast(result, &mut call);
+            Some(call.finish(outcome))
+        })
+    } else {
+        None
+    })
 }

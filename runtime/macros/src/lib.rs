@@ -24,13 +24,13 @@ use syn::{Attribute, Expr, ExprLit, Lit, Meta};
 /// | `hidden` | Has no global; it is only extended. |
 /// | `singleton` | Has functions, and no instances. |
 ///
-/// A function's first parameter is `cx: &mut Cx` or `world: &mut World`, if it needs either. One named `this` makes
-/// it a method. A method that needs only one part of its object takes `this: &T` or `this: &mut T`.
+/// A function's first parameter is `cx: &mut Cx`, `state: &mut State` or `world: &mut World`, if it needs one. Only
+/// `cx` reaches Lua. A parameter named `this` makes it a method. A method that needs only one part of its object takes `this: &T` or `this: &mut T`.
 /// `fn new(cx, id: Id)` gives a new object its parts, where the options are not enough.
 /// `fn install(cx: &mut Cx)` runs once, before any script.
 ///
 /// Two shorthands declare a function that only reads a value or stores one. In them, `this` is the class's part. A
-/// class that has no part uses `cx`.
+/// class that has no part uses `state`.
 ///
 /// | Shorthand | Meaning |
 /// |---|---|
@@ -41,7 +41,9 @@ use syn::{Attribute, Expr, ExprLit, Lit, Meta};
 /// |---|---|---|
 /// | `#[or(value)]` | a parameter | It may be left out. The value may use earlier parameters. |
 /// | `#[returns(a, b)]` | a function | Names its results. An object is named after its class by default. |
-/// | `#[fast]` | a method | Compiled Lua calls it through the FFI. It takes the world, `this: Obj<T>` and up to four numbers, returns up to four, and changes no references between objects. |
+///
+/// Compiled Lua calls a function through the FFI, which is several times faster, if the function does not take `cx`,
+/// and all its results and its parameters but `this` are numbers or booleans. So take no more than the function needs.
 #[proc_macro_attribute]
 pub fn class(options: TokenStream, item: TokenStream) -> TokenStream {
     let mut parsed = class::Options::default();

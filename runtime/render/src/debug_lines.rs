@@ -39,6 +39,10 @@ impl DebugLines {
         self.inks[style as usize] = ink;
     }
 
+    pub(crate) fn is_any_shown(&self) -> bool {
+        self.shown.contains(&true)
+    }
+
     pub fn show(&mut self, style: DebugStyle, shown: bool) {
         self.shown[style as usize] = shown;
     }
@@ -71,7 +75,7 @@ impl Graphics {
     }
 
     pub(crate) fn draw_debug_lines(&mut self, world: &World, layer: Id, props: &[Found]) {
-        if !self.debug_lines.shown.contains(&true) || !shows_debug_lines(world, layer) {
+        if !self.debug_lines.is_any_shown() || !shows_debug_lines(world, layer) {
             return;
         }
         self.painter.set_state(self.painter.plain_state(None));

@@ -4,59 +4,104 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Mat4, UVec2, Vec2, Vec4};
+use glam::{Affine3A, Mat4, UVec2, Vec2, Vec3, Vec4};
 use moai_sim::geometry::Rect;
 use moai_sim::material::Material;
+use moai_sim::scene::deck::Sprite;
 
-use crate::Upload;
 pub use crate::mesh::MeshDraw;
 use crate::shader::{Shader, Shading};
 use crate::texture::{BoundTexture, Pixels};
+use crate::{Record, Table, Upload};
 
-/// A sprite in the plane z = 0, as nearly all sprites are. The GPU computes its corners.
+/// The most textures that the sprites of one draw call can choose from.
+pub const MAX_BATCH_TEXTURES: usize = 8;
+/// After this many sprites with one texture, another texture begins a new draw call. Choosing among several costs the
+/// GPU more.
+pub(crate) const LONG_STREAK: usize = 256;
+
+/// One quad to draw. The GPU computes its corners.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct SpriteInstance {
-    pub x_axis: Vec2,
-    pub y_axis: Vec2,
-    pub origin: Vec2,
-    /// A position in [`DrawList::shapes`].
+    pub x_axis: Vec3,
+    /// A position among the shapes.
     pub shape: u32,
+    pub y_axis: Vec3,
     pub color: [u8; 4],
+    pub origin: Vec3,
+    /// 0 for the draw state's texture, or else one of [`Sprites::more_textures`], from 1.
+    pub texture: u32,
 }
 
-/// The least u and v of a quad, and then the greatest. The texture is not sampled outside them.
-pub type UvBounds = [f32; 4];
+impl Record for SpriteInstance {}
 
-/// Bounds without an area do not restrict sampling.
-pub(crate) const NO_UV_BOUNDS: UvBounds = [0.0; 4];
+impl SpriteInstance {
+    #[inline]
+    pub fn new(shape: u32, model: &Affine3A, color: [u8; 4]) -> Self {
+        let (x_axis, y_axis, origin) = (model.x_axis.into(), model.y_axis.into(), model.translation.into());
+        Self { x_axis, shape, y_axis, color, origin, texture: 0 }
+    }
 
-/// A quad that many sprites may share.
+    #[inline]
+    pub(crate) fn place(&mut self, model: &Affine3A) {
+        (self.x_axis, self.y_axis, self.origin) = (model.x_axis.into(), model.y_axis.into(), model.translation.into());
+    }
+}
+
+/// A quad that many sprites may share. One that is all zeros draws nothing.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct SpriteShape {
     /// The x, y, u and v of each corner.
     pub corners: [[f32; 4]; 4],
-    pub uv_bounds: UvBounds,
+    /// The least u and v, and then the greatest. The texture is not sampled outside them.
+    pub uv_bounds: [f32; 4],
 }
 
-impl SpriteShape {
-    /// Whether the quad may have neighbours in its texture.
-    pub(crate) fn is_part_of_texture(&self) -> bool {
-        let [left, top, right, bottom] = self.uv_bounds;
-        right - left < 1.0 || bottom - top < 1.0
+impl Record for SpriteShape {}
+
+impl From<&Sprite> for SpriteShape {
+    fn from(sprite: &Sprite) -> Self {
+        let [a, b, c, d] = sprite.uvs.0;
+        Self {
+            corners: [0, 1, 2, 3].map(|corner| Vec4::from((sprite.corners.0[corner], sprite.uvs.0[corner])).into()),
+            uv_bounds: Vec4::from((a.min(b).min(c.min(d)), a.max(b).max(c.max(d)))).into(),
+        }
+    }
+}
+
+/// One copy of a mesh.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct MeshInstance {
+    /// The first three rows of the model's matrix.
+    rows: [Vec4; 3],
+    pub color: Vec4,
+}
+
+impl Record for MeshInstance {}
+
+impl MeshInstance {
+    #[inline]
+    pub fn new(model: &Affine3A, color: Vec4) -> Self {
+        let rows = Mat4::from(*model).transpose();
+        Self { rows: [rows.x_axis, rows.y_axis, rows.z_axis], color }
+    }
+
+    pub fn model(&self) -> Mat4 {
+        Mat4::from_cols(self.rows[0], self.rows[1], self.rows[2], Vec4::W).transpose()
     }
 }
 
 /// The corners of a quad's two triangles, anticlockwise when y points up.
 pub const QUAD_INDICES: [u32; 6] = [0, 3, 2, 0, 2, 1];
 
-/// A corner that is already in clip space.
+/// A corner of an untextured shape, in the clip space of the target.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Vertex {
     pub position: [f32; 4],
-    pub uv: [f32; 2],
     pub color: [u8; 4],
 }
 
@@ -72,16 +117,30 @@ pub struct DrawState {
     pub scissor: Rect,
 }
 
+/// Sprites that stay on the GPU from frame to frame, with their shapes.
+#[derive(Clone, Debug, Default)]
+pub struct SpriteTables {
+    pub sprites: Rc<Table<SpriteInstance>>,
+    pub shapes: Rc<Table<SpriteShape>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Sprites {
+    /// `None` stands for [`DrawList::sprites`] and [`DrawList::shapes`].
+    pub tables: Option<SpriteTables>,
+    pub run: Range<u32>,
+    /// From the sprites' space into the clip space of the whole target.
+    pub to_clip: Mat4,
+    /// Multiplies the sprites' colours.
+    pub tint: Vec4,
+    /// Only the built-in shader can use these. They use mipmaps as the draw state's texture does.
+    pub more_textures: Vec<BoundTexture>,
+}
+
 #[derive(Clone, Debug)]
 pub enum Geometry {
-    /// A run of [`DrawList::sprites`].
-    Sprites {
-        run: Range<u32>,
-        world_to_clip: Mat4,
-    },
-    /// A run of [`DrawList::indices`].
-    Triangles(Range<u32>),
-    /// The same, for vertices that have no texture coordinates.
+    Sprites(Sprites),
+    /// A run of [`DrawList::triangles`] into [`DrawList::vertices`].
     Shapes(Range<u32>),
     Shaded(Box<ShadedDraw>),
 }
@@ -92,8 +151,8 @@ pub struct ShadedDraw {
     /// `None` is the preset that suits the vertices.
     pub shader: Option<Shader>,
     pub vertices: Vertices,
-    pub model: Affine3A,
-    pub color: Vec4,
+    /// What the shader's uniforms get, except for a mesh, whose instances each have their own.
+    pub instance: MeshInstance,
     pub world_to_view: Mat4,
     /// Into the clip space of the viewport.
     pub world_to_clip: Mat4,
@@ -103,11 +162,11 @@ pub struct ShadedDraw {
 
 #[derive(Clone, Debug)]
 pub enum Vertices {
-    /// A run of [`DrawList::indices`] into [`DrawList::columns`], which hold position, UV and colour.
-    Triangles(Range<u32>),
-    /// The same, but they hold position and colour.
+    Sprites(Sprites),
+    /// A run of [`DrawList::triangles`] into [`DrawList::columns`].
     Shapes(Range<u32>),
-    Mesh(MeshDraw),
+    /// A mesh, and a run of [`DrawList::mesh_instances`].
+    Mesh(MeshDraw, Range<u32>),
 }
 
 #[derive(Clone, Debug)]
@@ -137,14 +196,11 @@ pub struct DrawList {
     pub commands: Vec<Command>,
     pub sprites: Vec<SpriteInstance>,
     pub shapes: Vec<SpriteShape>,
+    pub mesh_instances: Vec<MeshInstance>,
     pub vertices: Vec<Vertex>,
-    /// One for each of `vertices`, up to the end of the last batch that shows parts of a texture.
-    pub uv_bounds: Vec<UvBounds>,
-    /// The attributes of the vertices that a game's shaders get. Positions are in their viewport's clip space.
-    pub columns: [Vec<[f32; 4]>; 3],
-    /// Like `uv_bounds`, for `columns`.
-    pub column_uv_bounds: Vec<UvBounds>,
-    pub indices: Vec<u32>,
+    /// The positions and colours of the shapes that a game's shaders get. Positions are in their viewport's clip space.
+    pub columns: [Vec<[f32; 4]>; 2],
+    pub triangles: Vec<[u32; 3]>,
 }
 
 impl DrawList {
@@ -154,34 +210,21 @@ impl DrawList {
         self.commands.clear();
         self.sprites.clear();
         self.shapes.clear();
+        self.mesh_instances.clear();
         self.vertices.clear();
         self.columns.iter_mut().for_each(Vec::clear);
-        self.uv_bounds.clear();
-        self.column_uv_bounds.clear();
-        self.indices.clear();
+        self.triangles.clear();
     }
 
-    /// Moves the last vertices, and the last indices with them, over to the columns.
-    pub(crate) fn move_to_columns(
-        &mut self,
-        first_vertex: usize,
-        first_index: usize,
-        to_viewport: &Mat4,
-        has_uvs: bool,
-    ) {
-        let [positions, seconds, thirds] = &mut self.columns;
-        for index in &mut self.indices[first_index..] {
+    /// Moves the last vertices, and the last triangles with them, over to the columns.
+    pub(crate) fn move_to_columns(&mut self, first_vertex: usize, first_triangle: usize, to_viewport: &Mat4) {
+        let [positions, colors] = &mut self.columns;
+        for index in self.triangles[first_triangle..].as_flattened_mut() {
             *index = *index - first_vertex as u32 + positions.len() as u32;
         }
-        if self.uv_bounds.len() > first_vertex {
-            self.column_uv_bounds.resize(positions.len(), NO_UV_BOUNDS);
-            self.column_uv_bounds.extend(self.uv_bounds.drain(first_vertex..));
-        }
-        for Vertex { position, uv: [u, v], color } in self.vertices.drain(first_vertex..) {
-            let color = color.map(|channel| f32::from(channel) / 255.0);
+        for Vertex { position, color } in self.vertices.drain(first_vertex..) {
             positions.push((*to_viewport * Vec4::from(position)).into());
-            seconds.push(if has_uvs { [u, v, 0.0, 1.0] } else { color });
-            thirds.push(color);
+            colors.push(color.map(|channel| f32::from(channel) / 255.0));
         }
     }
 

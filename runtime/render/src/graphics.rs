@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use crate::mesh::{IndexBuffer, VertexBuffer};
 use crate::plain_props::ItemCache;
+use crate::retained::Retained;
 use crate::shader::{Preset, Shader, Shading};
 use crate::texture::BoundTexture;
 use crate::tile_budget::TileBudget;
@@ -25,7 +26,10 @@ pub struct Graphics {
     /// Frames finished so far.
     pub frame: u64,
     pub last_draw_calls: usize,
+    /// Nothing is retained from frame to frame. Tests compare the two ways.
+    pub draws_from_scratch: bool,
     pub(crate) items: ItemCache,
+    pub(crate) retained: Retained,
     pub(crate) tile_budget: TileBudget,
     font_shading: Option<Rc<Shading>>,
     /// The layers being drawn, outermost first.
@@ -41,6 +45,7 @@ impl Graphics {
     pub fn begin_frame(&mut self) {
         self.painter.restart(self.canvas);
         self.items.clear();
+        self.retained.drop_unused(self.frame);
         self.tile_budget = TileBudget::default();
         self.open_layers.clear();
     }
@@ -52,7 +57,7 @@ impl Graphics {
 
     /// Frees the GPU resources of all the world's objects.
     pub fn release_gpu(&mut self, world: &mut World) {
-        (self.painter, self.items, self.font_shading) = Default::default();
+        (self.painter, self.items, self.retained, self.font_shading) = Default::default();
         for id in world.ids().collect::<Vec<_>>() {
             if let Some(texture) = world.get_mut::<Texture>(id) {
                 texture.evict();

@@ -5,6 +5,7 @@ use moai_sim::scene::deck::{self, Deck, Scripted, Sprite, StretchPatch};
 use moai_sim::scene::{Transform, to_bytes};
 use moai_sim::{Event, Host, Id, Part, World};
 
+use crate::draw_list::MeshInstance;
 use crate::mesh::Mesh;
 use crate::{Graphics, RenderHost};
 
@@ -82,7 +83,8 @@ fn draw_mesh(host: &mut dyn RenderHost, item: &Item) -> Option<()> {
         * Affine3A::from_scale((item.scale * deck::flip_scale(item.index)).extend(1.0));
     let (model, pass) = (item.model * placement, graphics.painter.pass());
     let draw = world.get::<Mesh>(item.deck)?.level_for_view(world, &pass.view, &model)?.bind(world)?;
-    graphics.painter.mesh(draw, &model, pass.tint * item.color);
+    let instance = MeshInstance::new(&model, pass.tint * item.color);
+    graphics.painter.instances_of(draw).push(instance);
     Some(())
 }
 
@@ -94,6 +96,7 @@ fn draw_scripted(host: &mut dyn RenderHost, item: &Item) {
     (host as &mut dyn Host).emit(item.deck, Event::CALLBACK, &arguments);
     let (_, graphics) = host.scene();
     graphics.painter.pen.space = None;
+    graphics.painter.last_scissor.take();
     graphics.items.clear();
 }
 

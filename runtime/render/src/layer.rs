@@ -1,18 +1,38 @@
 //! Culls, sorts and draws a layer's props.
 
+use glam::IVec2;
 use moai_sim::Id;
-use moai_sim::geometry::Rect;
+use moai_sim::geometry::{Bounds, Rect};
+use moai_sim::scene::partition::Found;
 use moai_sim::scene::{Layer, Partition, View};
 
 use crate::RenderHost;
 use crate::painter::Pass;
 use crate::prop::draw_prop;
+use crate::retained::draw_retained;
 use crate::tile_map::draw_map;
+use crate::tile_order::splits_maps;
 
 /// A layer is a prop, so layers can contain one another, even in a cycle.
 const MAX_LAYER_DEPTH: usize = 16;
+/// A smaller partition is drawn anew in each frame, which costs less than tables of its own on the GPU.
+const MIN_PROPS_TO_RETAIN: usize = 64;
 /// In window units. A corner that is this close to a whole unit counts as lying on it.
 const ROUNDING_ERROR: f32 = 1.0 / 256.0;
+
+/// Decides which props a layer shows.
+pub(crate) struct Culling {
+    pub(crate) view: View,
+    bounds: Bounds,
+    is_by_box: bool,
+}
+
+impl Culling {
+    #[inline]
+    pub(crate) fn shows(&self, bounds: &Bounds) -> bool {
+        bounds.overlaps(&self.bounds) && (self.is_by_box || self.view.may_show(bounds))
+    }
+}
 
 pub(crate) fn draw_layer(host: &mut dyn RenderHost, id: Id) {
     let (world, graphics) = host.scene();
@@ -25,30 +45,33 @@ pub(crate) fn draw_layer(host: &mut dyn RenderHost, id: Id) {
     graphics.last_view = Some(view);
     graphics.clear(world, id, view.rect);
 
+    let culling = Culling { view, bounds: view.bounds(), is_by_box: layer.culls_by_box };
+    let partition = layer.partition.get().filter(|&id| world.get::<Partition>(id).is_some());
+    let is_large =
+        |&id: &Id| world.partitions[id].position_count() >= MIN_PROPS_TO_RETAIN && !graphics.draws_from_scratch;
+    let retained = partition.filter(is_large).and_then(|partition| {
+        let retained = graphics.retained.props_of(world, partition, id, graphics.frame);
+        retained.borrow_mut().update(world, layer, partition, &view, culling.bounds);
+        let is_usable = !splits_maps(world, &layer.sort, &retained.borrow().props);
+        is_usable.then_some((retained, partition))
+    });
+
     let mut found = std::mem::take(&mut graphics.found);
     found.clear();
-    if let Some(partition) = world.follow::<Partition>(&layer.partition) {
-        partition.search(&view.bounds(), |prop, bounds| {
-            if layer.culls_by_box || view.may_show(bounds) {
-                found.push(prop);
-            }
+    if let Some(partition) = partition.filter(|_| retained.is_none() || graphics.debug_lines.is_any_shown()) {
+        world.partitions[partition].search(&culling.bounds, |prop, bounds| {
+            found.extend(culling.shows(bounds).then_some(prop));
         });
     }
-
-    graphics.painter.count_pass(found.len());
+    graphics.painter.count_pass(retained.as_ref().map_or(found.len(), |(retained, _)| retained.borrow().props.len()));
     let outer_pass =
         graphics.painter.set_pass(Pass::new(view, world.colors[id].combined, graphics.painter.target_size));
     let cells = graphics.sort_with_tiles(world, &layer.sort, &mut found);
     graphics.open_layers.push(id);
     graphics.draw_debug_backdrop(world, id);
-    let mut remaining = found.iter();
-    loop {
-        let (world, graphics) = host.scene();
-        let Some(prop) = graphics.draw_plain_props(world, &mut remaining) else { break };
-        match cells.get(found.len() - remaining.len() - 1) {
-            Some(&Some(cell)) => draw_map(host, prop, Some(cell)),
-            _ => draw_prop(host, prop),
-        }
+    match retained {
+        Some((retained, partition)) => draw_retained(host, &retained, partition, &culling),
+        None => draw_props(host, &found, &cells),
     }
     let (world, graphics) = host.scene();
     graphics.draw_debug_lines(world, id, &found);
@@ -57,6 +80,19 @@ pub(crate) fn draw_layer(host: &mut dyn RenderHost, id: Id) {
     graphics.found = found;
     if graphics.open_layers.is_empty() {
         graphics.use_last_view();
+    }
+}
+
+/// Puts props in the draw list. `cells` has the cell, if any, for each that stands for one tile of a map.
+pub(crate) fn draw_props(host: &mut dyn RenderHost, props: &[Found], cells: &[Option<IVec2>]) {
+    let mut remaining = props.iter();
+    loop {
+        let (world, graphics) = host.scene();
+        let Some(prop) = graphics.draw_plain_props(world, &mut remaining) else { break };
+        match cells.get(props.len() - remaining.len() - 1) {
+            Some(&Some(cell)) => draw_map(host, prop, Some(cell)),
+            _ => draw_prop(host, prop),
+        }
     }
 }
 

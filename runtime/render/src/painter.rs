@@ -1,17 +1,21 @@
 //! Appends to the draw list, and joins neighbours that share their state into one draw call.
 
+use std::cell::Cell;
+use std::ops::Range;
 use std::rc::Rc;
 
-use glam::{Affine3A, Mat3A, Mat4, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4, vec2};
+use glam::{Affine3A, Mat3A, Mat4, UVec2, Vec2, Vec3, Vec4, vec2};
+use moai_sim::Id;
 use moai_sim::geometry::Rect;
 use moai_sim::material::Material;
 use moai_sim::scene::View;
 use moai_sim::scene::deck::Sprite;
 
 use crate::draw_list::{
-    Command, DrawState, Geometry, MeshDraw, NO_UV_BOUNDS, QUAD_INDICES, ShadedDraw, SpriteInstance, SpriteShape,
-    Vertex, Vertices,
+    Command, DrawState, Geometry, LONG_STREAK, MAX_BATCH_TEXTURES, MeshDraw, MeshInstance, ShadedDraw, SpriteInstance,
+    SpriteShape, SpriteTables, Sprites, Vertex, Vertices,
 };
+use crate::sketch::CACHED_CIRCLES;
 use crate::texture::{BoundTexture, Pixels};
 use crate::{DrawList, Upload};
 
@@ -20,6 +24,7 @@ const MAX_VERTICES: usize = 1 << 23;
 
 /// Props beyond these limits are not drawn. Tables, layers, particles and decks can each multiply the others.
 const MAX_SPRITES: usize = 5_000_000;
+const WEIGHT_OF_MESH: usize = 4;
 const MAX_COMMANDS: usize = 1 << 18;
 const MAX_VISITS: usize = 1 << 24;
 /// A layer or a frame buffer counts as this many visits to props.
@@ -73,11 +78,11 @@ impl Pass {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq)]
 enum Batch {
     Sprites,
-    Triangles,
     Shapes,
+    Meshes(MeshDraw),
 }
 
 pub struct Painter {
@@ -89,10 +94,21 @@ pub struct Painter {
     open: Option<(Batch, u32)>,
     /// Where the vertices of that batch begin.
     first_vertex: usize,
+    /// The textures of that batch, if it has several.
+    textures: Vec<BoundTexture>,
+    /// The position of the state's texture among those.
+    texture_number: u32,
+    /// Where the sprites with that texture begin.
+    first_of_streak: usize,
     /// The size of the render target, in window units.
     pub(crate) target_size: UVec2,
+    /// The last scissor that was used in this pass, and its rectangle. A script may move it, and so clears this.
+    pub(crate) last_scissor: Cell<Option<(Id, Rect)>>,
     has_dropped_shapes: bool,
     visits: usize,
+    retained_sprites: usize,
+    /// The corners of the circles that were drawn last, by their counts.
+    pub(crate) circles: [Vec<Vec2>; CACHED_CIRCLES],
 }
 
 impl Default for Painter {
@@ -104,30 +120,23 @@ impl Default for Painter {
             state: DrawState { texture: None, shading: None, material: Material::DEFAULT, scissor: Rect::default() },
             open: None,
             first_vertex: 0,
+            textures: Vec::new(),
+            texture_number: 0,
+            first_of_streak: 0,
             target_size: UVec2::ONE,
+            last_scissor: Cell::new(None),
             has_dropped_shapes: false,
             visits: 0,
+            retained_sprites: 0,
+            circles: Default::default(),
         }
-    }
-}
-
-/// Whether a transform keeps the plane z = 0 where it is.
-#[inline]
-pub fn is_flat(model: &Affine3A) -> bool {
-    model.x_axis.z == 0.0 && model.y_axis.z == 0.0 && model.translation.z == 0.0
-}
-
-fn shape_of(sprite: &Sprite) -> SpriteShape {
-    let [a, b, c, d] = sprite.uvs.0;
-    SpriteShape {
-        corners: [0, 1, 2, 3].map(|corner| Vec4::from((sprite.corners.0[corner], sprite.uvs.0[corner])).into()),
-        uv_bounds: Vec4::from((a.min(b).min(c.min(d)), a.max(b).max(c.max(d)))).into(),
     }
 }
 
 impl Painter {
     pub(crate) fn restart(&mut self, canvas: UVec2) {
-        (self.open, self.has_dropped_shapes, self.visits) = (None, false, 0);
+        (self.open, self.has_dropped_shapes, self.visits, self.retained_sprites) = (None, false, 0, 0);
+        (self.textures, self.texture_number) = Default::default();
         self.list.restart(canvas);
         self.state = self.plain_state(None);
     }
@@ -137,6 +146,7 @@ impl Painter {
         self.command(Command::Target(texture));
         self.target_size = size.max(UVec2::ONE);
         self.pass = Pass::bare(size);
+        self.last_scissor.take();
     }
 
     /// All that has been drawn in this frame.
@@ -158,6 +168,7 @@ impl Painter {
     pub(crate) fn set_pass(&mut self, pass: Pass) -> Pass {
         self.end_batch();
         (self.pen.width, self.pen.point_size) = (1.0, 1.0);
+        self.last_scissor.take();
         std::mem::replace(&mut self.pass, pass)
     }
 
@@ -167,9 +178,33 @@ impl Painter {
 
     pub fn set_state(&mut self, state: DrawState) {
         if state != self.state {
-            self.end_batch();
+            if self.switch_texture(&state).is_none() {
+                self.end_batch();
+            }
             self.state = state;
         }
+    }
+
+    /// Lets the open batch go on with a new state that differs only in its texture, if it can.
+    fn switch_texture(&mut self, new: &DrawState) -> Option<()> {
+        let DrawState { texture, shading, material, scissor } = &self.state;
+        let (old, texture) = (texture.as_ref()?, new.texture.as_ref()?);
+        let can_share = matches!(self.open, Some((Batch::Sprites, _)))
+            && shading.as_ref().or(new.shading.as_ref()).is_none()
+            && (*material, *scissor) == (new.material, new.scissor)
+            && old.is_sampled_like(texture)
+            && self.list.sprites.len() - self.first_of_streak < LONG_STREAK;
+        let known = self.textures.iter().position(|known| known == texture);
+        if !can_share || (known.is_none() && self.textures.len() == MAX_BATCH_TEXTURES) {
+            return None;
+        }
+        if self.textures.is_empty() {
+            self.textures.push(old.clone());
+        }
+        self.texture_number = known.unwrap_or(self.textures.len()) as u32;
+        self.textures.extend(known.is_none().then(|| texture.clone()));
+        self.first_of_streak = self.list.sprites.len();
+        Some(())
     }
 
     /// The state of a prop with no options.
@@ -189,46 +224,28 @@ impl Painter {
         self.list.commands.push(command);
     }
 
-    /// Draws a quad by the cheapest way that `model` allows.
+    /// Draws a quad that no other sprite shares.
     pub fn sprite(&mut self, sprite: &Sprite, model: &Affine3A, color: [u8; 4]) {
-        if is_flat(model) && self.state.shading.is_none() {
-            let shape = self.add_shape(sprite);
-            return self.instance(shape, model, color);
-        }
-        self.quad(&shape_of(sprite), model, color);
+        let shape = self.add_shape(sprite);
+        self.instance(shape, model, color);
     }
 
-    /// Transforms a quad's corners on the CPU.
-    fn quad(&mut self, shape: &SpriteShape, model: &Affine3A, color: [u8; 4]) {
-        let to_clip = self.pass.world_to_canvas_clip * *model;
-        let vertices = shape.corners.map(|[x, y, u, v]| Vertex {
-            position: (to_clip * Vec4::new(x, y, 0.0, 1.0)).into(),
-            uv: [u, v],
-            color,
-        });
-        self.join_batch(Batch::Triangles);
-        let first = self.list.vertices.len();
-        self.list.vertices.extend(vertices);
-        if shape.is_part_of_texture() {
-            self.list.uv_bounds.resize(first, NO_UV_BOUNDS);
-            self.list.uv_bounds.extend([shape.uv_bounds; 4]);
-        }
-        self.list.indices.extend(QUAD_INDICES.map(|index| first as u32 + index));
-    }
-
-    /// Draws triangles with no texture, whose vertices are in the canvas's clip space. `indices` is told the number of
-    /// vertices, and counts from the first of them.
-    pub(crate) fn shape<I: IntoIterator<Item = u32>>(
+    /// Draws triangles with no texture, whose vertices are in the canvas's clip space. `triangles` is told the number
+    /// of vertices, and counts from the first of them.
+    #[inline]
+    pub(crate) fn shape<I: IntoIterator<Item = [u32; 3]>>(
         &mut self,
         vertices: impl IntoIterator<Item = Vertex>,
-        indices: impl FnOnce(u32) -> I,
+        triangles: impl FnOnce(u32) -> I,
     ) {
         if self.list.vertices.len() + self.list.columns[0].len() < MAX_VERTICES {
-            self.join_batch(Batch::Shapes);
+            if !matches!(self.open, Some((Batch::Shapes, _))) {
+                self.begin_batch(Batch::Shapes);
+            }
             let first = self.list.vertices.len();
             self.list.vertices.extend(vertices);
-            let indices = indices((self.list.vertices.len() - first) as u32);
-            self.list.indices.extend(indices.into_iter().map(|index| first as u32 + index));
+            let triangles = triangles((self.list.vertices.len() - first) as u32);
+            self.list.triangles.extend(triangles.into_iter().map(|corners| corners.map(|index| first as u32 + index)));
         } else {
             self.has_dropped_shapes = true;
         }
@@ -239,10 +256,11 @@ impl Painter {
         self.visits += VISITS_PER_PASS + props;
     }
 
-    /// Returns whether the frame has reached a limit. A quad that is not instanced counts as two sprites.
+    /// Returns whether the frame has reached a limit. A quad's own shape counts as two sprites more.
     pub fn is_full(&self) -> bool {
-        let DrawList { sprites, shapes, vertices, columns, commands, .. } = &self.list;
-        let weight = sprites.len() + 2 * shapes.len() + (vertices.len() + columns[0].len()) / 2;
+        let DrawList { sprites, shapes, mesh_instances, vertices, columns, commands, .. } = &self.list;
+        let instances = sprites.len() + self.retained_sprites + WEIGHT_OF_MESH * mesh_instances.len();
+        let weight = instances + 2 * shapes.len() + (vertices.len() + columns[0].len()) / 2;
         weight > MAX_SPRITES || commands.len() > MAX_COMMANDS || self.visits > MAX_VISITS
     }
 
@@ -260,7 +278,7 @@ impl Painter {
 
     /// Registers a quad for [`instance`](Self::instance), until the end of the frame.
     pub fn add_shape(&mut self, sprite: &Sprite) -> u32 {
-        self.list.shapes.push(shape_of(sprite));
+        self.list.shapes.push(sprite.into());
         self.list.shapes.len() as u32 - 1
     }
 
@@ -272,94 +290,108 @@ impl Painter {
         self.list.shapes.len() as u32 - 1
     }
 
-    /// Draws a registered quad. `model` must keep it in the plane z = 0.
+    /// Draws a registered quad.
     #[inline]
     pub fn instance(&mut self, shape: u32, model: &Affine3A, color: [u8; 4]) {
-        // A change of state ends the batch, so an open batch of sprites has no shader.
         if !matches!(self.open, Some((Batch::Sprites, _))) {
-            if self.state.shading.is_some() {
-                return self.shaded_instance(shape, model, color);
-            }
             self.begin_batch(Batch::Sprites);
         }
-        let (x_axis, y_axis, origin) = (model.x_axis.xy(), model.y_axis.xy(), model.translation.xy());
-        self.list.sprites.push(SpriteInstance { x_axis, y_axis, origin, shape, color });
+        self.list
+            .sprites
+            .push(SpriteInstance { texture: self.texture_number, ..SpriteInstance::new(shape, model, color) });
     }
 
-    /// A game's shader expects its vertices in clip space.
-    #[inline(never)]
-    fn shaded_instance(&mut self, shape: u32, model: &Affine3A, color: [u8; 4]) {
-        let shape = self.list.shapes[shape as usize];
-        self.quad(&shape, model, color);
-    }
-
-    pub(crate) fn mesh(&mut self, mesh: MeshDraw, model: &Affine3A, color: Vec4) {
-        let draw = ShadedDraw { model: *model, color, ..self.shaded(Vertices::Mesh(mesh)) };
-        self.command(Command::Draw(self.state.clone(), Geometry::Shaded(Box::new(draw))));
-    }
-
-    fn shaded(&self, vertices: Vertices) -> ShadedDraw {
-        let (shading, Pass { view, viewport, .. }) = (self.state.shading.as_deref(), &self.pass);
-        ShadedDraw {
-            shader: shading.map(|shading| shading.shader.clone()),
-            vertices,
-            model: shading.map_or(Affine3A::IDENTITY, |shading| shading.model),
-            color: shading.map_or(Vec4::ONE, |shading| shading.color),
-            world_to_view: view.world_to_view,
-            world_to_clip: view.world_to_clip,
-            viewport: *viewport,
+    /// Draws sprites that are on the GPU already, in a draw call of their own.
+    pub(crate) fn retained(
+        &mut self,
+        tables: &SpriteTables,
+        run: Range<u32>,
+        model: &Affine3A,
+        tint: Vec4,
+        more_textures: Vec<BoundTexture>,
+    ) {
+        self.end_batch();
+        if !self.is_full() && !run.is_empty() {
+            self.retained_sprites += run.len();
+            let to_clip = self.pass.world_to_canvas_clip * *model;
+            self.add_sprites(None, Sprites { tables: Some(tables.clone()), run, to_clip, tint, more_textures });
         }
     }
 
-    #[inline]
-    fn join_batch(&mut self, batch: Batch) {
-        if self.open.is_none_or(|(open, _)| open != batch) {
+    /// Returns the list to which instances of a mesh are to be added.
+    pub(crate) fn instances_of(&mut self, mesh: MeshDraw) -> &mut Vec<MeshInstance> {
+        let batch = Batch::Meshes(mesh);
+        if self.open.as_ref().is_none_or(|(open, _)| *open != batch) {
             self.begin_batch(batch);
         }
+        &mut self.list.mesh_instances
     }
 
     fn begin_batch(&mut self, batch: Batch) {
         self.end_batch();
-        (self.open, self.first_vertex) = (Some((batch, self.end_of(batch))), self.list.vertices.len());
+        let start = self.end_of(&batch);
+        (self.open, self.first_vertex) = (Some((batch, start)), self.list.vertices.len());
+        self.first_of_streak = self.list.sprites.len();
     }
 
-    fn end_of(&self, batch: Batch) -> u32 {
+    fn end_of(&self, batch: &Batch) -> u32 {
         match batch {
             Batch::Sprites => self.list.sprites.len() as u32,
-            Batch::Triangles | Batch::Shapes => self.list.indices.len() as u32,
+            Batch::Shapes => self.list.triangles.len() as u32,
+            Batch::Meshes(_) => self.list.mesh_instances.len() as u32,
         }
     }
 
     fn end_batch(&mut self) {
         let Some((batch, start)) = self.open.take() else { return };
-        let run = start..self.end_of(batch);
-        if run.is_empty() {
-            return;
-        }
-        let mut state = self.state.clone();
-        if self.list.uv_bounds.len() > self.first_vertex {
-            self.list.uv_bounds.resize(self.list.vertices.len(), NO_UV_BOUNDS);
-        } else if let (Batch::Triangles, Some(texture)) = (batch, &mut state.texture) {
-            // Every quad shows the whole texture, so the batch needs no bounds.
-            texture.sampler.clamps_to_sprite = false;
-        }
-        let geometry = match batch {
-            Batch::Sprites => Geometry::Sprites { run, world_to_clip: self.pass.world_to_canvas_clip },
-            _ if self.state.shading.is_some() => {
-                let (has_uvs, to_viewport) = (batch == Batch::Triangles, self.pass.viewport.inverse());
-                self.list.move_to_columns(self.first_vertex, start as usize, &to_viewport, has_uvs);
-                let vertices = if has_uvs { Vertices::Triangles(run) } else { Vertices::Shapes(run) };
-                Geometry::Shaded(Box::new(self.shaded(vertices)))
+        let run = start..self.end_of(&batch);
+        match batch {
+            _ if run.is_empty() => {}
+            Batch::Sprites => {
+                let to_clip = self.pass.world_to_canvas_clip;
+                let mut more_textures = std::mem::take(&mut self.textures);
+                let first = (!more_textures.is_empty()).then(|| more_textures.remove(0));
+                self.texture_number = 0;
+                self.add_sprites(first, Sprites { tables: None, run, to_clip, tint: Vec4::ONE, more_textures });
             }
-            Batch::Triangles => Geometry::Triangles(run),
-            Batch::Shapes => Geometry::Shapes(run),
+            Batch::Shapes if self.state.shading.is_some() => {
+                self.list.move_to_columns(self.first_vertex, start as usize, &self.pass.viewport.inverse());
+                self.add_shaded(Vertices::Shapes(run));
+            }
+            Batch::Shapes => self.list.commands.push(Command::Draw(self.state.clone(), Geometry::Shapes(run))),
+            Batch::Meshes(mesh) => self.add_shaded(Vertices::Mesh(mesh, run)),
+        }
+    }
+
+    /// `first_texture` takes the place of the state's texture.
+    fn add_sprites(&mut self, first_texture: Option<BoundTexture>, sprites: Sprites) {
+        if self.state.shading.is_some() {
+            return self.add_shaded(Vertices::Sprites(sprites));
+        }
+        let state =
+            DrawState { texture: first_texture.or_else(|| self.state.texture.clone()), shading: None, ..self.state };
+        self.list.commands.push(Command::Draw(state, Geometry::Sprites(sprites)));
+    }
+
+    fn add_shaded(&mut self, vertices: Vertices) {
+        let (shading, Pass { view, viewport, .. }) = (self.state.shading.as_deref(), &self.pass);
+        let (model, color) = shading.map_or((Affine3A::IDENTITY, Vec4::ONE), |shading| (shading.model, shading.color));
+        let draw = ShadedDraw {
+            shader: shading.map(|shading| shading.shader.clone()),
+            vertices,
+            instance: MeshInstance::new(&model, color),
+            world_to_view: view.world_to_view,
+            world_to_clip: view.world_to_clip,
+            viewport: *viewport,
         };
-        self.list.commands.push(Command::Draw(state, geometry));
+        self.list.commands.push(Command::Draw(self.state.clone(), Geometry::Shaded(Box::new(draw))));
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use glam::Vec3Swizzles;
+
     use super::*;
 
     fn painter() -> Painter {
@@ -384,7 +416,7 @@ mod tests {
             .commands
             .iter()
             .map(|command| match command {
-                Command::Draw(_, Geometry::Sprites { run, .. }) => run.clone(),
+                Command::Draw(_, Geometry::Sprites(Sprites { run, .. })) => run.clone(),
                 other => panic!("{other:?}"),
             })
             .collect();
@@ -392,13 +424,11 @@ mod tests {
     }
 
     #[test]
-    fn a_sprite_outside_the_plane_becomes_triangles_and_keeps_its_place_in_the_order() {
+    fn sprites_at_any_depth_share_a_draw_call() {
         let mut painter = painter();
         [0.0, 0.5, 0.0].into_iter().for_each(|z| draw(&mut painter, z));
         let list = painter.list();
-        assert_eq!((list.draw_calls(), list.sprites.len(), list.vertices.len()), (3, 2, 4));
-        assert!(matches!(list.commands[1], Command::Draw(_, Geometry::Triangles(_))));
-        assert_eq!(list.vertices[0].position, [-0.5, 0.5, 0.5, 1.0]);
+        assert_eq!((list.draw_calls(), list.sprites[1].origin.z), (1, 0.5));
     }
 
     #[test]

@@ -10,7 +10,6 @@ use moai_sim::{Id, World};
 use rustc_hash::FxHashMap;
 
 use crate::item::item_sprites;
-use crate::painter::is_flat;
 use crate::{Item, Painter, RenderHost, draw_item};
 
 /// The [`Content`](crate::Content) of a particle system.
@@ -22,9 +21,8 @@ pub fn draw_particles(host: &mut dyn RenderHost, id: Id) {
     }
     let Some(item) = graphics.prepare_item(world, id) else { return };
     let Some(deck) = world.get::<Deck>(item.deck) else { return };
-    let (is_only_sprites, shader) = (deck.shape().is_only_sprites(), &world.props[id].options().shader);
-    if is_only_sprites && is_flat(&item.model) && shader.get().or(deck.inherited(world, |deck| &deck.shader)).is_none()
-    {
+    let is_only_sprites = deck.shape().is_only_sprites();
+    if is_only_sprites && graphics.painter.state().shading.as_ref().is_none_or(|shading| shading.is_shared()) {
         return draw_instances(world, &mut graphics.painter, &item, deck, sprites);
     }
 
@@ -33,7 +31,7 @@ pub fn draw_particles(host: &mut dyn RenderHost, id: Id) {
     for sprite in sprites {
         let (world, graphics) = host.scene();
         let Some(prop) = world.props.get(id).filter(|_| !graphics.painter.is_full()) else { return };
-        let index = world.remapped(prop, prop.index.wrapping_add(sprite.index));
+        let index = world.remapped(prop, prop.index().wrapping_add(sprite.index));
         let Some(item) = (if is_only_sprites { Some(item) } else { graphics.prepare_item(world, id) }) else { return };
         let (model, color) = (placed(&item.model, &sprite), color_of(&sprite));
         graphics.painter.shade_with(&model, graphics.painter.pass().tint * color);
@@ -50,7 +48,7 @@ fn draw_instances(world: &World, painter: &mut Painter, system: &Item, deck: &De
         if current != Some(sprite.index) {
             let added = shapes_by_index.entry(sprite.index).or_insert_with(|| {
                 let mut added = 0..0;
-                item_sprites(world, deck, world.remapped(prop, prop.index.wrapping_add(sprite.index)), |quad| {
+                item_sprites(world, deck, world.remapped(prop, prop.index().wrapping_add(sprite.index)), |quad| {
                     let uvs = uv_transform.map_or(quad.uvs, |transform| quad.uvs.transformed(&transform.world));
                     let shape = painter.add_shape(&Sprite { uvs, ..quad });
                     added = shape - added.len() as u32..shape + 1;

@@ -1,4 +1,4 @@
-//! The tight loop that draws most props: those with no options, lying flat, that show one item of a deck.
+//! The tight loop for props that are not retained, have no options, and show one item of a deck.
 
 use std::ops::Range;
 
@@ -11,7 +11,6 @@ use rustc_hash::FxHashMap;
 
 use crate::Graphics;
 use crate::item::item_sprites;
-use crate::painter::is_flat;
 use crate::texture::BoundTexture;
 
 /// The deck items that are in the draw list already, by deck and index. A script may change a deck, so this is
@@ -21,6 +20,7 @@ pub(crate) type ItemCache = FxHashMap<(Id, u32), Option<CachedItem>>;
 pub(crate) struct CachedItem {
     shapes: Range<u32>,
     texture: Option<BoundTexture>,
+    has_shader: bool,
 }
 
 impl Graphics {
@@ -31,19 +31,19 @@ impl Graphics {
         for &Found { prop: id, .. } in props {
             let Some(prop) = world.props.get(id).filter(|prop| prop.is_visible()) else { continue };
             let model = &world.transforms[id].world;
-            if !prop.is_plain() || !is_flat(model) {
+            if !prop.is_plain() {
                 return Some(id);
             }
             let Some(deck) = prop.deck() else { continue };
-            if current != Some((deck, prop.index)) {
+            if current != Some((deck, prop.index())) {
                 // The items of one deck share its texture.
                 let selected = if current.is_some_and(|(last, _)| last == deck) {
-                    self.shared_shapes(world, deck, prop.index)
+                    self.shared_shapes(world, deck, prop.index())
                 } else {
-                    self.select_item(world, deck, prop.index)
+                    self.select_item(world, deck, prop.index())
                 };
                 let Some(selected) = selected else { return Some(id) };
-                (current, shapes) = (Some((deck, prop.index)), selected);
+                (current, shapes) = (Some((deck, prop.index())), selected);
             }
             let color = if tint == Vec4::ONE { prop.color } else { to_bytes(tint * world.colors[id].combined) };
             for shape in shapes.clone() {
@@ -59,7 +59,7 @@ impl Graphics {
     /// Sets the painter up for a deck's item and returns its shapes. Returns `None` if the deck needs the general path.
     fn select_item(&mut self, world: &World, deck: Id, index: u32) -> Option<Range<u32>> {
         let shapes = self.shared_shapes(world, deck, index)?;
-        let item = self.items[&(deck, index)].as_ref()?;
+        let item = self.items[&(deck, index)].as_ref().filter(|item| !item.has_shader)?;
         self.painter.set_state(self.painter.plain_state(item.texture.clone()));
         Some(shapes)
     }
@@ -74,7 +74,7 @@ impl Graphics {
     }
 
     fn add_item(&mut self, world: &World, deck: &Deck, index: u32) -> Option<CachedItem> {
-        if !deck.shape().is_only_sprites() || deck.shader.get().is_some() {
+        if !deck.shape().is_only_sprites() {
             return None;
         }
         let mut shapes: Option<Range<u32>> = None;
@@ -82,6 +82,10 @@ impl Graphics {
             let shape = self.painter.add_shape(&sprite);
             shapes.get_or_insert(shape..shape).end = shape + 1;
         });
-        Some(CachedItem { shapes: shapes.unwrap_or_default(), texture: self.bind(world, deck.texture.get()) })
+        Some(CachedItem {
+            shapes: shapes.unwrap_or_default(),
+            texture: self.bind(world, deck.texture.get()),
+            has_shader: deck.shader.get().is_some(),
+        })
     }
 }

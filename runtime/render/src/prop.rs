@@ -2,15 +2,19 @@
 
 use std::rc::Rc;
 
-use glam::{Affine3A, Mat3A, Vec3A};
+use glam::{Affine3A, Mat3A, Vec3A, Vec4};
+use moai_sim::geometry::{Bounds, Rect};
 use moai_sim::graph::attr;
-use moai_sim::scene::deck::Deck;
+use moai_sim::material::Material;
+use moai_sim::scene::deck::{self, Deck, StretchPatch};
 use moai_sim::scene::grid::TileMap;
-use moai_sim::scene::{Layer, Transform};
+use moai_sim::scene::prop::Options;
+use moai_sim::scene::{Layer, Prop, Transform};
 use moai_sim::{Id, Part, World};
 
 use crate::draw_list::DrawState;
 use crate::layer::{draw_layer, to_whole_pixels};
+use crate::painter::Pass;
 use crate::shader::{Shader, Shading};
 use crate::tile_map::draw_map;
 use crate::{Graphics, Item, RenderHost, draw_item};
@@ -21,6 +25,25 @@ use crate::{Graphics, Item, RenderHost, draw_item};
 pub struct Content(pub fn(&mut dyn RenderHost, Id));
 
 impl Part for Content {}
+
+/// The objects and settings from which a prop's [`DrawState`] is made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Style {
+    pub(crate) texture: Option<Id>,
+    pub(crate) shader: Option<Id>,
+    pub(crate) material: Material,
+    pub(crate) scissor: Option<Id>,
+}
+
+impl Style {
+    /// For a prop whose deck is not made of another deck.
+    #[inline]
+    pub(crate) fn with_own_deck(prop: &Prop, deck: &Deck) -> Self {
+        let Options { texture, shader, material, scissor, .. } = prop.options();
+        let (texture, shader) = (texture.get().or(deck.texture.get()), shader.get().or(deck.shader.get()));
+        Self { texture, shader, material: *material, scissor: scissor.get() }
+    }
+}
 
 pub(crate) fn draw_prop(host: &mut dyn RenderHost, id: Id) {
     let (world, graphics) = host.scene();
@@ -38,7 +61,15 @@ pub(crate) fn draw_prop(host: &mut dyn RenderHost, id: Id) {
             return draw_map(host, id, None);
         }
     }
-    if let Some(item) = graphics.prepare_item(world, id) {
+    // A script deck may draw beyond its bounds, and a mesh's bounds are only as good as its last `bless`.
+    let exact_bounds = || {
+        let (deck, index) = (world.get::<Deck>(prop.deck()?)?, world.remapped(prop, prop.index()));
+        let is_exact = deck.shape().is_only_sprites() || deck.shape_as::<StretchPatch>().is_some();
+        is_exact.then(|| deck::flipped(deck.shape().bounds(world, deck::item_number(index)), index))
+    };
+    if !graphics.is_scissored_out(world, id, exact_bounds)
+        && let Some(item) = graphics.prepare_item(world, id)
+    {
         draw_item(host, &item);
     }
 }
@@ -52,7 +83,7 @@ impl Graphics {
         Some(Item {
             prop: id,
             deck: prop.deck()?,
-            index: world.remapped(prop, prop.index),
+            index: world.remapped(prop, prop.index()),
             model: self.prepare(world, id, texture),
             offset: glam::Vec2::ZERO,
             scale: glam::Vec2::ONE,
@@ -71,20 +102,62 @@ impl Graphics {
     #[inline]
     pub fn state_of(&self, world: &World, id: Id, texture: Option<Id>) -> (DrawState, Affine3A) {
         let (prop, transform, pass) = (&world.props[id], &world.transforms[id], self.painter.pass());
-        let (options, view) = (prop.options(), &pass.view);
-        let model = if options.billboard { facing_camera(transform, view.facing) } else { transform.world };
-        let scissor = options.scissor.get().and_then(|scissor| world.scissor_in_window(scissor, &view.world_to_window));
-        let shader =
-            options.shader.get().or_else(|| world.get::<Deck>(prop.deck()?)?.inherited(world, |deck| &deck.shader));
-        let shader = shader.and_then(|shader| world.get::<Shader>(shader)).filter(|shader| shader.is_loaded());
-        let state = DrawState {
-            texture: self.bind(world, texture),
-            shading: shader.map(|shader| Rc::new(Shading::new(shader, &model, pass.tint * world.colors[id].combined))),
+        let options = prop.options();
+        let model = if options.billboard { facing_camera(transform, pass.view.facing) } else { transform.world };
+        let style = Style {
+            texture,
+            shader: shader_of(world, prop),
             material: options.material,
-            scissor: scissor.map_or(view.rect, |scissor| to_whole_pixels(scissor.intersection(view.rect))),
+            scissor: options.scissor.get(),
         };
-        (state, model)
+        (self.state_for(world, &style, &model, world.colors[id].combined), model)
     }
+
+    /// The state for a style. The matrix and the colour are only for a shader's uniforms.
+    #[inline]
+    pub(crate) fn state_for(&self, world: &World, style: &Style, model: &Affine3A, color: Vec4) -> DrawState {
+        let Pass { view, tint, .. } = self.painter.pass();
+        let shader = style.shader.and_then(|shader| world.get::<Shader>(shader)).filter(|shader| shader.is_loaded());
+        DrawState {
+            texture: self.bind(world, style.texture),
+            shading: shader.map(|shader| Rc::new(Shading::new(shader, model, *tint * color))),
+            material: style.material,
+            scissor: style.scissor.map_or(view.rect, |scissor| self.scissor_rect(world, scissor)),
+        }
+    }
+
+    /// Returns the part of the viewport that a scissor lets through.
+    #[inline]
+    fn scissor_rect(&self, world: &World, id: Id) -> Rect {
+        if let Some((_, rect)) = self.painter.last_scissor.get().filter(|&(last, _)| last == id) {
+            return rect;
+        }
+        let view = &self.painter.pass().view;
+        let scissor = world.scissor_in_window(id, &view.world_to_window);
+        let rect = scissor.map_or(view.rect, |scissor| to_whole_pixels(scissor.intersection(view.rect)));
+        self.painter.last_scissor.set(Some((id, rect)));
+        rect
+    }
+
+    /// Whether a prop's scissor certainly hides all of it, as it hides most rows of a scrolling list. `bounds` returns
+    /// the model-space bounds of all that the prop draws, if those are known.
+    #[inline]
+    pub fn is_scissored_out(&self, world: &World, id: Id, bounds: impl FnOnce() -> Option<Bounds>) -> bool {
+        let (prop, to_window) = (&world.props[id], &self.painter.pass().view.world_to_window);
+        let Some(scissor) = prop.options().scissor.get() else { return false };
+        // A shader may move vertices anywhere.
+        if prop.options().billboard || to_window.row(3) != Vec4::W || shader_of(world, prop).is_some() {
+            return false;
+        }
+        let (Some(bounds), open) = (bounds(), self.scissor_rect(world, scissor)) else { return false };
+        let drawn = bounds.transformed(&(Affine3A::from_mat4(*to_window) * world.transforms[id].world)).rect();
+        drawn.max.cmplt(open.min).any() || drawn.min.cmpgt(open.max).any()
+    }
+}
+
+#[inline]
+fn shader_of(world: &World, prop: &Prop) -> Option<Id> {
+    prop.options().shader.get().or_else(|| world.get::<Deck>(prop.deck()?)?.inherited(world, |deck| &deck.shader))
 }
 
 /// A billboard turns about its pivot.

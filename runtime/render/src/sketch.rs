@@ -16,6 +16,8 @@ use crate::draw_list::{QUAD_INDICES, Vertex};
 /// A line covers the pixel of its start and not that of its end. Moving it back by this many window units
 /// decides that the same way in every direction.
 const START_BIAS: f32 = 1.0 / 32.0;
+/// It is a prime, so that the usual counts of corners do not share a place in the cache.
+pub(crate) const CACHED_CIRCLES: usize = 29;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ink {
@@ -40,11 +42,6 @@ impl Point for Vec3 {
     fn homogeneous(self) -> Vec4 {
         self.extend(1.0)
     }
-}
-
-/// The corners of a polygon within an ellipse, clockwise from the lowest point when y points up.
-pub fn ellipse(center: Vec2, radii: Vec2, corners: u32) -> impl Iterator<Item = Vec2> {
-    (0..corners).map(move |corner| center - radii * Vec2::from((TAU * corner as f32 / corners as f32).sin_cos()))
 }
 
 /// Draws with one ink in one space, and with the painter's material and scissor.
@@ -127,7 +124,29 @@ impl Sketch<'_> {
     pub fn fill(&mut self, points: impl IntoIterator<Item = impl Point>) {
         let (to_clip, color) = (self.to_clip, self.color);
         let vertices = points.into_iter().map(|point| untextured(to_clip * point.homogeneous(), color));
-        self.painter.shape(vertices, |count| (2..count).flat_map(|last| [0, last - 1, last]));
+        self.painter.shape(vertices, |count| (2..count).map(|last| [0, last - 1, last]));
+    }
+
+    /// Outlines a polygon within an ellipse.
+    pub fn ellipse_outline(&mut self, center: Vec2, radii: Vec2, corners: u32) {
+        self.with_circle(corners, |this, circle| this.outline(circle.iter().map(|&corner| center - radii * corner)));
+    }
+
+    /// Fills a polygon within an ellipse.
+    pub fn fill_ellipse(&mut self, center: Vec2, radii: Vec2, corners: u32) {
+        self.with_circle(corners, |this, circle| this.fill(circle.iter().map(|&corner| center - radii * corner)));
+    }
+
+    /// Calls `draw` with the corners of a polygon within the unit circle, clockwise from the top when y points up.
+    fn with_circle(&mut self, corners: u32, draw: impl FnOnce(&mut Self, &[Vec2])) {
+        let cached = &mut self.painter.circles[corners as usize % CACHED_CIRCLES];
+        let mut circle = std::mem::take(cached);
+        if circle.len() != corners as usize {
+            circle.clear();
+            circle.extend((0..corners).map(|corner| Vec2::from((TAU * corner as f32 / corners as f32).sin_cos())));
+        }
+        draw(self, &circle);
+        self.painter.circles[corners as usize % CACHED_CIRCLES] = circle;
     }
 
     /// Returns the first and the last point, in clip space.
@@ -161,7 +180,9 @@ impl Sketch<'_> {
         // Lines must never be culled, so choose the winding that is drawn.
         let left = if self.painter.state().material.cull == Cull::Front { -left } else { left };
         let corners = [moved(from, left), moved(to, left), moved(to, -left), moved(from, -left)];
-        self.painter.shape(corners.map(|corner| untextured(corner, self.color)), |_| QUAD_INDICES);
+        self.painter.shape(corners.map(|corner| untextured(corner, self.color)), |_| {
+            QUAD_INDICES.as_chunks().0.iter().copied()
+        });
     }
 }
 
@@ -171,7 +192,7 @@ fn moved(point: Vec4, offset: Vec2) -> Vec4 {
 }
 
 fn untextured(position: Vec4, color: [u8; 4]) -> Vertex {
-    Vertex { position: position.into(), uv: [0.0; 2], color }
+    Vertex { position: position.into(), color }
 }
 
 #[cfg(test)]

@@ -19,6 +19,7 @@ pub struct Bitmap(pub Rc<Image>);
 impl Part for Bitmap {}
 
 impl Bitmap {
+    #[inline]
     pub fn edit(&mut self) -> &mut Image {
         Rc::make_mut(&mut self.0)
     }
@@ -75,6 +76,11 @@ pub struct BoundTexture {
 }
 
 impl BoundTexture {
+    /// Whether one program can sample both.
+    pub(crate) fn is_sampled_like(&self, other: &Self) -> bool {
+        self.sampler.mipmaps == other.sampler.mipmaps
+    }
+
     pub fn units(&self) -> impl Iterator<Item = Option<&Self>> {
         let single = self.units.is_none().then_some(Some(self));
         self.units.iter().flat_map(|units| units.iter().map(Option::as_ref)).chain(single)

@@ -9,7 +9,7 @@ use moai_sim::scene::grid::{Brushes, Grid, GridSpace, Run, TileMap, TileStyles, 
 use moai_sim::scene::to_bytes;
 use moai_sim::{Id, World};
 
-use crate::painter::{Pass, is_flat};
+use crate::painter::Pass;
 use crate::{Graphics, Item, ItemDrawer, RenderHost, draw_item};
 
 /// From this many tiles on, a map gets a draw call of its own, in which the GPU applies the prop's transform.
@@ -23,7 +23,7 @@ pub(crate) struct Tiling {
     grid: Id,
     remapper: Option<Id>,
     /// Applies to each tile, about its centre.
-    tile_scale: Vec2,
+    pub(crate) tile_scale: Vec2,
     /// The size, in the grid's space, of one unit of the item's space.
     unit: Vec2,
 }
@@ -77,13 +77,36 @@ impl Tiling {
 }
 
 impl TileSource<'_> {
+    pub(crate) fn grid(&self) -> &Grid {
+        self.grid
+    }
+
+    pub(crate) fn has_styles(&self) -> bool {
+        self.styles.is_some()
+    }
+
+    /// Returns the deck index that a value in the grid stands for.
+    #[inline]
+    pub(crate) fn remapped(&self, tile: u32) -> u32 {
+        self.remapper.map_or(tile, |remapper| remapper.map(tile))
+    }
+
+    /// Returns the matrix of a cell's tile, for a tiling that is in units of cells and has no styles.
+    #[inline]
+    pub(crate) fn placement(&self, cell: IVec2) -> Affine3A {
+        let scale = self.space.tile_size * self.tiling.tile_scale;
+        Affine3A {
+            translation: self.space.tile_center(cell).extend(0.0).into(),
+            ..Affine3A::from_scale(scale.extend(1.0))
+        }
+    }
+
     /// What a cell shows, if anything.
     #[inline]
     pub(crate) fn tile(&self, cell: IVec2) -> Option<Item> {
         let (Tiling { item, tile_scale, .. }, space) = (self.tiling, &self.space);
         let address = space.wrapped_address(cell)?;
-        let stored = self.grid.tiles()[address];
-        let index = self.remapper.map_or(stored, |remapper| remapper.map(stored));
+        let index = self.remapped(self.grid.tiles()[address]);
         if !deck::is_shown(index) || deck::item_number(index) == 0 {
             return None;
         }
@@ -105,6 +128,10 @@ pub(crate) fn cells_of(runs: &[Run]) -> impl Iterator<Item = IVec2> {
     runs.iter().flat_map(|run| run.columns.clone().map(|column| ivec2(column, run.row)))
 }
 
+fn has_own_call(runs: &[Run]) -> bool {
+    runs.iter().map(|run| run.columns.len()).sum::<usize>() >= MIN_TILES_FOR_OWN_CALL
+}
+
 /// Draws one cell of a prop's grid, or all that are in view.
 pub(crate) fn draw_map(host: &mut dyn RenderHost, id: Id, only: Option<IVec2>) {
     let (world, graphics) = host.scene();
@@ -116,7 +143,11 @@ pub(crate) fn draw_map(host: &mut dyn RenderHost, id: Id, only: Option<IVec2>) {
         Some(cell) => draw_runs(host, &tiling, &[Run { row: cell.y, columns: cell.x..cell.x + 1 }]),
         None => {
             let runs = tiling.visible_runs(world, graphics);
-            draw_runs(host, &tiling, &runs);
+            let can_be_retained = has_own_call(&runs) && world.props[id].options().uv_transform.get().is_none();
+            let in_cells = tiling.in_cells(world).filter(|_| can_be_retained);
+            if in_cells.and_then(|tiling| graphics.draw_retained_tiles(world, &tiling, &runs)).is_none() {
+                draw_runs(host, &tiling, &runs);
+            }
         }
     }
 }
@@ -173,7 +204,7 @@ fn draw_runs(host: &mut dyn RenderHost, tiling: &Tiling, runs: &[Run]) {
     host.scene().1.tile_budget.depth -= 1;
 }
 
-/// Whether a flat matrix holds only whole numbers, so that it places tiles without rounding.
+/// Whether a matrix holds only whole numbers, so that it places tiles without rounding.
 fn is_whole(model: &Affine3A) -> bool {
     [model.x_axis, model.y_axis, model.translation].iter().all(|column| column.round() == *column)
 }
@@ -182,11 +213,8 @@ impl Graphics {
     /// Draws tiles as instances of shared shapes. Returns `None` if the prop or the deck needs the general path.
     fn instance_tiles(&mut self, world: &World, tiling: &Tiling, runs: &[Run]) -> Option<()> {
         let (item, source, pass) = (&tiling.item, tiling.source(world)?, *self.painter.pass());
-        let options = world.props.get(item.prop)?.options();
-        let has_own_call = runs.iter().map(|run| run.columns.len()).sum::<usize>() >= MIN_TILES_FOR_OWN_CALL;
-        let deck = world.get::<Deck>(world.props[item.prop].deck()?)?;
-        let shader = options.shader.get().or(deck.inherited(world, |deck| &deck.shader));
-        if shader.is_some() || options.uv_transform.get().is_some() || !(has_own_call || is_flat(&item.model)) {
+        let has_own_call = has_own_call(runs);
+        if world.props.get(item.prop)?.options().uv_transform.get().is_some() {
             return None;
         }
         let mut current = (0, self.shared_shapes(world, item.deck, 0)?);

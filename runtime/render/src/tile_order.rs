@@ -33,15 +33,22 @@ impl Sortable for Piece {
     }
 }
 
+fn is_split(world: &World, found: &Found) -> bool {
+    world.props.get(found.prop).is_some_and(|prop| !prop.is_plain())
+        && world.get(found.prop).is_some_and(TileMap::sorts_by_tile)
+}
+
+/// Whether any of these props is a map whose tiles are sorted one by one.
+pub(crate) fn splits_maps(world: &World, sort: &Sort, props: &[Found]) -> bool {
+    sort.depends_on_place() && world.has_maps_sorted_by_tile() && props.iter().any(|found| is_split(world, found))
+}
+
 impl Graphics {
     /// Sorts props for the pass under way. A map that sorts by tile is then in the list once for each tile in view,
     /// and the result has the cell for each of those places.
     pub(crate) fn sort_with_tiles(&mut self, world: &World, sort: &Sort, props: &mut Vec<Found>) -> Vec<Option<IVec2>> {
-        let is_split = |found: &Found| {
-            !world.props[found.prop].is_plain() && world.get(found.prop).is_some_and(TileMap::sorts_by_tile)
-        };
-        let is_by_place = !matches!(sort.key, SortKey::None | SortKey::Priority);
-        if !(is_by_place && world.has_maps_sorted_by_tile() && props.iter().any(is_split)) {
+        let is_split = |found: &Found| is_split(world, found);
+        if !splits_maps(world, sort, props) {
             sort.apply(world, props);
             return Vec::new();
         }

@@ -97,13 +97,13 @@ impl Brush<'_> {
                 let direction = Vec2::from_angle(TAU * (corner as f32 + 0.5) / CORNERS as f32).rotate(side);
                 let point = if corner < CORNERS / 2 { from } else { to } + radius * direction;
                 let clip = 2.0 * (point - window.center()) / window.size();
-                Vertex { position: [clip.x, -clip.y, 0.0, 1.0], uv: [0.0; 2], color: to_bytes(color) }
+                Vertex { position: [clip.x, -clip.y, 0.0, 1.0], color: to_bytes(color) }
             })
         });
         self.painter.shape(vertices, |count| {
             (0..count - CORNERS).flat_map(|inner| {
                 let next = inner - inner % CORNERS + (inner + 1) % CORNERS;
-                [inner, inner + CORNERS, next + CORNERS, inner, next + CORNERS, next]
+                [[inner, inner + CORNERS, next + CORNERS], [inner, next + CORNERS, next]]
             })
         });
     }

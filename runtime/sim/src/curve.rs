@@ -1,11 +1,11 @@
 //! Keyframed curves of numbers, vectors or rotations.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use crate::ease::Ease;
 use crate::graph::{Attr, NodePart, Value, attr};
 pub use crate::sample::{Sample, from_angles, to_angles};
-use crate::{Host, Id, Part};
+use crate::{Host, Id, Part, World};
 
 /// What a curve gives outside the span of its keys.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -98,6 +98,15 @@ impl Curve {
         }
     }
 
+    /// If a time lies between two keys with a flat ease, returns the value there, and times that all have that value.
+    pub(crate) fn flat_part(&self, time: f32) -> Option<(Sample, Range<f32>)> {
+        let next = self.keys.partition_point(|key| key.time <= time);
+        let (from, to) = (self.keys.get(next.checked_sub(1)?)?, self.keys.get(next)?);
+        // Just before the next key, rounding may give that key's value.
+        let times = from.time..to.time - 4.0 * f32::EPSILON * (to.time.abs() + from.time.abs());
+        (from.ease == Ease::Flat && self.out_of_order == 0 && times.contains(&time)).then_some((from.value, times))
+    }
+
     fn within(&self, time: f32) -> Sample {
         let next = self.keys.partition_point(|key| key.time <= time);
         let from = &self.keys[next.saturating_sub(1)];
@@ -111,7 +120,21 @@ impl Curve {
     }
 }
 
-impl Part for Curve {}
+impl Part for Curve {
+    #[inline]
+    fn get(world: &World, id: Id) -> Option<&Self> {
+        world.curves.get(id)
+    }
+
+    fn get_mut(world: &mut World, id: Id) -> Option<&mut Self> {
+        world.end_steady_spans();
+        world.curves.get_mut(id)
+    }
+
+    fn add(self, world: &mut World, id: Id) {
+        world.curves.insert(id, self);
+    }
+}
 
 impl NodePart for Curve {
     fn attr(&self, attr: Attr) -> Option<Value> {
@@ -129,7 +152,7 @@ impl NodePart for Curve {
     }
 
     fn update(host: &mut dyn Host, id: Id) {
-        if let Some(curve) = host.world().get_mut::<Self>(id) {
+        if let Some(curve) = host.world().curves.get_mut(id) {
             curve.value = curve.at(curve.time);
         }
     }

@@ -1,6 +1,6 @@
 //! How a prop's pixels combine with those behind them.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Factor {
     Zero,
     One,
@@ -15,14 +15,14 @@ pub enum Factor {
     OneMinusDestAlpha,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Equation {
     Add,
     Subtract,
     ReverseSubtract,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Blend {
     pub source: Factor,
     pub dest: Factor,
@@ -41,7 +41,7 @@ impl Blend {
 }
 
 /// Which faces are not drawn. The front is the side from which the corners go anticlockwise.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Cull {
     None,
     Back,
@@ -49,7 +49,7 @@ pub enum Cull {
     All,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum DepthTest {
     /// Neither tests nor writes depth.
     Disabled,
@@ -63,7 +63,7 @@ pub enum DepthTest {
     Always,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Material {
     pub blend: Blend,
     pub cull: Cull,

@@ -1,16 +1,16 @@
 use std::any::{Any, TypeId};
 
-use rustc_hash::FxHashMap;
-
-use crate::{Id, World};
+use crate::{Id, Packed, World};
 
 /// Data that an object can have. `impl Part for T {}` is enough, in any crate; the few parts that every step
-/// touches override these methods to live in a [`Packed`](crate::Packed) array of the world.
+/// touches override these methods to live in a [`Packed`] array of the world.
 pub trait Part: Any + Sized {
+    #[inline]
     fn get(world: &World, id: Id) -> Option<&Self> {
         world.loose.get(id)
     }
 
+    #[inline]
     fn get_mut(world: &mut World, id: Id) -> Option<&mut Self> {
         world.loose.get_mut(id)
     }
@@ -47,7 +47,7 @@ pub(crate) use packed_part;
 
 /// The parts that are not packed, by owner.
 #[derive(Default)]
-pub(crate) struct LooseParts(FxHashMap<Id, Vec<LoosePart>>);
+pub(crate) struct LooseParts(Packed<Vec<LoosePart>>);
 
 pub(crate) struct LoosePart {
     kind: TypeId,
@@ -62,16 +62,21 @@ impl LoosePart {
 }
 
 impl LooseParts {
+    #[inline]
     pub(crate) fn get<T: Part>(&self, id: Id) -> Option<&T> {
-        self.0.get(&id)?.iter().find(|part| part.kind == TypeId::of::<T>())?.value.downcast_ref()
+        self.0.get(id)?.iter().find(|part| part.kind == TypeId::of::<T>())?.value.downcast_ref()
     }
 
+    #[inline]
     fn get_mut<T: Part>(&mut self, id: Id) -> Option<&mut T> {
-        self.0.get_mut(&id)?.iter_mut().find(|part| part.kind == TypeId::of::<T>())?.value.downcast_mut()
+        self.0.get_mut(id)?.iter_mut().find(|part| part.kind == TypeId::of::<T>())?.value.downcast_mut()
     }
 
     fn insert<T: Part>(&mut self, id: Id, value: T) {
-        let parts = self.0.entry(id).or_default();
+        if self.0.get(id).is_none() {
+            self.0.insert(id, Vec::new());
+        }
+        let Some(parts) = self.0.get_mut(id) else { return };
         parts.retain(|part| part.kind != TypeId::of::<T>());
         parts.push(LoosePart {
             kind: TypeId::of::<T>(),
@@ -85,6 +90,6 @@ impl LooseParts {
     }
 
     pub(crate) fn remove_all(&mut self, id: Id) -> Vec<LoosePart> {
-        self.0.remove(&id).unwrap_or_default()
+        self.0.remove(id).unwrap_or_default()
     }
 }

@@ -1,6 +1,7 @@
 use slotmap::SlotMap;
 
-use crate::action::{Action, EaseDriver, Timer, Tree};
+use crate::action::{Action, Anim, EaseDriver, SteadySpan, Timer, Tree};
+use crate::curve::Curve;
 use crate::graph::{Graph, NodeState};
 use crate::input::Input;
 use crate::part::LooseParts;
@@ -67,12 +68,19 @@ pub struct World {
     pub(crate) actions: Packed<Action>,
     pub(crate) timers: Packed<Timer>,
     pub(crate) ease_drivers: Packed<EaseDriver>,
+    pub(crate) anims: Packed<Anim>,
+    pub(crate) steady_spans: Packed<SteadySpan>,
+    pub(crate) curves: Packed<Curve>,
 
     pub input: Input,
     pub(crate) tree: Tree,
     pub(crate) graph: Graph,
     /// Decks whose shape has changed since their props were last told.
     pub(crate) changed_decks: Vec<Id>,
+    /// Grows whenever a deck may have changed.
+    pub(crate) deck_revision: u64,
+    /// Changes whenever a curve may have, or something else than its animation has set a prop's index.
+    pub(crate) anim_revision: u32,
     pub(crate) maps_sorted_by_tile: usize,
     /// Seconds simulated, not counting the step under way.
     pub elapsed: f64,
@@ -108,6 +116,9 @@ impl World {
         self.decks.remove(id);
         self.timers.remove(id);
         self.ease_drivers.remove(id);
+        self.anims.remove(id);
+        self.steady_spans.remove(id);
+        self.curves.remove(id);
         self.objects.remove(id);
     }
 

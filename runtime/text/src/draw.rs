@@ -1,26 +1,46 @@
 //! Turns a layout into sprites.
 
+use std::rc::Rc;
+
 use glam::{Affine3A, Mat3A, Vec2, Vec4, vec2};
 use moai_render::draw_list::DrawState;
-use moai_render::{DebugStyle, Graphics, RenderHost, Texture, is_flat};
+use moai_render::{BlockBuilder, DebugStyle, Graphics, RenderHost, Texture};
 use moai_sim::geometry::{Quad, Rect};
 use moai_sim::scene::deck::Sprite;
 use moai_sim::scene::{Transform, to_bytes};
 use moai_sim::{Id, World};
+use rustc_hash::FxHashMap;
 
 use crate::cache::{MAX_GLYPH_SIDE, MAX_PAGES, Page};
 use crate::glyph::Shape;
 use crate::layout::{Layout, Line, Placed};
 use crate::{Font, Glyph, GlyphCache, Place, Style, TextBox};
 
+/// From this many glyphs on, a batch stays on the GPU, and has a draw call of its own.
+const MIN_GLYPHS_TO_RETAIN: usize = 512;
+
 pub(crate) fn draw_text_box(host: &mut dyn RenderHost, id: Id) {
     let (world, graphics) = host.scene();
     let Some(TextBox { layout, reveal, highlights, .. }) = world.get(id) else { return };
+    if graphics.is_scissored_out(world, id, || Some(layout.ink_bounds().into())) {
+        return;
+    }
     let tint = graphics.painter.pass().tint * world.colors[id].combined;
     let uv_transform = world.follow::<Transform>(&world.props[id].options().uv_transform);
 
-    for batch in batches(world, layout, *reveal) {
+    let is_plain = *reveal >= layout.glyphs.len() && highlights.is_empty() && uv_transform.is_none();
+
+    for (number, batch) in batches(world, layout, *reveal).enumerate() {
         let (state, model) = graphics.state_of(world, id, None);
+        if is_plain && batch.glyphs.len() >= MIN_GLYPHS_TO_RETAIN && !graphics.draws_from_scratch {
+            batch.set_state(world, graphics, state);
+            let version = [
+                layout.revision,
+                u64::from(batch.page_size.x.to_bits()) << 32 | u64::from(batch.page_size.y.to_bits()),
+            ];
+            graphics.draw_block((id, number), version, &model, tint * batch.color, |block| batch.build(block));
+            continue;
+        }
         let plain_color = to_bytes(tint * batch.color);
         let color = |placed: &Placed| highlights.at(placed.byte).map_or(plain_color, |color| to_bytes(tint * color));
         batch.draw(world, graphics, state, &model, uv_transform, color);
@@ -77,34 +97,52 @@ pub(crate) fn batches<'a>(world: &'a World, layout: &'a Layout, count: usize) ->
 }
 
 impl GlyphBatch<'_> {
-    /// Draws with `state` and the page's texture.
-    pub(crate) fn draw(
-        &self,
-        world: &World,
-        graphics: &mut Graphics,
-        mut state: DrawState,
-        model: &Affine3A,
-        uv_transform: Option<&Transform>,
-        color: impl Fn(&Placed) -> [u8; 4],
-    ) {
+    /// Sets the painter up with `state` and the page's texture.
+    fn set_state(&self, world: &World, graphics: &mut Graphics, mut state: DrawState) {
         state.texture = graphics.bind_font_page(world, self.page.texture);
         if !self.page.is_mask && state.shading.is_none() {
             state.shading = Some(graphics.font_shading());
         }
         graphics.painter.set_state(state);
-        let shares_shapes = uv_transform.is_none() && is_flat(model);
+    }
+
+    /// Returns each glyph with its matrix.
+    #[inline]
+    fn placed(&self, model: &Affine3A) -> impl Iterator<Item = (&Placed, Affine3A)> {
         let matrix3 = Mat3A::from_cols(model.x_axis * self.scale, model.y_axis * self.scale, model.z_axis);
-        for placed in self.glyphs {
+        self.glyphs.iter().map(move |placed| {
             let translation = model.translation + model.x_axis * placed.pen.x + model.y_axis * placed.pen.y;
-            let model = Affine3A { matrix3, translation };
-            if shares_shapes {
-                let shape = self.shape(graphics, &placed.glyph);
-                graphics.painter.instance(shape, &model, color(placed));
-            } else {
-                let Sprite { corners, uvs } = self.sprite(&placed.glyph);
-                let uvs = uv_transform.map_or(uvs, |transform| uvs.transformed(&transform.world));
-                graphics.painter.sprite(&Sprite { corners, uvs }, &model, color(placed));
-            }
+            (placed, Affine3A { matrix3, translation })
+        })
+    }
+
+    pub(crate) fn draw(
+        &self,
+        world: &World,
+        graphics: &mut Graphics,
+        state: DrawState,
+        model: &Affine3A,
+        uv_transform: Option<&Transform>,
+        color: impl Fn(&Placed) -> [u8; 4],
+    ) {
+        self.set_state(world, graphics, state);
+        for (placed, model) in self.placed(model) {
+            let shape = match uv_transform {
+                None => self.shape(graphics, &placed.glyph),
+                Some(transform) => {
+                    let Sprite { corners, uvs } = self.sprite(&placed.glyph);
+                    graphics.painter.add_shape(&Sprite { corners, uvs: uvs.transformed(&transform.world) })
+                }
+            };
+            graphics.painter.instance(shape, &model, color(placed));
+        }
+    }
+
+    fn build(&self, block: &mut BlockBuilder) {
+        let mut shapes = FxHashMap::default();
+        for (Placed { glyph, .. }, model) in self.placed(&Affine3A::IDENTITY) {
+            let shape = *shapes.entry(Rc::as_ptr(glyph)).or_insert_with(|| block.add_shape(&self.sprite(glyph)));
+            block.instance(shape, &model);
         }
     }
 

@@ -23,6 +23,10 @@ impl Highlights {
         self.0.clear();
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     #[inline]
     pub(crate) fn at(&self, byte: usize) -> Option<Vec4> {
         if self.0.is_empty() { None } else { *self.0.range(..=byte).next_back()?.1 }

@@ -1,5 +1,6 @@
 //! Breaks text into lines and places its glyphs.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -109,6 +110,9 @@ pub(crate) struct Layout {
     pub(crate) next_page: Option<usize>,
     /// Whether any of its glyphs is left out of its cache.
     pub(crate) has_gaps: bool,
+    /// How many times it has been filled.
+    pub(crate) revision: u64,
+    ink_bounds: OnceCell<Rect>,
 }
 
 impl Layout {
@@ -120,6 +124,8 @@ impl Layout {
         spans: impl IntoIterator<Item = Span<Typeface>>,
         format: &Format,
     ) {
+        self.revision += 1;
+        self.ink_bounds.take();
         self.runs.clear();
         self.glyphs.clear();
         self.spaces.clear();
@@ -166,6 +172,14 @@ impl Layout {
                 placed.pen.y += curve.at((placed.pen.x - frame.min.x) / frame.size().x).number();
             }
         }
+    }
+
+    /// The rectangle around the pictures of all the glyphs.
+    pub(crate) fn ink_bounds(&self) -> Rect {
+        let corners = self.glyphs.iter().flat_map(|Placed { glyph, pen, run, .. }| {
+            [glyph.offset, glyph.offset + glyph.size].map(|corner| *pen + corner * self.runs[*run].scale)
+        });
+        *self.ink_bounds.get_or_init(|| Rect::around(corners))
     }
 
     /// The rectangle around the characters that begin within a range of bytes. As in Moai, each is a line high and

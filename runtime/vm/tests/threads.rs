@@ -30,6 +30,10 @@ impl Embedder for State {
 
     fn update_references(_: &mut Cx<Self>) {}
 
+    fn has_new_references(&self) -> bool {
+        false
+    }
+
     fn is_strict(&self) -> bool {
         true
     }

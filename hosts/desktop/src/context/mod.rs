@@ -23,10 +23,23 @@ use winit::window::{Window, WindowAttributes};
 
 pub(crate) use self::offscreen::offscreen_renderer;
 
-fn opengl_3_3() -> ContextAttributesBuilder {
-    ContextAttributesBuilder::new()
-        .with_context_api(ContextApi::OpenGl(Some(Version::new(3, 3))))
-        .with_profile(GlProfile::Core)
+/// Makes a context for OpenGL 3.3, or else for OpenGL ES 3.0. An error is that of the first.
+///
+/// # Safety
+/// The window must outlive the context.
+unsafe fn create_context<D: GlDisplay>(
+    display: &D,
+    config: &D::Config,
+    window: Option<RawWindowHandle>,
+) -> glutin::error::Result<D::NotCurrentContext> {
+    let desktop = ContextAttributesBuilder::new().with_context_api(ContextApi::OpenGl(Some(Version::new(3, 3))));
+    let es = ContextAttributesBuilder::new().with_context_api(ContextApi::Gles(Some(Version::new(3, 0))));
+    // SAFETY: the caller keeps the window alive.
+    let create =
+        |attributes: ContextAttributesBuilder| unsafe { display.create_context(config, &attributes.build(window)) };
+    // On Windows, a driver without OpenGL 3.3 has no OpenGL ES 3.0 either.
+    create(desktop.with_profile(GlProfile::Core))
+        .or_else(|error| if cfg!(windows) { Err(error) } else { create(es).map_err(|_| error) })
 }
 
 /// The process's one context. It is made current once, on the main thread, and stays so.
@@ -76,7 +89,7 @@ impl GlContext {
         let (device, version) = (context.get_opengl_renderer_string(), context.get_opengl_version_string());
         moai_script::log::copy(format!("OpenGL {version}, on {device}\n").as_bytes());
         // A driver that is too old for the request may give its own version, and no error.
-        if *context.get_opengl_version() < glium::Version(glium::Api::Gl, 3, 3) {
+        if matches!(context.get_opengl_version(), glium::Version(_, ..3, _) | glium::Version(glium::Api::Gl, 3, ..3)) {
             return Err(format!("{device} has only version {version}").into());
         }
         Renderer::new(context, &*self)
@@ -103,9 +116,8 @@ pub(crate) fn window_and_renderer(
     let window = Rc::new(window.ok_or("no window was made")?);
     let (display, surface_attributes) = (config.display(), window.build_surface_attributes(Default::default())?);
     let handle = window.window_handle()?.as_raw();
-    let context_attributes = opengl_3_3().build(Some(handle));
     // SAFETY: `GlContext` keeps the window alive for as long as the context and the surface.
-    let context = unsafe { display.create_context(&config, &context_attributes) }?;
+    let context = unsafe { create_context(&display, &config, Some(handle)) }?;
     // SAFETY: as above.
     let surface = unsafe { display.create_window_surface(&config, &surface_attributes) }?;
     let context = context.make_current(&surface)?;

@@ -5,7 +5,7 @@ use moai_gl::{Error, Renderer};
 /// An error says what this system needs for drawing.
 pub(crate) fn offscreen_renderer() -> Result<Renderer, Error> {
     let needs = match cfg!(target_os = "linux") {
-        true => "EGL with OpenGL 3.3 (on Debian, libegl1 and libgl1-mesa-dri)",
+        true => "EGL with OpenGL 3.3 or OpenGL ES 3.0 (on Debian, libegl1 and libgl1-mesa-dri)",
         false => "a graphics driver with OpenGL 3.3",
     };
     make_renderer().map_err(|cause| format!("cannot draw offscreen: {cause}\nThis needs {needs}.").into())
@@ -76,7 +76,7 @@ fn context_of<D: glutin::display::GlDisplay>(display: &D) -> Result<D::NotCurren
     // SAFETY: no native window is involved.
     unsafe {
         let config = display.find_configs(template)?.next().ok_or("the device has no configuration")?;
-        Ok(display.create_context(&config, &super::opengl_3_3().build(None))?)
+        Ok(super::create_context(display, &config, None)?)
     }
 }
 

@@ -2,7 +2,11 @@
 // A region is the least u and v of those texels' edges, and then the greatest.
 
 // Of the largest level, in texels.
+#if MOAI_TEXTURES > 1
+flat MOAI_VARYING vec2 moai_atlas_size;
+#else
 uniform vec2 moai_atlas_size;
+#endif
 
 // Exporters round their coordinates, so a sprite that reaches no further than this into a texel does not own it.
 const float moai_tolerance = 1.0 / 16.0;

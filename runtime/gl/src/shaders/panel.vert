@@ -2,10 +2,8 @@
 uniform vec4 edges;
 
 out vec2 texel;
-out vec4 tint;
 
 void main() {
     texel = vec2(gl_VertexID & 1, gl_VertexID >> 1);
-    tint = vec4(1.0);
     gl_Position = vec4(mix(edges.xy, edges.zw, texel), 0.0, 1.0);
 }

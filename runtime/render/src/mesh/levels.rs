@@ -78,6 +78,7 @@ impl Mesh {
     }
 
     /// Returns the level of detail to draw in this view.
+    #[inline]
     pub(crate) fn level_for_view<'a>(&'a self, world: &'a World, view: &View, model: &Affine3A) -> Option<&'a Self> {
         if self.levels.is_empty() {
             return Some(self);

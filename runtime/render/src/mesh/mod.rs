@@ -41,6 +41,15 @@ pub struct MeshDraw {
     pub point_size: f32,
 }
 
+impl PartialEq for MeshDraw {
+    fn eq(&self, other: &Self) -> bool {
+        let key = |it: &Self| {
+            (Rc::as_ptr(&it.vertices), it.indices.as_ref().map(Rc::as_ptr), it.primitive, it.line_width, it.point_size)
+        };
+        key(self) == key(other)
+    }
+}
+
 pub struct Mesh {
     vertices: Held,
     pub indices: Held,

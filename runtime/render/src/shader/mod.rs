@@ -48,6 +48,13 @@ pub enum Input {
     WorldViewProjection,
 }
 
+impl Input {
+    /// Whether each prop has its own value.
+    pub fn is_per_prop(self) -> bool {
+        matches!(self, Self::PenColor | Self::World | Self::WorldView | Self::WorldViewProjection)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Uniform {
     pub name: Rc<str>,
@@ -87,6 +94,11 @@ impl Shader {
 
     pub fn uniforms(&self) -> impl Iterator<Item = &Uniform> {
         self.uniforms.iter().flatten()
+    }
+
+    /// What the uniform of this name is set to. If it was declared twice, the later slot counts.
+    pub fn input(&self, name: &str) -> Option<Input> {
+        self.uniforms.iter().flatten().rfind(|uniform| *uniform.name == *name).map(|uniform| uniform.input)
     }
 
     /// Returns the reserved uniform slots, declared or not.
@@ -139,6 +151,11 @@ impl Shading {
     pub(crate) fn new(shader: &Shader, model: &Affine3A, color: Vec4) -> Self {
         let (model, color) = Self::asked_for(shader, model, color);
         Self { shader: shader.clone(), model, color }
+    }
+
+    /// Whether sprites with different transforms and colours can share it.
+    pub(crate) fn is_shared(&self) -> bool {
+        !self.shader.uniforms().any(|uniform| uniform.input.is_per_prop())
     }
 
     /// The same shader with another matrix and colour, unless it would see no difference.

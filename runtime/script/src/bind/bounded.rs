@@ -43,6 +43,13 @@ pub(crate) struct Ordinal(i32);
 lua_type!(Ordinal = "integer");
 
 impl Arg<State> for Ordinal {
+    const IS_FAST: bool = true;
+
+    #[inline]
+    fn read_fast(call: &mut FastCall<State>, default: Option<Self>) -> Option<Self> {
+        i32::read_fast(call, None).map(Self).or(default)
+    }
+
     fn read(cx: &mut Cx, position: i32) -> Result<Self, Mismatch> {
         i32::read(cx, position).map(Self)
     }

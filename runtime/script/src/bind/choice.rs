@@ -31,6 +31,13 @@ macro_rules! choices {
         lua_type!($type = "integer");
 
         impl Arg<State> for $type {
+            const IS_FAST: bool = true;
+
+            #[inline]
+            fn read_fast(call: &mut FastCall<State>, default: Option<Self>) -> Option<Self> {
+                u32::read_fast(call, None).map_or(default, Choice::from_number)
+            }
+
             #[inline]
             fn read(cx: &mut Cx, position: i32) -> std::result::Result<Self, Mismatch> {
                 choose(cx, position)

@@ -29,6 +29,13 @@ macro_rules! parameters {
         }
 
         impl Arg<State> for $group {
+            const IS_FAST: bool = $(<$type as Arg<State>>::IS_FAST)&&*;
+
+            #[inline]
+            fn read_fast(call: &mut FastCall<State>, _: Option<Self>) -> Option<Self> {
+                Some(Self { $($name: Arg::read_fast(call, None $(.or(Some($default)))?)?),* })
+            }
+
             fn read(_: &mut Cx, position: i32) -> std::result::Result<Self, Mismatch> {
                 Err(Mismatch::new(position, "several arguments"))
             }

@@ -13,10 +13,10 @@ pub(crate) use choice::{Choice, choices, choose};
 pub(crate) use macros::{ensure, lua_type, parameters};
 pub(crate) use moai_macros::class;
 pub(crate) use moai_vm::{
-    Arg, Bytes, Callback, Constant, ConstantValue, Declared, Described, Fallible, Fault, Kind, Local, Many, Mismatch,
-    OrNil, Outcome, Param, Receiver, Rest, Results, Row, Table, ToConstant, Type, Warning,
+    Arg, Bytes, Callback, Constant, ConstantValue, Declared, Described, Fallible, FastCall, Fault, Kind, Local, Many,
+    Mismatch, OrNil, Outcome, Param, Receiver, Rest, Results, Row, Table, ToConstant, Type, Warning, fit_in_fast_call,
 };
-pub(crate) use numeric::{Numeric, Rgba, UvQuad, UvRect, number_at};
+pub(crate) use numeric::{Rgba, UvQuad, UvRect, number_at};
 pub(crate) use object::{
     AnyObject, Named, New, Obj, add_functions_as_methods, create, create_bare, create_permanent, interface_of,
 };

@@ -8,50 +8,16 @@ use moai_sim::graph::Attr;
 
 use super::*;
 
-/// What a fast method can take and return.
-pub(crate) trait Numeric: Sized {
-    /// Takes its numbers from the front. Those that are missing come from `default`.
-    fn take(numbers: &mut &[f64], default: Option<Self>) -> Option<Self>;
-
-    fn put(self, results: &mut [f64; 4]);
-}
-
-impl Numeric for () {
-    fn take(_: &mut &[f64], _: Option<Self>) -> Option<Self> {
-        Some(())
-    }
-
-    fn put(self, _: &mut [f64; 4]) {}
-}
-
-macro_rules! numbers {
-    ($($type:ty => $from:expr, $into:expr;)*) => {$(
-        impl Numeric for $type {
-            #[inline]
-            fn take(numbers: &mut &[f64], default: Option<Self>) -> Option<Self> {
-                numbers.split_off_first().copied().map($from).or(default)
-            }
-
-            #[inline]
-            fn put(self, results: &mut [f64; 4]) {
-                results[0] = $into(self);
-            }
-        }
-    )*};
-}
-
-numbers! {
-    f64 => std::convert::identity, std::convert::identity;
-    f32 => |number| number as f32, f64::from;
-    i32 => |number| number as i32, f64::from;
-    // Flags may come as negative numbers, from the `bit` library.
-    u32 => |number| number as i64 as u32, f64::from;
-    Attr => |number| Attr(number as u32), |attr: Attr| f64::from(attr.0);
-}
-
 lua_type!(Attr = "integer");
 
 impl Arg<State> for Attr {
+    const IS_FAST: bool = true;
+
+    #[inline]
+    fn read_fast(call: &mut FastCall<State>, default: Option<Self>) -> Option<Self> {
+        call.take().map(|number| Self(number as u32)).or(default)
+    }
+
     #[inline]
     fn read(cx: &mut Cx, position: i32) -> Result<Self, Mismatch> {
         f64::read(cx, position).map(|number| Self(number as u32))
@@ -105,6 +71,15 @@ macro_rules! number_groups {
 
         #[allow(non_snake_case)]
         impl Arg<State> for $type {
+            const IS_FAST: bool = true;
+
+            #[inline]
+            fn read_fast(call: &mut FastCall<State>, default: Option<Self>) -> Option<Self> {
+                let [$($name),*] = default.map_or(Default::default(), |$whole| $parts.map(Some));
+                $(let $name = <$number>::read_fast(call, $name)?;)*
+                Some($build)
+            }
+
             #[inline]
             fn read(cx: &mut Cx, position: i32) -> Result<Self, Mismatch> {
                 let mut positions = position..;
@@ -127,28 +102,18 @@ macro_rules! number_groups {
         }
 
         impl Results<State> for $type {
+            const IS_FAST: bool = true;
+
+            #[inline]
+            fn put_fast(self, call: &mut FastCall<State>) -> Fallible {
+                let $whole = self;
+                $parts.into_iter().try_for_each(|number| number.put_fast(call))
+            }
+
             #[inline]
             fn push(self, cx: &mut Cx) -> Fallible<Outcome> {
                 let $whole = self;
                 Ok(Outcome::Return($parts.map(|number| cx.push(number)).len() as i32))
-            }
-        }
-
-        #[allow(non_snake_case)]
-        impl Numeric for $type {
-            #[inline]
-            fn take(numbers: &mut &[f64], default: Option<Self>) -> Option<Self> {
-                let mut defaults = default.into_iter().flat_map(|$whole| $parts);
-                $(let $name = <$number>::take(numbers, defaults.next())?;)*
-                Some($build)
-            }
-
-            #[inline]
-            fn put(self, results: &mut [f64; 4]) {
-                let $whole = self;
-                for (result, number) in results.iter_mut().zip($parts) {
-                    *result = number.into();
-                }
             }
         }
     )*};

@@ -83,6 +83,13 @@ impl<P: Named> Described<State> for Obj<P> {
 }
 
 impl<P: Named> Arg<State> for Obj<P> {
+    const IS_FAST_RECEIVER: bool = true;
+
+    #[inline]
+    fn of_receiver(state: &State, id: Id) -> Option<Self> {
+        Self::of(&state.world, id)
+    }
+
     #[inline]
     fn read(cx: &mut Cx, position: i32) -> Result<Self, Mismatch> {
         let object = id_in_use(cx, Local::argument(position)).and_then(|id| Self::of(&cx.world, id));

@@ -43,8 +43,6 @@ impl FunctionCache {
         if function.fast.is_some() {
             [closure] = cx.call_private(Private::MAKE_FAST, |cx| {
                 cx.push(closure);
-                cx.push(function.params.iter().map(|param| param.kind.width()).sum::<i32>());
-                cx.push(function.result.width());
                 cx.push_fast_parts(function);
             })?;
         }

@@ -82,10 +82,10 @@ const MAX_RESULTS: usize = 3_000;
 #[class(hidden, singleton)]
 impl JournalNative {
     /// Whether the run is being recorded to a file, or replayed from one.
-    getter!(isExact() -> bool = cx.outside.journal.is_exact());
+    getter!(isExact() -> bool = state.outside.journal.is_exact());
 
     /// Whether the journal is being replayed, or a restarted game is catching up with it.
-    getter!(isPlaying() -> bool = cx.outside.journal.is_playing());
+    getter!(isPlaying() -> bool = state.outside.journal.is_playing());
 
     /// Returns whether the journal has a call's results, and then the results.
     fn recall(cx: &mut Cx, call: String) -> (bool, Many<Local>) {

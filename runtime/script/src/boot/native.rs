@@ -29,7 +29,7 @@ impl Native {
     }
 
     /// Seconds since 1970.
-    getter!(unixTime() -> f64 = cx.outside.unix_time());
+    getter!(unixTime() -> f64 = state.outside.unix_time());
 
     /// Waits, unless the time is negative or not finite.
     fn sleep(cx: &mut Cx, seconds: f64) {
@@ -65,7 +65,9 @@ impl Native {
     }
 
     /// Whether a further level of recursion through C could overflow the machine's stack.
-    getter!(isStackFull() -> bool = cx.is_machine_stack_full());
+    fn isStackFull(cx: &mut Cx) -> bool {
+        cx.is_machine_stack_full()
+    }
 
     /// Reports a finalizer's error as uncaught, unless the program is exiting.
     fn reportFinalizerError(cx: &mut Cx, problem: Local) {

@@ -37,6 +37,11 @@ impl Embedder for State {
         apply_holds(cx);
     }
 
+    #[inline]
+    fn has_new_references(&self) -> bool {
+        !self.world.holds.is_empty()
+    }
+
     fn is_strict(&self) -> bool {
         self.log.strict
     }

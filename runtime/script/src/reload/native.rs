@@ -42,7 +42,7 @@ impl ReloadNative {
     }
 
     /// The highest site that any statement has.
-    getter!(lastSite() -> u32 = cx.scripts.marks.last_site());
+    getter!(lastSite() -> u32 = state.scripts.marks.last_site());
 
     /// How to go on with the loop that a function's statement is in, if that can be done.
     fn planResumption(cx: &mut Cx, function: String, site: u32) -> Option<Table> {

@@ -48,6 +48,8 @@ pub struct Options {
     pub files: moai_assets::Vfs,
     /// Keeps track of what it takes to reload files, and to restart and catch up.
     pub watch: bool,
+    /// The renderer retains nothing from frame to frame. Tests compare the two ways.
+    pub draws_from_scratch: bool,
 }
 
 impl Options {
@@ -71,6 +73,7 @@ impl Runtime {
     fn within(options: &Options, outside: Outside) -> Result<Self, String> {
         let mut state = State { outside, ..State::default() };
         state.log.strict = options.strict;
+        state.graphics.draws_from_scratch = options.draws_from_scratch;
         state.assets.is_watched = options.watch;
         state.user_folders = options.user_folders.clone();
         state.network.flags = options.network.clone();

@@ -20,7 +20,9 @@ impl ToolsNative {
     }
 
     /// Whether Lua code is being unwound for a break, which has been reported already.
-    getter!(isBreaking() -> bool = cx.is_interrupting());
+    fn isBreaking(cx: &mut Cx) -> bool {
+        cx.is_interrupting()
+    }
 
     /// The class of an object, or nothing for any other value.
     fn className(cx: &mut Cx, value: Local) -> Option<&'static str> {

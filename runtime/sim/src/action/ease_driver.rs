@@ -8,7 +8,7 @@ use crate::ease::Ease;
 use crate::graph::{Attr, Node};
 use crate::part::packed_part;
 use crate::sample::Sample;
-use crate::scene::Transform;
+use crate::scene::{Color, Transform};
 use crate::{Id, World};
 
 #[derive(Clone, Debug)]
@@ -45,9 +45,9 @@ impl EaseLink {
         }
     }
 
-    /// Whether it adds a fixed amount to a transform's location, rotation, scale or pivot.
+    /// Whether it adds a fixed amount to a transform's location, rotation, scale or pivot, or to a colour's channel.
     fn is_plain(&self) -> bool {
-        self.linked_goal.is_none() && Transform::is_channel(self.attr)
+        self.linked_goal.is_none() && (Transform::is_channel(self.attr) || Color::is_channel(self.attr))
     }
 
     #[inline]
@@ -66,7 +66,8 @@ impl EaseLink {
 pub struct EaseDriver {
     links: SmallVec<[Option<EaseLink>; 2]>,
     /// Set if all links are plain and share one target and one ease, as the links of `moveLoc` do.
-    uniform: Option<(Id, Ease)>,
+    /// The flag says that the attributes are a colour's.
+    uniform: Option<(Id, Ease, bool)>,
 }
 
 packed_part!(EaseDriver, ease_drivers);
@@ -81,7 +82,10 @@ impl World {
     /// Makes `id` an ease of `length` seconds, not yet started.
     pub fn add_ease_driver(&mut self, id: Id, length: f32, links: impl IntoIterator<Item = EaseLink>) {
         let links: SmallVec<[Option<EaseLink>; 2]> = links.into_iter().map(Some).collect();
-        let mut keys = links.iter().flatten().map(|link| link.is_plain().then_some((link.target, link.ease)));
+        let mut keys = links
+            .iter()
+            .flatten()
+            .map(|link| link.is_plain().then_some((link.target, link.ease, Color::is_channel(link.attr))));
         let uniform = keys.next().flatten().filter(|&first| keys.all(|key| key == Some(first)));
         self.retain(id, links.iter().flatten().flat_map(EaseLink::nodes));
         self.add(id, EaseDriver { links, uniform });
@@ -108,12 +112,22 @@ impl World {
     #[inline]
     pub(super) fn try_advance_ease_fast(&mut self, id: Id, dt: f32) -> bool {
         let driver = &mut self.ease_drivers[id];
-        let Some((target, ease)) = driver.uniform.filter(|_| !self.objects[id].is_observed()) else { return false };
-        let Some(transform) = self.transforms.get_mut(target) else { return false };
+        let Some((target, ease, is_color)) = driver.uniform.filter(|_| !self.objects[id].is_observed()) else {
+            return false;
+        };
         let Some((before, now)) = self.timers[id].try_advance_fast(dt) else { return false };
         let (from, to) = (ease.at(before), ease.at(now));
-        if from != to {
-            for link in driver.links.iter_mut().flatten() {
+        let links = driver.links.iter_mut().flatten();
+        if from == to {
+            return true;
+        }
+        if is_color {
+            if let Some(color) = self.colors.get_mut(target) {
+                links.for_each(|link| color.add_to_channel(link.attr, link.amount * to - link.amount * from));
+                self.mark(target);
+            }
+        } else if let Some(transform) = self.transforms.get_mut(target) {
+            for link in links {
                 if let Some(channel) = transform.channel_mut(link.attr) {
                     link.add_to(channel, link.amount * to - link.amount * from);
                 }

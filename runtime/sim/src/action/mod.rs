@@ -6,6 +6,7 @@ mod timer;
 mod tree;
 mod walk;
 
+pub(crate) use anim::SteadySpan;
 pub use anim::{Anim, AnimLink, apply_anim};
 pub use ease_driver::{EaseDriver, EaseLink};
 pub use timer::{Mode, Timer};

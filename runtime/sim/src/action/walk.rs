@@ -120,7 +120,7 @@ impl World {
         (!action.is_halted()).then_some(Visit { id, kind: action.kind, dt, has_children: action.has_children() })
     }
 
-    /// Returns the next child to visit. Simple eases are advanced here instead, because there may be very many.
+    /// Returns the next child to visit. Simple eases and animations are advanced here, because there may be very many.
     #[inline]
     fn next_visit(&mut self, frame: &mut Frame) -> Option<Visit> {
         loop {
@@ -128,7 +128,12 @@ impl World {
             frame.next_child += 1;
             let Some(visit) = child.and_then(|child| self.begin_visit(child, frame.dt)) else { continue };
             let Visit { id, kind, dt, has_children } = visit;
-            if !(matches!(kind, Kind::Ease) && !has_children && self.try_advance_ease_fast(id, dt)) {
+            let is_advanced = match kind {
+                Kind::Ease if !has_children => self.try_advance_ease_fast(id, dt),
+                Kind::Anim if !has_children => self.try_advance_anim_fast(id, dt),
+                _ => false,
+            };
+            if !is_advanced {
                 return Some(visit);
             }
         }

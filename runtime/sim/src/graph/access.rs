@@ -31,6 +31,19 @@ impl World {
         if attr.group() == group::TRANSFORM { self.mark_moved(id) } else { self.mark(id) }
     }
 
+    /// Like [`set_attr`](Self::set_attr), but a transform that has the value already is not marked.
+    #[inline]
+    pub(crate) fn change_attr(&mut self, id: Id, attr: Attr, value: Sample) {
+        match (self.transforms.get_mut(id).and_then(|transform| transform.channel_mut(attr)), value) {
+            (Some(channel), Sample::Number(number)) => {
+                if std::mem::replace(channel, number) != number {
+                    self.mark_moved(id);
+                }
+            }
+            _ => self.set_attr(id, attr, value.into()),
+        }
+    }
+
     pub fn add_to_attr(&mut self, id: Id, attr: Attr, change: Sample) {
         if let Some(old) = self.attr(id, attr).and_then(Value::sample) {
             self.set_attr(id, attr, old.plus(change, 1.0).into());

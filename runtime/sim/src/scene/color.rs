@@ -92,6 +92,16 @@ impl Color {
         }
     }
 
+    pub(crate) fn is_channel(attr: Attr) -> bool {
+        attr.group() == attr::group::COLOR && attr.index() < 4
+    }
+
+    #[inline]
+    pub(crate) fn add_to_channel(&mut self, attr: Attr, change: f32) {
+        self.set_attr(attr, Value::Number(self.own[attr.index()] + change));
+    }
+
+    #[inline]
     pub(crate) fn set_attr(&mut self, attr: Attr, value: Value) {
         if let (Some(channel), Value::Number(number)) = (self.own.as_mut().get_mut(attr.index()), value) {
             *channel = number.clamp(0.0, 1.0);
@@ -102,5 +112,24 @@ impl Color {
 /// The nearest colour of eight bits a channel.
 #[inline]
 pub fn to_bytes(color: Vec4) -> [u8; 4] {
-    (color * 255.0 + 0.5).to_array().map(|channel| channel as u8)
+    // Casts would take one channel at a time. From this number up, a float's lowest bits are its whole part.
+    const WHOLE: Vec4 = Vec4::splat((1 << 23) as f32);
+    let scaled = color * 255.0 + 0.5;
+    let scaled = Vec4::select(scaled.cmpgt(Vec4::ZERO), scaled.min(Vec4::splat(255.0)), Vec4::ZERO);
+    let rounded = scaled + WHOLE;
+    let floor = Vec4::select((rounded - WHOLE).cmpgt(scaled), rounded - 1.0, rounded);
+    floor.to_array().map(|channel| channel.to_bits() as u8)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn channels_become_the_bytes_that_a_cast_gives() {
+        let halves = (-20..600).map(|half| half as f32 / 510.0);
+        for channel in halves.chain([f32::NAN, f32::INFINITY, f32::NEG_INFINITY, 1e20]) {
+            assert_eq!(to_bytes(Vec4::splat(channel)), [(channel * 255.0 + 0.5) as u8; 4], "{channel}");
+        }
+    }
 }

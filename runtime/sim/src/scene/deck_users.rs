@@ -36,9 +36,14 @@ impl World {
         self.mark_deck_changed(id);
     }
 
+    /// Returns a number that grows whenever a deck may have changed.
+    pub fn deck_revision(&self) -> u64 {
+        self.deck_revision
+    }
+
     /// Makes a deck's props recompute their bounds before they are next used.
     pub fn mark_deck_changed(&mut self, id: Id) {
-        let Some(deck) = self.decks.get_mut(id) else { return };
+        let Some(deck) = self.get_mut::<Deck>(id) else { return };
         deck.reach.take();
         if !deck.changed && (!deck.users.is_empty() || deck.shape_as::<Boxes>().is_some()) {
             deck.changed = true;

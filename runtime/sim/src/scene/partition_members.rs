@@ -35,7 +35,9 @@ impl World {
         if let Some(partition) = prop.partition {
             let partition = &mut self.partitions[partition];
             let priority = partition.priority_for(prop);
-            partition.members[prop.member_position as usize].priority = priority;
+            if std::mem::replace(&mut partition.members[prop.member_position as usize].priority, priority) != priority {
+                partition.changes.get_mut().note_priority();
+            }
         }
     }
 

@@ -1,14 +1,17 @@
 //! Something that is drawn, culled and picked.
 
-use glam::{Affine3A, Vec3};
+use std::mem::replace;
 
-use super::deck::{Deck, Remapper};
+use glam::{Affine3A, Vec3};
+use slotmap::Key;
+
+use super::deck::{Deck, Remapper, flag};
 use super::{Color, Partition, Transform, to_bytes};
 use crate::geometry::Bounds;
 use crate::graph::{Attr, Inherited, Node, Value, attr};
 use crate::material::Material;
-use crate::part::packed_part;
-use crate::{Event, Held, Host, Id, Packed, World};
+use crate::world::Object;
+use crate::{Event, Held, Host, Id, Packed, Part, World};
 
 /// What every prop has. It also has a [`Transform`] and a [`Color`].
 #[derive(Debug, Default)]
@@ -17,7 +20,11 @@ pub struct Prop {
     /// The prop's index in its deck's list of users.
     pub(super) user_position: u32,
     /// The deck's item, from 1, with the tile flags in its high bits.
-    pub index: u32,
+    pub(crate) index: u32,
+    /// The slot of the animation that has set the index, or 0 if something else has.
+    animator: u32,
+    /// As of the last update, the bounds are the same for every item.
+    has_fixed_bounds: bool,
     pub(super) partition: Option<Id>,
     /// The prop's index among its partition's members.
     pub(super) member_position: u32,
@@ -65,9 +72,43 @@ impl Options {
     };
 }
 
-packed_part!(Prop, props);
+/// Borrowing a prop mutably tells the renderer that it may look different.
+impl Part for Prop {
+    #[inline]
+    fn get(world: &World, id: Id) -> Option<&Self> {
+        world.props.get(id)
+    }
+
+    #[inline]
+    fn get_mut(world: &mut World, id: Id) -> Option<&mut Self> {
+        let prop = world.props.get_mut(id)?;
+        prop.note_alteration(&mut world.partitions);
+        Some(prop)
+    }
+
+    fn add(self, world: &mut World, id: Id) {
+        world.props.insert(id, self);
+    }
+}
 
 impl Prop {
+    #[inline]
+    pub fn index(&self) -> u32 {
+        self.index
+    }
+
+    /// Returns the prop's partition, and its position among the members.
+    pub fn membership(&self) -> Option<(Id, usize)> {
+        Some((self.partition?, self.member_position as usize))
+    }
+
+    #[inline]
+    fn note_alteration(&self, partitions: &mut Packed<Partition>) {
+        if let Some(partition) = self.partition {
+            partitions[partition].changes.get_mut().note_alteration(self.member_position as usize);
+        }
+    }
+
     #[inline]
     pub fn deck(&self) -> Option<Id> {
         self.deck.get()
@@ -137,6 +178,38 @@ impl World {
         self.add(id, Node);
     }
 
+    #[inline]
+    pub fn set_index(&mut self, id: Id, index: u32) {
+        let changes_bounds = self.write_index(id, index, 0).is_some_and(|keeps_bounds| !keeps_bounds);
+        if changes_bounds || self.objects.get(id).is_some_and(Object::is_observed) {
+            self.mark(id);
+        }
+    }
+
+    /// Like [`set_index`](Self::set_index), but an index that stays the same marks nothing.
+    #[inline]
+    pub(crate) fn animate_index(&mut self, id: Id, index: u32, anim: Id) {
+        let written = self.write_index(id, index, anim.data().as_ffi() as u32);
+        if written.is_some_and(|keeps_bounds| !keeps_bounds || self.objects[id].is_observed()) {
+            self.mark(id);
+        }
+    }
+
+    /// Returns whether the prop keeps its bounds, or `None` if it has that index already.
+    #[inline]
+    fn write_index(&mut self, id: Id, index: u32, animator: u32) -> Option<bool> {
+        let prop = self.props.get_mut(id)?;
+        let (old, old_animator) = (replace(&mut prop.index, index), replace(&mut prop.animator, animator));
+        let keeps_bounds = (old != index).then(|| {
+            prop.note_alteration(&mut self.partitions);
+            prop.has_fixed_bounds && (old ^ index) & flag::ALL == 0
+        });
+        if old_animator != 0 && old_animator != animator {
+            self.end_steady_spans();
+        }
+        keeps_bounds
+    }
+
     pub fn set_remapper(&mut self, id: Id, remapper: Option<Id>) {
         self.set_held(id, remapper, |prop: &mut Prop| &mut prop.options_mut().remapper);
         self.inherit(id, attr::REMAPPER, remapper, attr::NONE);
@@ -176,19 +249,29 @@ impl World {
         }
         let bounds = inherited.frame.or(scripted_bounds).unwrap_or_else(|| self.unscripted_bounds(id));
         let prop = &mut self.props[id];
-        prop.bounds = if bounds.min == bounds.max { Bounds::EMPTY } else { bounds };
-        prop.color = to_bytes(self.colors[id].combined);
-        prop.hidden_by_parent = inherited.hidden;
+        let (bounds, color) =
+            (if bounds.min == bounds.max { Bounds::EMPTY } else { bounds }, to_bytes(self.colors[id].combined));
+        if (replace(&mut prop.bounds, bounds), replace(&mut prop.hidden_by_parent, inherited.hidden))
+            != (bounds, inherited.hidden)
+        {
+            prop.note_alteration(&mut self.partitions);
+        }
+        if let Some(partition) = prop.partition.filter(|_| prop.color != color) {
+            self.partitions[partition].changes.get_mut().note_color(prop.member_position as usize);
+        }
+        prop.color = color;
+        prop.has_fixed_bounds = prop.options().content_bounds.is_none()
+            && prop.deck().and_then(|deck| self.decks.get(deck)).is_some_and(Deck::has_fixed_bounds);
         prop.place(&mut self.partitions, &self.transforms[id].world);
     }
 
     pub(crate) fn set_prop_attr(&mut self, id: Id, attr: Attr, value: Value) {
-        let Some(prop) = self.props.get_mut(id) else { return };
-        if prop.attr(attr) == Some(value) {
+        if let (attr::INDEX, Value::Number(index)) = (attr, value) {
+            self.write_index(id, index as u32, 0);
             return;
         }
+        let Some(prop) = self.get_mut::<Prop>(id).filter(|prop| prop.attr(attr) != Some(value)) else { return };
         match (attr, value) {
-            (attr::INDEX, Value::Number(index)) => prop.index = index as u32,
             (attr::LOCAL_VISIBLE, Value::Number(visible)) => prop.locally_visible = visible != 0.0,
             (attr::BLEND_MODE, Value::Blend(blend)) => prop.options_mut().material.blend = blend,
             (attr::PARTITION, Value::Partition(partition)) => self.set_partition(id, partition),

@@ -1,6 +1,6 @@
 //! Reads and checks arguments.
 
-use super::Described;
+use super::{Described, FastCall};
 use crate::lua::{Cx, Embedder, Fallible, Kind, Local, Type, Warning};
 
 /// An argument that is not what was expected.
@@ -19,7 +19,22 @@ impl Mismatch {
 
 /// A type that a parameter can have. It takes up as many arguments as its description says.
 pub trait Arg<S: Embedder>: Described<S> + Sized {
+    /// Whether it is made of numbers and booleans, and implements [`read_fast`](Self::read_fast).
+    const IS_FAST: bool = false;
+    /// Whether it is an object, and implements [`of_receiver`](Self::of_receiver).
+    const IS_FAST_RECEIVER: bool = false;
+
     fn read(cx: &mut Cx<S>, position: i32) -> Result<Self, Mismatch>;
+
+    /// Reads it in a fast call. `None` sends the call through the C API, which reports what is wrong.
+    fn read_fast(_call: &mut FastCall<S>, _default: Option<Self>) -> Option<Self> {
+        None
+    }
+
+    /// Like [`read_fast`](Self::read_fast), for the object that a method is called on.
+    fn of_receiver(_state: &S, _id: S::ObjectId) -> Option<Self> {
+        None
+    }
 
     /// Reads an argument that may be nil. One of the wrong type warns, and counts as nil.
     #[inline]
@@ -46,6 +61,17 @@ pub trait Arg<S: Embedder>: Described<S> + Sized {
 }
 
 impl<S: Embedder, T: Arg<S>> Arg<S> for Option<T> {
+    const IS_FAST: bool = T::IS_FAST;
+
+    #[inline]
+    fn read_fast(call: &mut FastCall<S>, default: Option<Self>) -> Option<Self> {
+        if !call.is_next_nil() {
+            return T::read_fast(call, None).map(Some);
+        }
+        (0..const { T::TYPE.width() }).for_each(|_| _ = call.take());
+        Some(default.flatten())
+    }
+
     fn read(cx: &mut Cx<S>, position: i32) -> Result<Self, Mismatch> {
         if cx.kind(Local::argument(position)) == Kind::Nil { Ok(None) } else { T::read(cx, position).map(Some) }
     }
@@ -73,7 +99,8 @@ impl<S: Embedder> Cx<S> {
     #[cold]
     fn warn_of_optional(&mut self, mismatch: &Mismatch, name: &str) -> Fallible {
         // `Class:f()` passes the class table and nothing else, which does no harm.
-        let is_lone_table = self.argument_count() == 1 && self.kind(Local::argument(1)) == Kind::Table;
+        let is_lone_table = self.kind(Local::argument(1)) == Kind::Table
+            && (2..=self.argument_count()).all(|position| self.kind(Local::argument(position)) == Kind::Nil);
         if is_lone_table || !self.checks_types() {
             return Ok(());
         }

@@ -1,19 +1,35 @@
 //! What bindings return.
 
-use super::{Bytes, Callback, Described, Table};
+use super::{Bytes, Callback, Described, FastCall, Table};
 use crate::lua::{Cx, Embedder, Fallible, Fault, Local, Outcome, Type};
 
 /// A Lua stack has room for 65,500 values, and the calls under way take some of that.
 const MAX_RESULTS: usize = 60_000;
 
 /// A type that a bound function can return. It becomes any number of Lua values.
-pub trait Results<S: Embedder>: Described<S> {
+pub trait Results<S: Embedder>: Described<S> + Sized {
+    /// Whether it is made of numbers and booleans, and implements [`put_fast`](Self::put_fast).
+    const IS_FAST: bool = false;
+
     fn push(self, cx: &mut Cx<S>) -> Fallible<Outcome>;
+
+    /// Returns it from a fast call.
+    fn put_fast(self, _call: &mut FastCall<S>) -> Fallible {
+        unreachable!("a function with this result has no fast path")
+    }
 }
 
 macro_rules! single_results {
-    ($($type:ty),*) => {$(
+    ($($type:ty $(=> $to_number:expr)?),*) => {$(
         impl<S: Embedder> Results<S> for $type {
+            $(const IS_FAST: bool = true;
+
+            #[inline]
+            fn put_fast(self, call: &mut FastCall<S>) -> Fallible {
+                call.put($to_number(self));
+                Ok(())
+            })?
+
             #[inline]
             fn push(self, cx: &mut Cx<S>) -> Fallible<Outcome> {
                 cx.push(self);
@@ -23,9 +39,17 @@ macro_rules! single_results {
     )*};
 }
 
-single_results!(bool, f32, f64, i32, u32, usize, String, &'static str, Bytes, Local, Table, Callback);
+single_results!(bool => f64::from, f32 => f64::from, f64 => f64::from, i32 => f64::from, u32 => f64::from);
+single_results!(usize => |count| count as f64, String, &'static str, Bytes, Local, Table, Callback);
 
 impl<S: Embedder> Results<S> for () {
+    const IS_FAST: bool = true;
+
+    #[inline]
+    fn put_fast(self, _: &mut FastCall<S>) -> Fallible {
+        Ok(())
+    }
+
     #[inline]
     fn push(self, _: &mut Cx<S>) -> Fallible<Outcome> {
         Ok(Outcome::Return(0))
@@ -44,6 +68,13 @@ impl<S: Embedder> Results<S> for Outcome {
 
 /// `None` returns no value at all.
 impl<S: Embedder, T: Results<S>> Results<S> for Option<T> {
+    const IS_FAST: bool = T::IS_FAST;
+
+    #[inline]
+    fn put_fast(self, call: &mut FastCall<S>) -> Fallible {
+        self.map_or(Ok(()), |value| value.put_fast(call))
+    }
+
     #[inline]
     fn push(self, cx: &mut Cx<S>) -> Fallible<Outcome> {
         self.map_or(Ok(Outcome::Return(0)), |value| value.push(cx))
@@ -51,6 +82,13 @@ impl<S: Embedder, T: Results<S>> Results<S> for Option<T> {
 }
 
 impl<S: Embedder, T: Results<S>> Results<S> for Fallible<T> {
+    const IS_FAST: bool = T::IS_FAST;
+
+    #[inline]
+    fn put_fast(self, call: &mut FastCall<S>) -> Fallible {
+        self?.put_fast(call)
+    }
+
     #[inline]
     fn push(self, cx: &mut Cx<S>) -> Fallible<Outcome> {
         self?.push(cx)
@@ -120,6 +158,16 @@ macro_rules! tuple_results {
 
         #[allow(non_snake_case)]
         impl<S: Embedder, $($item: Results<S>),*> Results<S> for ($($item,)*) {
+            // A fast call returns all of its results or none.
+            const IS_FAST: bool = $($item::IS_FAST && !matches!($item::TYPE, Type::Optional(_)))&&*;
+
+            #[inline]
+            fn put_fast(self, call: &mut FastCall<S>) -> Fallible {
+                let ($($item,)*) = self;
+                $($item.put_fast(call)?;)*
+                Ok(())
+            }
+
             #[inline]
             fn push(self, cx: &mut Cx<S>) -> Fallible<Outcome> {
                 let ($($item,)*) = self;

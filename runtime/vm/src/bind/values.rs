@@ -1,6 +1,6 @@
 //! Parameter types for plain Lua values.
 
-use super::{Arg, Described, Mismatch, expectation};
+use super::{Arg, Described, FastCall, Mismatch, expectation};
 use crate::lua::{Cx, Embedder, Kind, Local, Push, Type};
 
 /// A string that need not be text.
@@ -25,16 +25,36 @@ macro_rules! simple_args {
 }
 
 simple_args! {
-    bool => |cx, value| cx.boolean(value),
     String => |cx, value| cx.text(value),
     Bytes => |cx, value| cx.bytes(value).map(|bytes| Bytes(bytes.to_vec())),
     Table => |cx, value| (cx.kind(value) == Kind::Table).then_some(Table(value)),
     Callback => |cx, value| (cx.kind(value) == Kind::Function).then_some(Callback(value)),
 }
 
+impl<S: Embedder> Arg<S> for bool {
+    const IS_FAST: bool = true;
+
+    #[inline]
+    fn read(cx: &mut Cx<S>, position: i32) -> Result<Self, Mismatch> {
+        cx.boolean(Local::argument(position)).ok_or_else(|| Mismatch::new(position, "a boolean"))
+    }
+
+    #[inline]
+    fn read_fast(call: &mut FastCall<S>, default: Option<Self>) -> Option<Self> {
+        call.take().map(|number| number != 0.0).or(default)
+    }
+}
+
 macro_rules! number_args {
     ($($type:ty => $convert:expr,)*) => {$(
         impl<S: Embedder> Arg<S> for $type {
+            const IS_FAST: bool = true;
+
+            #[inline]
+            fn read_fast(call: &mut FastCall<S>, default: Option<Self>) -> Option<Self> {
+                call.take().map($convert).or(default)
+            }
+
             #[inline]
             fn read(cx: &mut Cx<S>, position: i32) -> Result<Self, Mismatch> {
                 cx.number(Local::argument(position)).map($convert).ok_or_else(|| Mismatch::new(position, "a number"))

@@ -1,6 +1,7 @@
 //! The description of a class, which the `#[class]` attribute generates.
 
 use super::{Cx, Embedder, Fallible};
+use crate::bind::FastBuffer;
 
 /// A type that stands for a Lua class.
 pub trait Declared<S: Embedder> {
@@ -68,8 +69,9 @@ impl<S> ToConstant<S> for &'static str {
 
 type Constructor<S> = fn(&mut Cx<S>, <S as Embedder>::ObjectId);
 
-/// Takes the object, the numbers given, and a place for the results.
-type FastMethod<S> = fn(&mut S, <S as Embedder>::ObjectId, &[f64], &mut [f64; 4]) -> Option<()>;
+/// Takes the receiver, a bit for each argument that is not nil, and the arguments. Returns the number of results, or
+/// `None` if it has done nothing because an argument is wrong.
+type FastFunction<S> = fn(&mut S, Option<<S as Embedder>::ObjectId>, u32, &mut FastBuffer) -> Option<u32>;
 
 pub struct Function<S: Embedder> {
     /// The name of the class that declares it.
@@ -81,7 +83,8 @@ pub struct Function<S: Embedder> {
     pub result: Type,
     pub result_names: &'static [&'static str],
     pub call: fn(&mut Cx<S>) -> Fallible<Outcome>,
-    pub fast: Option<FastMethod<S>>,
+    /// A function has this if it cannot reach Lua, and takes and returns only numbers and booleans.
+    pub fast: Option<FastFunction<S>>,
 }
 
 impl<S: Embedder> Function<S> {

@@ -28,6 +28,9 @@ pub trait Embedder: Sized + 'static {
     /// Tells Lua's collector of new references between objects. It is called whenever control passes to Lua.
     fn update_references(cx: &mut Cx<Self>);
 
+    /// Whether [`update_references`](Self::update_references) has anything to do.
+    fn has_new_references(&self) -> bool;
+
     /// Whether warnings are raised as errors.
     fn is_strict(&self) -> bool;
 

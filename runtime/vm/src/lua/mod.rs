@@ -16,6 +16,7 @@ mod declaration;
 mod embedder;
 mod engine;
 mod entry;
+mod fast_entry;
 mod fault;
 mod hook;
 mod interrupter;
@@ -37,6 +38,7 @@ pub use embedder::Embedder;
 use engine::ffi;
 pub use engine::mlua;
 use engine::mlua::Lua;
+use fast_entry::UnfinishedCall;
 pub use fault::{Fallible, Fault, Warning};
 pub use interrupter::Interrupter;
 use limits::LimitState;
@@ -44,6 +46,8 @@ pub use limits::{LimitStatus, ResourceLimits};
 pub use objects::slot;
 pub use stack::{Kind, Local, Push};
 pub use threads::{Resumed, Thread};
+
+use crate::bind::FastBuffer;
 
 /// How the names of the built-in files begin, so that messages can point past them to the script's own code.
 pub const BUILT_IN_PREFIX: &str = "[moai-host]";
@@ -91,8 +95,8 @@ struct Shared<S: Embedder> {
     registry: [(c_int, *const c_void); Registry::Empty as usize + 1],
     /// An address near the top of the machine's stack when the host called in.
     stack_base: usize,
-    /// Where a fast method leaves its results.
-    fast_results: [f64; 4],
+    fast_buffer: FastBuffer,
+    unfinished_call: Option<UnfinishedCall<S>>,
 }
 
 /// The context of one call: the stack of the Lua thread that made it. It dereferences to the embedder's state.
@@ -172,7 +176,14 @@ impl<S: Embedder> Vm<S> {
             (thread, std::array::from_fn(new_table))
         };
         let control = Control { interrupter, ..Control::default() };
-        let shared = Box::new(Shared { state, control, registry, stack_base: 0, fast_results: [0.0; 4] });
+        let shared = Box::new(Shared {
+            state,
+            control,
+            registry,
+            stack_base: 0,
+            fast_buffer: FastBuffer::default(),
+            unfinished_call: None,
+        });
         let mut vm = Self { main_thread, shared: Box::leak(shared).into() };
         [Registry::Objects, Registry::Threads].into_iter().for_each(|table| vm.main_context().make_weak(table));
         vm.prepare_hook();

@@ -18,10 +18,10 @@ impl MOAIActionMgr {
     }
 
     /// Logs each time that a coroutine runs for more than 5 ms.
-    setter!(setProfilingEnabled(#[or(false)] enabled: bool) => cx.coroutines.reports_slow_resumes);
+    setter!(setProfilingEnabled(#[or(false)] enabled: bool) => state.coroutines.reports_slow_resumes);
 
     /// Adds the place where the coroutine yielded to the log lines of `setProfilingEnabled`.
-    setter!(setThreadInfoEnabled(#[or(false)] enabled: bool) => cx.coroutines.reports_places);
+    setter!(setThreadInfoEnabled(#[or(false)] enabled: bool) => state.coroutines.reports_places);
 }
 
 /// The root action, which is made if there is none.

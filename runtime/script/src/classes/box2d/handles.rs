@@ -25,6 +25,13 @@ impl<T: Described<State>> Described<State> for moai_physics::Result<T> {
 }
 
 impl<T: Results<State>> Results<State> for moai_physics::Result<T> {
+    const IS_FAST: bool = T::IS_FAST;
+
+    #[inline]
+    fn put_fast(self, call: &mut FastCall<State>) -> Fallible {
+        self.map_err(fault)?.put_fast(call)
+    }
+
     fn push(self, cx: &mut Cx) -> Fallible<Outcome> {
         self.map_err(fault)?.push(cx)
     }
@@ -38,6 +45,12 @@ macro_rules! handles {
         }
 
         impl Arg<State> for $handle {
+            const IS_FAST_RECEIVER: bool = true;
+
+            fn of_receiver(state: &State, id: Id) -> Option<Self> {
+                Live::of(&state.world, id)
+            }
+
             fn read(cx: &mut Cx, position: i32) -> Result<Self, Mismatch> {
                 let object = Obj::<Live<Self>>::read(cx, position)?;
                 Live::of(&cx.world, object.id).ok_or_else(|| Mismatch::new(position, "one that is not destroyed"))

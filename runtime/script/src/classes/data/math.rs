@@ -7,15 +7,15 @@ use crate::classes::prelude::*;
 impl MOAIMath {
     /// Returns a number from 0 to 1, from 0 to `first`, or from `first` to `second`. It need not be whole.
     #[returns(number)]
-    fn randSFMT(cx: &mut Cx, first: Option<f64>, second: Option<f64>) -> f64 {
+    fn randSFMT(state: &mut State, first: Option<f64>, second: Option<f64>) -> f64 {
         let (low, high) = first.zip(second).unwrap_or((0.0, first.unwrap_or(1.0)));
-        let outside = &mut cx.outside;
+        let outside = &mut state.outside;
         let word = outside.twister.get_or_insert_with(|| Sfmt::new(outside.random.u32(..))).next_u32();
         low + f64::from(word) * (1.0 / f64::from(u32::MAX)) * (high - low)
     }
 
     /// Starts the sequence that belongs to a seed.
-    fn seedSFMT(cx: &mut Cx, #[or(0)] seed: u32) {
-        cx.outside.twister = Some(Sfmt::new(seed));
+    fn seedSFMT(state: &mut State, #[or(0)] seed: u32) {
+        state.outside.twister = Some(Sfmt::new(seed));
     }
 }

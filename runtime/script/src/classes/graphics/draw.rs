@@ -1,7 +1,8 @@
-use moai_render::{Graphics, Ink, Sketch, ellipse};
+use moai_render::{Graphics, Ink, Sketch};
 use moai_sim::material::{Blend, Factor};
 use moai_sim::scene::deck::Sprite;
 use moai_text::{Caption, Font};
+use smallvec::SmallVec;
 
 use super::texture::{TextureFlags, TextureSource, texture_from};
 use crate::classes::prelude::*;
@@ -10,13 +11,20 @@ use crate::classes::prelude::*;
 const MAX_STEPS: u32 = 1 << 14;
 
 /// Pairs of x and y, as all the arguments or in one table.
-pub(crate) struct Path(Vec<Vec2>);
+pub(crate) struct Path(SmallVec<[Vec2; 6]>);
 
 impl Described<State> for Path {
     const TYPE: Type = Type::Repeated(&Type::Value("number|number[]"));
 }
 
 impl Arg<State> for Path {
+    const IS_FAST: bool = true;
+
+    #[inline]
+    fn read_fast(call: &mut FastCall<State>, _: Option<Self>) -> Option<Self> {
+        Some(Self(std::iter::from_fn(|| Vec2::read_fast(call, None)).collect()))
+    }
+
     fn read(cx: &mut Cx, position: i32) -> Result<Self, Mismatch> {
         let (first, last) = (Local::argument(position), Local::argument(cx.argument_count()));
 
@@ -41,8 +49,8 @@ impl Circle {
 }
 
 impl Ellipse {
-    fn points(&self) -> impl Iterator<Item = Vec2> {
-        ellipse(self.center, vec2(self.xRadius, self.yRadius), self.steps.min(MAX_STEPS))
+    fn radii(&self) -> Vec2 {
+        vec2(self.xRadius, self.yRadius)
     }
 }
 
@@ -51,86 +59,88 @@ fn pen_space(graphics: &Graphics) -> Fallible<Affine3A> {
     Ok(graphics.painter.pen.space.ok_or_else(|| Warning::new("it only draws within a script deck's draw callback"))?)
 }
 
-fn sketch_with_width(cx: &mut Cx, width: f32) -> Fallible<Sketch<'_>> {
-    let space = pen_space(&cx.graphics)?;
-    let painter = &mut cx.graphics.painter;
+fn sketch_with_width(state: &mut State, width: f32) -> Fallible<Sketch<'_>> {
+    let space = pen_space(&state.graphics)?;
+    let painter = &mut state.graphics.painter;
     Ok(painter.sketch(&space, Ink { color: painter.pass().tint * painter.pen.color, width }))
 }
 
-fn draw_sketch(cx: &mut Cx) -> Fallible<Sketch<'_>> {
-    sketch_with_width(cx, cx.graphics.painter.pen.width)
+fn draw_sketch(state: &mut State) -> Fallible<Sketch<'_>> {
+    sketch_with_width(state, state.graphics.painter.pen.width)
 }
 
 /// Draws within a script deck's callback, in its prop's space and with `MOAIGfxDevice`'s pen.
 #[class(singleton)]
 impl MOAIDraw {
     /// Joins points in turn. They are given as `x, y, x, y, ...`, or as one table of those.
-    fn drawLine(cx: &mut Cx, points: Path) -> Fallible {
-        draw_sketch(cx).map(|mut sketch| sketch.polyline(points.0))
+    fn drawLine(state: &mut State, points: Path) -> Fallible {
+        draw_sketch(state).map(|mut sketch| sketch.polyline(points.0))
     }
 
     /// Draws a square of the pen's point size at each point. They are given as to `drawLine`.
-    fn drawPoints(cx: &mut Cx, points: Path) -> Fallible {
-        sketch_with_width(cx, cx.graphics.painter.pen.point_size).map(|mut sketch| sketch.points(points.0))
+    fn drawPoints(state: &mut State, points: Path) -> Fallible {
+        sketch_with_width(state, state.graphics.painter.pen.point_size).map(|mut sketch| sketch.points(points.0))
     }
 
     /// Draws a line through a point, across the whole view in both directions.
-    fn drawRay(cx: &mut Cx, #[or(Vec2::ZERO)] point: Vec2, #[or(0.0)] dx: f32, #[or(0.0)] dy: f32) -> Fallible {
-        draw_sketch(cx).map(|mut sketch| sketch.endless_line(point, vec2(dx, dy)))
+    fn drawRay(state: &mut State, #[or(Vec2::ZERO)] point: Vec2, #[or(0.0)] dx: f32, #[or(0.0)] dy: f32) -> Fallible {
+        draw_sketch(state).map(|mut sketch| sketch.endless_line(point, vec2(dx, dy)))
     }
 
     /// Outlines a rectangle.
-    fn drawRect(cx: &mut Cx, #[or(Rect::default())] rect: Rect) -> Fallible {
-        draw_sketch(cx).map(|mut sketch| sketch.rect(rect))
+    fn drawRect(state: &mut State, #[or(Rect::default())] rect: Rect) -> Fallible {
+        draw_sketch(state).map(|mut sketch| sketch.rect(rect))
     }
 
     /// Draws the edges of the box between two corners.
     fn drawBoxOutline(
-        cx: &mut Cx,
+        state: &mut State,
         #[or(Vec3::ZERO)] from: Vec3,
         #[or(from.x)] x1: f32,
         #[or(from.y)] y1: f32,
         #[or(from.z)] z1: f32,
     ) -> Fallible {
-        draw_sketch(cx).map(|mut sketch| sketch.bounds(&Bounds::between(from, Vec3::new(x1, y1, z1))))
+        draw_sketch(state).map(|mut sketch| sketch.bounds(&Bounds::between(from, Vec3::new(x1, y1, z1))))
     }
 
     /// Outlines a circle with `steps` straight lines.
-    fn drawCircle(cx: &mut Cx, circle: Circle) -> Fallible {
-        Self::drawEllipse(cx, circle.as_ellipse())
+    fn drawCircle(state: &mut State, circle: Circle) -> Fallible {
+        Self::drawEllipse(state, circle.as_ellipse())
     }
 
     /// Outlines an ellipse with `steps` straight lines.
-    fn drawEllipse(cx: &mut Cx, shape: Ellipse) -> Fallible {
-        draw_sketch(cx).map(|mut sketch| sketch.outline(shape.points()))
+    fn drawEllipse(state: &mut State, shape: Ellipse) -> Fallible {
+        draw_sketch(state)
+            .map(|mut sketch| sketch.ellipse_outline(shape.center, shape.radii(), shape.steps.min(MAX_STEPS)))
     }
 
     /// Plots a curve with `steps` straight lines: its time along x, and its value along y.
-    fn drawAnimCurve(cx: &mut Cx, curve: Obj<Curve>, #[or(1)] steps: u32) -> Fallible {
-        let (curve, steps) = (&cx[curve], steps.clamp(1, MAX_STEPS));
+    fn drawAnimCurve(state: &mut State, curve: Obj<Curve>, #[or(1)] steps: u32) -> Fallible {
+        let (curve, steps) = (&state.world[curve], steps.clamp(1, MAX_STEPS));
         let times = (0..=steps).map(|step| curve.length() * step as f32 / steps as f32);
         let points = times.map(|time| vec2(time, curve.at(time).number())).collect();
-        Self::drawLine(cx, Path(points))
+        Self::drawLine(state, Path(points))
     }
 
     /// Fills a rectangle.
-    fn fillRect(cx: &mut Cx, #[or(Rect::default())] rect: Rect) -> Fallible {
-        draw_sketch(cx).map(|mut sketch| sketch.fill(Quad::from(rect).0.into_iter().rev()))
+    fn fillRect(state: &mut State, #[or(Rect::default())] rect: Rect) -> Fallible {
+        draw_sketch(state).map(|mut sketch| sketch.fill(Quad::from(rect).0.into_iter().rev()))
     }
 
     /// Fills a circle of `steps` sides.
-    fn fillCircle(cx: &mut Cx, circle: Circle) -> Fallible {
-        Self::fillEllipse(cx, circle.as_ellipse())
+    fn fillCircle(state: &mut State, circle: Circle) -> Fallible {
+        Self::fillEllipse(state, circle.as_ellipse())
     }
 
     /// Fills an ellipse of `steps` sides.
-    fn fillEllipse(cx: &mut Cx, shape: Ellipse) -> Fallible {
-        draw_sketch(cx).map(|mut sketch| sketch.fill(shape.points()))
+    fn fillEllipse(state: &mut State, shape: Ellipse) -> Fallible {
+        draw_sketch(state)
+            .map(|mut sketch| sketch.fill_ellipse(shape.center, shape.radii(), shape.steps.min(MAX_STEPS)))
     }
 
     /// Fills the triangles from the first point to each later pair. The points are given as to `drawLine`.
-    fn fillFan(cx: &mut Cx, points: Path) -> Fallible {
-        draw_sketch(cx).map(|mut sketch| sketch.fill(points.0))
+    fn fillFan(state: &mut State, points: Path) -> Fallible {
+        draw_sketch(state).map(|mut sketch| sketch.fill(points.0))
     }
 
     /// Copies a texture into a rectangle, with its first row at `yMin`. It is neither tinted by the pen nor blended.

@@ -17,7 +17,7 @@ impl MOAIGfxDevice {
 
     /// Returns the size of the area that the game draws on, in window units.
     #[returns(width, height)]
-    getter!(getViewSize() -> (u32, u32) = cx.graphics.canvas.into());
+    getter!(getViewSize() -> (u32, u32) = state.graphics.canvas.into());
 
     /// The same as `setClearColor` on the window's frame buffer.
     fn setClearColor(cx: &mut Cx, color: Rest) -> Fallible {
@@ -35,15 +35,15 @@ impl MOAIGfxDevice {
     }
 
     /// Sets the colour of what a script deck draws next. Each callback begins with its prop's colour.
-    fn setPenColor(cx: &mut Cx, #[or(Rgba(Vec4::ONE))] color: Rgba) {
-        cx.graphics.painter.pen.color = color.0;
+    fn setPenColor(state: &mut State, #[or(Rgba(Vec4::ONE))] color: Rgba) {
+        state.graphics.painter.pen.color = color.0;
     }
 
     /// Sets the width of lines, in window units.
-    setter!(setPenWidth(#[or(1.0)] width: f32) => cx.graphics.painter.pen.width);
+    setter!(setPenWidth(#[or(1.0)] width: f32) => state.graphics.painter.pen.width);
 
     /// Sets the size of points, in window units.
-    setter!(setPointSize(#[or(1.0)] size: f32) => cx.graphics.painter.pen.point_size);
+    setter!(setPointSize(#[or(1.0)] size: f32) => state.graphics.painter.pen.point_size);
 
     /// Returns how many textures a shader can use at once on every supported GPU.
     #[returns(count)]

@@ -91,7 +91,6 @@ impl MOAIImage {
     getter!(getFormat() -> format: Format = this.0.format());
 
     /// Returns a pixel's channels, from 0 to 1. Outside the image they are all 0.
-    #[fast]
     fn getRGBA(world: &mut World, this: Obj<Bitmap>, point: IVec2) -> Rgba {
         Rgba(Vec4::from(world[this].0.get(point).map(f32::from)) / 255.0)
     }

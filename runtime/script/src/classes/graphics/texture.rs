@@ -127,8 +127,8 @@ impl MOAITextureBase {
 
     /// Returns the number of frames since the texture was last drawn.
     #[returns(frames)]
-    fn getAge(cx: &mut Cx, this: Obj<Texture>) -> f64 {
-        (cx.graphics.frame - cx[this].last_bound()) as f64
+    fn getAge(state: &mut State, this: Obj<Texture>) -> f64 {
+        (state.graphics.frame - state.world[this].last_bound()) as f64
     }
 }
 

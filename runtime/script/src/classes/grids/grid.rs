@@ -7,13 +7,11 @@ use crate::classes::prelude::*;
 #[class(extends(MOAIGridSpace), part = Grid, new(Grid))]
 impl MOAIGrid {
     /// Sets a tile, with its flags.
-    #[fast]
     fn setTile(world: &mut World, this: Obj<Grid>, cell: IVec2, tile: u32) {
         world[this].change_tile(from_zero(cell), |_| tile);
     }
 
     /// Returns a tile, with its flags.
-    #[fast]
     #[returns(tile)]
     fn getTile(world: &mut World, this: Obj<Grid>, cell: IVec2) -> u32 {
         world[this].tile(from_zero(cell))

@@ -22,7 +22,6 @@ impl MOAIColor {
     getter!(getColor() -> Rgba = Rgba(this.own));
 
     /// Sets the colour.
-    #[fast]
     fn setColor(world: &mut World, this: Obj<Color>, r: f32, g: f32, b: f32, #[or(1.0)] a: f32) {
         world[this].own = Vec4::new(r, g, b, a);
         world.mark(this.id);

@@ -34,7 +34,6 @@ impl MOAITransformBase {
     const ATTR_WORLD_Z_ROT: Attr = attr::WORLD_Z_ROT;
 
     /// Returns where the origin of model space is in the world.
-    #[fast]
     fn getWorldLoc(world: &mut World, this: Obj<Transform>) -> Vec3 {
         world[this].world.translation.into()
     }
@@ -82,19 +81,16 @@ impl MOAITransform {
     const ATTR_Z_PIV: Attr = X_PIV.offset(2);
 
     /// Returns the location.
-    #[fast]
     fn getLoc(world: &mut World, this: Obj<Transform>) -> Vec3 {
         world[this].get(X_LOC)
     }
 
     /// Sets the location.
-    #[fast]
     fn setLoc(world: &mut World, this: Obj<Transform>, #[or(Vec3::ZERO)] location: Vec3) {
         set(world, this, X_LOC, location);
     }
 
     /// Adds to the location.
-    #[fast]
     fn addLoc(world: &mut World, this: Obj<Transform>, #[or(Vec3::ZERO)] change: Vec3) {
         add(world, this, X_LOC, change);
     }
@@ -110,19 +106,16 @@ impl MOAITransform {
     }
 
     /// Returns the rotation. An update brings z within 0 to 360.
-    #[fast]
     fn getRot(world: &mut World, this: Obj<Transform>) -> Vec3 {
         world[this].get(X_ROT)
     }
 
     /// Sets the rotation.
-    #[fast]
     fn setRot(world: &mut World, this: Obj<Transform>, #[or(Vec3::ZERO)] rotation: Vec3) {
         set(world, this, X_ROT, rotation);
     }
 
     /// Adds to the rotation.
-    #[fast]
     fn addRot(world: &mut World, this: Obj<Transform>, #[or(Vec3::ZERO)] change: Vec3) {
         add(world, this, X_ROT, change);
     }
@@ -138,13 +131,11 @@ impl MOAITransform {
     }
 
     /// Returns the scale.
-    #[fast]
     fn getScl(world: &mut World, this: Obj<Transform>) -> Vec3 {
         world[this].get(X_SCL)
     }
 
     /// Sets the scale.
-    #[fast]
     fn setScl(world: &mut World, this: Obj<Transform>, #[or(0.0)] x: f32, #[or(x)] y: f32, #[or(1.0)] z: f32) {
         set(world, this, X_SCL, vec3(x, y, z));
     }

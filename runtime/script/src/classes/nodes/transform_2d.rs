@@ -12,19 +12,16 @@ fn about_z(degrees: f32) -> Vec3 {
 #[class(extends(MOAITransform), init = MOAITransform::new)]
 impl MOAITransform2D {
     /// Returns the location.
-    #[fast]
     fn getLoc(world: &mut World, this: Obj<Transform>) -> Vec2 {
         world[this].get(X_LOC).truncate()
     }
 
     /// Sets the location.
-    #[fast]
     fn setLoc(world: &mut World, this: Obj<Transform>, #[or(Vec2::ZERO)] location: Vec2) {
         set(world, this, X_LOC, location.extend(0.0));
     }
 
     /// Adds to the location.
-    #[fast]
     fn addLoc(world: &mut World, this: Obj<Transform>, #[or(Vec2::ZERO)] change: Vec2) {
         add(world, this, X_LOC, change.extend(0.0));
     }
@@ -40,20 +37,17 @@ impl MOAITransform2D {
     }
 
     /// Returns the rotation. An update brings it within 0 to 360.
-    #[fast]
     #[returns(degrees)]
     fn getRot(world: &mut World, this: Obj<Transform>) -> f32 {
         world[this].get(X_ROT).z
     }
 
     /// Sets the rotation.
-    #[fast]
     fn setRot(world: &mut World, this: Obj<Transform>, #[or(0.0)] degrees: f32) {
         set(world, this, X_ROT, about_z(degrees));
     }
 
     /// Adds to the rotation.
-    #[fast]
     fn addRot(world: &mut World, this: Obj<Transform>, #[or(0.0)] degrees: f32) {
         add(world, this, X_ROT, about_z(degrees));
     }
@@ -69,13 +63,11 @@ impl MOAITransform2D {
     }
 
     /// Returns the scale.
-    #[fast]
     fn getScl(world: &mut World, this: Obj<Transform>) -> Vec2 {
         world[this].get(X_SCL).truncate()
     }
 
     /// Sets the scale.
-    #[fast]
     fn setScl(world: &mut World, this: Obj<Transform>, #[or(0.0)] x: f32, #[or(x)] y: f32) {
         set(world, this, X_SCL, vec3(x, y, 1.0));
     }

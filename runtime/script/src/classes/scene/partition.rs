@@ -45,7 +45,7 @@ parameters!(Point { point: Vec2, z: f32 = 0.0 });
 
 fn overlapping(partition: &mut Partition, region: Bounds) -> Vec<Found> {
     partition.expect_search();
-    let mut props = Vec::new();
+    let mut props = Vec::with_capacity(64);
     partition.search(&region, |found, _| props.push(found));
     props
 }

@@ -93,14 +93,12 @@ impl MOAIProp {
     }
 
     /// Chooses the deck's item, from 1. The index may carry tile flags.
-    #[fast]
     fn setIndex(world: &mut World, this: Obj<Prop>, #[or(1)] index: u32) {
-        world[this].index = index;
-        world.mark(this.id);
+        world.set_index(this.id, index);
     }
 
     /// Returns the index.
-    getter!(getIndex() -> index: u32 = this.index);
+    getter!(getIndex() -> index: u32 = this.index());
 
     /// Makes the prop a tile map, which shows an item of its deck in each cell, scaled by the grid's tile size.
     fn setGrid(world: &mut World, this: Obj<Prop>, grid: Option<Obj<Grid>>) {

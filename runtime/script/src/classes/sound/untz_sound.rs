@@ -77,8 +77,7 @@ impl MOAIUntzSound {
     }
 
     /// Plays from the position, or from the start if it is playing already.
-    fn play(cx: &mut Cx, this: Obj<SoundNode>) -> Fallible {
-        let state = &mut **cx;
+    fn play(state: &mut State, this: Obj<SoundNode>) -> Fallible {
         state.world[this].loaded()?.play(&mut state.audio);
         Ok(())
     }

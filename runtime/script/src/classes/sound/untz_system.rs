@@ -15,18 +15,18 @@ impl MOAIUntzSystem {
     }
 
     /// Returns the sample rate that the game has asked for.
-    getter!(getSampleRate() -> rate: u32 = cx.audio.nominal_rate());
+    getter!(getSampleRate() -> rate: u32 = state.audio.nominal_rate());
 
     /// Sets what `getSampleRate` returns. Each sound is converted from its own rate straight to the device's.
-    fn setSampleRate(cx: &mut Cx, #[or(System::DEFAULT_RATE)] rate: u32) -> Fallible {
-        Ok(cx.audio.set_nominal_rate(rate).map_err(Warning::new)?)
+    fn setSampleRate(state: &mut State, #[or(System::DEFAULT_RATE)] rate: u32) -> Fallible {
+        Ok(state.audio.set_nominal_rate(rate).map_err(Warning::new)?)
     }
 
     /// Returns the volume that scales every sound.
-    getter!(getVolume() -> volume: f32 = cx.audio.volume());
+    getter!(getVolume() -> volume: f32 = state.audio.volume());
 
     /// Sets the volume that scales every sound, from 0 to 1.
-    fn setVolume(cx: &mut Cx, #[or(1.0)] volume: f32) {
-        cx.audio.set_volume(volume);
+    fn setVolume(state: &mut State, #[or(1.0)] volume: f32) {
+        state.audio.set_volume(volume);
     }
 }

@@ -58,5 +58,5 @@ impl MOAIEnvironment {
     }
 
     /// Returns the hardware address of a network adapter, or all zeros if there is none.
-    getter!(getMACAddress() -> address: String = cx.outside.hardware_address());
+    getter!(getMACAddress() -> address: String = state.outside.hardware_address());
 }

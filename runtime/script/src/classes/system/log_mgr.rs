@@ -70,7 +70,7 @@ impl MOAILogMgr {
     }
 
     /// Hides the messages beyond a level. Uncaught errors are always shown.
-    setter!(setLogLevel(#[or(Level::None)] level: Level) => cx.log.level);
+    setter!(setLogLevel(#[or(Level::None)] level: Level) => state.log.level);
 
     /// Rewords a message, with `printf` conversions for its details. With no format, the message is off.
     fn registerLogMessage(cx: &mut Cx, message: u32, format: Option<String>, #[or(Level::Status)] level: Level) {

@@ -94,12 +94,12 @@ impl MOAISim {
 
     /// Returns the number of frames drawn.
     #[returns(frames)]
-    fn getElapsedFrames(cx: &mut Cx) -> f64 {
-        cx.graphics.frame as f64
+    fn getElapsedFrames(state: &mut State) -> f64 {
+        state.graphics.frame as f64
     }
 
     /// Returns the real seconds since the start. Under `--frames` this clock moves with the steps.
-    getter!(getDeviceTime() -> seconds: f64 = cx.outside.now());
+    getter!(getDeviceTime() -> seconds: f64 = state.outside.now());
 
     /// Returns the recent frame rate.
     #[returns(frames_per_second)]
@@ -108,59 +108,59 @@ impl MOAISim {
     }
 
     /// Returns the length of a step.
-    getter!(getStep() -> seconds: f64 = cx.pacer.step);
+    getter!(getStep() -> seconds: f64 = state.pacer.step);
 
     /// Sets the length of a step, and with it the frame rate.
-    fn setStep(cx: &mut Cx, #[or(1.0 / 60.0)] seconds: f64) -> Fallible {
+    fn setStep(state: &mut State, #[or(1.0 / 60.0)] seconds: f64) -> Fallible {
         let (shortest, longest) = STEP_RANGE.into_inner();
         ensure!(STEP_RANGE.contains(&seconds), "a step lasts from {shortest} to {longest} seconds");
-        cx.pacer.step = seconds;
+        state.pacer.step = seconds;
         Ok(())
     }
 
     /// Converts steps to seconds.
     #[returns(seconds)]
-    fn framesToTime(cx: &mut Cx, steps: f64) -> f64 {
-        steps * cx.pacer.step
+    fn framesToTime(state: &mut State, steps: f64) -> f64 {
+        steps * state.pacer.step
     }
 
     /// Converts seconds to steps.
     #[returns(steps)]
-    fn timeToFrames(cx: &mut Cx, seconds: f64) -> f64 {
-        seconds / cx.pacer.step
+    fn timeToFrames(state: &mut State, seconds: f64) -> f64 {
+        seconds / state.pacer.step
     }
 
     /// Runs this many steps each time that one is due.
-    fn setStepMultiplier(cx: &mut Cx, #[or(1)] count: u32) -> Fallible {
+    fn setStepMultiplier(state: &mut State, #[or(1)] count: u32) -> Fallible {
         ensure!(count <= MAX_STEP_MULTIPLIER, "the multiplier is at most {MAX_STEP_MULTIPLIER}");
-        cx.pacer.multiplier = count;
+        state.pacer.multiplier = count;
         Ok(())
     }
 
     /// Returns the loop flags that are on.
-    getter!(getLoopFlags() -> flags: u32 = cx.pacer.flags.bits());
+    getter!(getLoopFlags() -> flags: u32 = state.pacer.flags.bits());
 
     /// Turns loop flags on, and leaves the others as they are.
-    fn setLoopFlags(cx: &mut Cx, #[or(0)] flags: u32) {
-        cx.pacer.flags.insert(LoopFlags::from_bits_truncate(flags));
+    fn setLoopFlags(state: &mut State, #[or(0)] flags: u32) {
+        state.pacer.flags.insert(LoopFlags::from_bits_truncate(flags));
     }
 
     /// Turns loop flags off: all of them, if none are given.
-    fn clearLoopFlags(cx: &mut Cx, flags: Option<u32>) {
-        cx.pacer.flags.remove(flags.map_or(LoopFlags::all(), LoopFlags::from_bits_truncate));
+    fn clearLoopFlags(state: &mut State, flags: Option<u32>) {
+        state.pacer.flags.remove(flags.map_or(LoopFlags::all(), LoopFlags::from_bits_truncate));
     }
 
     /// Sets how many steps behind the loop must be for `SIM_LOOP_ALLOW_BOOST` to act.
-    setter!(setBoostThreshold(#[or(3.0)] steps: f64) => cx.pacer.boost_threshold);
+    setter!(setBoostThreshold(#[or(3.0)] steps: f64) => state.pacer.boost_threshold);
 
     /// Sets how many steps behind the loop may be before it skips the delay instead of catching up.
-    setter!(setLongDelayThreshold(#[or(10.0)] steps: f64) => cx.pacer.long_delay_threshold);
+    setter!(setLongDelayThreshold(#[or(10.0)] steps: f64) => state.pacer.long_delay_threshold);
 
     /// Sets how many steps' worth of real time one frame may spend on catching up.
-    setter!(setCpuBudget(#[or(2.0)] steps: f64) => cx.pacer.cpu_budget);
+    setter!(setCpuBudget(#[or(2.0)] steps: f64) => state.pacer.cpu_budget);
 
     /// Counts a frame that is within this fraction of a whole number of steps as that number.
-    setter!(setTimerError(#[or(0.0)] fraction: f64) => cx.pacer.timer_error);
+    setter!(setTimerError(#[or(0.0)] fraction: f64) => state.pacer.timer_error);
 
     /// Stops all steps, or resumes them without catching up. Frames are still drawn.
     fn pauseTimer(cx: &mut Cx, #[or(true)] paused: bool) {
@@ -203,7 +203,7 @@ impl MOAISim {
     }
 
     /// Makes the collector do extra work in each step, as if this much had been allocated.
-    setter!(setGCStep(#[or(0)] kilobytes: u32) => cx.collector.kilobytes_per_step);
+    setter!(setGCStep(#[or(0)] kilobytes: u32) => state.collector.kilobytes_per_step);
 
     /// Returns the memory in use as the fields `lua`, `texture` and `total`, in bytes or in the unit `"K"` or `"M"`.
     #[returns(usage)]
@@ -228,7 +228,7 @@ impl MOAISim {
     }
 
     /// Lets `getHistogram` and `reportHistogram` count objects.
-    setter!(setHistogramEnabled(#[or(false)] enabled: bool) => cx.collector.counts_classes);
+    setter!(setHistogramEnabled(#[or(false)] enabled: bool) => state.collector.counts_classes);
 
     /// Returns the number of live objects by class name, if the histogram is enabled.
     #[returns(counts)]

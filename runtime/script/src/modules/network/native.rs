@@ -82,7 +82,9 @@ fn send_rpc(cx: &mut Cx, rpc: u32, peer: Option<PeerId>, mut arguments: Vec<Valu
 #[class(hidden, singleton)]
 impl NetworkNative {
     /// Returns the file and line of the game's call, as the start of an error message.
-    getter!(callSite() -> String = cx.call_site());
+    fn callSite(cx: &mut Cx) -> String {
+        cx.call_site()
+    }
 
     /// Runs a function as a coroutine under the hidden root, up to its first yield. Returns it if it is waiting.
     fn spawn(cx: &mut Cx, body: Callback, _arguments: Rest) -> Fallible<Option<Local>> {

@@ -20,7 +20,6 @@ pub use remapper::Remapper;
 pub use scripted::Scripted;
 
 use crate::geometry::{Bounds, Quad, Rect};
-use crate::part::packed_part;
 use crate::{Held, Id, Part, World};
 
 /// Flags in the high bits of a deck index.
@@ -87,6 +86,11 @@ pub trait Shape: Any {
         true
     }
 
+    /// Whether all items have the same bounds.
+    fn has_fixed_bounds(&self) -> bool {
+        false
+    }
+
     /// Returns the number of items whose bounds may differ.
     fn item_count(&self) -> usize {
         1
@@ -128,6 +132,7 @@ impl<S: Shape> Part for S {
             reach: OnceCell::new(),
             users: Vec::new(),
             changed: false,
+            revision: 0,
         };
         world.add(id, deck);
     }
@@ -142,9 +147,26 @@ pub struct Deck {
     /// The props that show this deck.
     pub(super) users: Vec<Id>,
     pub(super) changed: bool,
+    pub(super) revision: u64,
 }
 
-packed_part!(Deck, decks);
+impl Part for Deck {
+    #[inline]
+    fn get(world: &World, id: Id) -> Option<&Self> {
+        world.decks.get(id)
+    }
+
+    fn get_mut(world: &mut World, id: Id) -> Option<&mut Self> {
+        let deck = world.decks.get_mut(id)?;
+        world.deck_revision += 1;
+        deck.revision = world.deck_revision;
+        Some(deck)
+    }
+
+    fn add(self, world: &mut World, id: Id) {
+        world.decks.insert(id, self);
+    }
+}
 
 impl Deck {
     /// Decks can contain other decks, even in a cycle.
@@ -161,6 +183,20 @@ impl Deck {
     pub fn bounds(&self, world: &World, index: u32) -> Bounds {
         let source = world.follow::<Self>(&self.bounds_deck).unwrap_or(self);
         flipped(source.shape.bounds(world, item_number(index)), index)
+    }
+
+    pub(super) fn has_fixed_bounds(&self) -> bool {
+        self.bounds_deck.get().is_none() && self.shape.has_fixed_bounds()
+    }
+
+    /// Returns the [`World::deck_revision`] at which the deck may last have changed.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// Returns the props that show this deck, in an order that scripts must not be able to see.
+    pub fn users(&self) -> &[Id] {
+        &self.users
     }
 
     pub fn bounds_deck(&self) -> Option<Id> {

@@ -1,5 +1,6 @@
 use super::{Shape, Sprite, select};
 use crate::World;
+use crate::geometry::Bounds;
 
 /// A deck that shows one sprite, whatever the index.
 #[derive(Debug)]
@@ -8,6 +9,14 @@ pub struct Single(pub Sprite);
 impl Shape for Single {
     fn sprites(&self, _: &World, _: u32, sprite: &mut dyn FnMut(Sprite)) {
         sprite(self.0);
+    }
+
+    fn has_fixed_bounds(&self) -> bool {
+        true
+    }
+
+    fn bounds(&self, _: &World, _: u32) -> Bounds {
+        self.0.corners.into()
     }
 }
 

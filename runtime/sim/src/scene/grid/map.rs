@@ -4,6 +4,7 @@ use glam::{IVec2, Vec2};
 
 use super::Grid;
 use crate::geometry::Bounds;
+use crate::scene::Prop;
 use crate::{Held, Id, Part, World};
 
 /// The part that makes a prop show its deck's items in the cells of a grid.
@@ -54,7 +55,8 @@ impl World {
         let map = self.get_or_add::<TileMap>(id);
         if map.is_shown || !has_content {
             map.is_shown = grid.is_some();
-            self.props[id].options_mut().content_bounds = grid.and(Some(map_bounds));
+            let prop = self.get_mut::<Prop>(id).expect("it is a prop");
+            prop.options_mut().content_bounds = grid.and(Some(map_bounds));
         }
         self.set_watched(id, grid, |map: &mut TileMap| &mut map.grid);
         self.mark(id);

@@ -2,6 +2,7 @@ use glam::{Vec2, vec2};
 
 use super::GridSpace;
 use crate::World;
+use crate::geometry::Bounds;
 use crate::scene::deck::{Shape, Sprite};
 
 /// A deck that cuts its texture into rows of equal tiles, numbered from the upper left.
@@ -26,5 +27,13 @@ impl Shape for Tiles {
             None => (Vec2::splat(0.5), Vec2::ONE),
         };
         sprite(Sprite { uvs: self.sprite.uvs.map(|uv| center + uv * size * vec2(1.0, -1.0)), ..self.sprite });
+    }
+
+    fn has_fixed_bounds(&self) -> bool {
+        true
+    }
+
+    fn bounds(&self, _: &World, _: u32) -> Bounds {
+        self.sprite.corners.into()
     }
 }

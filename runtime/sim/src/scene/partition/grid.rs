@@ -1,4 +1,4 @@
-//! A loose grid for each size of prop. A prop lies in the cell of its centre, and reaches at most half a cell out.
+//! A loose grid for each size of prop. A prop lies in the cell of its centre, and reaches at most half a cell beyond it.
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
@@ -30,6 +30,8 @@ impl Plane {
 
 struct Level {
     cell_size: f32,
+    /// How far from its centre any of its props has ever reached.
+    reach: f32,
     /// The positions, among the partition's members, of the props in each cell.
     cells: FxHashMap<IVec2, SmallVec<[u32; 6]>>,
 }
@@ -42,8 +44,21 @@ pub(super) struct Grid {
 }
 
 /// The outermost cells take all that lies beyond them.
+#[inline]
 fn cell_at(point: Vec2, cell_size: f32) -> IVec2 {
-    (point / cell_size).floor().as_ivec2()
+    // `floor` is a call on processors without SSE4.1, which the default target allows.
+    let cells = point / cell_size;
+    let truncated = cells.as_ivec2();
+    truncated.saturating_sub(truncated.as_vec2().cmpgt(cells).into())
+}
+
+/// Returns the least power of four that is at least `size`, from 4^-8 up. Such sizes keep the levels few.
+#[inline]
+fn power_of_four_above(size: f32) -> f32 {
+    const MANTISSA_BITS: u32 = f32::MANTISSA_DIGITS - 1;
+    let exponent = size.max(1.0 / 65536.0).to_bits().div_ceil(1 << MANTISSA_BITS);
+    // The exponent's bias is odd, and the largest exponent is that of infinity.
+    f32::from_bits((exponent | 1).min(255) << MANTISSA_BITS)
 }
 
 impl Grid {
@@ -59,10 +74,14 @@ impl Grid {
     pub(super) fn insert(&mut self, bounds: &Bounds, position: u32) -> u32 {
         let (cell_size, cell) = self.locate(bounds);
         let level = self.levels.iter().position(|level| level.cell_size == cell_size).unwrap_or_else(|| {
-            self.levels.push(Level { cell_size, cells: FxHashMap::default() });
+            self.levels.push(Level { cell_size, reach: 0.0, cells: FxHashMap::default() });
             self.levels.len() - 1
         });
-        let members = self.levels[level].cells.entry(cell).or_default();
+        let Level { reach, cells, .. } = &mut self.levels[level];
+        let centre = bounds.min.midpoint(bounds.max);
+        // The factor outweighs rounding errors.
+        *reach = reach.max(1.001 * self.plane.flatten((bounds.max - centre).max(centre - bounds.min)).max_element());
+        let members = cells.entry(cell).or_default();
         members.push(position);
         members.len() as u32 - 1
     }
@@ -81,17 +100,20 @@ impl Grid {
         moved
     }
 
-    /// Calls `candidate` for at least the members that overlap `region`.
-    pub(super) fn search(&self, region: &Bounds, mut candidate: impl FnMut(u32)) {
+    /// Calls `candidates` with lists that have at least the members that overlap `region`.
+    pub(super) fn search(&self, region: &Bounds, mut candidates: impl FnMut(&[u32])) {
         let (min, max) = (self.plane.flatten(region.min), self.plane.flatten(region.max));
-        for Level { cell_size, cells } in &self.levels {
-            let (low, high) = (cell_at(min - 0.5 * cell_size, *cell_size), cell_at(max + 0.5 * cell_size, *cell_size));
+        for Level { cell_size, reach, cells } in &self.levels {
+            let (low, high) = (cell_at(min - reach, *cell_size), cell_at(max + reach, *cell_size));
             if (high.as_dvec2() - low.as_dvec2() + 1.0).abs().element_product() <= cells.len() as f64 {
-                let covered = (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y)));
-                covered.filter_map(|cell| cells.get(&cell)).flatten().for_each(|&position| candidate(position));
+                for y in low.y..=high.y {
+                    (low.x..=high.x)
+                        .filter_map(|x| cells.get(&IVec2::new(x, y)))
+                        .for_each(|members| candidates(members));
+                }
             } else {
                 let covered = cells.iter().filter(|(cell, _)| low.cmple(**cell).all() && cell.cmple(high).all());
-                covered.flat_map(|(_, members)| members).for_each(|&position| candidate(position));
+                covered.for_each(|(_, members)| candidates(members));
             }
         }
     }
@@ -106,9 +128,7 @@ impl Grid {
         let extent = self.plane.flatten(bounds.max - bounds.min).max_element();
         let fitting =
             self.preferred_sizes.iter().copied().filter(|&size| size >= extent && size > 0.0).reduce(f32::min);
-        // Powers of four keep the levels few.
-        let cell_size =
-            fitting.unwrap_or_else(|| 4f32.powf(((extent * CELL_TO_PROP_RATIO).log2() / 2.0).ceil().max(-8.0)));
+        let cell_size = fitting.unwrap_or_else(|| power_of_four_above(extent * CELL_TO_PROP_RATIO));
         (cell_size, cell_at(self.plane.flatten(bounds.min.midpoint(bounds.max)), cell_size))
     }
 }

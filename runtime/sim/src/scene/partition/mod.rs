@@ -3,13 +3,18 @@
 //! A prop that has moved recently is "awake": it is in no spatial index, so moving it is cheap, and every search tests
 //! it. A prop that has been still for a while "settles" into a loose grid, where only nearby searches test it.
 
+mod changes;
 mod grid;
 mod isometric;
 mod sort;
 
+use std::cell::RefCell;
+
 use fixedbitset::FixedBitSet;
 use glam::Vec3;
+use smallvec::SmallVec;
 
+pub use changes::Changes;
 pub use grid::Plane;
 pub use sort::{Sort, SortKey, Sortable};
 
@@ -23,6 +28,8 @@ const SETTLE_PERIOD: u32 = 8;
 const SEARCHES_WORTH_SETTLING: u32 = 64;
 /// Below this many props, testing them all is faster than any grid.
 const MIN_PROPS_TO_SETTLE: usize = 256;
+/// Sorting one candidate of a search costs as much as passing over this many members in a bit set.
+const MEMBERS_FOR_EACH_SORTED: usize = 128;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Member {
@@ -39,6 +46,8 @@ pub(super) struct Member {
 pub struct Found {
     pub prop: Id,
     pub priority: i32,
+    /// Its position among the partition's members.
+    pub position: u32,
 }
 
 #[derive(Default)]
@@ -47,8 +56,8 @@ pub struct Partition {
     pub(super) members: Vec<Member>,
     prop_count: usize,
     awake: FixedBitSet,
-    /// In a step with many searches, a list that includes all awake members. It saves each search a scan of `awake`.
-    awake_list: Option<Vec<u32>>,
+    /// All awake members, and some that have left. It saves a small search a scan of `awake`.
+    awake_list: Vec<u32>,
     /// The members that have moved since the last settling, and are still awake.
     moved_lately: FixedBitSet,
     grid: grid::Grid,
@@ -56,6 +65,8 @@ pub struct Partition {
     /// This count restarts in each step.
     searches_since_settling: u32,
     pub(super) next_priority: i32,
+    /// The renderer takes these and clears them.
+    pub changes: RefCell<Changes>,
 }
 
 packed_part!(Partition, partitions);
@@ -63,7 +74,19 @@ packed_part!(Partition, partitions);
 impl Partition {
     /// Every prop, wherever it is.
     pub fn all(&self) -> impl Iterator<Item = Found> {
-        self.members.iter().filter_map(|member| Some(Found { prop: member.prop?, priority: member.priority }))
+        (0..self.members.len()).filter_map(|position| Some(self.member(position)?.0))
+    }
+
+    /// Returns the prop at a position and its bounds, unless that prop has left.
+    #[inline]
+    pub fn member(&self, position: usize) -> Option<(Found, &Bounds)> {
+        let member = self.members.get(position)?;
+        Some((Found { prop: member.prop?, priority: member.priority, position: position as u32 }, &member.bounds))
+    }
+
+    /// Returns a number that is above every member's position.
+    pub fn position_count(&self) -> usize {
+        self.members.len()
     }
 
     /// Call this before a search. When a game searches often, as for collisions, even moving props settle.
@@ -74,42 +97,39 @@ impl Partition {
         }
         self.searches_since_settling = 0;
         if self.prop_count >= MIN_PROPS_TO_SETTLE {
-            let all_awake = || self.awake.ones().map(|position| position as u32).collect();
-            let mut awake = self.awake_list.take().unwrap_or_else(all_awake);
-            awake.retain(|&position| self.awake[position as usize] && !self.move_to_grid(position as usize));
-            self.awake_list = Some(awake);
+            self.settle_where(|_, _| true);
         }
     }
 
     /// Calls `found` for each prop whose bounds overlap `region`.
     #[inline]
     pub fn search(&self, region: &Bounds, mut found: impl FnMut(Found, &Bounds)) {
+        let overlaps = |position: &u32| self.members[*position as usize].bounds.overlaps(region);
         let mut test = |position: usize| {
-            let member = &self.members[position];
-            if let Some(prop) = member.prop
-                && member.bounds.overlaps(region)
-            {
-                found(Found { prop, priority: member.priority }, &member.bounds);
+            if let Some((member, bounds)) = self.member(position).filter(|(_, bounds)| bounds.overlaps(region)) {
+                found(member, bounds);
             }
         };
-        if let Some(mut candidates) = self.awake_list.clone() {
-            self.grid.search(region, |position| candidates.push(position));
-            candidates.retain(|&position| self.members[position as usize].bounds.overlaps(region));
-            candidates.sort_unstable();
-            return candidates.into_iter().for_each(|position| test(position as usize));
+        if self.grid.is_empty() {
+            return self.awake.ones().for_each(test);
         }
-        let nearby;
-        let candidates = if self.grid.is_empty() {
-            &self.awake
-        } else {
-            let mut set = self.awake.clone();
-            self.grid.search(region, |position| set.insert(position as usize));
-            nearby = set;
-            &nearby
-        };
-        for position in candidates.ones() {
-            test(position);
+        let mut settled = SmallVec::<[u32; 256]>::new();
+        self.grid.search(region, |positions| settled.extend_from_slice(positions));
+        // Without a branch, which would be taken at random.
+        let (candidates, mut count) = (&mut settled[..], 0);
+        for index in 0..candidates.len() {
+            candidates[count] = candidates[index];
+            count += usize::from(overlaps(&candidates[index]));
         }
+        settled.truncate(count);
+        if (settled.len() + self.awake_list.len()) * MEMBERS_FOR_EACH_SORTED < self.members.len() {
+            settled.extend(self.awake_list.iter().copied().filter(overlaps));
+            settled.sort_unstable();
+            return settled.into_iter().for_each(|position| test(position as usize));
+        }
+        let mut candidates = self.awake.clone();
+        candidates.extend(settled.into_iter().map(|position| position as usize));
+        candidates.ones().for_each(test);
     }
 
     /// The props whose bounds a ray meets, nearest first.
@@ -147,6 +167,7 @@ impl Partition {
             self.moved_lately.insert(position);
         }
         self.members[position].bounds = bounds;
+        self.changes.get_mut().note_move(position);
     }
 
     #[inline(always)]
@@ -164,34 +185,40 @@ impl Partition {
         {
             self.members[moved as usize].cell_slot = cell_slot;
         }
-        self.list_as_awake(position);
+        self.awake_list.push(position as u32);
     }
 
-    fn list_as_awake(&mut self, position: usize) {
-        if let Some(list) = &mut self.awake_list {
-            list.push(position as u32);
-        }
+    fn list_awake(&mut self) {
+        self.awake_list.clear();
+        self.awake_list.extend(self.awake.ones().map(|position| position as u32));
     }
 
     fn wake_all(&mut self) {
-        self.awake_list = None;
         self.grid.clear();
         self.awake.clear();
         self.awake
             .extend(self.members.iter().enumerate().filter_map(|(position, member)| member.prop.and(Some(position))));
+        self.list_awake();
     }
 
     pub(super) fn settle(&mut self) {
-        (self.searches_since_settling, self.awake_list) = (0, None);
+        self.searches_since_settling = 0;
         self.steps_since_settling = self.steps_since_settling.saturating_add(1);
         if self.steps_since_settling < SETTLE_PERIOD || self.prop_count < MIN_PROPS_TO_SETTLE {
             return;
         }
         self.steps_since_settling = 0;
-        let mut resting = self.awake.clone();
-        resting.difference_with(&self.moved_lately);
-        resting.ones().for_each(|position| _ = self.move_to_grid(position));
+        self.settle_where(|this, position| !this.moved_lately[position]);
         self.moved_lately.clear();
+    }
+
+    fn settle_where(&mut self, is_chosen: impl Fn(&Self, usize) -> bool) {
+        let mut list = std::mem::take(&mut self.awake_list);
+        list.retain(|&position| {
+            let position = position as usize;
+            self.awake[position] && !(is_chosen(self, position) && self.move_to_grid(position))
+        });
+        self.awake_list = list;
     }
 
     /// Settles a member, unless its bounds are endless. One with no bounds needs no cell, since no search finds it.
@@ -213,7 +240,8 @@ impl Partition {
         self.prop_count += 1;
         self.awake.grow_and_insert(position);
         self.moved_lately.grow_and_insert(position);
-        self.list_as_awake(position);
+        self.awake_list.push(position as u32);
+        self.changes.get_mut().moved.grow(position + 1);
         position as u32
     }
 
@@ -223,6 +251,7 @@ impl Partition {
         self.awake.remove(position);
         self.members[position].prop = None;
         self.prop_count -= 1;
+        self.changes.get_mut().note_alteration(position);
         if self.members.len() > 2 * self.prop_count {
             self.compact(moved);
         }
@@ -230,7 +259,7 @@ impl Partition {
 
     /// Closes the gaps that props have left, and tells `moved` each remaining prop's new position.
     fn compact(&mut self, mut moved: impl FnMut(Id, u32)) {
-        self.awake_list = None;
+        self.changes.get_mut().note_renumbering(self.prop_count);
         let (awake, moved_lately) = (std::mem::take(&mut self.awake), std::mem::take(&mut self.moved_lately));
         self.awake.grow(self.prop_count);
         self.moved_lately.grow(self.prop_count);
@@ -246,5 +275,6 @@ impl Partition {
         }
         self.members.retain(|member| member.prop.is_some());
         self.grid.renumber(&new_positions);
+        self.list_awake();
     }
 }

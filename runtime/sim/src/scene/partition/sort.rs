@@ -59,6 +59,18 @@ impl Sortable for Found {
 }
 
 impl Sort {
+    /// Whether moving a prop can change the order.
+    pub fn depends_on_place(&self) -> bool {
+        !matches!(self.key, SortKey::None | SortKey::Priority)
+    }
+
+    /// Whether `first` comes before `second`, in an order that does not depend on place.
+    pub fn is_before(&self, first: &Found, second: &Found) -> bool {
+        let flip = if self.descending { !0 } else { 0 };
+        let key = |found: &Found| ((self.key == SortKey::Priority).then_some(found.priority ^ flip), found.position);
+        key(first) < key(second)
+    }
+
     pub fn apply<T: Sortable>(&self, world: &World, items: &mut [T]) {
         let flip = if self.descending { !0 } else { 0 };
         let weights = match self.key {

@@ -1,0 +1,232 @@
+//! Makes the textures that glium cannot. It knows neither ASTC nor ETC2, cannot write to a texture of integers, and
+//! does not know that OpenGL ES 3.0 has those or depth formats.
+#![allow(unsafe_code)]
+
+use std::ffi::{CStr, c_char, c_void};
+use std::rc::Rc;
+
+use glam::UVec2;
+use glium::backend::{Backend, Context};
+use glium::texture::{
+    DepthFormat, DepthTexture2d, Dimensions, MipmapsOption, UncompressedFloatFormat, UncompressedUintFormat,
+    UnsignedTexture2d,
+};
+use glium::{GlObject, Texture2d};
+use moai_assets::compressed::{ASTC_BLOCKS, Encoding, Levels};
+
+use crate::Error;
+use crate::canvas::check_size;
+use crate::link::is_es;
+
+const ONE: i32 = 1;
+const TEXTURE_2D: u32 = 0x0de1;
+const UNSIGNED_BYTE: u32 = 0x1401;
+const UNSIGNED_INT: u32 = 0x1405;
+const DEPTH_COMPONENT: u32 = 0x1902;
+const EXTENSIONS: u32 = 0x1f03;
+const RGBA8: i32 = 0x8058;
+const TEXTURE_BINDING_2D: u32 = 0x8069;
+const TEXTURE_MAX_LEVEL: u32 = 0x813d;
+const DEPTH_COMPONENT24: i32 = 0x81a6;
+const NUM_EXTENSIONS: u32 = 0x821d;
+const RGBA32UI: i32 = 0x8d70;
+const RGBA_INTEGER: u32 = 0x8d99;
+const TEXTURE_SWIZZLE_A: u32 = 0x8e45;
+/// GL keeps a flag for each kind of error.
+const KINDS_OF_ERROR: usize = 8;
+
+/// GL's number for an encoding, and the extension that it needs beyond OpenGL 3.3 or OpenGL ES 3.0.
+fn gl_format(encoding: Encoding, is_es: bool) -> (u32, Option<&'static str>) {
+    let s3tc = Some("GL_EXT_texture_compression_s3tc");
+    let rgtc = is_es.then_some("GL_EXT_texture_compression_rgtc");
+    let bptc = Some(if is_es { "GL_EXT_texture_compression_bptc" } else { "GL_ARB_texture_compression_bptc" });
+    let etc2 = (!is_es).then_some("GL_ARB_ES3_compatibility");
+    match encoding {
+        // OpenGL ES cannot upload BGRA, so its channels are swapped first.
+        Encoding::Rgba | Encoding::Bgra => (0x1908, None),
+        Encoding::Bc1 => (0x83f0, s3tc),
+        Encoding::Bc1Alpha => (0x83f1, s3tc),
+        Encoding::Bc2 => (0x83f2, s3tc),
+        Encoding::Bc3 => (0x83f3, s3tc),
+        Encoding::Bc4 => (0x8dbb, rgtc),
+        Encoding::Bc5 => (0x8dbd, rgtc),
+        Encoding::Bc7 => (0x8e8c, bptc),
+        Encoding::Etc2 => (0x9274, etc2),
+        Encoding::Etc2Alpha => (0x9278, etc2),
+        Encoding::Astc(block) => {
+            let number = ASTC_BLOCKS.iter().position(|&known| known == block).unwrap_or_default();
+            (0x93b0 + number as u32, Some("GL_KHR_texture_compression_astc_ldr"))
+        }
+    }
+}
+
+macro_rules! functions {
+    ($($name:ident: fn($($parameter:ty),*) $(-> $result:ty)?;)*) => {
+        #[allow(non_snake_case, reason = "the names are GL's")]
+        struct Functions { $($name: unsafe extern "system" fn($($parameter),*) $(-> $result)?,)* }
+
+        impl Functions {
+            /// # Safety
+            /// The backend's context must be current.
+            unsafe fn load(backend: &dyn Backend) -> Result<Self, Error> {
+                Ok(Self { $($name: {
+                    type Function = unsafe extern "system" fn($($parameter),*) $(-> $result)?;
+                    // SAFETY: a backend gives null or the address of the function, whose signature this is.
+                    let function = unsafe {
+                        std::mem::transmute::<*const c_void, Option<Function>>(backend.get_proc_address(stringify!($name)))
+                    };
+                    function.ok_or(concat!("OpenGL lacks ", stringify!($name)))?
+                },)* })
+            }
+        }
+    };
+}
+
+functions! {
+    glBindTexture: fn(u32, u32);
+    glCompressedTexImage2D: fn(u32, i32, u32, i32, i32, i32, i32, *const u8);
+    glGenTextures: fn(i32, *mut u32);
+    glGetError: fn() -> u32;
+    glGetIntegerv: fn(u32, *mut i32);
+    glGetStringi: fn(u32, u32) -> *const c_char;
+    glTexImage2D: fn(u32, i32, i32, i32, i32, i32, u32, u32, *const u8);
+    glTexParameteri: fn(u32, u32, i32);
+    glTexSubImage2D: fn(u32, i32, i32, i32, i32, i32, u32, u32, *const [u32; 4]);
+}
+
+pub(crate) struct Uploader {
+    pub(crate) context: Rc<Context>,
+    gl: Functions,
+    extensions: Vec<String>,
+}
+
+impl Uploader {
+    /// `backend` is the one that the context was made from.
+    pub(crate) fn new(context: &Rc<Context>, backend: &dyn Backend) -> Result<Self, Error> {
+        if !backend.is_current() {
+            return Err("the OpenGL context is not current".into());
+        }
+        // SAFETY: the context is current. The query writes one number, and each name is null or a string of GL's.
+        let (gl, extensions) = unsafe {
+            let (gl, mut count) = (Functions::load(backend)?, 0);
+            (gl.glGetIntegerv)(NUM_EXTENSIONS, &mut count);
+            let names =
+                (0..count as u32).map(|index| (gl.glGetStringi)(EXTENSIONS, index)).filter(|name| !name.is_null());
+            let extensions = names.map(|name| CStr::from_ptr(name).to_string_lossy().into_owned()).collect();
+            (gl, extensions)
+        };
+        Ok(Self { context: Rc::clone(context), gl, extensions })
+    }
+
+    pub(crate) fn samples(&self, encoding: Encoding) -> bool {
+        gl_format(encoding, is_es(&self.context))
+            .1
+            .is_none_or(|needed| self.extensions.iter().any(|name| name == needed))
+    }
+
+    /// Binds a texture, or else a new one, while `work` runs. Returns the texture's id.
+    fn with_bound(&self, id: Option<u32>, work: impl FnOnce(&Functions)) -> u32 {
+        let (gl, mut bound) = (&self.gl, 0);
+        // SAFETY: the context stays current on this thread, and each call writes one number.
+        let id = unsafe {
+            let id = id.unwrap_or_else(|| {
+                let mut id = 0;
+                (gl.glGenTextures)(1, &mut id);
+                id
+            });
+            (gl.glGetIntegerv)(TEXTURE_BINDING_2D, &mut bound);
+            (gl.glBindTexture)(TEXTURE_2D, id);
+            id
+        };
+        work(gl);
+        // SAFETY: as above. This is the binding that glium remembers.
+        unsafe { (gl.glBindTexture)(TEXTURE_2D, bound as u32) };
+        id
+    }
+
+    /// Returns the id and the size of a new texture, whose texels are undefined.
+    fn allocate(&self, size: UVec2, stored_as: i32, channels: u32) -> Result<(u32, Dimensions), Error> {
+        check_size(&self.context, size)?;
+        // SAFETY: GL reads nothing, as the data are null and no pixel buffer is ever bound.
+        let id = self.with_bound(None, |gl| unsafe {
+            (gl.glTexImage2D)(
+                TEXTURE_2D,
+                0,
+                stored_as,
+                size.x as i32,
+                size.y as i32,
+                0,
+                channels,
+                UNSIGNED_INT,
+                std::ptr::null(),
+            );
+            (gl.glTexParameteri)(TEXTURE_2D, TEXTURE_MAX_LEVEL, 0);
+        });
+        Ok((id, Dimensions::Texture2d { width: size.x, height: size.y }))
+    }
+
+    pub(crate) fn depth_texture(&self, size: UVec2) -> Result<DepthTexture2d, Error> {
+        let (id, size) = self.allocate(size, DEPTH_COMPONENT24, DEPTH_COMPONENT)?;
+        // SAFETY: glium takes over a texture that it has never seen, of this format and size.
+        Ok(unsafe { DepthTexture2d::from_id(&self.context, DepthFormat::I24, id, true, MipmapsOption::NoMipmap, size) })
+    }
+
+    /// Each texel has four integers of 32 bits.
+    pub(crate) fn integer_texture(&self, size: UVec2) -> Result<UnsignedTexture2d, Error> {
+        let ((id, size), format) = (self.allocate(size, RGBA32UI, RGBA_INTEGER)?, UncompressedUintFormat::U32U32U32U32);
+        // SAFETY: as above.
+        Ok(unsafe { UnsignedTexture2d::from_id(&self.context, format, id, true, MipmapsOption::NoMipmap, size) })
+    }
+
+    /// Writes whole rows of `width` texels, from the left edge of `first_row` on.
+    pub(crate) fn write_rows(&self, texture: &UnsignedTexture2d, first_row: usize, width: usize, texels: &[[u32; 4]]) {
+        let (row, height) = (first_row as i32, (texels.len() / width) as i32);
+        // SAFETY: GL reads no more texels than there are, and no pixel buffer is ever bound.
+        self.with_bound(Some(texture.get_id()), |gl| unsafe {
+            (gl.glTexSubImage2D)(
+                TEXTURE_2D,
+                0,
+                0,
+                row,
+                width as i32,
+                height,
+                RGBA_INTEGER,
+                UNSIGNED_INT,
+                texels.as_ptr(),
+            );
+        });
+    }
+
+    /// Makes a texture of the first `count` levels, or of as many as there are.
+    pub(crate) fn upload(&self, levels: &Levels, count: usize) -> Result<Texture2d, Error> {
+        let (size, encoding, mut error) = (levels.layout.size, levels.layout.encoding, 0);
+        check_size(&self.context, size)?;
+        let format = gl_format(encoding, is_es(&self.context)).0;
+        // SAFETY: each level has the length that GL reads for its size, and no pixel buffer is ever bound.
+        let id = self.with_bound(None, |gl| unsafe {
+            (0..KINDS_OF_ERROR).for_each(|_| _ = (gl.glGetError)());
+            for (level, (size, bytes)) in (0..).zip(levels.iter().take(count)) {
+                let swap = || bytes.as_chunks().0.iter().flat_map(|&[b, g, r, a]| [r, g, b, a]).collect::<Vec<u8>>();
+                let swapped = matches!(encoding, Encoding::Bgra).then(swap);
+                let (width, height, data) =
+                    (size.x as i32, size.y as i32, swapped.as_deref().unwrap_or(bytes).as_ptr());
+                if matches!(encoding, Encoding::Rgba | Encoding::Bgra) {
+                    (gl.glTexImage2D)(TEXTURE_2D, level, RGBA8, width, height, 0, format, UNSIGNED_BYTE, data);
+                } else {
+                    (gl.glCompressedTexImage2D)(TEXTURE_2D, level, format, width, height, 0, bytes.len() as i32, data);
+                }
+                // A filter that asks for levels which the file lacks would otherwise draw black.
+                (gl.glTexParameteri)(TEXTURE_2D, TEXTURE_MAX_LEVEL, level);
+            }
+            if levels.is_opaque {
+                (gl.glTexParameteri)(TEXTURE_2D, TEXTURE_SWIZZLE_A, ONE);
+            }
+            error = (gl.glGetError)();
+        });
+        let (sampled_as, size) =
+            (UncompressedFloatFormat::U8U8U8U8, Dimensions::Texture2d { width: size.x, height: size.y });
+        // SAFETY: glium takes over a texture that it has never seen, and only samples it.
+        let texture = unsafe { Texture2d::from_id(&self.context, sampled_as, id, true, MipmapsOption::NoMipmap, size) };
+        if error == 0 { Ok(texture) } else { Err(format!("the GPU has refused it, with error {error:#x}").into()) }
+    }
+}
