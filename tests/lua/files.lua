@@ -142,7 +142,9 @@ end)
 
 test("new files go into folders whose names are misspelt", {}, function()
   fs.affirmPath "Saves"
-  t.warns("really called 'Saves/one'", function() write("saves\\one", "1") end)
+  local log = t.log(function() write("saves\\one", "1") end)
+  -- Other systems find the folder by themselves.
+  t.equal(log:find "really called 'Saves/one'" ~= nil, MOAIEnvironment.osBrand == "Linux")
   assert(fs.rename("Saves/one", "Saves/One"))
   t.equal({ fs.listDirectories(), fs.listFiles "Saves" }, { { "Saves" }, { "One" } })
   local stdout = io.output()

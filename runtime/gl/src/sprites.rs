@@ -33,6 +33,7 @@ const PICTURES: [&str; MAX_BATCH_TEXTURES] =
 pub(crate) fn reading_code() -> String {
     row_constant::<SpriteInstance>("moai_sprites_per_row")
         + &row_constant::<SpriteShape>("moai_shapes_per_row")
+        + &format!("const int moai_most_textures = {MAX_BATCH_TEXTURES};\n")
         + include_str!("shaders/sprite_tables.glsl")
 }
 

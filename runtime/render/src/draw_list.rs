@@ -30,13 +30,18 @@ pub struct SpriteInstance {
     pub y_axis: Vec3,
     pub color: [u8; 4],
     pub origin: Vec3,
-    /// 0 for the draw state's texture, or else one of [`Sprites::more_textures`], from 1.
+    /// 0 for the draw state's texture, or else one of [`Sprites::more_textures`], from 1. If there are such
+    /// textures, it may have [`PREMULTIPLIES`](Self::PREMULTIPLIES) added.
     pub texture: u32,
 }
 
 impl Record for SpriteInstance {}
 
 impl SpriteInstance {
+    /// The shader multiplies the sprite's pixels by their alpha, in place of the blend mode. So text, which is not
+    /// premultiplied, can share a draw call with sprites that are.
+    pub const PREMULTIPLIES: u32 = MAX_BATCH_TEXTURES as u32;
+
     #[inline]
     pub fn new(shape: u32, model: &Affine3A, color: [u8; 4]) -> Self {
         let (x_axis, y_axis, origin) = (model.x_axis.into(), model.y_axis.into(), model.translation.into());

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use glam::{Affine3A, Mat3A, Mat4, UVec2, Vec2, Vec3, Vec4, vec2};
 use moai_sim::Id;
 use moai_sim::geometry::Rect;
-use moai_sim::material::Material;
+use moai_sim::material::{Factor, Material};
 use moai_sim::scene::View;
 use moai_sim::scene::deck::Sprite;
 
@@ -96,7 +96,7 @@ pub struct Painter {
     first_vertex: usize,
     /// The textures of that batch, if it has several.
     textures: Vec<BoundTexture>,
-    /// The position of the state's texture among those.
+    /// The [`SpriteInstance::texture`] for the state.
     texture_number: u32,
     /// Where the sprites with that texture begin.
     first_of_streak: usize,
@@ -109,6 +109,15 @@ pub struct Painter {
     retained_sprites: usize,
     /// The corners of the circles that were drawn last, by their counts.
     pub(crate) circles: [Vec<Vec2>; CACHED_CIRCLES],
+}
+
+/// Returns the material that gives the same picture when the shader premultiplies, and the sprites' flag for that.
+fn premultiplied(mut material: Material) -> (Material, u32) {
+    if material.blend.source != Factor::SourceAlpha {
+        return (material, 0);
+    }
+    material.blend.source = Factor::One;
+    (material, SpriteInstance::PREMULTIPLIES)
 }
 
 impl Default for Painter {
@@ -185,13 +194,13 @@ impl Painter {
         }
     }
 
-    /// Lets the open batch go on with a new state that differs only in its texture, if it can.
+    /// Lets the open batch go on with a new state that differs only in its texture and in premultiplying, if it can.
     fn switch_texture(&mut self, new: &DrawState) -> Option<()> {
         let DrawState { texture, shading, material, scissor } = &self.state;
         let (old, texture) = (texture.as_ref()?, new.texture.as_ref()?);
         let can_share = matches!(self.open, Some((Batch::Sprites, _)))
             && shading.as_ref().or(new.shading.as_ref()).is_none()
-            && (*material, *scissor) == (new.material, new.scissor)
+            && (premultiplied(*material).0, *scissor) == (premultiplied(new.material).0, new.scissor)
             && old.is_sampled_like(texture)
             && self.list.sprites.len() - self.first_of_streak < LONG_STREAK;
         let known = self.textures.iter().position(|known| known == texture);
@@ -200,8 +209,11 @@ impl Painter {
         }
         if self.textures.is_empty() {
             self.textures.push(old.clone());
+            self.list.sprites[self.first_of_streak..]
+                .iter_mut()
+                .for_each(|sprite| sprite.texture = premultiplied(*material).1);
         }
-        self.texture_number = known.unwrap_or(self.textures.len()) as u32;
+        self.texture_number = known.unwrap_or(self.textures.len()) as u32 + premultiplied(new.material).1;
         self.textures.extend(known.is_none().then(|| texture.clone()));
         self.first_of_streak = self.list.sprites.len();
         Some(())
@@ -363,13 +375,15 @@ impl Painter {
         }
     }
 
-    /// `first_texture` takes the place of the state's texture.
+    /// `first_texture` is that of a batch with several textures.
     fn add_sprites(&mut self, first_texture: Option<BoundTexture>, sprites: Sprites) {
         if self.state.shading.is_some() {
             return self.add_shaded(Vertices::Sprites(sprites));
         }
-        let state =
-            DrawState { texture: first_texture.or_else(|| self.state.texture.clone()), shading: None, ..self.state };
+        let mut state = self.state.clone();
+        if first_texture.is_some() {
+            (state.texture, state.material) = (first_texture, premultiplied(state.material).0);
+        }
         self.list.commands.push(Command::Draw(state, Geometry::Sprites(sprites)));
     }
 

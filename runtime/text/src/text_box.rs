@@ -214,15 +214,16 @@ impl TextBox {
         let this = world.get::<Self>(id)?;
         if !this.is_laid_out(world) {
             let (format, page, typefaces) = (this.format, this.page, this.typefaces(world).collect::<Vec<_>>());
-            let named: BTreeMap<_, _> = this.styles.keys().cloned().zip(&typefaces).collect();
-            let unstyled = this.typeface(world, None);
+            let named: BTreeMap<_, _> =
+                this.styles.keys().cloned().zip(&typefaces).filter(|(name, _)| !name.is_empty()).collect();
+            let default = this.typeface(world, this.style(b""));
 
             // Drawing new glyphs changes the world, so these fields are moved out of the box until the layout is done.
             let this = world.get_mut::<Self>(id)?;
             let (text, spans, mut layout) = (take(&mut this.text), take(&mut this.spans), take(&mut this.layout));
             let from_page = spans[spans.partition_point(|span| span.bytes.end <= page)..].iter().map(|span| Span {
                 bytes: span.bytes.start.max(page)..span.bytes.end,
-                style: named_or_default(&named, &text[span.style.clone()]).map_or(unstyled, |&&typeface| typeface),
+                style: named.get(&text[span.style.clone()]).map_or(default, |&&typeface| typeface),
                 color: span.color,
             });
             layout.fill(world, &text, from_page, &format);

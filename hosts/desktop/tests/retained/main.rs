@@ -7,7 +7,7 @@ use moai_render::texture::{BoundTexture, Pixels};
 use moai_render::{Backend, DrawList, Drawn, Record, Table};
 use moai_script::{Options, Runtime};
 use moai_sim::geometry::Rect;
-use moai_sim::material::Material;
+use moai_sim::material::{Factor, Material};
 
 const SEEDS: u64 = 12;
 const FRAMES: usize = 150;
@@ -73,9 +73,15 @@ impl Screen {
                 let clip = sprites.to_clip.project_point3(sprite.origin + sprite.x_axis * x + sprite.y_axis * y);
                 Vec4::new(clip.x, clip.y, u, v)
             });
-            let other = sprite.texture.checked_sub(1).map(|number| &sprites.more_textures[number as usize]);
+            let mut state = state.clone();
+            if sprite.texture >= SpriteInstance::PREMULTIPLIES {
+                state.material.blend.source = Factor::SourceAlpha;
+            }
+            let other = (sprite.texture % SpriteInstance::PREMULTIPLIES)
+                .checked_sub(1)
+                .map(|number| &sprites.more_textures[number as usize]);
             let color = Vec4::from(sprite.color.map(f32::from)) / 255.0 * sprites.tint;
-            self.show(state, other.or(state.texture.as_ref()), corners, color);
+            self.show(&state, other.or(state.texture.as_ref()), corners, color);
         }
     }
 

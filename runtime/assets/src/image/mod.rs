@@ -59,6 +59,11 @@ impl Format {
     /// The nearest colour that the format has.
     #[inline]
     fn nearest(self, pixel: Pixel) -> Pixel {
+        if self == Self::Rgba8888 { pixel } else { self.rounded(pixel) }
+    }
+
+    #[inline(never)]
+    fn rounded(self, pixel: Pixel) -> Pixel {
         let [r, g, b, a] = pixel;
         let round = |channel: u8, bits: u32| {
             let top = (1 << bits) - 1;

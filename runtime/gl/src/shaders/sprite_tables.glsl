@@ -7,6 +7,7 @@ uniform mat4 moai_to_clip;
 uniform vec4 moai_tint;
 #if MOAI_TEXTURES > 1
 flat out int moai_texture_number;
+flat out int moai_premultiplies;
 #ifdef MOAI_ATLAS
 // Two sizes in each column. That of a texture which is sampled beyond its sprites is negative.
 uniform mat4 moai_atlas_sizes;
@@ -27,7 +28,8 @@ void moai_read_corner(out vec4 position, out vec2 uv, out vec4 color) {
     uv = corner.zw;
     color = clamp(vec4((uvec4(y_axis.w) >> uvec4(0, 8, 16, 24)) & 255u) / 255.0 * moai_tint, 0.0, 1.0);
 #if MOAI_TEXTURES > 1
-    moai_texture_number = int(origin.w);
+    moai_texture_number = int(origin.w) % moai_most_textures;
+    moai_premultiplies = int(origin.w) / moai_most_textures;
 #endif
 #ifdef MOAI_ATLAS
     vec4 uv_bounds = uintBitsToFloat(texelFetch(moai_shapes, at + ivec2(4, 0), 0));

@@ -2,6 +2,7 @@ uniform sampler2D picture0, picture1, picture2, picture3, picture4, picture5, pi
 
 #if MOAI_TEXTURES > 1
 flat in int moai_texture_number;
+flat in int moai_premultiplies;
 #endif
 in vec2 texel;
 in vec4 tint;
@@ -34,4 +35,7 @@ vec4 read() {
 
 void main() {
     pixel = read() * tint;
+#if MOAI_TEXTURES > 1
+    if (moai_premultiplies != 0) pixel *= pixel.a;
+#endif
 }

@@ -96,6 +96,7 @@ impl MOAIImage {
     }
 
     /// Sets a pixel's channels.
+    #[inline(always)]
     fn setRGBA(this: &mut Bitmap, point: IVec2, r: f32, g: f32, b: f32, #[or(1.0)] a: f32) {
         this.edit().set(point, to_bytes(Vec4::new(r, g, b, a)));
     }
