@@ -10,6 +10,8 @@ for _, name in ipairs { "ffi", "string.buffer", "jit.util", "jit.profile" } do
 end
 rawset(gameGlobals, "ffi", nil)
 
+local isCompiling = rawget(gameGlobals.jit, "status")()
+
 local ENTRY_TYPE = ffi.typeof "int (*)(const void *, const void *, uint32_t)"
 local CHUNK_NAME = "=[moai-host] fast path"
 
@@ -35,7 +37,7 @@ local TAKE = {
   ["*"] = 'if type($) == "number" then given, values[#] = given + @, $ elseif extra > ^ then goto plain end',
 }
 
--- Returns the source of a wrapper. `parameters` and `results` have a letter for each value, as `fast_layout` gives them.
+-- Returns the source of a wrapper. `parameters` and `results` have a letter for each value, from `fast_layout`.
 ---@param isMethod boolean
 ---@param parameters string
 ---@param results string
@@ -55,7 +57,8 @@ local function sourceOf(isMethod, parameters, results, capacity)
     local kind = sub(parameters, slot, slot)
     names[#names + 1] = kind == "*" and "..." or "a" .. slot
     if kind == "*" then
-      steps[#steps + 1] = format('do local extra = select("#", ...) if extra > %d then goto plain end', capacity - slot + 1)
+      local room = capacity - slot + 1
+      steps[#steps + 1] = format('do local extra = select("#", ...) if extra > %d then goto plain end', room)
       for later = slot, capacity do
         steps[#steps + 1] = format("local number = select(%d, ...)", later - slot + 1)
         take(kind, later, "number", later - slot)
@@ -68,8 +71,8 @@ local function sourceOf(isMethod, parameters, results, capacity)
   for slot = 1, #results do
     returned[slot] = format(sub(results, slot, slot) == "b" and "values[%d] ~= 0" or "values[%d]", slot - 1)
   end
-  local list = concat(names, ", ")
-  return format(TEMPLATE, list, concat(steps, "\n"), isMethod and "self" or "nil", #results, concat(returned, ", "), list)
+  local list, receiver = concat(names, ", "), isMethod and "self" or "nil"
+  return format(TEMPLATE, list, concat(steps, "\n"), receiver, #results, concat(returned, ", "), list)
 end
 
 ---@type table<string, string>
@@ -86,6 +89,8 @@ local bytecodes = {}
 ---@param capacity integer
 ---@return function
 function private.makeFast(plain, isMethod, parameters, results, binding, entry, values, capacity)
+  -- The interpreter takes longer over a call through the FFI than over a plain one.
+  if not isCompiling then return plain end
   local signature = format("%s:%s:%s", isMethod, parameters, results)
   bytecodes[signature] = bytecodes[signature]
     or dump((assert(private.loadBuiltIn(sourceOf(isMethod, parameters, results, capacity), CHUNK_NAME))))

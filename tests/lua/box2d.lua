@@ -815,6 +815,10 @@ testOn(3, "a mover lands, slides along the floor, climbs a slope and stops at a 
   for _ = 1, 40 do capsule:moveAndSlide(-0.2, -0.02) end
   t.equal({ select(3, capsule:moveAndSlide(0, -0.01)) }, { 1 / math.sqrt(5), 2 / math.sqrt(5) }, 0.01)
   assert(height(hero) > 2)
+  ground:addRect(30, -9, 40, 3)
+  hero:setTransform(35, 0)
+  for _ = 1, 5 do capsule:moveAndSlide(0, -0.1) end
+  t.equal(height(hero), 3, 0.02)
   inHandler(select(2, box(20, 0.6)), function() warns("locked", capsule.moveAndSlide, capsule, 1, 0) end)
 end)
 

@@ -158,3 +158,22 @@ t.test("a query returns all of its results, or raises an error", function()
   partition:insertProp(MOAIProp.new())
   t.contains(select(2, pcall(partition.propList, partition)), "there are 60001 results")
 end)
+
+t.test("an animation that holds a value still updates the nodes that depend on its target", function()
+  for _, attribute in ipairs { MOAITransform.ATTR_X_LOC, MOAIProp.ATTR_INDEX } do
+    local curve, anim, prop = MOAIAnimCurve.new(), MOAIAnim.new(), MOAIProp.new()
+    local watcher, calls = MOAIScriptNode.new(), 0
+    curve:reserveKeys(2)
+    curve:setKey(1, 0, 2, MOAIEaseType.FLAT)
+    curve:setKey(2, 10, 2, MOAIEaseType.FLAT)
+    anim:reserveLinks(1)
+    anim:setLink(1, curve, prop, attribute)
+    anim:start()
+    watcher:setNodeLink(prop)
+    t.wait(2)
+    watcher:setCallback(function() calls = calls + 1 end)
+    t.wait(3)
+    t.equal(calls, 3)
+    anim:stop()
+  end
+end)

@@ -198,3 +198,29 @@ t.test("sixteen-bit formats hold the nearest colour", function()
   t.warns("too large", function() image:init(1e5, 1e5) end)
   t.equal({ image:getSize() }, { 1, 1 })
 end)
+
+local function whiteTexture(side)
+  local image, texture = MOAIImage.new(), MOAITexture.new()
+  image:init(side, side)
+  image:fillRect(0, 0, side, side, 1, 1, 1, 1)
+  texture:load(image)
+  return texture
+end
+
+t.test("a sprite with straight alpha shares a draw call with a premultiplied one, and blends rightly", function()
+  local layer = t.stage(16, 16)
+  local back, front = t.box(16, 16, layer), t.box(16, 16, layer)
+  back:setTexture(whiteTexture(2))
+  front:setTexture(whiteTexture(4))
+  front:setBlendMode(MOAIProp.GL_SRC_ALPHA, MOAIProp.GL_ONE_MINUS_SRC_ALPHA)
+  front:setColor(1, 0, 0, 0.5)
+  t.equal(t.rgb(t.frame(), 8, 8), { 1, 0.5, 0.5 }, 0.01)
+  t.equal(MOAIRenderMgr.getPerformanceDrawCount(), 1)
+end)
+
+t.test("a layer's tint dims a colour above 1, however many props the layer has", function()
+  local layer = t.stage(16, 16)
+  for _ = 1, 100 do t.box(16, 16, layer):setColor(2, 1, 0, 1) end
+  layer:setColor(0.5, 0.5, 0.5, 1)
+  t.equal(t.rgb(t.frame(), 8, 8), { 1, 0.5, 0 }, 0.01)
+end)

@@ -105,7 +105,7 @@ pub(crate) fn expand(options: &Options, mut block: ItemImpl) -> Result<TokenStre
                 constants.push(quote!(bind::Constant { name: #name, doc: #doc, value: || bind::ToConstant::<bind::State>::to_constant(#class::#ident) }));
             }
             ImplItem::Fn(function) if function.sig.ident == "new" => {
-                let context = function::context_argument(&function.sig);
+                let context = function::Context::of(&function.sig).map(function::Context::argument);
                 constructor = quote!(Some(|cx, id| #class::new(#context, id)));
             }
             ImplItem::Fn(function) if function.sig.ident == "install" => install = quote!(Some(#class::install)),

@@ -81,16 +81,31 @@ fn lua_case(ident: &Ident) -> String {
     words.fold(first, |name, word| name + &word[..1].to_uppercase() + &word[1..])
 }
 
-/// What to pass for a function's first parameter, if that is the context, the state or the world.
-pub(crate) fn context_argument(signature: &Signature) -> Option<TokenStream> {
-    let FnArg::Typed(first) = signature.inputs.first()? else { return None };
-    let Type::Reference(reference) = &*first.ty else { return None };
-    match reference.elem.to_token_stream().to_string().as_str() {
-        "Cx" => Some(quote!(cx)),
-        // A particle's state has the same name.
-        "State" if first.pat.to_token_stream().to_string() != "this" => Some(quote!(cx)),
-        "World" => Some(quote!(&mut cx.world)),
-        _ => None,
+/// What a function may take as its first parameter.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Context {
+    Cx,
+    State,
+    World,
+}
+
+impl Context {
+    pub(crate) fn of(signature: &Signature) -> Option<Self> {
+        let FnArg::Typed(first) = signature.inputs.first()? else { return None };
+        let Type::Reference(reference) = &*first.ty else { return None };
+        // A method's own part may be of any type, and a particle's is named `State` too.
+        let is_receiver = matches!(&*first.pat, Pat::Ident(pattern) if pattern.ident == "this");
+        match reference.elem.to_token_stream().to_string().as_str() {
+            _ if is_receiver => None,
+            "Cx" => Some(Self::Cx),
+            "State" => Some(Self::State),
+            "World" => Some(Self::World),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn argument(self) -> TokenStream {
+        if self == Self::World { quote!(&mut cx.world) } else { quote!(cx) }
     }
 }
 
@@ -106,9 +121,8 @@ pub(crate) fn expand(class: &Type, function: &mut ImplItemFn) -> Result<TokenStr
         }
         None => Vec::new(),
     };
-    let takes_cx =
-        function.sig.inputs.first().is_some_and(|first| first.to_token_stream().to_string().ends_with("mut Cx"));
-    let context = Vec::from_iter(context_argument(&function.sig));
+    let takes_cx = Context::of(&function.sig) == Some(Context::Cx);
+    let context = Vec::from_iter(Context::of(&function.sig).map(Context::argument));
     let params = function.sig.inputs.iter_mut().skip(context.len()).map(Param::parse).collect::<Result<Vec<_>>>()?;
     let result = match &function.sig.output {
         ReturnType::Default => quote!(()),

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use glam::{Affine3A, Mat3A, Mat4, UVec2, Vec2, Vec3, Vec4, vec2};
 use moai_sim::Id;
 use moai_sim::geometry::Rect;
-use moai_sim::material::{Factor, Material};
+use moai_sim::material::{Blend, Factor, Material};
 use moai_sim::scene::View;
 use moai_sim::scene::deck::Sprite;
 
@@ -102,7 +102,8 @@ pub struct Painter {
     first_of_streak: usize,
     /// The size of the render target, in window units.
     pub(crate) target_size: UVec2,
-    /// The last scissor that was used in this pass, and its rectangle. A script may move it, and so clears this.
+    is_on_canvas: bool,
+    /// The last scissor that was used in this pass, and its rectangle. It is cleared after a script has run.
     pub(crate) last_scissor: Cell<Option<(Id, Rect)>>,
     has_dropped_shapes: bool,
     visits: usize,
@@ -111,9 +112,11 @@ pub struct Painter {
     pub(crate) circles: [Vec<Vec2>; CACHED_CIRCLES],
 }
 
-/// Returns the material that gives the same picture when the shader premultiplies, and the sprites' flag for that.
-fn premultiplied(mut material: Material) -> (Material, u32) {
-    if material.blend.source != Factor::SourceAlpha {
+/// Returns the material that gives the same colours when the shader premultiplies, and the sprites' flag for that.
+/// It leaves a higher alpha behind, so it is not used where alpha matters: in a texture that is drawn on.
+fn premultiplied(mut material: Material, is_on_canvas: bool) -> (Material, u32) {
+    let Blend { source, dest, .. } = material.blend;
+    if !(is_on_canvas && source == Factor::SourceAlpha && matches!(dest, Factor::One | Factor::OneMinusSourceAlpha)) {
         return (material, 0);
     }
     material.blend.source = Factor::One;
@@ -133,6 +136,7 @@ impl Default for Painter {
             texture_number: 0,
             first_of_streak: 0,
             target_size: UVec2::ONE,
+            is_on_canvas: true,
             last_scissor: Cell::new(None),
             has_dropped_shapes: false,
             visits: 0,
@@ -152,7 +156,9 @@ impl Painter {
 
     /// Sets the render target: a texture, or else the canvas.
     pub(crate) fn set_target(&mut self, texture: Option<Rc<Upload<Pixels>>>, size: UVec2) {
+        let is_on_canvas = texture.is_none();
         self.command(Command::Target(texture));
+        self.is_on_canvas = is_on_canvas;
         self.target_size = size.max(UVec2::ONE);
         self.pass = Pass::bare(size);
         self.last_scissor.take();
@@ -198,9 +204,11 @@ impl Painter {
     fn switch_texture(&mut self, new: &DrawState) -> Option<()> {
         let DrawState { texture, shading, material, scissor } = &self.state;
         let (old, texture) = (texture.as_ref()?, new.texture.as_ref()?);
+        let (own, other) =
+            (premultiplied(*material, self.is_on_canvas), premultiplied(new.material, self.is_on_canvas));
         let can_share = matches!(self.open, Some((Batch::Sprites, _)))
             && shading.as_ref().or(new.shading.as_ref()).is_none()
-            && (premultiplied(*material).0, *scissor) == (premultiplied(new.material).0, new.scissor)
+            && (own.0, *scissor) == (other.0, new.scissor)
             && old.is_sampled_like(texture)
             && self.list.sprites.len() - self.first_of_streak < LONG_STREAK;
         let known = self.textures.iter().position(|known| known == texture);
@@ -209,11 +217,9 @@ impl Painter {
         }
         if self.textures.is_empty() {
             self.textures.push(old.clone());
-            self.list.sprites[self.first_of_streak..]
-                .iter_mut()
-                .for_each(|sprite| sprite.texture = premultiplied(*material).1);
+            self.list.sprites[self.first_of_streak..].iter_mut().for_each(|sprite| sprite.texture = own.1);
         }
-        self.texture_number = known.unwrap_or(self.textures.len()) as u32 + premultiplied(new.material).1;
+        self.texture_number = known.unwrap_or(self.textures.len()) as u32 + other.1;
         self.textures.extend(known.is_none().then(|| texture.clone()));
         self.first_of_streak = self.list.sprites.len();
         Some(())
@@ -382,7 +388,7 @@ impl Painter {
         }
         let mut state = self.state.clone();
         if first_texture.is_some() {
-            (state.texture, state.material) = (first_texture, premultiplied(state.material).0);
+            (state.texture, state.material) = (first_texture, premultiplied(state.material, self.is_on_canvas).0);
         }
         self.list.commands.push(Command::Draw(state, Geometry::Sprites(sprites)));
     }

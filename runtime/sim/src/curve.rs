@@ -34,6 +34,8 @@ pub struct Curve {
     /// How many keys are earlier than the key before them. Scripts may set any times.
     out_of_order: usize,
     pub wrap: Wrap,
+    /// An animation has been linked to it.
+    pub(crate) is_animated: bool,
     zero: Sample,
     time: f32,
     value: Sample,
@@ -42,7 +44,7 @@ pub struct Curve {
 impl Curve {
     /// A curve with no keys, whose values are of the kind of `zero`.
     pub fn new(zero: Sample) -> Self {
-        Self { keys: Vec::new(), out_of_order: 0, wrap: Wrap::Clamp, zero, time: 0.0, value: zero }
+        Self { keys: Vec::new(), out_of_order: 0, wrap: Wrap::Clamp, is_animated: false, zero, time: 0.0, value: zero }
     }
 
     pub fn zero(&self) -> Sample {
@@ -127,7 +129,9 @@ impl Part for Curve {
     }
 
     fn get_mut(world: &mut World, id: Id) -> Option<&mut Self> {
-        world.end_steady_spans();
+        if world.curves.get(id)?.is_animated {
+            world.end_steady_spans();
+        }
         world.curves.get_mut(id)
     }
 

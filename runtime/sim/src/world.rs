@@ -79,7 +79,7 @@ pub struct World {
     pub(crate) changed_decks: Vec<Id>,
     /// Grows whenever a deck may have changed.
     pub(crate) deck_revision: u64,
-    /// Changes whenever a curve may have, or something else than its animation has set a prop's index.
+    /// Changes whenever a curve may have, or something other than its animation has set a prop's index.
     pub(crate) anim_revision: u32,
     pub(crate) maps_sorted_by_tile: usize,
     /// Seconds simulated, not counting the step under way.

@@ -58,7 +58,8 @@ local function nanoseconds(class, separator, name, kinds)
     names[position + 1], arguments[position + 1] = "argument" .. position, make(kind)
   end
   local source = "local count, %s = ... for _ = 1, count do receiver%s%s(%s) end"
-  local loop = assert(loadstring(source:format(table.concat(names, ", "), separator, name, table.concat(names, ", ", 2))))
+  local all, passed = table.concat(names, ", "), table.concat(names, ", ", 2)
+  local loop = assert(loadstring(source:format(all, separator, name, passed)))
   local count, seconds = 1, 0
   while seconds < SECONDS and count < 2 ^ 17 do
     count = 2 * count
@@ -82,7 +83,7 @@ local function timeAll()
     local kind = line:match "^%-%-%-@param %S+ ([%w_]+)"
     local class, separator, name = line:match "^function ([%w_]+)([.:])(%w+)"
     -- An optional argument is given only if it is a number.
-    if kind and (kind == "number" or not line:find "^%S+ %S+%?") then kinds[#kinds + 1] = kind == "fun" and "function" or kind end
+    if kind and (kind == "number" or not line:find "^%S+ %S+%?") then kinds[#kinds + 1] = kind end
     if name then
       local isTimed, time = false, nil
       if not isSkipped(class, name) then isTimed, time = pcall(nanoseconds, class, separator, name, kinds) end

@@ -125,11 +125,12 @@ fn what_is_retained_shows_the_same_as_drawing_from_scratch() {
                 strict: true,
                 virtual_time: true,
                 seed: Some(seed),
+                arguments: vec!["scene.lua".into(), font.display().to_string()],
                 draws_from_scratch,
                 ..Options::default()
             };
             let mut runtime = Runtime::new(&options).unwrap();
-            runtime.run_code(&format!("FONT = [[{}]] math.randomseed({seed})", font.display()));
+            runtime.run_code(&format!("math.randomseed({seed})"));
             runtime.run_code(include_str!("scene.lua"));
             runtime.start();
             (runtime, Screen::default())

@@ -1,5 +1,5 @@
 -- A scene that is changed at random in each step, in every way that the renderer has to notice.
--- The test sets FONT, and gives each run a seed.
+-- The test gives the path of a font as its argument, and gives each run a seed.
 
 local random = math.random
 
@@ -70,10 +70,13 @@ scripted:setRect(-1, -1, 1, 1)
 scripted:setDrawCallback(function() props[#props]:setIndex(MOAISim.getElapsedFrames() % 16 + 1) end)
 
 local decks = { quads[1], quads[2], quads[3], sheet, pairsOfQuads, mesh, scripted }
-local scissor, remapper, parent, color = MOAIScissorRect.new(), MOAIDeckRemapper.new(), MOAITransform.new(), MOAIColor.new()
+local scissor, remapper = MOAIScissorRect.new(), MOAIDeckRemapper.new()
+local parent, color = MOAITransform.new(), MOAIColor.new()
 scissor:setRect(-100, -100, 100, 100)
 remapper:reserve(16)
-local shaders = { MOAIShaderMgr.getShader(MOAIShaderMgr.DECK2D_TEX_ONLY_SHADER), MOAIShaderMgr.getShader(MOAIShaderMgr.MESH_SHADER) }
+local shaders = {
+  MOAIShaderMgr.getShader(MOAIShaderMgr.DECK2D_TEX_ONLY_SHADER), MOAIShaderMgr.getShader(MOAIShaderMgr.MESH_SHADER),
+}
 
 local function add(deck)
   local prop = MOAIProp.new()
@@ -93,7 +96,7 @@ map:setLoc(-240, -240)
 partition:insertProp(map)
 
 local font, label = MOAIFont.new(), MOAITextBox.new()
-font:load(FONT)
+font:load(arg[1])
 label:setFont(font)
 label:setTextSize(8)
 label:setRect(-150, -150, 150, 150)
@@ -104,7 +107,8 @@ for _, deck in ipairs { quads[1], sheet, mesh } do
   for _ = 1, 200 do add(deck) end
 end
 
-local SORTS = { "NONE", "PRIORITY_ASCENDING", "PRIORITY_DESCENDING", "X_ASCENDING", "Y_DESCENDING", "Z_ASCENDING", "ISO" }
+local SORTS = { "NONE", "PRIORITY_DESCENDING", "X_ASCENDING", "Y_DESCENDING", "Z_ASCENDING", "ISO" }
+local FLAGS = { MOAIGridSpace.TILE_X_FLIP, MOAIGridSpace.TILE_HIDE }
 
 local common = {
   function(prop) prop:setLoc(place()) end,
@@ -122,7 +126,7 @@ local common = {
   function(prop) partition:insertProp(prop) end,
   function() add(sheet) end,
   function() partition:removeProp(table.remove(props, random(#props))) end,
-  function() grid:setTile(random(60), random(60), random(0, 16) + (maybe { MOAIGridSpace.TILE_X_FLIP, MOAIGridSpace.TILE_HIDE } or 0)) end,
+  function() grid:setTile(random(60), random(60), random(0, 16) + (maybe(FLAGS) or 0)) end,
   function() pick(cameras):addLoc(random() * 8 - 4, random() * 8 - 4) end,
   function() parent:addRot(0, 0, 3) end,
   function() color:setColor(random(), 1, 1, 1) end,

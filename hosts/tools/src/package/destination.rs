@@ -82,7 +82,7 @@ impl Destination {
 pub(super) struct Staging<'a>(&'a Destination);
 
 impl Staging<'_> {
-    pub(super) fn folder(&self) -> &Path {
+    pub(super) fn path(&self) -> &Path {
         &self.0.staging
     }
 
@@ -94,7 +94,7 @@ impl Staging<'_> {
 
 impl Drop for Staging<'_> {
     fn drop(&mut self) {
-        _ = fs::remove_dir_all(self.folder());
+        _ = fs::remove_dir_all(self.path());
     }
 }
 

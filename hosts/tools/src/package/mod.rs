@@ -73,7 +73,12 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     let Arguments { folder, cook_textures, server, out, .. } = arguments;
     let (folder, families) = cooking::read_flag(cook_textures.as_deref(), folder)?;
     if !folder.join("main.lua").is_file() {
-        let advice = "Run this in a game's folder, or name one: moai-host package path/to/game";
+        let advice = match arguments.target.is_empty() {
+            true => "Run this in a game's folder, or name one: moai-host package path/to/game",
+            false => {
+                "Name the game's folder, and join targets with commas alone: moai-host package game --target windows,linux"
+            }
+        };
         return Err(Failure::Usage(format!("there is no main.lua in '{}'\n{advice}", folder.display())));
     }
     let project = Project::load(folder)?;
@@ -108,12 +113,12 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     let (mut staged, mut first_pak) = (Vec::new(), None::<PathBuf>);
     for ((runtime, destination), layout) in runtimes.into_iter().zip(&destinations).zip(&layouts) {
         let staging = destination.stage()?;
-        let pak = staging.folder().join(&layout.pak);
+        let pak = staging.path().join(&layout.pak);
         match &first_pak {
             None => write_pak(first_pak.insert(pak), &contents, &key)?,
             Some(first) => destination::write_durably(&pak, File::open(first).map_err(cannot("read", first))?)?,
         }
-        layout.write(staging.folder(), &game, runtime)?;
+        layout.write(staging.path(), &game, runtime)?;
         staged.push(staging);
     }
     staged.into_iter().try_for_each(|staging| staging.commit())?;

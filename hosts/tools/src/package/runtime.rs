@@ -69,7 +69,8 @@ impl Runtime {
     fn load(program: &str, path: PathBuf) -> Result<Self, Failure> {
         let bytes = fs::read(&path).map_err(cannot("read the runtime", &path))?;
         let refuse = |why: &str| Failure::Usage(format!("cannot package '{}': {why}", path.display()));
-        let found = Notices::find(&bytes).ok_or_else(|| refuse(&format!("it is not a {program} with its notices")))?;
+        let found = Notices::find(&bytes)
+            .ok_or_else(|| refuse(&format!("it is damaged, or is not a {program} with its notices")))?;
         if found.program != program {
             let advice = if program == "moai-server" { "leave --server out" } else { "add --server" };
             return Err(refuse(&format!("it is {}; to package that, {advice}", found.program)));

@@ -36,6 +36,6 @@ vec4 read() {
 void main() {
     pixel = read() * tint;
 #if MOAI_TEXTURES > 1
-    if (moai_premultiplies != 0) pixel *= pixel.a;
+    if (moai_premultiplies != 0) pixel.rgb *= pixel.a;
 #endif
 }

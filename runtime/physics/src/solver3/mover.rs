@@ -5,7 +5,7 @@ use box2d_rust::distance::make_proxy;
 use box2d_rust::mover::{CollisionPlane, solve_planes};
 use box2d_rust::shape::{Shape, collide_mover, shape_cast_shape};
 use box2d_rust::world::world_overlap_aabb;
-use box2d_rust::{Aabb, Transform};
+use box2d_rust::{Aabb, Plane, Transform};
 use glam::Vec2;
 
 use super::engine::{Engine, from_raw, raw_transform, to_raw};
@@ -35,7 +35,7 @@ impl Fixture {
             let reach = ends[0].length().max(ends[1].length()) + 2.0 * radius + offset.length();
             let obstacles = self.obstacles(engine, pose.position, reach);
             let capsule = Capsule { center1: to_raw(ends[0]), center2: to_raw(ends[1]), radius };
-            Ok(Mover { engine, capsule, origin: pose.position, obstacles }.slide(offset, up))
+            Ok(Mover { engine, capsule, origin: pose.position, up, obstacles }.slide(offset))
         })?
     }
 
@@ -61,11 +61,12 @@ struct Mover<'a> {
     capsule: Capsule,
     /// Where the body's origin is before the move.
     origin: Vec2,
+    up: Vec2,
     obstacles: Vec<i32>,
 }
 
 impl Mover<'_> {
-    fn slide(&self, offset: Vec2, up: Vec2) -> Slide {
+    fn slide(&self, offset: Vec2) -> Slide {
         let (mut moved, mut planes) = (Vec2::ZERO, self.planes(Vec2::ZERO));
         for _ in 0..MAX_PASSES {
             let wish = from_raw(solve_planes(to_raw(offset - moved), &mut planes).translation);
@@ -77,7 +78,7 @@ impl Mover<'_> {
             }
         }
         let normals = planes.iter().map(|plane| from_raw(plane.plane.normal));
-        Slide { moved, normal: normals.max_by(|a, b| a.dot(up).total_cmp(&b.dot(up))).unwrap_or_default() }
+        Slide { moved, normal: normals.max_by(|a, b| a.dot(self.up).total_cmp(&b.dot(self.up))).unwrap_or_default() }
     }
 
     /// Returns each obstacle with its transform, as seen from the body after it has moved.
@@ -92,11 +93,12 @@ impl Mover<'_> {
     /// Returns the surfaces that the capsule touches after it has moved.
     fn planes(&self, moved: Vec2) -> Vec<CollisionPlane> {
         let results = self.obstacles(moved).map(|(shape, transform)| collide_mover(&self.capsule, shape, transform));
-        // A shape that reaches the capsule's middle has no normal.
-        let touched = results.filter(|result| result.hit && from_raw(result.plane.normal).is_normalized());
-        touched
-            .map(|hit| CollisionPlane { plane: hit.plane, push_limit: f32::MAX, push: 0.0, clip_velocity: false })
-            .collect()
+        let planes = results.filter(|result| result.hit).map(|result| {
+            // A shape that reaches the capsule's middle has no normal. The capsule leaves it upwards.
+            let has_normal = from_raw(result.plane.normal).is_normalized();
+            if has_normal { result.plane } else { Plane { normal: to_raw(self.up), offset: self.capsule.radius } }
+        });
+        planes.map(|plane| CollisionPlane { plane, push_limit: f32::MAX, push: 0.0, clip_velocity: false }).collect()
     }
 
     /// Returns the part of `wish` that the capsule can go before it meets a new surface.

@@ -45,10 +45,13 @@ impl<T> Used<T> {
     }
 }
 
+/// It is shared while its layer draws, which may draw other layers.
+type SharedProps = Rc<RefCell<RetainedProps>>;
+
 #[derive(Default)]
 pub(crate) struct Retained {
-    /// By partition, and then by layer. A layer's entry is shared while it draws, which may draw other layers.
-    props: FxHashMap<Id, FxHashMap<Id, Used<Rc<RefCell<RetainedProps>>>>>,
+    /// By partition, and then by layer.
+    props: FxHashMap<Id, FxHashMap<Id, Used<SharedProps>>>,
     /// By prop and layer.
     tiles: FxHashMap<(Id, Option<Id>), Used<RetainedTiles>>,
     blocks: FxHashMap<(Id, usize), Used<Block>>,
@@ -67,13 +70,7 @@ impl Retained {
     }
 
     /// Passes a partition's changes on to all the layers that show it, and returns one layer's props.
-    pub(crate) fn props_of(
-        &mut self,
-        world: &World,
-        partition: Id,
-        layer: Id,
-        frame: u64,
-    ) -> Rc<RefCell<RetainedProps>> {
+    pub(crate) fn props_of(&mut self, world: &World, partition: Id, layer: Id, frame: u64) -> SharedProps {
         let layers = self.props.entry(partition).or_default();
         if let Some(mut changes) = world.get::<Partition>(partition).map(|partition| partition.changes.borrow_mut())
             && !changes.is_empty()

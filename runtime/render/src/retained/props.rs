@@ -275,6 +275,7 @@ impl Reader<'_> {
         let (world, options) = (self.world, prop.options());
         let has_own_drawing = options.content_bounds.is_some()
             || options.billboard
+            || prop.is_overbright
             || options.remapper.get().or(options.uv_transform.get()).is_some();
         let (method, shape) = match prop.deck().and_then(|id| Some((id, world.get::<Deck>(id)?))) {
             _ if has_own_drawing => (Method::General, BLANK_SHAPE),
@@ -284,7 +285,7 @@ impl Reader<'_> {
                 let style = Style::with_own_deck(prop, deck);
                 if deck.shape().is_only_sprites() {
                     let item = self.decks.item(world, (id, deck), prop.index(), self.shapes);
-                    // The GPU culls by what it draws, so the prop's bounds must not cull more than that.
+                    // Props near the view are drawn too, so a quad that reaches beyond its prop's bounds would show early.
                     let fits = item.bounds.is_some_and(|bounds| encloses(&prop.bounds(), &bounds));
                     (if fits { Method::Sprite(style) } else { Method::General }, item.shape)
                 } else if deck.shape_as::<Mesh>().is_some() && deck::flip_scale(prop.index()) == glam::Vec2::ONE {

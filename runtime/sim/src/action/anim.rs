@@ -56,6 +56,7 @@ impl World {
     /// Sets a link, and ends the timer's span where the longest curve ends.
     pub fn set_anim_link(&mut self, id: Id, index: usize, link: AnimLink) {
         let curve_length = self.curves.get(link.curve).map_or(0.0, Curve::length);
+        self.curves.get_mut(link.curve).into_iter().for_each(|curve| curve.is_animated = true);
         let Some(anim) = self.anims.get_mut(id) else { return };
         anim.length = anim.length.max(curve_length);
         let (old, length) = (anim.links[index].replace(link), anim.length);
@@ -96,6 +97,7 @@ pub fn apply_anim(world: &mut World, id: Id, from: f32, to: f32) {
         let Some(curve) = world.curves.get(link.curve).filter(|curve| curve.key_count() > 0) else { continue };
         let flat = (link.attr == attr::INDEX && !link.relative).then(|| curve.flat_part(to)).flatten();
         if let Some((Sample::Number(index), times)) = flat {
+            let times = if world.has_dependants(link.target) { 0.0..0.0 } else { times };
             steady = steady.start.max(times.start)..steady.end.min(times.end);
             world.animate_index(link.target, index as u32, id);
             continue;

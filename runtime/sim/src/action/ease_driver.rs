@@ -66,8 +66,14 @@ impl EaseLink {
 pub struct EaseDriver {
     links: SmallVec<[Option<EaseLink>; 2]>,
     /// Set if all links are plain and share one target and one ease, as the links of `moveLoc` do.
-    /// The flag says that the attributes are a colour's.
-    uniform: Option<(Id, Ease, bool)>,
+    uniform: Option<Uniform>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Uniform {
+    target: Id,
+    ease: Ease,
+    is_color: bool,
 }
 
 packed_part!(EaseDriver, ease_drivers);
@@ -82,10 +88,13 @@ impl World {
     /// Makes `id` an ease of `length` seconds, not yet started.
     pub fn add_ease_driver(&mut self, id: Id, length: f32, links: impl IntoIterator<Item = EaseLink>) {
         let links: SmallVec<[Option<EaseLink>; 2]> = links.into_iter().map(Some).collect();
-        let mut keys = links
-            .iter()
-            .flatten()
-            .map(|link| link.is_plain().then_some((link.target, link.ease, Color::is_channel(link.attr))));
+        let mut keys = links.iter().flatten().map(|link| {
+            link.is_plain().then_some(Uniform {
+                target: link.target,
+                ease: link.ease,
+                is_color: Color::is_channel(link.attr),
+            })
+        });
         let uniform = keys.next().flatten().filter(|&first| keys.all(|key| key == Some(first)));
         self.retain(id, links.iter().flatten().flat_map(EaseLink::nodes));
         self.add(id, EaseDriver { links, uniform });
@@ -112,7 +121,8 @@ impl World {
     #[inline]
     pub(super) fn try_advance_ease_fast(&mut self, id: Id, dt: f32) -> bool {
         let driver = &mut self.ease_drivers[id];
-        let Some((target, ease, is_color)) = driver.uniform.filter(|_| !self.objects[id].is_observed()) else {
+        let Some(Uniform { target, ease, is_color }) = driver.uniform.filter(|_| !self.objects[id].is_observed())
+        else {
             return false;
         };
         let Some((before, now)) = self.timers[id].try_advance_fast(dt) else { return false };

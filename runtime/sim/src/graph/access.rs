@@ -31,12 +31,12 @@ impl World {
         if attr.group() == group::TRANSFORM { self.mark_moved(id) } else { self.mark(id) }
     }
 
-    /// Like [`set_attr`](Self::set_attr), but a transform that has the value already is not marked.
+    /// Like [`set_attr`](Self::set_attr), but a transform that has the value already, and no dependants, is not marked.
     #[inline]
     pub(crate) fn change_attr(&mut self, id: Id, attr: Attr, value: Sample) {
         match (self.transforms.get_mut(id).and_then(|transform| transform.channel_mut(attr)), value) {
             (Some(channel), Sample::Number(number)) => {
-                if std::mem::replace(channel, number) != number {
+                if std::mem::replace(channel, number) != number || self.has_dependants(id) {
                     self.mark_moved(id);
                 }
             }

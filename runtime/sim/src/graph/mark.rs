@@ -8,7 +8,7 @@ use slotmap::SlotMap;
 use super::links::Targets;
 use super::{Flags, Graph, NodeState};
 use crate::world::Object;
-use crate::{Id, World};
+use crate::{Event, Id, World};
 
 #[derive(Default)]
 pub(crate) struct Schedule {
@@ -133,6 +133,17 @@ impl World {
     #[inline]
     pub fn mark_moved(&mut self, id: Id) {
         self.graph.mark_moved(&mut self.objects, id);
+    }
+
+    /// Whether a node's update leads to another's, or calls a listener. As in Moai, such a node is then updated whenever
+    /// it is written to, even with the value that it has.
+    #[inline]
+    pub(crate) fn has_dependants(&self, id: Id) -> bool {
+        let has_targets = |vertex: NodeIndex| !matches!(self.graph.links.edges[vertex].targets, Targets::None);
+        let object = self.objects.get(id);
+        object.is_some_and(|object| {
+            object.node.vertex().is_some_and(has_targets) || object.listeners & Event::UPDATE.bit() != 0
+        })
     }
 
     pub(crate) fn mark_input_changed(&mut self, id: Id) {

@@ -2,7 +2,7 @@
 
 use std::mem::replace;
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec4};
 use slotmap::Key;
 
 use super::deck::{Deck, Remapper, flag};
@@ -10,7 +10,6 @@ use super::{Color, Partition, Transform, to_bytes};
 use crate::geometry::Bounds;
 use crate::graph::{Attr, Inherited, Node, Value, attr};
 use crate::material::Material;
-use crate::world::Object;
 use crate::{Event, Held, Host, Id, Packed, Part, World};
 
 /// What every prop has. It also has a [`Transform`] and a [`Color`].
@@ -32,6 +31,8 @@ pub struct Prop {
     pub(super) has_priority: bool,
     /// The colour to draw with, as of the last update.
     pub color: [u8; 4],
+    /// A channel of the colour is above 1, so `color` is not all of it.
+    pub is_overbright: bool,
     pub locally_visible: bool,
     hidden_by_parent: bool,
     /// The prop has a script deck, which may give different bounds at each update.
@@ -180,17 +181,21 @@ impl World {
 
     #[inline]
     pub fn set_index(&mut self, id: Id, index: u32) {
-        let changes_bounds = self.write_index(id, index, 0).is_some_and(|keeps_bounds| !keeps_bounds);
-        if changes_bounds || self.objects.get(id).is_some_and(Object::is_observed) {
-            self.mark(id);
-        }
+        self.set_index_for(id, index, 0);
     }
 
-    /// Like [`set_index`](Self::set_index), but an index that stays the same marks nothing.
+    /// Like [`set_index`](Self::set_index), for an animation.
     #[inline]
     pub(crate) fn animate_index(&mut self, id: Id, index: u32, anim: Id) {
-        let written = self.write_index(id, index, anim.data().as_ffi() as u32);
-        if written.is_some_and(|keeps_bounds| !keeps_bounds || self.objects[id].is_observed()) {
+        self.set_index_for(id, index, anim.data().as_ffi() as u32);
+    }
+
+    #[inline]
+    fn set_index_for(&mut self, id: Id, index: u32, animator: u32) {
+        let written = self.write_index(id, index, animator);
+        if written.is_some_and(|keeps_bounds| !keeps_bounds || self.objects[id].is_observed())
+            || self.has_dependants(id)
+        {
             self.mark(id);
         }
     }
@@ -251,9 +256,9 @@ impl World {
         let prop = &mut self.props[id];
         let (bounds, color) =
             (if bounds.min == bounds.max { Bounds::EMPTY } else { bounds }, to_bytes(self.colors[id].combined));
-        if (replace(&mut prop.bounds, bounds), replace(&mut prop.hidden_by_parent, inherited.hidden))
-            != (bounds, inherited.hidden)
-        {
+        let looks = (bounds, inherited.hidden, self.colors[id].combined.cmpgt(Vec4::ONE).any());
+        if (prop.bounds, prop.hidden_by_parent, prop.is_overbright) != looks {
+            (prop.bounds, prop.hidden_by_parent, prop.is_overbright) = looks;
             prop.note_alteration(&mut self.partitions);
         }
         if let Some(partition) = prop.partition.filter(|_| prop.color != color) {

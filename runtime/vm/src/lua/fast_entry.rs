@@ -49,7 +49,11 @@ fn leave_unfinished<S: Embedder>(
 ) -> c_int {
     let buffer = &mut shared.fast_buffer;
     let results = match outcome {
-        Ok(None) => return USE_C_API,
+        Ok(None) => {
+            // An error, such as a stack overflow, may have kept an earlier call from being finished.
+            shared.unfinished_call.take_if(|call| std::ptr::eq(call.function, function));
+            return USE_C_API;
+        }
         Ok(Some(count)) => buffer.fault.take().map_or_else(|| Ok(buffer.values[..count as usize].to_vec()), Err),
         Err(panic) => Err(Fault::Error(panic_text(panic.as_ref()))),
     };
