@@ -192,7 +192,10 @@ uniform float filter;
 uniform float weights[2];
 float round(float x) { return floor(x + 0.5); }
 void main(void) {
-  float smooth = round(0.8), whole = 1;
+  float smooth = round(0.8), whole = 1.0;
+#ifndef GL_ES
+  whole = 1;
+#endif
   gl_FragData[0] = texture2D(texture, at, 0.0) * vec4(smooth * filter, weights[1], dFdx(whole), 1);
 } // no newline]])
   program:declareUniformFloat(1, "filter", 0.4)

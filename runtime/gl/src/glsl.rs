@@ -7,6 +7,9 @@ const PREFIX: &str = "moai_";
 const NEW_KEYWORDS: &[&str] =
     &["active", "centroid", "common", "filter", "layout", "noperspective", "partition", "sample", "smooth", "uint"];
 
+/// Functions that GLSL ES 3.00 has added, and does not let a game define for itself.
+const NEW_FUNCTIONS: &str = "acosh asinh atanh cosh determinant inverse isinf isnan modf outerProduct round roundEven sinh tanh transpose trunc";
+
 /// `setup` is statements that run before the game's `main`.
 pub(crate) fn vertex_stage(source: &str, setup: &str) -> String {
     let stage = assemble(include_str!("shaders/game_prelude.vert"), source);
@@ -20,6 +23,8 @@ pub(crate) fn fragment_stage(source: &str) -> String {
 fn assemble(prelude: &str, source: &str) -> String {
     let mut text = [include_str!("shaders/game_prelude.glsl"), prelude].concat();
     text.extend(NEW_KEYWORDS.iter().map(|word| format!("#define {word} {PREFIX}{word}\n")));
+    let redefined = NEW_FUNCTIONS.split(' ').filter(|name| defines_function(source, name));
+    text.extend(redefined.map(|name| format!("#ifdef GL_ES\n#define {name} {PREFIX}{name}\n#endif\n")));
     text.push_str("#line 1\n");
     for line in lines(source) {
         // These directives are not allowed after the prelude, and the ES extensions are built into GLSL 3.30.
@@ -30,6 +35,15 @@ fn assemble(prelude: &str, source: &str) -> String {
         text.push('\n');
     }
     text
+}
+
+/// Whether the name stands outside all brackets, after a type and before a bracket.
+fn defines_function(source: &str, name: &str) -> bool {
+    let marked = replace_global(source, name, " @ ");
+    let words: Vec<_> = marked.split_whitespace().collect();
+    words
+        .windows(3)
+        .any(|words| words[0].ends_with(char::is_alphanumeric) && words[1] == "@" && words[2].starts_with('('))
 }
 
 /// GL reads a source up to its first zero byte, and a carriage return alone ends a line too.

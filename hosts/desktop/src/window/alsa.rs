@@ -5,16 +5,21 @@
 //! which `tests/shipping/runtimes.rs` notices.
 #![allow(unsafe_code)]
 
+use std::mem::ManuallyDrop;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Release};
 
-use libloading::Library;
+use libloading::os::unix::{Library, RTLD_GLOBAL, RTLD_NOW};
+
+/// `RTLD_NEXT`: the libraries after this program. So `LD_PRELOAD` can replace a function, as if ALSA were linked.
+const LATER_LIBRARIES: isize = -1;
 
 /// Fails if the library cannot be used. Nothing may call ALSA until this has succeeded.
 pub(super) fn load() -> Result<(), &'static libloading::Error> {
     // SAFETY: ALSA may be loaded at any time, and it is never unloaded.
-    static LIBRARY: LazyLock<Result<Library, libloading::Error>> =
-        LazyLock::new(|| unsafe { Library::new("libasound.so.2") }.and_then(find_functions));
+    static LIBRARY: LazyLock<Result<Library, libloading::Error>> = LazyLock::new(|| {
+        unsafe { Library::open(Some("libasound.so.2"), RTLD_NOW | RTLD_GLOBAL) }.and_then(find_functions)
+    });
     LIBRARY.as_ref().map(drop)
 }
 
@@ -46,8 +51,10 @@ macro_rules! functions {
         })*
 
         fn find_functions(library: Library) -> Result<Library, libloading::Error> {
+            // SAFETY: `dlsym` takes this handle, and it is never closed.
+            let later = ManuallyDrop::new(unsafe { Library::from_raw(LATER_LIBRARIES as *mut _) });
             // SAFETY: the symbol is read only as an address.
-            $($name::ADDRESS.store(*unsafe { library.get::<usize>(stringify!($name).as_bytes()) }?, Release);)*
+            $($name::ADDRESS.store(*unsafe { later.get::<usize>(stringify!($name).as_bytes()) }?, Release);)*
             Ok(library)
         }
     };

@@ -44,7 +44,7 @@ fn what_is_not_the_right_runtime_with_its_notices_is_refused() {
     studio.package(&[]);
     let path = studio.home.path().join("runtime");
     for (runtime, status, cause) in [
-        (b"#!/bin/sh".to_vec(), 2, "it is not a moai-host"),
+        (b"#!/bin/sh".to_vec(), 2, "is not a moai-host"),
         (marks("moai-host", "linux-arm", ""), 2, "built without its third-party notices"),
         (marks("moai-server", "linux-arm", "text"), 2, "it is moai-server; to package that, add --server"),
         (marks("moai-host", "linux-arm", "text")[1..].to_vec(), 1, "no place for the game's key"),

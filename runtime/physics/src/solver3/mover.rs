@@ -96,7 +96,11 @@ impl Mover<'_> {
         let planes = results.filter(|result| result.hit).map(|result| {
             // A shape that reaches the capsule's middle has no normal. The capsule leaves it upwards.
             let has_normal = from_raw(result.plane.normal).is_normalized();
-            if has_normal { result.plane } else { Plane { normal: to_raw(self.up), offset: self.capsule.radius } }
+            if has_normal {
+                result.plane
+            } else {
+                Plane { normal: to_raw(self.up.normalize_or(Vec2::Y)), offset: self.capsule.radius }
+            }
         });
         planes.map(|plane| CollisionPlane { plane, push_limit: f32::MAX, push: 0.0, clip_velocity: false }).collect()
     }
