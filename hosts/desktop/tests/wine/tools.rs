@@ -1,9 +1,10 @@
 //! The developer's commands.
 
 use std::fs;
+use std::process::Command;
 
 use crate::rig::*;
-use crate::support::{Process, eventually, folder_with};
+use crate::support::{Process, eventually, folder_with, tests_folder};
 
 #[test]
 #[ignore = "needs Wine"]
@@ -64,6 +65,10 @@ fn the_console_runs_typed_lua_and_closing_it_shuts_the_game_down() {
     wait_for("typed42");
     window.send("sleep 0.3");
     window.keep_picture("console");
-    window.close();
+    let closer = folder.path().join("close.exe");
+    succeed(
+        Command::new("x86_64-w64-mingw32-gcc").arg(tests_folder().join("wine/close_console.c")).arg("-o").arg(&closer),
+    );
+    succeed(&mut wine(closer));
     wait_for("finalized");
 }
