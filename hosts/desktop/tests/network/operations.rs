@@ -3,8 +3,10 @@
 use std::fs;
 use std::net::{TcpListener, TcpStream, UdpSocket};
 
-use crate::rig::{Game, SCORES, Server, assert_ends, assert_logs, get};
-use crate::support::{Process, eventually, run};
+use crate::rig::{Game, SCORES, assert_ends, assert_logs, get};
+use crate::support::{eventually, run};
+#[cfg(target_os = "linux")]
+use crate::{rig::Server, support::Process};
 
 fn wait_for_health(address: &str, code: u32, word: &str) {
     let (head, body) = (format!("HTTP/1.1 {code} "), format!("\r\n\r\n{{\"status\":\"{word}\"}}"));

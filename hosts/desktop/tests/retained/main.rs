@@ -135,6 +135,7 @@ fn what_is_retained_shows_the_same_as_drawing_from_scratch() {
             runtime.start();
             (runtime, Screen::default())
         });
+        let mut compared = 0;
         for frame in 0..FRAMES {
             for (runtime, screen) in &mut games {
                 runtime.step();
@@ -142,6 +143,7 @@ fn what_is_retained_shows_the_same_as_drawing_from_scratch() {
                 assert_eq!(runtime.error_count(), 0);
             }
             let [retained, fresh] = games.each_ref().map(|(_, screen)| &screen.shown);
+            compared += fresh.len();
             let differs =
                 |&at: &usize| !retained.get(at).zip(fresh.get(at)).is_some_and(|(own, other)| own.is_like(other));
             if let Some(at) = (0..retained.len().max(fresh.len())).find(differs) {
@@ -152,6 +154,7 @@ fn what_is_retained_shows_the_same_as_drawing_from_scratch() {
                 );
             }
         }
+        assert!(compared > 500 * FRAMES, "{compared}");
         assert!(games[0].1.retained_sprites > 100 * FRAMES && games[1].1.retained_sprites == 0);
     }
 }

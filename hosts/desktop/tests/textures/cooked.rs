@@ -5,7 +5,7 @@ use std::fs;
 use moai_cook::Family::{self, Astc, Bc7, Etc2};
 use tempfile::TempDir;
 
-use crate::rig::{SIZE, Shown, cook, error, settings, show, show_without, test_card};
+use crate::rig::{SIZE, Shown, cook, error, settings, show, test_card};
 use crate::support::{folder_with, host, run};
 
 const LOAD: &str = "texture:load 'a.png'";
@@ -53,8 +53,10 @@ fn the_first_family_that_the_gpu_samples_is_taken_and_then_the_source() {
         ["GL_ARB_texture_compression_bptc", "GL_KHR_texture_compression_astc_ldr", "GL_ARB_ES3_compatibility"];
     let folder = game(false, &Family::ALL);
     for (count, families) in [&[Bc7][..], &[Astc], &[Etc2], &[]].into_iter().enumerate() {
-        let (shown, expected) =
-            (show_without(folder.path(), LOAD, &extensions[..count]), show(game(false, families).path(), LOAD));
+        let (shown, expected) = (
+            crate::rig::show_without(folder.path(), LOAD, &extensions[..count]),
+            show(game(false, families).path(), LOAD),
+        );
         assert!(shown.picture == expected.picture, "{families:?}");
         assert_eq!((shown.bytes_on_gpu, &*shown.warnings), (expected.bytes_on_gpu, ""));
     }
