@@ -16,8 +16,8 @@ const LATER_LIBRARIES: isize = -1;
 
 /// Fails if the library cannot be used. Nothing may call ALSA until this has succeeded.
 pub(super) fn load() -> Result<(), &'static libloading::Error> {
-    // SAFETY: ALSA may be loaded at any time, and it is never unloaded.
     static LIBRARY: LazyLock<Result<Library, libloading::Error>> = LazyLock::new(|| {
+        // SAFETY: ALSA may be loaded at any time, and it is never unloaded.
         unsafe { Library::open(Some("libasound.so.2"), RTLD_NOW | RTLD_GLOBAL) }.and_then(find_functions)
     });
     LIBRARY.as_ref().map(drop)
