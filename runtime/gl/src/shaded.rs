@@ -47,13 +47,7 @@ impl Pipelines {
         let bound = state.texture.iter().flat_map(BoundTexture::units).chain([None]);
         let units = bound.map(|bound| self.unit(bound, problems)).collect::<Result<Vec<_>, _>>()?;
         let (standard, inputs) = match draw.vertices {
-            Vertices::Sprites(_) => {
-                let clamps = state.texture.as_ref().is_some_and(|texture| texture.sampler.clamps_to_sprite);
-                (
-                    &self.sprite_shader,
-                    Inputs::Sprites(if clamps { Sampling::of(units[0].sampler) } else { Sampling::Plain }),
-                )
-            }
+            Vertices::Sprites(_) => (&self.sprite_shader, Inputs::Sprites(Sampling::of(units[0].sampler))),
             Vertices::Shapes(_) => (&self.line_shader, Inputs::AsWritten),
             Vertices::Mesh(..) => (&self.mesh_shader, Inputs::AsWritten),
         };

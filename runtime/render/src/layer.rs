@@ -23,14 +23,20 @@ const ROUNDING_ERROR: f32 = 1.0 / 256.0;
 /// Decides which props a layer shows.
 pub(crate) struct Culling {
     pub(crate) view: View,
-    bounds: Bounds,
-    is_by_box: bool,
+    pub(crate) bounds: Bounds,
+    pub(crate) is_by_box: bool,
 }
 
 impl Culling {
     #[inline]
     pub(crate) fn shows(&self, bounds: &Bounds) -> bool {
-        bounds.overlaps(&self.bounds) && (self.is_by_box || self.view.may_show(bounds))
+        bounds.overlaps(&self.bounds) && self.passes_view_test(bounds)
+    }
+
+    /// The test that follows the one against the box around the view.
+    #[inline]
+    pub(crate) fn passes_view_test(&self, bounds: &Bounds) -> bool {
+        self.is_by_box || self.view.may_show(bounds)
     }
 }
 
@@ -51,7 +57,7 @@ pub(crate) fn draw_layer(host: &mut dyn RenderHost, id: Id) {
         |&id: &Id| world.partitions[id].position_count() >= MIN_PROPS_TO_RETAIN && !graphics.draws_from_scratch;
     let retained = partition.filter(is_large).and_then(|partition| {
         let retained = graphics.retained.props_of(world, partition, id, graphics.frame);
-        retained.borrow_mut().update(world, layer, partition, &view, culling.bounds);
+        retained.borrow_mut().update(world, partition, layer.sort, &culling);
         let is_usable = !splits_maps(world, &layer.sort, &retained.borrow().props);
         is_usable.then_some((retained, partition))
     });

@@ -10,12 +10,13 @@ use glam::Mat4;
 use moai_sim::geometry::Bounds;
 use moai_sim::scene::deck::{self, Deck};
 use moai_sim::scene::partition::{Changes, Found, Sort, SortKey};
-use moai_sim::scene::{Layer, Partition, Prop, View};
+use moai_sim::scene::{Partition, Prop};
 use moai_sim::{Id, World};
 
 use super::decks::{BLANK_SHAPE, DeckCache};
 use super::runs::{self, Method, Methods, Run};
 use crate::draw_list::{SpriteInstance, SpriteShape, SpriteTables};
+use crate::layer::Culling;
 use crate::mesh::Mesh;
 use crate::prop::Style;
 
@@ -37,12 +38,12 @@ struct Query {
 }
 
 impl Query {
-    fn new(layer: &Layer, view: &View, in_view: Bounds) -> Self {
+    fn new(sort: Sort, &Culling { ref view, bounds: in_view, is_by_box }: &Culling) -> Self {
         // An isometric order depends on all the props that are sorted, and the box around a 3D view has too much in it.
-        let is_exact = layer.sort.key == SortKey::Isometric || !layer.culls_by_box;
+        let is_exact = sort.key == SortKey::Isometric || !is_by_box;
         let margin = (in_view.max - in_view.min) * MARGIN;
         let region = if is_exact { in_view } else { Bounds { min: in_view.min - margin, max: in_view.max + margin } };
-        Self { region, sort: layer.sort, exact: is_exact.then_some(view.world_to_clip) }
+        Self { region, sort, exact: is_exact.then_some(view.world_to_clip) }
     }
 
     /// Whether its list serves for another query.
@@ -92,7 +93,7 @@ impl RetainedProps {
         has_changes || !self.changes.is_empty() || self.decks.has_changes(world)
     }
 
-    pub(crate) fn update(&mut self, world: &World, layer: &Layer, id: Id, view: &View, in_view: Bounds) {
+    pub(crate) fn update(&mut self, world: &World, id: Id, sort: Sort, culling: &Culling) {
         let Some(partition) = world.get::<Partition>(id) else { return };
         // The caches only grow, as props come and go. Starting again bounds them.
         let is_bloated = self.decks.len() + self.methods.len() > 4096 + 4 * self.props.len();
@@ -106,9 +107,12 @@ impl RetainedProps {
             members.filter(|member| member.0 == id).for_each(|(_, position)| changes.note_alteration(position));
         });
 
-        let query = Query::new(layer, view, in_view);
-        let mut work =
-            if self.query.is_some_and(|old| old.covers(&query, &in_view)) { Work::Nothing } else { Work::Search };
+        let query = Query::new(sort, culling);
+        let mut work = if self.query.is_some_and(|old| old.covers(&query, &culling.bounds)) {
+            Work::Nothing
+        } else {
+            Work::Search
+        };
         if !changes.is_empty() {
             work = work.max(self.apply_alterations(world, partition, &changes));
             work = self.apply_moves(world, partition, &changes, work);
@@ -116,7 +120,7 @@ impl RetainedProps {
         }
         self.changes = changes;
         if work == Work::Search || self.moves_since_search > MOVES_BETWEEN_SEARCHES * self.props.len() {
-            self.search(world, partition, query, |bounds| layer.culls_by_box || view.may_show(bounds));
+            self.search(world, partition, query, |bounds| culling.passes_view_test(bounds));
             work = Work::Search;
         }
         if work >= Work::Divide {
