@@ -1,6 +1,8 @@
 local t = dofile "../testing.lua"
 
 local function collect()
+  -- Compiled code keeps alive what it was specialised for, and what gets compiled differs from run to run.
+  jit.flush()
   MOAISim.forceGarbageCollection()
   t.wait(2)
 end
