@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use moai_net::{
     Counters, Delivery, Endpoint, Event, Identity, Message, NetworkDevice, PeerId, PeerInfo, PublicKey, Role,
-    SendError, Socket, Transmit, verbs,
+    SendError, ServerConfig, Socket, Transmit, verbs,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -108,6 +108,12 @@ impl NetworkDevice for Device {
 impl Socket for Journalled<dyn Socket> {
     fn poll_lookup(&mut self) -> Option<Result<Vec<SocketAddr>, String>> {
         self.tell("lookup", |real| real.poll_lookup())?
+    }
+
+    fn set_limits(&mut self, config: &ServerConfig) {
+        if let Some(real) = &mut self.real {
+            real.set_limits(config);
+        }
     }
 
     fn adopt(&mut self, endpoint: Box<dyn Endpoint>) -> Box<dyn Endpoint> {

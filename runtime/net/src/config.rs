@@ -11,7 +11,7 @@ const MAX_QUEUED_BYTES: usize = 8 << 20;
 pub struct ServerConfig {
     /// At most 255 on moksha's protocol.
     pub max_connections: usize,
-    /// Secure: the slots that one IPv4 address or IPv6 /64 may hold. Loopback is exempt.
+    /// Secure: the slots that one IPv4 address or IPv6 /64 may hold. UDP on loopback is exempt.
     pub max_slots_per_address: usize,
     /// How long a peer may stay silent or leave data unacknowledged; zero is for ever. A moksha
     /// client need not ping, so it is dropped only when a newcomer needs its place.

@@ -3,7 +3,7 @@
 use std::net::{IpAddr, SocketAddr};
 use std::time::Instant;
 
-use crate::{Endpoint, Identity};
+use crate::{Endpoint, Identity, ServerConfig};
 
 /// The host's network. Its errors are messages for the user.
 pub trait NetworkDevice {
@@ -23,6 +23,9 @@ pub trait NetworkDevice {
 pub trait Socket {
     /// Gives a client the server's addresses, once, when they are known.
     fn poll_lookup(&mut self) -> Option<Result<Vec<SocketAddr>, String>>;
+
+    /// Gives a server's socket the limits of its endpoint. A socket that holds connections of its own follows them.
+    fn set_limits(&mut self, _config: &ServerConfig) {}
 
     /// Is called with the socket's new endpoint, and returns the endpoint to use. The journal wraps the endpoint here.
     fn adopt(&mut self, endpoint: Box<dyn Endpoint>) -> Box<dyn Endpoint> {

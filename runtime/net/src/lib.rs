@@ -35,7 +35,7 @@
 //! }
 //! ```
 
-mod address;
+pub mod address;
 mod bytes;
 mod channel;
 mod conditioner;
@@ -74,5 +74,6 @@ pub use message::{Delivery, MAX_UNFRAGMENTED_PAYLOAD, Message, SendError};
 pub use moksha::{MOKSHA_PORT, MokshaClient, MokshaServer};
 pub use router::Router;
 pub use rpc::Incoming;
-pub use secure::{MAX_TOKEN, SECURE_PORT, SecureClient, SecureServer, TokenTooLong};
+pub use secure::{HandshakeLimiter, MAX_TOKEN, SECURE_PORT, SecureClient, SecureServer, TokenTooLong, is_sealed};
+pub use token_bucket::TokenBucket;
 pub use value::{EntityId, Value};

@@ -78,6 +78,11 @@ impl Datagram {
     }
 }
 
+/// Whether a datagram belongs to a connection, and not to a handshake.
+pub fn is_sealed(datagram: &[u8]) -> bool {
+    matches!(Datagram::parse(datagram), Ok(Datagram::Sealed { .. }))
+}
+
 pub fn sealed_header(counter: u64) -> [u8; SEALED_HEADER_LENGTH] {
     let mut header = [0; SEALED_HEADER_LENGTH];
     header[..PREFIX.len()].copy_from_slice(PREFIX);

@@ -13,6 +13,8 @@ mod server;
 mod session;
 
 pub use client::{SecureClient, TokenTooLong};
+pub use datagram::is_sealed;
+pub use handshake_limiter::HandshakeLimiter;
 pub use server::SecureServer;
 
 pub const SECURE_PORT: u16 = 27015;

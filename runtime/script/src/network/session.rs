@@ -100,9 +100,11 @@ impl Session {
         }
         self.settings = self.settings.or(configured);
         let endpoint: Box<dyn Endpoint> = if self.role == Role::Server {
+            let config = self.settings.server_config();
+            self.socket.set_limits(&config);
             match self.identity.clone() {
-                Some(identity) => Box::new(SecureServer::new(now, identity, self.settings.server_config())),
-                None => Box::new(MokshaServer::new(self.settings.server_config())),
+                Some(identity) => Box::new(SecureServer::new(now, identity, config)),
+                None => Box::new(MokshaServer::new(config)),
             }
         } else {
             let Some(addresses) = self.socket.poll_lookup().transpose()? else { return Ok(false) };

@@ -1,5 +1,6 @@
 //! The options of a server or a client, from the command line or from a script.
 
+use std::fmt;
 use std::net::{IpAddr, SocketAddr};
 use std::str::FromStr;
 use std::time::Duration;
@@ -76,6 +77,16 @@ impl FromStr for ServerAddress {
     }
 }
 
+impl fmt::Display for ServerAddress {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self { host, port: None } => write!(formatter, "{host}"),
+            Self { host, port: Some(port) } if host.contains(':') => write!(formatter, "[{host}]:{port}"),
+            Self { host, port: Some(port) } => write!(formatter, "{host}:{port}"),
+        }
+    }
+}
+
 /// Declares the settings, each of which may be left to a less specific source.
 macro_rules! settings {
     ($($(#[$doc:meta])* $name:ident: $type:ty,)*) => {
@@ -96,6 +107,8 @@ settings! {
     protocol: Protocol,
     bind: IpAddr,
     port: u16,
+    /// The host also listens for WebSocket. Only the command line sets it.
+    serves_browsers: bool,
     max_connections: u32,
     max_per_address: u32,
     server_key: PublicKey,
@@ -136,6 +149,15 @@ impl NetworkSettings {
             retry_interval: self.retry_interval.unwrap_or(usual.retry_interval),
             retry_attempts: self.retries.unwrap_or(usual.retry_attempts),
             ..usual
+        }
+    }
+
+    pub fn check_browser_protocol(&self) -> Result<(), &'static str> {
+        match (self.protocol, self.serves_browsers) {
+            (Some(Protocol::Moksha), Some(true)) => {
+                Err("browsers cannot use moksha's protocol, so it cannot be served on WebSocket or WebTransport")
+            }
+            _ => Ok(()),
         }
     }
 

@@ -16,6 +16,7 @@ const NO_DEVICE: &str = "this host has no network";
 /// Becomes a server, in place of any role that there is.
 pub(crate) fn listen_for_clients(cx: &mut Cx, options: &NetworkSettings) -> Result<u16, String> {
     let settings = options.or(&cx.network.flags);
+    settings.check_browser_protocol()?;
     let protocol = settings.protocol.unwrap_or_default();
     let port = settings.port.map_or_else(|| default_port(cx, protocol), Ok)?;
     let network = &mut cx.network;
