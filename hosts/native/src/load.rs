@@ -1,9 +1,8 @@
 //! Loads the game that a command line names, with the services of the operating system.
 
 use std::path;
-use std::time::Instant;
 
-use moai_host_common::platform::{Clock, FileWatcher, Platform};
+use moai_host_common::platform::{FileWatcher, Platform, SystemClock};
 use moai_host_common::{Display, Failure, Game, NetworkRole, Settings};
 use moai_script::Options;
 
@@ -13,25 +12,18 @@ use crate::console::Console;
 use crate::disk::Disk;
 use crate::health::Health;
 use crate::hooks::NativeHooks;
-use crate::network::Udp;
+use crate::network::NativeNetwork;
 use crate::recording::RecordingFile;
 use crate::signals::Signals;
 use crate::thread_pool::ThreadPool;
 use crate::watcher::DiskWatcher;
 
-struct SystemClock;
-
-impl Clock for SystemClock {
-    fn now(&self) -> Instant {
-        Instant::now()
-    }
-}
-
 pub(crate) fn load(cli: &Cli) -> Result<Game, Failure> {
-    // These two come before the change of working folder, because they may have relative paths.
+    // These come before the change of working folder, because they may have relative paths.
     let screenshot = cli.screenshot.as_deref().map(path::absolute).transpose();
     let screenshot = screenshot.map_err(|cause| Failure::Usage(format!("--screenshot needs a file name: {cause}")))?;
     let recording = RecordingFile::choose(&cli.journal)?;
+    let web = if recording.recorded_cli().is_some() { None } else { cli.network.web.settings()? };
     let packaged = cli.enter_pak()?;
     let scripts = if packaged.is_some() { vec![MAIN_SCRIPT.into()] } else { cli.enter_folder()? };
     let signals = Signals::catch(cli.journal.watch);
@@ -62,14 +54,14 @@ pub(crate) fn load(cli: &Cli) -> Result<Game, Failure> {
         network_role,
         frames: cli.frames,
         screenshot,
-        touch_controls: (cli.touch_controls || cli.no_touch_controls).then_some(cli.touch_controls),
+        touch_controls: cli.touch_controls(),
         catch_up_limit: cli.journal.catch_up,
         developer_tools: cli.console || packaged.is_none(),
     };
 
     let health =
         cli.network.health_port.map(|port| Health::serve((cli.network.health_bind, port).into())).transpose()?;
-    let agones = Agones::from_environment()?.filter(|_| !is_replay);
+    let agones = Agones::from_environment(web.as_ref().map(|web| web.mapped_port.clone()))?.filter(|_| !is_replay);
     let is_interactive = cli.frames.is_none() && packaged.is_none() && !cli.no_console;
     let console = Console::new(cli.console, is_interactive).filter(|_| !is_replay);
     let watcher = cli.journal.watch.then(DiskWatcher::new).transpose();
@@ -79,7 +71,7 @@ pub(crate) fn load(cli: &Cli) -> Result<Game, Failure> {
         clock: Box::new(SystemClock),
         storage: Box::new(Disk { packaged }),
         hooks: Box::new(NativeHooks { signals, console, health, agones }),
-        network: Some(Box::new(move || Box::new(Udp::new(net_sim)))),
+        network: Some(Box::new(move || Box::new(NativeNetwork::new(net_sim, web.clone())))),
         workers: Some(Box::new(move || Box::new(ThreadPool::new(workers)))),
         watcher: watcher.map(|watcher| Box::new(watcher) as Box<dyn FileWatcher>),
     };

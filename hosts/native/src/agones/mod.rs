@@ -14,6 +14,7 @@ use moai_sim::input::InputEvent;
 
 use self::reporter::Report;
 use self::sidecar::Sidecar;
+use crate::network::MappedPort;
 
 const PORT_VARIABLE: &str = "AGONES_SDK_HTTP_PORT";
 const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(1);
@@ -23,6 +24,7 @@ const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub(crate) struct Agones {
     sidecar: Sidecar,
+    webtransport_port: Option<MappedPort>,
     /// `None` until the game is a server, so that a bot or a tool in the same pod does not report as the server.
     connection: Option<Connection>,
 }
@@ -39,17 +41,17 @@ struct Connection {
 
 impl Agones {
     /// `None` unless Agones has started this process.
-    pub(crate) fn from_environment() -> Result<Option<Self>, Failure> {
+    pub(crate) fn from_environment(webtransport_port: Option<MappedPort>) -> Result<Option<Self>, Failure> {
         let Some(text) = env::var_os(PORT_VARIABLE).filter(|text| !text.is_empty()) else { return Ok(None) };
         let port = text.to_str().and_then(|text| text.parse().ok()).filter(|&port| port != 0);
         let port = port.ok_or_else(|| Failure::Usage(format!("{PORT_VARIABLE} must be a port, not {text:?}")))?;
-        Ok(Some(Self { sidecar: Sidecar::new(port), connection: None }))
+        Ok(Some(Self { sidecar: Sidecar::new(port), webtransport_port, connection: None }))
     }
 
     pub(crate) fn note_frame(&mut self, runtime: &mut Runtime) {
         if self.connection.is_none() && runtime.network_status().role == Some(Role::Server) && !runtime.wants_exit() {
             // If no thread can be started, Agones gets no reports and replaces the server.
-            self.connection = Connection::open(&self.sidecar).ok();
+            self.connection = Connection::open(&self.sidecar, self.webtransport_port.clone()).ok();
         }
         let Some(connection) = &mut self.connection else { return };
         if runtime.has_lost_main_loop() {
@@ -79,7 +81,7 @@ impl Agones {
 }
 
 impl Connection {
-    fn open(sidecar: &Sidecar) -> io::Result<Self> {
+    fn open(sidecar: &Sidecar, webtransport_port: Option<MappedPort>) -> io::Result<Self> {
         let ((reports, inbox), (outbox, descriptions), (done, reporter_ended)) =
             (mpsc::channel(), mpsc::channel(), mpsc::channel());
         let (reported, watched) = (sidecar.clone(), sidecar.clone());
@@ -87,17 +89,22 @@ impl Connection {
             reporter::run(&reported, &inbox);
             drop(done);
         })?;
-        thread::Builder::new().name("agones watch".into()).spawn(move || watch(&watched, &outbox))?;
+        thread::Builder::new()
+            .name("agones watch".into())
+            .spawn(move || watch(&watched, &outbox, webtransport_port))?;
         Ok(Self { reports, descriptions, reporter_ended, next_heartbeat: Instant::now(), has_failed: false })
     }
 }
 
 /// Forwards each new description of the server. Repeats are dropped: the sidecar sends one at the start of each
 /// stream, and for changes that scripts cannot see.
-fn watch(sidecar: &Sidecar, outbox: &Sender<String>) {
+fn watch(sidecar: &Sidecar, outbox: &Sender<String>, webtransport_port: Option<MappedPort>) {
     let mut last = String::new();
     loop {
-        sidecar.watch(|description| {
+        sidecar.watch(|description, public_port| {
+            if let Some((mapped, public_port)) = webtransport_port.as_ref().zip(public_port) {
+                mapped.set(public_port);
+            }
             if description != last {
                 last = description.clone();
                 _ = outbox.send(description);

@@ -67,11 +67,12 @@ impl Sidecar {
     }
 
     /// Passes on each description of the server, beginning with the present one, for as long as the stream lasts.
-    pub(super) fn watch(&self, mut on_change: impl FnMut(String)) -> Option<()> {
+    /// With it comes the public number of the port named `webtransport`, if there is one.
+    pub(super) fn watch(&self, mut on_change: impl FnMut(String, Option<u16>)) -> Option<()> {
         let response = self.agent.get(self.url("/watch/gameserver")).call().ok()?;
         for line in BufReader::new(response.into_body().into_reader()).lines() {
             if let Some(server) = serde_json::from_str::<Json>(&line.ok()?).ok()?.get("result") {
-                on_change(describe(server));
+                on_change(describe(server), public_port(server, "webtransport"));
             }
         }
         Some(())
@@ -103,6 +104,11 @@ impl Sidecar {
             }
         }
     }
+}
+
+fn public_port(server: &Json, name: &str) -> Option<u16> {
+    let port = server["status"]["ports"].as_array()?.iter().find(|port| port["name"] == name)?;
+    port["port"].as_u64()?.try_into().ok()
 }
 
 /// Converts the sidecar's description to a `moai.agones.GameServer`, as JSON.

@@ -1,4 +1,4 @@
-//! A `NetworkDevice` on the operating system's UDP sockets.
+//! A `NetworkDevice` on the operating system's sockets.
 
 mod batch;
 mod key_file;
@@ -7,6 +7,7 @@ mod linux;
 mod resolver;
 mod sockets;
 mod udp;
+mod web;
 
 use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
@@ -17,35 +18,43 @@ use moai_script::{NetworkDevice, Socket};
 
 use self::resolver::Resolver;
 use self::sockets::Sockets;
+use self::web::WebThread;
+pub(crate) use self::web::{AddressRange, CertificateFiles, MappedPort, TrustedProxies, WebSettings};
 
 const KEY_FILE: &str = "Saved/Net/server_identity.key";
 
-pub(crate) struct Udp {
+pub(crate) struct NativeNetwork {
     key_file: PathBuf,
     conditions: Option<Conditions>,
     resolver: Resolver,
+    web: Option<WebSettings>,
+    /// It is kept here and not in the socket, so that `net.close` does not wait for the thread.
+    web_thread: Option<WebThread>,
 }
 
-impl Udp {
+impl NativeNetwork {
     /// The key file stays in the current working folder, even if scripts change folder later.
-    pub(crate) fn new(conditions: Option<Conditions>) -> Self {
+    pub(crate) fn new(conditions: Option<Conditions>, web: Option<WebSettings>) -> Self {
         let key_file = std::path::absolute(KEY_FILE).unwrap_or_else(|_| KEY_FILE.into());
-        Self { key_file, conditions, resolver: Resolver::default() }
+        Self { key_file, conditions, resolver: Resolver::default(), web, web_thread: None }
     }
 }
 
-impl NetworkDevice for Udp {
+impl NetworkDevice for NativeNetwork {
     fn now(&self) -> Instant {
         Instant::now()
     }
 
     fn listen(&mut self, address: Option<IpAddr>, port: u16) -> Result<(Box<dyn Socket>, SocketAddr), String> {
-        let bound = udp::listen(address, port).and_then(|socket| Ok((socket.local_addr()?, socket)));
-        let (address, socket) = bound.map_err(|cause| {
-            let place = address.map(|address| format!(" of {address}")).unwrap_or_default();
-            format!("cannot listen on UDP port {port}{place}: {cause}")
-        })?;
-        Ok((Box::new(Sockets::for_server(socket, address, self.conditions)), address))
+        let Some(settings) = &self.web else {
+            let (socket, local) = udp::listen(address, port)?;
+            return Ok((Box::new(Sockets::for_server(socket, local, None, self.conditions)), local));
+        };
+        // An earlier server may still have the web ports.
+        self.web_thread = None;
+        let (socket, local, peers, thread) = web::listen(settings, address, port)?;
+        self.web_thread = Some(thread);
+        Ok((Box::new(Sockets::for_server(socket, local, Some(peers), self.conditions)), local))
     }
 
     fn dial(&mut self, host: &str, port: u16) -> Box<dyn Socket> {

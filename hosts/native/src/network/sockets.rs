@@ -4,19 +4,21 @@ use std::io::ErrorKind;
 use std::net::{IpAddr, SocketAddr, UdpSocket};
 use std::time::Instant;
 
-use moai_net::{Conditioner, Conditions, Endpoint, Transmit};
+use moai_net::{Conditioner, Conditions, Endpoint, ServerConfig, Transmit, address};
 use moai_script::Socket;
 
 use super::batch::{self, BATCH, Buffers};
 use super::resolver::Lookup;
 use super::udp;
+use super::web::WebPeers;
 
-/// A flood must not keep a step from starting.
+/// A flood must not keep a step from starting. Browsers have this many of their own.
 const MAX_DATAGRAMS_PER_STEP: usize = 4096;
 
 pub(super) struct Sockets {
     /// Each socket with its local address. A server has one. A client has one for each address family of its server.
     sockets: Vec<(UdpSocket, SocketAddr)>,
+    web: Option<WebPeers>,
     lookup: Option<Lookup>,
     link: Option<SimulatedLink>,
     buffers: Buffers,
@@ -38,14 +40,19 @@ impl SimulatedLink {
 }
 
 impl Sockets {
-    pub(super) fn for_server(socket: UdpSocket, address: SocketAddr, conditions: Option<Conditions>) -> Self {
+    pub(super) fn for_server(
+        socket: UdpSocket,
+        address: SocketAddr,
+        web: Option<WebPeers>,
+        conditions: Option<Conditions>,
+    ) -> Self {
         let link = conditions.map(SimulatedLink::new);
-        Self { sockets: vec![(socket, address)], lookup: None, link, buffers: Buffers::default() }
+        Self { sockets: vec![(socket, address)], web, lookup: None, link, buffers: Buffers::default() }
     }
 
     pub(super) fn for_client(lookup: Lookup, conditions: Option<Conditions>) -> Self {
         let link = conditions.map(SimulatedLink::new);
-        Self { sockets: Vec::new(), lookup: Some(lookup), link, buffers: Buffers::default() }
+        Self { sockets: Vec::new(), web: None, lookup: Some(lookup), link, buffers: Buffers::default() }
     }
 
     /// Opens a socket for each address family of a server, and returns the addresses that this machine can use.
@@ -69,10 +76,19 @@ impl Sockets {
     }
 
     fn send(&self, transmits: &[Transmit]) {
-        for run in transmits.chunk_by(|a, b| a.to.is_ipv4() == b.to.is_ipv4()) {
-            self.socket_for(run[0].to).into_iter().for_each(|socket| batch::send(socket, run));
+        let route = |transmit: &Transmit| (is_web_peer(transmit.to), transmit.to.is_ipv4());
+        for run in transmits.chunk_by(|a, b| route(a) == route(b)) {
+            if is_web_peer(run[0].to) {
+                self.web.iter().for_each(|web| web.send(run));
+            } else {
+                self.socket_for(run[0].to).into_iter().for_each(|socket| batch::send(socket, run));
+            }
         }
     }
+}
+
+fn is_web_peer(peer: SocketAddr) -> bool {
+    address::web_connection(peer).is_some()
 }
 
 impl Socket for Sockets {
@@ -81,12 +97,22 @@ impl Socket for Sockets {
         Some(found.and_then(|servers| self.open_for(servers)))
     }
 
+    fn set_limits(&mut self, config: &ServerConfig) {
+        self.web.iter().for_each(|web| web.set_limits(config));
+    }
+
     fn receive(&mut self, now: Instant, endpoint: &mut dyn Endpoint) {
+        let mut deliver = |from, local, bytes: &[u8]| match &mut self.link {
+            Some(link) => link.incoming.push(now, (from, local, bytes.to_vec())),
+            None => endpoint.receive_at(now, from, local, bytes),
+        };
         for (socket, _) in &self.sockets {
             for _ in 0..MAX_DATAGRAMS_PER_STEP / BATCH {
-                let outcome = batch::receive(socket, &mut self.buffers, |from, local, bytes| match &mut self.link {
-                    Some(link) => link.incoming.push(now, (from, local, bytes.to_vec())),
-                    None => endpoint.receive_at(now, from, local, bytes),
+                let outcome = batch::receive(socket, &mut self.buffers, |from, local, bytes| {
+                    // Only a forged datagram has the source port 0 of a web peer.
+                    if !is_web_peer(from) {
+                        deliver(from, local, bytes);
+                    }
                 });
                 match outcome {
                     Ok(count) if count < BATCH => break,
@@ -95,6 +121,9 @@ impl Socket for Sockets {
                     Ok(_) | Err(_) => {}
                 }
             }
+        }
+        for (from, bytes) in std::iter::from_fn(|| self.web.as_ref()?.receive()).take(MAX_DATAGRAMS_PER_STEP) {
+            deliver(from, None, &bytes);
         }
         while let Some((from, local, bytes)) = self.link.as_mut().and_then(|link| link.incoming.pop(now)) {
             endpoint.receive_at(now, from, local, &bytes);
@@ -122,5 +151,6 @@ impl Socket for Sockets {
 
     fn is_sending(&self) -> bool {
         self.link.as_ref().is_some_and(|link| link.outgoing.next_timer().is_some())
+            || self.web.as_ref().is_some_and(WebPeers::is_sending)
     }
 }

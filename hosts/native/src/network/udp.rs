@@ -9,7 +9,14 @@ use socket2::{Domain, Socket, Type};
 const BUFFER_BYTES: usize = 4 << 20;
 
 /// Opens a server's socket. With no address it listens on every interface, for IPv4 and, where available, IPv6.
-pub(super) fn listen(address: Option<IpAddr>, port: u16) -> io::Result<UdpSocket> {
+pub(super) fn listen(address: Option<IpAddr>, port: u16) -> Result<(UdpSocket, SocketAddr), String> {
+    bind_server(address, port).map_err(|cause| {
+        let place = address.map(|address| format!(" of {address}")).unwrap_or_default();
+        format!("cannot listen on UDP port {port}{place}: {cause}")
+    })
+}
+
+fn bind_server(address: Option<IpAddr>, port: u16) -> io::Result<(UdpSocket, SocketAddr)> {
     let socket = match bind((address.unwrap_or(Ipv6Addr::UNSPECIFIED.into()), port).into()) {
         Err(cause) if address.is_none() && cause.kind() != ErrorKind::AddrInUse => {
             bind((Ipv4Addr::UNSPECIFIED, port).into())
@@ -18,7 +25,7 @@ pub(super) fn listen(address: Option<IpAddr>, port: u16) -> io::Result<UdpSocket
     }?;
     #[cfg(target_os = "linux")]
     super::linux::ask_for_local_addresses(&socket)?;
-    Ok(socket)
+    socket.local_addr().map(|local| (socket, local))
 }
 
 /// Returns the local address from which to reach a server. It is loopback if the server is on this machine.

@@ -1,11 +1,15 @@
 //! The network's part of the command line.
 
+mod web;
+
 use std::net::{IpAddr, Ipv4Addr};
 
 use clap::{Args, value_parser};
 use moai_host_common::Failure;
 use moai_net::{Conditions, PublicKey};
 use moai_script::{MAX_CONNECTIONS, MAX_SNAPSHOT_RATE, NetworkSettings, Protocol, ReplicationMode, ServerAddress};
+
+use self::web::WebFlags;
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Network")]
@@ -65,6 +69,9 @@ pub(crate) struct NetworkFlags {
     /// The IP address of the health port
     #[arg(long, value_name = "ADDR", default_value_t = Ipv4Addr::LOCALHOST.into(), requires = "health_port")]
     pub(crate) health_bind: IpAddr,
+
+    #[command(flatten)]
+    pub(crate) web: WebFlags,
 }
 
 impl NetworkFlags {
@@ -88,15 +95,18 @@ impl NetworkFlags {
         if self.server_key.is_some() && protocol == Some(Protocol::Moksha) {
             return Err(Failure::Usage("moksha's protocol has no keys, so it cannot check --server-key".into()));
         }
-        Ok(NetworkSettings {
+        let settings = NetworkSettings {
             protocol,
             bind: self.bind,
             port: self.port.or(self.server_port),
+            serves_browsers: Some(self.web.is_enabled()),
             max_connections: self.max_connections,
             server_key: self.server_key,
             snapshot_rate: self.snapshot_rate,
             replication: self.replication,
             ..NetworkSettings::default()
-        })
+        };
+        settings.check_browser_protocol().map_err(|problem| Failure::Usage(problem.into()))?;
+        Ok(settings)
     }
 }
