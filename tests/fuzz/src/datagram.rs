@@ -1,4 +1,5 @@
 //! A server or a client of either protocol, and a peer that has shaken hands with it and then says anything.
+//! `web_listeners.rs` has the part for browsers.
 
 use std::collections::BTreeSet;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
@@ -9,7 +10,7 @@ use moai_net::*;
 use snow::StatelessTransportState;
 
 use crate::borrowed::sodium::Resolver;
-use crate::steps;
+use crate::{steps, web_listeners};
 
 const PEER: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::new(192, 0, 2, 1)), 1);
 const STRANGER: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::new(192, 0, 2, 2)), 1);
@@ -22,6 +23,7 @@ const SECURE_SERVER: u8 = 0;
 const SECURE_CLIENT: u8 = 1;
 const MOKSHA_SERVER: u8 = 2;
 const MOKSHA_CLIENT: u8 = 3;
+const WEB_LISTENERS: u8 = 4;
 
 // The others.
 const FRAMES: u8 = 0;
@@ -48,7 +50,10 @@ struct Victim {
 pub fn check(input: &[u8]) -> bool {
     let mut steps = steps::split(input);
     let Some((kind, _)) = steps.next() else { return false };
-    let mut victim = Victim::new(kind % 4);
+    if kind % 5 == WEB_LISTENERS {
+        return web_listeners::check(IDENTITY.clone(), steps);
+    }
+    let mut victim = Victim::new(kind % 5);
     steps.for_each(|(action, bytes)| victim.suffer(action % 9, bytes));
     victim.endpoint.close(victim.now);
     (0..3).for_each(|_| victim.wait(Duration::from_secs(1)));
@@ -206,7 +211,11 @@ pub fn seeds() -> Vec<Vec<u8>> {
     let seed = |kind: u8, greeting: &[u8], rest: &[(u8, &[u8])]| {
         steps::join(&[&[(kind, &[][..]), (WAIT, &[]), (FRAMES, greeting)], rest].concat())
     };
+    let [websocket, webtransport] =
+        web_listeners::seeds().map(|rest| steps::join(&[vec![(WEB_LISTENERS, Vec::new())], rest].concat()));
     vec![
+        websocket,
+        webtransport,
         seed(SECURE_SERVER, b"\x01\x02\0hi", &talk),
         seed(SECURE_CLIENT, b"\x02\x01\0\0\0\0\0\x08\0", &talk),
         seed(MOKSHA_SERVER, b"\0\x06\xff", &moksha),

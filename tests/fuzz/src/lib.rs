@@ -14,6 +14,7 @@ mod shim;
 mod snapshot;
 mod stage;
 mod steps;
+mod web_listeners;
 mod xml;
 
 /// Code that its own crate keeps private, or that would bring all of a host with it.
@@ -22,6 +23,8 @@ mod xml;
 mod borrowed {
     #[path = "hosts/common/src/pak/mod.rs"]
     pub mod pak;
+    #[path = "hosts/native/src/network/web/routing/mod.rs"]
+    pub mod routing;
     #[path = "runtime/net/src/sodium.rs"]
     pub mod sodium;
 }

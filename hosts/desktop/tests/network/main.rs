@@ -4,6 +4,7 @@
 mod addresses;
 mod agones;
 mod back_pressure;
+mod browsers;
 mod caps;
 mod lifetime;
 mod messages;

@@ -1,0 +1,8 @@
+//! A server's WebSocket and WebTransport listeners, with clients that do what a browser does.
+
+mod bounds;
+mod certificates;
+mod clients;
+mod player;
+mod proxies;
+mod transports;
