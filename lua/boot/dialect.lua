@@ -7,6 +7,13 @@ local ceil, floor, random = math.ceil, math.floor, math.random
 rawset(math, "mod", math.fmod)
 rawset(string, "gfind", string.gmatch)
 
+-- A browser has no JIT compiler. A script that tunes the compiler must still run.
+if not jit.opt then
+  local function ignore() end
+  rawset(jit, "on", ignore)
+  rawset(jit, "opt", { start = ignore })
+end
+
 -- Source that uses the implicit `arg` is rewritten to call this.
 setmetatable(gameGlobals.string, {
   __index = {

@@ -2,7 +2,8 @@
 -- It takes the FFI away from all that runs after it: a script could crash the process with it.
 local _, private = ...
 
-local ffi = require "ffi"
+-- A browser has neither the JIT compiler nor the FFI.
+local ffi = package.preload.ffi and require "ffi"
 local concat, dump, format, sub = table.concat, string.dump, string.format, string.sub
 
 for _, name in ipairs { "ffi", "string.buffer", "jit.util", "jit.profile" } do
@@ -12,7 +13,7 @@ rawset(gameGlobals, "ffi", nil)
 
 local isCompiling = rawget(gameGlobals.jit, "status")()
 
-local ENTRY_TYPE = ffi.typeof "int (*)(const void *, const void *, uint32_t)"
+local ENTRY_TYPE = ffi and ffi.typeof "int (*)(const void *, const void *, uint32_t)"
 local CHUNK_NAME = "=[moai-host] fast path"
 
 -- `entry` reads the first bytes of `self`, so no light userdata may reach a script. See `debug.upvalueid`. It returns

@@ -127,7 +127,7 @@ end
 ---@field port? integer # 27015 by default, or 9310 for moksha. With 0 the system picks a server's.
 ---@field bind? string # The IP address that a server listens on. By default, all of them.
 ---@field maxConnections? integer # 64 by default, or 255 for moksha.
----@field maxPerAddress? integer # Connections from one IP address, other than loopback. 16 by default.
+---@field maxPerAddress? integer # Connections from one IP address, other than UDP on loopback. 16 by default.
 ---@field serverKey? string # The public key of the only server that a client will talk to.
 ---@field token? string # Up to 1,024 bytes for the server's admission hook. It needs `serverKey`, except on loopback.
 ---@field trustAnyServer? boolean # With no `serverKey`, gives the token to whichever server answers.

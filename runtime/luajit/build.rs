@@ -25,9 +25,12 @@ FAILURE := $(shell patch --silent --forward --fuzz=0 --strip=2 < ../../all.patch
 $(if $(FAILURE),$(error the patches do not apply to LuaJIT: $(FAILURE)))
 ";
 
+/// For WebAssembly, the same chance is taken to replace that makefile.
+const WASM_STEP: &str = "$(shell cp '$(CARGO_MANIFEST_DIR)/src/wasm/Makefile' Makefile)\n";
+
 #[allow(unsafe_code)]
 fn main() -> io::Result<()> {
-    for path in ["build.rs", "patches", WINDOWS_LIBRARY].iter().chain(&EXTENSIONS) {
+    for path in ["build.rs", "patches", "src/wasm", WINDOWS_LIBRARY].iter().chain(&EXTENSIONS) {
         println!("cargo:rerun-if-changed={path}");
     }
     let variable = |name| env::var(name).unwrap_or_default();
@@ -38,9 +41,10 @@ fn main() -> io::Result<()> {
     patches.retain(|path| path.extension().is_some_and(|extension| extension == "patch"));
     patches.sort();
     fs::write(out.join("all.patch"), patches.iter().map(fs::read_to_string).collect::<io::Result<String>>()?)?;
-    fs::write(out.join("patch.mk"), PATCH_STEP)?;
-
     let system = variable("CARGO_CFG_TARGET_OS");
+    let is_wasm = system == "emscripten";
+    fs::write(out.join("patch.mk"), [PATCH_STEP, if is_wasm { WASM_STEP } else { "" }].concat())?;
+
     let (make_name, system_options) = match system.as_str() {
         "windows" => ("Windows", REPLACED_ON_WINDOWS.map(|name| format!("-D{name}=moai_{name}")).join(" ")),
         "macos" => ("Darwin", MACOS_OPTIONS.into()),
@@ -55,6 +59,12 @@ fn main() -> io::Result<()> {
     ] {
         // SAFETY: no other thread exists that could read the environment.
         unsafe { env::set_var(name, value) };
+    }
+    if is_wasm {
+        // SAFETY: as above. Otherwise `luajit_src` would ask for a 32-bit compiler, which our makefile does not need.
+        unsafe { env::set_var("HOST_CC", "cc") };
+        luajit_src::Build::new().build().print_cargo_metadata();
+        return Ok(());
     }
     let luajit = luajit_src::Build::new().build();
     cc::Build::new()

@@ -8,6 +8,24 @@ use crate::variable;
 /// What Linux and macOS give the main thread. The limits on nested calls assume it, and MinGW's default is 2 MiB.
 const STACK_BYTES: usize = 8 << 20;
 
+/// The program is a JavaScript module, which the files in `hosts/web/page` load and call.
+const EMSCRIPTEN_FLAGS: &[&str] = &[
+    "-sMODULARIZE",
+    "-sEXPORT_ES6",
+    "-sENVIRONMENT=web",
+    "-sEXPORTED_FUNCTIONS=_main,_fflush,_moai_inbox,_moai_handle_message",
+    "-sEXPORTED_RUNTIME_METHODS=FS,GL,HEAPU8",
+    "-sFORCE_FILESYSTEM",
+    "-sALLOW_MEMORY_GROWTH",
+    "-sMAXIMUM_MEMORY=2GB",
+    "-sSTACK_SIZE=4MB",
+    "-sSUPPORT_LONGJMP=wasm",
+    "-sMIN_WEBGL_VERSION=2",
+    "-sMAX_WEBGL_VERSION=2",
+    "-sGL_ENABLE_GET_PROC_ADDRESS",
+    concat!("--js-library=", env!("CARGO_MANIFEST_DIR"), "/src/imports.js"),
+];
+
 pub fn configure(out: &Path) {
     match variable("CARGO_CFG_TARGET_OS").as_str() {
         "linux" => link_statically(out, &[("libstdc++.a", "libstdc++.so")]),
@@ -19,6 +37,7 @@ pub fn configure(out: &Path) {
             let manifest = embed_manifest::new_manifest(&variable("CARGO_PKG_NAME"));
             embed_manifest::embed_manifest(manifest).expect("OUT_DIR can be written");
         }
+        "emscripten" => EMSCRIPTEN_FLAGS.iter().for_each(|flag| println!("cargo:rustc-link-arg-bins={flag}")),
         _ => {}
     }
 }

@@ -1,4 +1,4 @@
-//! The build script of both programs.
+//! The build script of each program.
 
 mod linking;
 mod notices;

@@ -34,6 +34,15 @@ pub trait Clock {
     fn now(&self) -> Instant;
 }
 
+/// The standard library's clock.
+pub struct SystemClock;
+
+impl Clock for SystemClock {
+    fn now(&self) -> Instant {
+        Instant::now()
+    }
+}
+
 /// Where a game's files are, and where its saves go.
 pub trait Storage {
     /// Returns the game's files, from a folder or from a pak.

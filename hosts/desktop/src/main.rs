@@ -1,7 +1,6 @@
 //! `moai-host`: the window and the devices.
 
 mod context;
-mod screenshot;
 mod window;
 mod windowless;
 
@@ -20,6 +19,9 @@ fn main() -> ExitCode {
     let cli = Cli::for_desktop(&Command::help());
     if cli.notices {
         return Notices::print(NOTICES);
+    }
+    if let Some(flags) = cli.web_flags().transpose() {
+        return flags.map_or_else(|failure| failure, moai_host_tools::serve).report();
     }
     moai_host_native::load_and_run(&cli, |mut game| match game.settings().display {
         Display::Window => window::run(game),

@@ -4,10 +4,11 @@ use moai_gl::Renderer;
 use moai_host_common::platform::Window;
 use moai_host_common::{Display, Failure, Game};
 use moai_host_native::wait_for_frame;
+use moai_host_screen::screenshot;
 use moai_render::Backend;
 use moai_script::Runtime;
 
-use crate::{context, screenshot};
+use crate::context;
 
 pub(crate) fn run(game: &mut Game) -> Result<(), Failure> {
     let (mut offscreen, draws) = (Offscreen(None), game.settings().display == Display::Offscreen);

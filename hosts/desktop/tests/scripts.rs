@@ -85,7 +85,9 @@ fn check_memory(host: &Command, script: &Path) -> Outcome {
 fn prints_as_moai_did(script: &Path) {
     check_output(script, &[]);
     // The hooks of hot reload must change nothing that a script does.
-    check_output(script, &["--watch"]);
+    if std::env::var_os("SUITE_HOST_LACKS_WATCH").is_none() {
+        check_output(script, &["--watch"]);
+    }
 }
 
 fn check_output(script: &Path, flags: &[&str]) {

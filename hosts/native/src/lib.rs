@@ -7,6 +7,7 @@ mod console;
 mod disk;
 mod health;
 mod hooks;
+pub mod http;
 mod load;
 mod network;
 mod packaged;
@@ -22,7 +23,7 @@ use std::time::Instant;
 
 use moai_host_common::{Failure, Game};
 
-pub use crate::cli::Cli;
+pub use crate::cli::{Cli, WebFlags};
 pub use crate::packaged::Stamp;
 pub use crate::secret_file::create_secret_file;
 pub use crate::thread_pool::ThreadPool;

@@ -2,6 +2,7 @@
 
 mod new;
 mod package;
+mod serve;
 mod test;
 
 use std::process::ExitCode;
@@ -9,6 +10,8 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 use moai_host_common::Failure;
 use moai_host_native::{Cli, Stamp};
+
+pub use crate::serve::serve;
 
 /// Makes a renderer that needs no window. `test` calls it when a case first needs a picture.
 pub type NewRenderer = fn() -> Result<moai_gl::Renderer, moai_gl::Error>;

@@ -14,13 +14,17 @@ use glium::vertex::EmptyVertexAttributes;
 use glium::{DrawParameters, Surface, Texture2d, uniform};
 
 use crate::Error;
-use crate::link::link;
+use crate::link::{IS_WEBGL, link};
 
 const VERTEX_STAGE: &str = include_str!("shaders/panel.vert");
 pub(crate) const QUAD: NoIndices = NoIndices(PrimitiveType::TriangleStrip);
 
 /// Whether premultiplying would visibly change a texel of the largest level. If not, the texture can stay compressed.
 pub(crate) fn is_translucent(context: &Rc<Context>, stored: &Texture2d) -> Result<bool, Error> {
+    // WebGL answers a query only in a later frame.
+    if IS_WEBGL {
+        return Ok(true);
+    }
     let program = link(context, VERTEX_STAGE, include_str!("shaders/translucent.frag"))?;
     let (format, mipmaps) = (UncompressedFloatFormat::U8, MipmapsOption::NoMipmap);
     let scratch = Texture2d::empty_with_format(context, format, mipmaps, stored.width(), stored.height())?;

@@ -18,6 +18,9 @@ pub(crate) fn is_es(context: &Context) -> bool {
     context.get_opengl_version().0 == Api::GlEs
 }
 
+/// WebGL 2 is OpenGL ES 3.0 with a few things left out.
+pub(crate) const IS_WEBGL: bool = cfg!(target_family = "wasm");
+
 /// The stages have no `#version` line.
 pub(crate) fn link(context: &Rc<Context>, vertex: &str, fragment: &str) -> Result<Program, ProgramCreationError> {
     let header = if is_es(context) { ES_HEADER } else { DESKTOP_HEADER };

@@ -16,7 +16,7 @@ use moai_assets::compressed::{ASTC_BLOCKS, Encoding, Levels};
 
 use crate::Error;
 use crate::canvas::check_size;
-use crate::link::is_es;
+use crate::link::{IS_WEBGL, is_es};
 
 const ONE: i32 = 1;
 const TEXTURE_2D: u32 = 0x0de1;
@@ -37,10 +37,11 @@ const KINDS_OF_ERROR: usize = 8;
 
 /// GL's number for an encoding, and the extension that it needs beyond OpenGL 3.3 or OpenGL ES 3.0.
 fn gl_format(encoding: Encoding, is_es: bool) -> (u32, Option<&'static str>) {
-    let s3tc = Some("GL_EXT_texture_compression_s3tc");
+    let s3tc = Some(if IS_WEBGL { "GL_WEBGL_compressed_texture_s3tc" } else { "GL_EXT_texture_compression_s3tc" });
     let rgtc = is_es.then_some("GL_EXT_texture_compression_rgtc");
     let bptc = Some(if is_es { "GL_EXT_texture_compression_bptc" } else { "GL_ARB_texture_compression_bptc" });
-    let etc2 = (!is_es).then_some("GL_ARB_ES3_compatibility");
+    let etc2 = IS_WEBGL.then_some("GL_WEBGL_compressed_texture_etc").or((!is_es).then_some("GL_ARB_ES3_compatibility"));
+    let astc = Some(if IS_WEBGL { "GL_WEBGL_compressed_texture_astc" } else { "GL_KHR_texture_compression_astc_ldr" });
     match encoding {
         // OpenGL ES cannot upload BGRA, so its channels are swapped first.
         Encoding::Rgba | Encoding::Bgra => (0x1908, None),
@@ -55,7 +56,7 @@ fn gl_format(encoding: Encoding, is_es: bool) -> (u32, Option<&'static str>) {
         Encoding::Etc2Alpha => (0x9278, etc2),
         Encoding::Astc(block) => {
             let number = ASTC_BLOCKS.iter().position(|&known| known == block).unwrap_or_default();
-            (0x93b0 + number as u32, Some("GL_KHR_texture_compression_astc_ldr"))
+            (0x93b0 + number as u32, astc)
         }
     }
 }
@@ -218,7 +219,8 @@ impl Uploader {
                 // A filter that asks for levels which the file lacks would otherwise draw black.
                 (gl.glTexParameteri)(TEXTURE_2D, TEXTURE_MAX_LEVEL, level);
             }
-            if levels.is_opaque {
+            // WebGL has no swizzle, so there an opaque texel of BC7 may have an alpha of 254.
+            if levels.is_opaque && !IS_WEBGL {
                 (gl.glTexParameteri)(TEXTURE_2D, TEXTURE_SWIZZLE_A, ONE);
             }
             error = (gl.glGetError)();

@@ -79,6 +79,9 @@ impl Outside {
     }
 
     pub fn hardware_address(&self) -> String {
+        #[cfg(target_family = "wasm")]
+        let ask = || String::from("00:00:00:00:00:00");
+        #[cfg(not(target_family = "wasm"))]
         let ask = || mac_address::get_mac_address().ok().flatten().unwrap_or_default().to_string();
         self.journal.read(Source::Function, "MOAIEnvironment.getMACAddress", ask)
     }

@@ -27,6 +27,9 @@ lua_State *moai_thread_that_may_fail(lua_State *any) {
 }
 
 int moai_describe_trace(lua_State *L, lua_Debug *record) {
+#if !LJ_HASJIT
+  return 0;
+#else
   global_State *g = G(L);
   GCtrace *trace;
   GCproto *function;
@@ -39,6 +42,7 @@ int moai_describe_trace(lua_State *L, lua_Debug *record) {
   lj_debug_shortname(record->short_src, proto_chunkname(function), function->firstline);
   record->currentline = lj_debug_line(function, proto_bcpos(function, mref(trace->startpc, BCIns)));
   return 1;
+#endif
 }
 
 void moai_collect(lua_State *L) {

@@ -34,7 +34,7 @@ pub use diagnostics::meter::FramePart;
 pub use diagnostics::problems::{ErrorReport, Problem};
 pub use moai_journal::{PrivateDisk, Recording, log, log_line, private_temporary_folder};
 pub use moai_net::{NetworkDevice, Socket};
-pub use moai_vm::source::{SyntaxChecker, is_unfinished_lua};
+pub use moai_vm::source::{SyntaxChecker, is_unfinished_lua, tokens as lua_tokens};
 pub use moai_vm::{Interrupter, LimitStatus, ResourceLimits};
 pub use modules::network::agones::AgonesState;
 pub use network::settings::{

@@ -56,6 +56,10 @@ pub fn toolchain(system: &str) -> Vec<Work> {
         let (name, licence) = ("The MinGW-w64 runtime and winpthreads", "ZPL-2.1 AND MIT AND BSD-3-Clause");
         works.push(work(name, licence, "https://www.mingw-w64.org", "the mingw-w64 project"));
     }
+    if system == "emscripten" {
+        works.push(work("Emscripten", "MIT", "https://emscripten.org", "2010-2014 Emscripten authors"));
+        works.push(work("musl", "MIT", "https://musl.libc.org", "2005-2020 Rich Felker, et al."));
+    }
     works
 }
 

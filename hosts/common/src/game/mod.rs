@@ -183,6 +183,11 @@ impl Game {
         Ok(true)
     }
 
+    /// Tells the game that the host has run no frames for a while, as in a hidden tab. That time is not made up for.
+    pub fn skip_missed_frames(&mut self) {
+        self.suspended_at = Some(self.now());
+    }
+
     /// Runs the steps that are due. Returns whether a frame should be drawn after them.
     fn advance(&mut self) -> bool {
         self.reload_saved_files();

@@ -4,9 +4,13 @@ use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use moai_assets::Vfs;
 use moai_net::signing::{DIGEST_LENGTH, SIGNATURE_LENGTH, VerifyingKey, digest};
 
 use super::{BLOCK_LENGTH, Header, PakError};
+
+/// A pak up to this size takes a moment to check, so damage anywhere in it is found before the game starts.
+const MAX_BYTES_CHECKED_AT_START: u64 = 32 << 20;
 
 /// The archive in a pak, as a stream. Reading a block that differs from its signed digest fails.
 pub struct Pak<F> {
@@ -55,6 +59,20 @@ impl<F: Read + Seek> Pak<F> {
         }
         let digests = signed[Header::LENGTH..].as_chunks().0.to_vec();
         Ok(Self { file, header, digests, position: 0, checked: None, block: Vec::new(), damage: Damage::default() })
+    }
+
+    /// Shows the pak's files among those of the working folder. The flag is set if a later read finds damage.
+    pub fn mount(mut self) -> Result<(Vfs, Damage), PakError>
+    where
+        F: Send + 'static,
+    {
+        if self.archive_length() <= MAX_BYTES_CHECKED_AT_START {
+            self.check_all()?;
+        }
+        let damage = self.damage.clone();
+        let files = Vfs::with_pak(self);
+        let files = files.map_err(|cause| if damage.was_found() { PakError::Altered } else { cause.into() })?;
+        Ok((files, damage))
     }
 
     pub fn archive_length(&self) -> u64 {

@@ -5,10 +5,8 @@ mod alsa;
 mod branding;
 mod cursor;
 mod input;
-mod keys;
 #[cfg(windows)]
 mod modal_loop;
-mod overlay;
 mod pads;
 mod screen;
 mod speaker;
@@ -18,6 +16,7 @@ use std::time::Instant;
 
 use moai_host_common::{Failure, Game, Restart};
 use moai_host_native::{shut_down, wait_for_frame};
+use moai_host_screen::screenshot;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
@@ -26,7 +25,6 @@ use winit::window::WindowId;
 
 use self::screen::Screen;
 use self::speaker::Speaker;
-use crate::screenshot;
 
 const WITHOUT_A_WINDOW: &str = "To run without one, use --offscreen, which draws, or --headless, which does not.";
 

@@ -6,17 +6,18 @@ use glam::{IVec2, UVec2};
 use glium::backend::Backend as _;
 use moai_gl::{Error, Renderer};
 use moai_host_common::{Failure, Game, Layout, platform};
+use moai_host_screen::{Overlay, Translator};
 use moai_render::Backend;
 use moai_script::Runtime;
 use winit::dpi::{LogicalSize, PhysicalPosition, PhysicalSize};
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
+use winit::keyboard::ModifiersState;
 use winit::window::{Fullscreen, Window};
 
 use super::branding::Branding;
 use super::cursor::Cursor;
-use super::input::Translator;
-use super::overlay::Overlay;
+use super::input::device_event;
 use super::pads::Pads;
 use super::speaker::Speaker;
 use crate::context;
@@ -37,6 +38,7 @@ pub(super) struct Screen {
     is_occluded: bool,
     is_minimised: bool,
     input: Translator,
+    modifiers: ModifiersState,
     cursor: Cursor,
     pads: Pads,
     /// Where the input method is to show its suggestions, in pixels, while it is on.
@@ -65,6 +67,7 @@ impl Screen {
             is_occluded: false,
             is_minimised: false,
             input: Translator::default(),
+            modifiers: ModifiersState::default(),
             cursor: Cursor::default(),
             pads: Pads::default(),
             caret: None,
@@ -87,8 +90,13 @@ impl Screen {
             WindowEvent::Resized(size) if size.width == 0 || size.height == 0 => self.is_minimised = true,
             WindowEvent::Resized(size) => (self.size, self.is_minimised) = (UVec2::new(size.width, size.height), false),
             WindowEvent::Occluded(is_occluded) => self.is_occluded = is_occluded,
-            _ if self.overlay.handle(event, game, self.window.scale_factor() as f32) => {}
-            _ => self.input.translate(event, layout, &mut |event| game.runtime.push_input(event)),
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            _ => {}
+        }
+        if let Some(event) = device_event(event, self.modifiers)
+            && !self.overlay.handle(&event, game, self.window.scale_factor() as f32)
+        {
+            self.input.translate(event, layout, &mut |event| game.runtime.push_input(event));
         }
     }
 

@@ -1,5 +1,6 @@
 //! The command line of `moai-host` and `moai-server`.
 
+mod browser;
 mod journal;
 mod limits;
 mod network;
@@ -12,6 +13,8 @@ use std::path::{self, Path, PathBuf};
 use clap::{Command, CommandFactory, FromArgMatches, Parser, value_parser};
 use moai_host_common::{Failure, Project};
 
+use self::browser::BrowserFlags;
+pub use self::browser::WebFlags;
 pub(crate) use self::journal::JournalFlags;
 use self::limits::LimitFlags;
 use self::network::NetworkFlags;
@@ -63,11 +66,11 @@ pub struct Cli {
 
     /// Show the touch overlay, with the mouse as a finger
     #[arg(long, overrides_with = "no_touch_controls")]
-    pub(crate) touch_controls: bool,
+    touch_controls: bool,
 
     /// Never show the touch overlay
     #[arg(long, overrides_with = "touch_controls")]
-    pub(crate) no_touch_controls: bool,
+    no_touch_controls: bool,
 
     /// Make warnings about bad arguments and missing files errors
     #[arg(long)]
@@ -76,6 +79,9 @@ pub struct Cli {
     /// Threads that load and save in the background [default: one for each core, and at most 4 on a server]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=i64::from(MAX_WORKERS)))]
     workers: Option<u8>,
+
+    #[command(flatten)]
+    browser: BrowserFlags,
 
     /// Print the licences of the third-party code in this program, and exit
     #[arg(long)]
@@ -132,10 +138,10 @@ impl Cli {
     /// Reads the arguments of `moai-server`, which cannot draw. It is a server unless it is told to connect to one.
     pub fn for_server() -> Result<Self, Failure> {
         let command = Self::command().name("moai-server").about("Runs a Moai game as a dedicated server");
-        let hidden = ["offscreen", "screenshot", "touch_controls", "no_touch_controls"];
+        let hidden = ["offscreen", "screenshot", "touch_controls", "no_touch_controls", "web", "web_port"];
         let command = hidden.iter().fold(command, |all, id| all.mut_arg(id, |arg| arg.hide(true)));
         let mut cli = Self::read(command);
-        if cli.offscreen || cli.screenshot.is_some() {
+        if cli.offscreen || cli.screenshot.is_some() || cli.web_flags()?.is_some() {
             return Err(Failure::Usage("moai-server cannot draw; use moai-host for that".into()));
         }
         cli.headless = true;
@@ -155,6 +161,11 @@ impl Cli {
     /// Whether a player is there who would not see an error in the log. A run with a frame limit is unattended.
     pub(crate) fn is_played_without_terminal(&self) -> bool {
         self.is_played() && self.frames.is_none() && !io::stderr().is_terminal()
+    }
+
+    /// Whether the touch overlay is forced on or off.
+    pub(crate) fn touch_controls(&self) -> Option<bool> {
+        (self.touch_controls || self.no_touch_controls).then_some(self.touch_controls)
     }
 
     pub(crate) fn workers(&self) -> usize {

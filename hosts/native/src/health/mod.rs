@@ -1,6 +1,5 @@
 //! The health port. Its thread answers from the latest snapshot, so it never waits for the main loop.
 
-mod http;
 mod pages;
 
 use std::io;
@@ -55,9 +54,9 @@ impl Health {
         let address = listener.local_addr()?;
         let health = Self { published: Arc::new(Mutex::new(current.clone())), current };
         let published = Arc::clone(&health.published);
-        http::serve(listener, move |path| {
+        crate::http::serve(listener, move |request| {
             let snapshot = published.lock().unwrap_or_else(PoisonError::into_inner).clone();
-            pages::page(path, &snapshot, Instant::now())
+            pages::page(request.path, &snapshot, Instant::now())
         })?;
         log_line!("serving health on {address}");
         Ok(health)

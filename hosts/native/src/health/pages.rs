@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use moai_net::rpc::Value;
 
-use super::http::Response;
 use super::{Phase, Snapshot};
+use crate::http::Response;
 
 /// A main loop that has published nothing for this long is stuck.
 const STUCK_AFTER: Duration = Duration::from_secs(2);
@@ -25,7 +25,7 @@ pub(super) fn page(path: &str, snapshot: &Snapshot, now: Instant) -> Response {
     match path {
         "/health" => {
             let status = if condition == HEALTHY { Response::OK } else { "503 Service Unavailable" };
-            Response { status, content_type: JSON, body: json([("status", condition.into())]) }
+            Response { status, content_type: JSON, body: json([("status", condition.into())]).into() }
         }
         "/status" => {
             let process = [("status", condition.into()), ("uptime", uptime.into())];
@@ -36,12 +36,14 @@ pub(super) fn page(path: &str, snapshot: &Snapshot, now: Instant) -> Response {
                 ("timeStops", (snapshot.limits.time_stops as f64).into()),
             ];
             let body = json(process.into_iter().chain(snapshot.network.fields()).chain(scripts));
-            Response { status: Response::OK, content_type: JSON, body }
+            Response { status: Response::OK, content_type: JSON, body: body.into() }
         }
-        "/metrics" => {
-            Response { status: Response::OK, content_type: PROMETHEUS, body: metrics(snapshot, condition, uptime) }
-        }
-        _ => Response::error("404 Not Found"),
+        "/metrics" => Response {
+            status: Response::OK,
+            content_type: PROMETHEUS,
+            body: metrics(snapshot, condition, uptime).into(),
+        },
+        _ => Response::text("404 Not Found", "GET /health, /status or /metrics\n"),
     }
 }
 

@@ -19,8 +19,6 @@ pub(crate) use self::message_box::show_error;
 pub use self::stamp::Stamp;
 use self::user_folders::user_folders;
 
-/// A pak up to this size takes a moment to check, so damage anywhere in it is found before the game starts.
-const MAX_BYTES_CHECKED_AT_START: u64 = 32 << 20;
 /// A subfolder of the player's documents folder. It is separate so that a save may have the same name as a game file.
 const WORKING_FOLDER: &str = "Working";
 
@@ -57,14 +55,7 @@ impl PakFile {
         if !fs::metadata(&self.path)?.is_file() {
             return Err(PakError::NotAPak);
         }
-        let mut pak = Pak::open(File::open(&self.path)?, self.key)?;
-        if pak.archive_length() <= MAX_BYTES_CHECKED_AT_START {
-            pak.check_all()?;
-        }
-        let damage = pak.damage();
-        let files = Vfs::with_pak(pak);
-        let files = files.map_err(|cause| if damage.was_found() { PakError::Altered } else { cause.into() })?;
-        Ok((files, damage))
+        Pak::open(File::open(&self.path)?, self.key)?.mount()
     }
 
     fn refuse(&self, cause: &dyn std::fmt::Display) -> Failure {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
+use std::hash::{Hash, Hasher};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -38,14 +39,16 @@ pub(super) enum Content {
     Made(Vec<u8>),
 }
 
-pub(super) struct Contents {
+pub(crate) struct Contents {
     /// By their names in the pak, which have forward slashes.
     pub(super) entries: BTreeMap<String, Content>,
+    left_out: Vec<String>,
+    left_to_server: Vec<String>,
 }
 
 impl Contents {
     /// `out` is the folder for packages, which may be within the game's.
-    pub(super) fn gather(folder: &Path, project: &Project, out: &Path, is_for_server: bool) -> Result<Self, Failure> {
+    pub(crate) fn gather(folder: &Path, project: &Project, out: &Path, is_for_server: bool) -> Result<Self, Failure> {
         let mut walk = Walk {
             project,
             is_for_server,
@@ -60,25 +63,48 @@ impl Contents {
         };
         walk.enter(folder, "", false)?;
         let Walk { mut entries, left_out, left_to_server, .. } = walk;
-        report("Leaving out", left_out);
-        report("Leaving to the server's package:", left_to_server);
-        if !entries.contains_key("main.lua") {
-            return Err(Failure::Usage("the package would have no main.lua, so it could not start".into()));
-        }
         // The runtime reads what the game is called from this, and has no folder's name to fall back on.
         entries.insert(Project::FILE_NAME.into(), Content::Made(project.to_shipped_text().into()));
-        Ok(Self { entries })
+        Ok(Self { entries, left_out, left_to_server })
+    }
+
+    pub(super) fn report_left_out(&self) {
+        report("Leaving out", self.left_out.clone());
+        report("Leaving to the server's package:", self.left_to_server.clone());
+    }
+
+    /// Hashes what changes when a file is saved, without reading the file.
+    pub(crate) fn hash_versions(&self, hasher: &mut impl Hasher) {
+        for (name, content) in &self.entries {
+            match content {
+                Content::Folder => name.hash(hasher),
+                Content::File { path, size } => {
+                    (name, size, path.metadata().and_then(|it| it.modified()).ok()).hash(hasher)
+                }
+                Content::Made(bytes) => bytes.hash(hasher),
+            }
+        }
+    }
+
+    /// Reads each script, and gives its name and its source.
+    pub(super) fn scripts(&self) -> impl Iterator<Item = Result<(&str, Vec<u8>), Failure>> {
+        self.entries.iter().filter_map(|(name, content)| match content {
+            Content::File { path, .. } if is_script(name) => {
+                Some(fs::read(path).map(|source| (name.as_str(), source)).map_err(cannot("read", path)))
+            }
+            _ => None,
+        })
     }
 
     /// Reports every script that does not compile.
     pub(super) fn check_scripts(&self) -> Result<(), Failure> {
-        let scripts = self.entries.iter().filter(|(name, _)| is_script(name));
-        let progress = Progress::new("Checking scripts", scripts.clone().map(|(_, content)| content.size()).sum());
+        let sizes = self.entries.iter().filter(|(name, _)| is_script(name)).map(|(_, content)| content.size());
+        let progress = Progress::new("Checking scripts", sizes.sum());
         let (checker, mut problems) = (SyntaxChecker::new().map_err(Failure::System)?, Vec::new());
-        for (name, content) in scripts {
-            let Content::File { path, size } = content else { continue };
-            problems.extend(checker.check(name, fs::read(path).map_err(cannot("read", path))?).err());
-            progress.advance(*size);
+        for script in self.scripts() {
+            let (name, source) = script?;
+            progress.advance(source.len() as u64);
+            problems.extend(checker.check(name, source).err());
         }
         if problems.is_empty() {
             return Ok(());

@@ -9,27 +9,34 @@ mod progress;
 mod runtime;
 mod signing_key;
 mod system;
+pub(crate) mod web;
 mod windows;
 mod zip_file;
 
 use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::fs::{self, File};
-use std::io::{self, BufReader, BufWriter};
+use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use moai_host_common::pak::{Pak, PakWriter};
 use moai_host_common::{Failure, Icon, Project};
+use moai_net::PublicKey;
 use moai_net::signing::SigningKey;
+use moai_script::ServerAddress;
 
-use self::contents::{Content, Contents};
+use self::contents::Content;
+pub(crate) use self::contents::Contents;
 use self::destination::Destination;
-use self::layout::{Layout, PackageInfo};
+use self::layout::Layout;
+pub(crate) use self::layout::PackageInfo;
 use self::progress::Progress;
-use self::runtime::Runtime;
-use self::system::System;
+pub(crate) use self::runtime::Runtime;
+pub(crate) use self::system::System;
+use self::web::GameSettings;
 
+const MAIN_SCRIPT: &str = "main.lua";
 /// A file named only `LICENSE` would seem to be the game's licence.
 const LICENCE_FILE: &str = "LICENSE-moai-host.txt";
 
@@ -56,6 +63,14 @@ pub struct Arguments {
     #[arg(long)]
     server: bool,
 
+    /// Make the web page a client of this server, as --connect makes a program one
+    #[arg(long, value_name = "HOST[:PORT]")]
+    connect: Option<ServerAddress>,
+
+    /// Make the web page refuse any server but the one with this public key
+    #[arg(long, value_name = "HEX")]
+    server_key: Option<PublicKey>,
+
     /// Package this prebuilt runtime, which may be another platform's: the program, or the folder that it is in
     #[arg(long, value_name = "PATH")]
     runtime: Option<PathBuf>,
@@ -72,7 +87,7 @@ pub struct Arguments {
 pub(super) fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     let Arguments { folder, cook_textures, server, out, .. } = arguments;
     let (folder, families) = cooking::read_flag(cook_textures.as_deref(), folder)?;
-    if !folder.join("main.lua").is_file() {
+    if !folder.join(MAIN_SCRIPT).is_file() {
         let advice = match arguments.target.is_empty() {
             true => "Run this in a game's folder, or name one: moai-host package path/to/game",
             false => {
@@ -81,7 +96,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
         };
         return Err(Failure::Usage(format!("there is no main.lua in '{}'\n{advice}", folder.display())));
     }
-    let project = Project::load(folder)?;
+    let (project, web) = (Project::load(folder)?, web_settings(arguments)?);
     let runtimes = find_runtimes(arguments)?;
     let name = destination::file_name(&project.name) + if *server { "-server" } else { "" };
     let out = out.clone().unwrap_or_else(|| folder.strip_prefix(".").unwrap_or(folder).join("dist"));
@@ -93,8 +108,15 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     destinations.iter().filter(|_| arguments.zip).try_for_each(|destination| zip_file::check(&destination.folder))?;
 
     let mut contents = Contents::gather(folder, &project, &out, *server)?;
+    contents.report_left_out();
+    if !contents.entries.contains_key(MAIN_SCRIPT) {
+        return Err(Failure::Usage("the package would have no main.lua, so it could not start".into()));
+    }
     runtimes.iter().try_for_each(|runtime| runtime.system().check_paths(contents.entries.keys()))?;
     contents.check_scripts()?;
+    if arguments.target.contains(&System::Web) {
+        web::check_scripts(&contents)?;
+    }
     let icon = project.icon.as_deref().map(|icon| load_icon(&folder.join(icon))).transpose()?;
     let key = signing_key::load(folder, arguments.key.as_deref())?;
     if let Some(families) = families {
@@ -107,6 +129,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
         icon: icon.as_ref(),
         key: key.verifying_key(),
         is_server: *server,
+        web: &web,
     };
     let layouts: Vec<_> = runtimes.iter().map(|runtime| Layout::new(&game, runtime.system())).collect();
     // No old package is replaced until all the new ones are complete.
@@ -144,6 +167,15 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     Ok(ExitCode::SUCCESS)
 }
 
+fn web_settings(Arguments { connect, server_key, target, .. }: &Arguments) -> Result<GameSettings, Failure> {
+    if (connect.is_some() || server_key.is_some()) && target != &[System::Web] {
+        let advice = "A program for another system takes them on its own command line.";
+        return Err(Failure::Usage(format!("--connect and --server-key need --target web, and no other\n{advice}")));
+    }
+    let (connect, server_key) = (connect.as_ref().map(ToString::to_string), server_key.map(|key| key.to_string()));
+    Ok(GameSettings { connect, server_key, ..GameSettings::default() })
+}
+
 fn find_runtimes(Arguments { server, target, runtime, .. }: &Arguments) -> Result<Vec<Runtime>, Failure> {
     let program = if *server { "moai-server" } else { "moai-host" };
     if target.is_empty() {
@@ -152,14 +184,15 @@ fn find_runtimes(Arguments { server, target, runtime, .. }: &Arguments) -> Resul
     BTreeSet::from_iter(target).into_iter().map(|&target| Runtime::for_target(program, target)).collect()
 }
 
-fn load_icon(path: &Path) -> Result<Icon, Failure> {
+pub(crate) fn load_icon(path: &Path) -> Result<Icon, Failure> {
     let file = fs::read(path).map_err(cannot("read the icon", path))?;
     Icon::decode(&file).map_err(cannot("use the icon", path))
 }
 
-fn write_pak(path: &Path, contents: &Contents, key: &SigningKey) -> Result<(), Failure> {
-    let folder = destination::make_folder_of(path).map_err(cannot("write", path))?;
-    let mut writer = PakWriter::new(tempfile::tempfile_in(folder).map_err(cannot("write in", folder))?);
+pub(crate) fn add_contents(
+    writer: &mut PakWriter<impl Read + Write + Seek>,
+    contents: &Contents,
+) -> Result<(), Failure> {
     let progress = Progress::new("Packing", contents.size());
     for (name, content) in &contents.entries {
         let added = match content {
@@ -171,7 +204,13 @@ fn write_pak(path: &Path, contents: &Contents, key: &SigningKey) -> Result<(), F
         };
         added.map_err(cannot("pack", Path::new(name)))?;
     }
-    drop(progress);
+    Ok(())
+}
+
+fn write_pak(path: &Path, contents: &Contents, key: &SigningKey) -> Result<(), Failure> {
+    let folder = destination::make_folder_of(path).map_err(cannot("write", path))?;
+    let mut writer = PakWriter::new(tempfile::tempfile_in(folder).map_err(cannot("write in", folder))?);
+    add_contents(&mut writer, contents)?;
 
     let sign = || {
         let mut file = BufWriter::new(File::create(path)?);
@@ -191,6 +230,6 @@ fn write_pak(path: &Path, contents: &Contents, key: &SigningKey) -> Result<(), F
 }
 
 /// Returns a function that turns an error into "cannot VERB 'PATH': CAUSE".
-fn cannot<E: Display>(verb: &str, path: &Path) -> impl FnOnce(E) -> Failure {
+pub(crate) fn cannot<E: Display>(verb: &str, path: &Path) -> impl FnOnce(E) -> Failure {
     move |cause| Failure::System(format!("cannot {verb} '{}': {cause}", path.display()))
 }

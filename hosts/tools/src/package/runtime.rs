@@ -12,12 +12,13 @@ use super::system::System;
 
 /// The folder beside `moai-host` that has a folder of runtimes for each target.
 const RUNTIMES_FOLDER: &str = "runtimes";
+const WEB_PROGRAM: &str = "moai-web";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-pub(super) struct Runtime {
+pub(crate) struct Runtime {
     pub(super) path: PathBuf,
     pub(super) bytes: Vec<u8>,
-    /// Such as `linux-x86_64`, or `macos-universal`.
+    /// Such as `linux-x86_64`, `macos-universal` or `web`.
     pub(super) platform: String,
     version: String,
     pub(super) notices: String,
@@ -42,7 +43,12 @@ impl Runtime {
     }
 
     /// Loads the runtime for a `--target`.
-    pub(super) fn for_target(program: &str, target: System) -> Result<Self, Failure> {
+    pub(crate) fn for_target(program: &str, target: System) -> Result<Self, Failure> {
+        let program = match (target, program) {
+            (System::Web, "moai-server") => return Err(Failure::Usage("a browser cannot be a server".into())),
+            (System::Web, _) => WEB_PROGRAM,
+            _ => program,
+        };
         let (name, folder) = (target.name(), runtimes_folder()?);
         let path = folder.join(name).join(format!("{program}{}", target.executable_suffix()));
         let refuse = |problem: String| {
@@ -72,7 +78,11 @@ impl Runtime {
         let found = Notices::find(&bytes)
             .ok_or_else(|| refuse(&format!("it is damaged, or is not a {program} with its notices")))?;
         if found.program != program {
-            let advice = if program == "moai-server" { "leave --server out" } else { "add --server" };
+            let advice = match found.program {
+                WEB_PROGRAM => "use --target web",
+                _ if program == "moai-server" => "leave --server out",
+                _ => "add --server",
+            };
             return Err(refuse(&format!("it is {}; to package that, {advice}", found.program)));
         }
         if found.text.is_empty() {
@@ -82,7 +92,11 @@ impl Runtime {
         if matches!(kind, Ok(FileKind::Elf64 | FileKind::Pe64)) && !is_whole(&bytes) {
             return Err(refuse("it is truncated or damaged"));
         }
-        let platform = if kind == Ok(FileKind::MachOFat32) { "macos-universal" } else { found.platform };
+        let platform = match kind {
+            Ok(FileKind::MachOFat32) => "macos-universal",
+            _ if program == WEB_PROGRAM => System::Web.name(),
+            _ => found.platform,
+        };
         let (platform, version, notices) = (platform.into(), found.version.into(), found.text.into());
         Ok(Self { path, bytes, platform, version, notices })
     }

@@ -9,17 +9,21 @@ use moai_host_common::Failure;
 pub(super) const FORBIDDEN_ON_WINDOWS: &str = r#"<>:"/\|?*"#;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
-pub(super) enum System {
+pub(crate) enum System {
     Windows,
     Macos,
     Linux,
+    Web,
 }
 
 impl System {
     /// Returns the system of a platform such as `windows-x86_64`. Any other Unix is packaged as Linux is.
     pub(super) fn of(platform: &str) -> Self {
         let name = platform.split('-').next();
-        [Self::Windows, Self::Macos].into_iter().find(|system| Some(system.name()) == name).unwrap_or(Self::Linux)
+        [Self::Windows, Self::Macos, Self::Web]
+            .into_iter()
+            .find(|system| Some(system.name()) == name)
+            .unwrap_or(Self::Linux)
     }
 
     pub(super) fn name(self) -> &'static str {
@@ -27,17 +31,22 @@ impl System {
             Self::Windows => "windows",
             Self::Macos => "macos",
             Self::Linux => "linux",
+            Self::Web => "web",
         }
     }
 
     pub(super) fn executable_suffix(self) -> &'static str {
-        if self == Self::Windows { ".exe" } else { "" }
+        match self {
+            Self::Windows => ".exe",
+            Self::Web => ".wasm",
+            Self::Macos | Self::Linux => "",
+        }
     }
 
     /// Reports every path that this system's disks cannot hold. A game may write any of its data files to the disk.
     pub(super) fn check_paths<'a>(self, paths: impl Iterator<Item = &'a String>) -> Result<(), Failure> {
         let (mut seen, mut problems) = (HashMap::new(), String::new());
-        for path in paths.filter(|_| self != Self::Linux) {
+        for path in paths.filter(|_| matches!(self, Self::Windows | Self::Macos)) {
             let name = path.rsplit('/').next().unwrap_or(path);
             let forbidden = why_windows_forbids(name).filter(|_| self == Self::Windows);
             let twin = seen.insert(fold_case(path), path);

@@ -83,7 +83,7 @@ fn watch(turns: &Turns, interval: Duration, alarm: &Alarm, stopped: &Receiver<()
 }
 
 /// Sets the hook on Lua's own thread, by a signal. From another thread that would race with the compiler's state.
-#[cfg(unix)]
+#[cfg(all(unix, not(target_family = "wasm")))]
 mod alarm {
     use std::cell::Cell;
     use std::ffi::c_int;
@@ -135,7 +135,7 @@ mod alarm {
 }
 
 /// With no signals, the hook is set from the watchdog's thread, as LuaJIT's own interpreter does for Ctrl+C there.
-#[cfg(not(unix))]
+#[cfg(any(not(unix), target_family = "wasm"))]
 mod alarm {
     use super::HookHandle;
 

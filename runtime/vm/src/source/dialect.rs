@@ -47,6 +47,19 @@ pub fn adapt(file: Vec<u8>) -> Result<Vec<u8>, String> {
     Ok(adapted)
 }
 
+/// Returns each word, symbol and string of a script, with the line on which it ends.
+pub fn tokens(file: &[u8]) -> Vec<(usize, String)> {
+    let source = decode_source(file).unwrap_or_default();
+    let mut scanner = Scanner { source: &source, position: 0, edits: Vec::new(), blocks: Vec::new() };
+    let (mut tokens, mut line, mut counted) = (Vec::new(), 1, 0);
+    let ends_line = |&at: &usize| source[at] == b'\n' || (source[at] == b'\r' && source.get(at + 1) != Some(&b'\n'));
+    while let Some(token) = scanner.next_token() {
+        line += (std::mem::replace(&mut counted, scanner.position)..scanner.position).filter(ends_line).count();
+        tokens.push((line, String::from_utf8_lossy(token).into_owned()));
+    }
+    tokens
+}
+
 struct Edit {
     position: usize,
     removed: usize,

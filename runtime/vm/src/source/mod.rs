@@ -5,5 +5,5 @@ mod dialect;
 mod syntax;
 
 pub use bytecode::note_dumped;
-pub use dialect::adapt;
+pub use dialect::{adapt, tokens};
 pub use syntax::{SyntaxChecker, is_unfinished_lua};

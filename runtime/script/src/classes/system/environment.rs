@@ -13,6 +13,7 @@ impl MOAIEnvironment {
     const OS_BRAND_IOS: &str = "iOS";
     const OS_BRAND_LINUX: &str = "Linux";
     const OS_BRAND_OSX: &str = "OSX";
+    const OS_BRAND_WEB: &str = "Web";
     const OS_BRAND_WINDOWS: &str = "Windows";
     const OS_BRAND_UNAVAILABLE: &str = "Unavailable";
 
@@ -20,6 +21,7 @@ impl MOAIEnvironment {
         let brand = match std::env::consts::OS {
             "linux" => Self::OS_BRAND_LINUX,
             "macos" => Self::OS_BRAND_OSX,
+            "emscripten" => Self::OS_BRAND_WEB,
             "windows" => Self::OS_BRAND_WINDOWS,
             _ => Self::OS_BRAND_UNAVAILABLE,
         };

@@ -1,4 +1,4 @@
-//! Just enough HTTP for probes and scrapers: one `GET` or `HEAD` a connection, bounded in size, time and number.
+//! Just enough HTTP for the health port and `--web`: one `GET` or `HEAD` a connection, bounded in size, time and number.
 //!
 //! `tiny_http` bounds none of the three, and `hyper` needs an asynchronous runtime.
 
@@ -14,22 +14,29 @@ const TIMEOUT: Duration = Duration::from_secs(2);
 /// Accepting fails again at once while the process is out of file descriptors.
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_millis(100);
 
-pub(super) struct Response {
-    pub(super) status: &'static str,
-    pub(super) content_type: &'static str,
-    pub(super) body: String,
+pub struct Request<'a> {
+    /// Without its query.
+    pub path: &'a str,
+    /// The `Host` header, or nothing.
+    pub host: &'a str,
+}
+
+pub struct Response {
+    pub status: &'static str,
+    pub content_type: &'static str,
+    pub body: Vec<u8>,
 }
 
 impl Response {
-    pub(super) const OK: &str = "200 OK";
+    pub const OK: &str = "200 OK";
 
-    pub(super) fn error(status: &'static str) -> Self {
-        Self { status, content_type: "text/plain", body: "GET /health, /status or /metrics\n".into() }
+    pub fn text(status: &'static str, text: &str) -> Self {
+        Self { status, content_type: "text/plain", body: text.into() }
     }
 }
 
 /// Each connection has a thread, so a slow client delays nobody.
-pub(super) fn serve(listener: TcpListener, page: impl Fn(&str) -> Response + Send + Sync + 'static) -> io::Result<()> {
+pub fn serve(listener: TcpListener, page: impl Fn(&Request) -> Response + Send + Sync + 'static) -> io::Result<()> {
     let page = Arc::new(page);
     let accept = move || {
         for stream in listener.incoming() {
@@ -43,21 +50,26 @@ pub(super) fn serve(listener: TcpListener, page: impl Fn(&str) -> Response + Sen
             }
         }
     };
-    thread::Builder::new().name("health".into()).spawn(accept).map(drop)
+    thread::Builder::new().name("http".into()).spawn(accept).map(drop)
 }
 
-fn answer(mut stream: TcpStream, page: &impl Fn(&str) -> Response) -> io::Result<()> {
+fn answer(mut stream: TcpStream, page: &impl Fn(&Request) -> Response) -> io::Result<()> {
     let request = read_head(&mut stream)?;
     let mut words = request.split_whitespace();
     let (method, target) = (words.next(), words.next().unwrap_or_default());
+    let mut headers = request.lines().filter_map(|line| line.split_once(':'));
+    let host = headers.find(|(name, _)| name.eq_ignore_ascii_case("host")).unwrap_or_default().1.trim();
     let Response { status, content_type, body } = match method {
-        Some("GET" | "HEAD") => page(target.split_once('?').map_or(target, |(path, _)| path)),
-        _ => Response::error("405 Method Not Allowed"),
+        Some("GET" | "HEAD") => page(&Request { path: target.split_once('?').map_or(target, |(path, _)| path), host }),
+        _ => Response::text("405 Method Not Allowed", "Only GET and HEAD are answered.\n"),
     };
-    let headers = format!("Content-Type: {content_type}\r\nContent-Length: {}\r\nAllow: GET, HEAD", body.len());
-    let body = if method == Some("HEAD") { "" } else { &body };
+    let head = format!(
+        "HTTP/1.1 {status}\r\nContent-Type: {content_type}\r\nContent-Length: {}\r\n\
+         Allow: GET, HEAD\r\nCache-Control: no-store\r\nConnection: close\r\n\r\n",
+        body.len()
+    );
     stream.set_write_timeout(Some(TIMEOUT))?;
-    stream.write_all(format!("HTTP/1.1 {status}\r\n{headers}\r\nConnection: close\r\n\r\n{body}").as_bytes())
+    stream.write_all(&[head.as_bytes(), if method == Some("HEAD") { &[] } else { &body }].concat())
 }
 
 /// Reads a request up to its blank line. Closing with part of a request unread would reset the connection.

@@ -6,7 +6,7 @@ use moai_gl::Renderer;
 use moai_host_common::{Failure, Game};
 
 /// Saves the last frame, if the command line asks for that.
-pub(crate) fn save(game: &Game, renderer: Option<&Renderer>) -> Result<(), Failure> {
+pub fn save(game: &Game, renderer: Option<&Renderer>) -> Result<(), Failure> {
     let Some(path) = &game.settings().screenshot else { return Ok(()) };
     let save = || -> Result<(), moai_gl::Error> {
         let picture = renderer.map(Renderer::picture).transpose()?.flatten();

@@ -7,8 +7,9 @@ use moai_assets::Image;
 use moai_gl::{Error, Panel, Renderer};
 use moai_host_common::Game;
 use moai_host_common::overlay::{Statistics, error_screen};
-use winit::event::{ElementState, KeyEvent, MouseScrollDelta, Touch, TouchPhase, WindowEvent};
-use winit::keyboard::{KeyCode, PhysicalKey};
+use moai_sim::touch::TouchPhase;
+
+use crate::{DeviceEvent, KeyEvent, Scroll};
 
 const ROWS_PER_NOTCH: f32 = 3.0;
 const ROWS_PER_PAGE: f32 = 8.0;
@@ -16,7 +17,7 @@ const ROWS_PER_PAGE: f32 = 8.0;
 const PIXELS_PER_ROW: f32 = 16.0;
 
 #[derive(Default)]
-pub(super) struct Overlay {
+pub struct Overlay {
     /// The error screen and the banner.
     problem: Vec<Panel>,
     /// The revision of the problem, the window size and the scroll position that `problem` was drawn for.
@@ -33,43 +34,39 @@ pub(super) struct Overlay {
 
 impl Overlay {
     /// Returns whether the event is to be kept from the game.
-    pub(super) fn handle(&mut self, event: &WindowEvent, game: &mut Game, scale_factor: f32) -> bool {
+    pub fn handle(&mut self, event: &DeviceEvent, game: &mut Game, scale_factor: f32) -> bool {
         let shows_error = game.shows_error();
         match *event {
-            WindowEvent::KeyboardInput { ref event, is_synthetic: false, .. } => self.key(event, game, scale_factor),
-            WindowEvent::MouseWheel { delta, .. } if shows_error => self.scroll_by(match delta {
-                MouseScrollDelta::LineDelta(_, notches) => -notches * ROWS_PER_NOTCH,
-                MouseScrollDelta::PixelDelta(pixels) => -pixels.y as f32 / PIXELS_PER_ROW,
-            }),
-            WindowEvent::MouseInput { state: ElementState::Pressed, .. }
-            | WindowEvent::Touch(Touch { phase: TouchPhase::Started, .. })
+            DeviceEvent::Key(ref event) => self.key(event, game, scale_factor),
+            DeviceEvent::Wheel(Scroll::Notches(notches)) if shows_error => self.scroll_by(-notches * ROWS_PER_NOTCH),
+            DeviceEvent::Wheel(Scroll::Pixels(pixels)) if shows_error => self.scroll_by(-pixels / PIXELS_PER_ROW),
+            DeviceEvent::Button { down: true, .. } | DeviceEvent::Touch { phase: TouchPhase::Down, .. }
                 if game.shows_error_to_player() =>
             {
                 game.dismiss_error();
                 true
             }
-            WindowEvent::MouseInput { state, .. } => state.is_pressed() && game.is_suspended(),
+            DeviceEvent::Button { down, .. } => down && game.is_suspended(),
             _ => false,
         }
     }
 
     fn key(&mut self, event: &KeyEvent, game: &mut Game, scale_factor: f32) -> bool {
-        let PhysicalKey::Code(code) = event.physical_key else { return false };
-        match code {
-            _ if !event.state.is_pressed() => {
-                self.holds_escape &= code != KeyCode::Escape;
+        match event.place.as_str() {
+            _ if !event.down => {
+                self.holds_escape &= event.place != "Escape";
                 false
             }
-            KeyCode::Escape if self.holds_escape && event.repeat => true,
-            KeyCode::Escape if game.shows_error() && !event.repeat => {
+            "Escape" if self.holds_escape && event.repeat => true,
+            "Escape" if game.shows_error() && !event.repeat => {
                 game.dismiss_error();
                 self.holds_escape = true;
                 true
             }
-            KeyCode::PageUp if game.shows_error() => self.scroll_by(-ROWS_PER_PAGE),
-            KeyCode::PageDown if game.shows_error() => self.scroll_by(ROWS_PER_PAGE),
+            "PageUp" if game.shows_error() => self.scroll_by(-ROWS_PER_PAGE),
+            "PageDown" if game.shows_error() => self.scroll_by(ROWS_PER_PAGE),
             // A game may have its own use for F3, so it gets the key too.
-            KeyCode::F3 if game.settings().developer_tools && !event.repeat => {
+            "F3" if game.settings().developer_tools && !event.repeat => {
                 self.statistics =
                     self.statistics.is_none().then(|| Statistics::new(&game.runtime, scale_factor, game.now()));
                 self.statistics_panel = None;
@@ -87,7 +84,7 @@ impl Overlay {
     }
 
     /// Call it before a frame's steps.
-    pub(super) fn begin_frame(&mut self, game: &mut Game) {
+    pub fn begin_frame(&mut self, game: &mut Game) {
         if self.statistics.is_some() {
             game.runtime.start_meter();
             self.began = Some(Instant::now());
@@ -95,7 +92,7 @@ impl Overlay {
     }
 
     /// Shows the game's last frame, with the overlay on top.
-    pub(super) fn present(
+    pub fn present(
         &mut self,
         game: &mut Game,
         renderer: &mut Renderer,

@@ -1,0 +1,14 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  js.configs.recommended,
+  { rules: { "max-len": ["error", 120], eqeqeq: "error", "prefer-const": ["error", { destructuring: "all" }] } },
+  { files: ["page/**"], languageOptions: { globals: globals.browser } },
+  // A test has code for Node.js, and code that it runs in a page.
+  { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  {
+    files: ["src/imports.js"],
+    languageOptions: { globals: { addToLibrary: false, HEAPU8: false, Module: false, UTF8ToString: false } },
+  },
+];

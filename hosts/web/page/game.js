@@ -1,0 +1,103 @@
+// Connects the runtime to the page's devices, and runs its frames.
+
+import { Canvas } from "./canvas.js";
+import { Keyboard } from "./keyboard.js";
+import { Link } from "./link.js";
+import { PlayerError, showEnd, showFailure, showGame } from "./messages.js";
+import { Pads } from "./pads.js";
+import { listenToPointers } from "./pointers.js";
+import { Speaker } from "./speaker.js";
+
+/** A hidden page gets no animation frames. Browsers slow its timers too, but not the arrival of its datagrams. */
+const HIDDEN_FRAME_MILLISECONDS = 50;
+
+export function play(runtime, saves, settings, pak) {
+  let [isRunning, wishes] = [true, {}];
+  const links = new Map();
+
+  function stop() {
+    isRunning = false;
+    canvas.apply({});
+    keyboard.placeCaret(null);
+    speaker.setAudible(false);
+  }
+
+  function send(message, payload) {
+    if (!isRunning) return;
+    try {
+      runtime.send(message, payload);
+    } catch (error) {
+      // The runtime has run out of memory or of stack. What it has saved is intact.
+      stop();
+      showFailure(error);
+    }
+  }
+
+  function runFrame() {
+    if (document.hidden && !wishes.isNetworked) return;
+    if (wishes.pads) pads.poll();
+    send({ frame: { isVisible: !document.hidden } });
+    if (wishes.sound && isRunning) speaker.fill();
+    saves.commit();
+  }
+
+  const sendDevice = (event) => send({ device: event });
+  const canvas = new Canvas(runtime, send);
+  const keyboard = new Keyboard(canvas, sendDevice);
+  const [pads, speaker] = [new Pads(send), new Speaker(send)];
+  listenToPointers(canvas, sendDevice);
+
+  const notices = {
+    wishes(notice) {
+      wishes = notice;
+      canvas.apply(wishes);
+      // Moving the focus sends events, which the runtime cannot take during a notice.
+      queueMicrotask(() => keyboard.placeCaret(wishes.caret));
+    },
+    sound: (_, samples) => speaker.queue(samples),
+    connect({ link, host, port }) {
+      const receive = (datagram) => {
+        send({ datagram: { link } }, datagram);
+        if (document.hidden) runFrame();
+      };
+      links.set(link, new Link(host, port, receive));
+    },
+    datagram: ({ link }, datagram) => links.get(link).send(datagram.slice()),
+    disconnect({ link }) {
+      links.get(link).close();
+      links.delete(link);
+    },
+    ended({ status }) {
+      stop();
+      showEnd(status === 0 ? "The game has ended." : "The game has ended with an error.", "Play again");
+    },
+    failed({ text }) {
+      stop();
+      showFailure(new PlayerError(text));
+    },
+  };
+  runtime.onNotice = (notice, payload) => notices[notice.kind](notice, payload);
+
+  document.addEventListener("visibilitychange", () => {
+    speaker.setAudible(isRunning && !document.hidden);
+    if (document.hidden) saves.commit(true);
+    else if (!wishes.isNetworked) send("resume");
+  });
+  // The game's last listener and its finalizers may save, as when a window closes.
+  addEventListener("pagehide", () => {
+    send("finish");
+    saves.commit(true);
+  });
+  addEventListener("pageshow", (event) => event.persisted && location.reload());
+
+  send({ start: settings }, pak);
+  if (!isRunning) return;
+  canvas.attach();
+  showGame();
+  canvas.element.focus();
+  setInterval(() => document.hidden && runFrame(), HIDDEN_FRAME_MILLISECONDS);
+  requestAnimationFrame(function animate() {
+    runFrame();
+    if (isRunning) requestAnimationFrame(animate);
+  });
+}

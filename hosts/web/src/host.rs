@@ -1,0 +1,118 @@
+//! Runs the game, one message of the page's at a time.
+
+use std::time::Duration;
+
+use glam::uvec2;
+use moai_host_common::{Failure, Game};
+use moai_host_screen::{PlayerSlots, deliver_pad_event, screenshot};
+use moai_sim::input::InputEvent;
+
+use crate::bridge::notify;
+use crate::load::load;
+use crate::messages::{Message, Notice, Wishes};
+use crate::network::Links;
+use crate::screen::Screen;
+use crate::speaker::Speaker;
+
+/// A frame may run this share of a step before it is due. The display sets the times of frames, and its jitter would
+/// otherwise make a frame with no step, and then one with two.
+const EARLINESS: f64 = 0.4;
+
+#[derive(Default)]
+pub(crate) struct Host {
+    /// `None` before the game has loaded, and after it has ended.
+    running: Option<Running>,
+    links: Links,
+}
+
+struct Running {
+    game: Game,
+    screen: Screen,
+    speaker: Speaker,
+    pads: PlayerSlots,
+    /// What the page was last told.
+    wishes: Wishes,
+}
+
+impl Host {
+    pub(crate) fn handle(&mut self, message: Message, payload: Vec<u8>) -> Result<(), Failure> {
+        let Some(running) = &mut self.running else {
+            if let Message::Start(settings) = message {
+                self.running = Some(Running::new(load(*settings, payload, self.links.clone())?));
+            }
+            return Ok(());
+        };
+        let Running { game, screen, speaker, pads, .. } = running;
+        let mut deliver =
+            |event: Option<InputEvent>| event.into_iter().for_each(|event| deliver_pad_event(game, event));
+        match message {
+            Message::PadConnected { device, name } => deliver(pads.connect(device, &name)),
+            Message::PadDisconnected { device } => deliver(pads.disconnect(device)),
+            Message::PadInput { device, control, value } => deliver(pads.input(device, Some(control), value)),
+            Message::Start(_) => return Err(Failure::Usage("The page has started the game twice.".into())),
+            Message::Frame { is_visible } if game.is_running() => running.run_frame(is_visible)?,
+            Message::Frame { .. } if game.drain().is_some() => {}
+            Message::Frame { .. } | Message::Finish => return self.finish(),
+            Message::Resume => game.skip_missed_frames(),
+            Message::Resize { width, height, scale } => screen.resize(uvec2(width, height), scale),
+            Message::ContextLost => screen.lose_context(game),
+            Message::ContextRestored => screen.restore_context()?,
+            Message::Device(event) => screen.handle(event, game),
+            Message::Mix { frames, rate } => speaker.mix(frames, rate),
+            Message::Datagram { link } => self.links.deliver(link, payload),
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self) -> Result<(), Failure> {
+        let Some(Running { mut game, screen, .. }) = self.running.take() else { return Ok(()) };
+        let outcome = game.check_storage().and_then(|()| screenshot::save(&game, screen.renderer.as_ref()));
+        // A page that is closing has time to say goodbye to its server only once.
+        game.drain();
+        let status = game.finish();
+        outcome.map(|()| notify(&Notice::Ended { status }, &[]))
+    }
+}
+
+impl Running {
+    fn new(mut game: Game) -> Self {
+        // A page has nowhere else to show an error, so a failed script keeps the screen even if it opened no window.
+        if game.settings().frames.is_none() && (game.has_window() || game.runtime.has_error_to_show()) {
+            game.enable_error_screen();
+        }
+        let (screen, (speaker, pads, wishes)) = (Screen::new(&game), Default::default());
+        Self { game, screen, speaker, pads, wishes }
+    }
+
+    fn run_frame(&mut self, is_visible: bool) -> Result<(), Failure> {
+        let Self { game, screen, speaker, .. } = self;
+        let earliest = game.now() + Duration::from_secs_f64(EARLINESS * game.runtime.step_seconds());
+        if game.deadline().is_some_and(|deadline| deadline > earliest) {
+            return Ok(());
+        }
+        if game.has_window() && game.settings().frames.is_none() {
+            game.enable_error_screen();
+        }
+        if is_visible { screen.run_frame(game, speaker) } else { game.run_frame(None, None).map(drop) }?;
+        let wishes = self.current_wishes();
+        if wishes != self.wishes {
+            notify(&Notice::Wishes(&wishes), &[]);
+            self.wishes = wishes;
+        }
+        Ok(())
+    }
+
+    fn current_wishes(&self) -> Wishes {
+        let runtime = &self.game.runtime;
+        let (window, requests) = (runtime.window(), &runtime.controls().requests);
+        Wishes {
+            title: window.title.clone(),
+            fullscreen: window.fullscreen,
+            hides_cursor: window.hides_cursor,
+            caret: requests.text_entry.map(|caret| self.screen.layout(runtime).to_window(caret).into()),
+            pads: requests.pads || self.game.shows_error_to_player(),
+            sound: self.speaker.is_wanted,
+            is_networked: runtime.is_networked(),
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! What the page and the runtime tell each other. Each is JSON, and some have a payload of bytes.
+
+use std::num::NonZeroU32;
+
+use moai_host_screen::DeviceEvent;
+use moai_sim::controls::PadControl;
+use serde::{Deserialize, Serialize};
+
+use crate::load::PageSettings;
+
+/// From the page.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub(crate) enum Message {
+    /// Loads the game. The payload is its pak.
+    Start(Box<PageSettings>),
+    /// Runs a frame, if one is due. A hidden page draws nothing.
+    Frame {
+        is_visible: bool,
+    },
+    /// The page has run no frames for a while, and the game is not to make up for them.
+    Resume,
+    /// The page is closing.
+    Finish,
+    /// The size of the canvas in pixels, and how many of those a CSS pixel has.
+    Resize {
+        width: u32,
+        height: u32,
+        scale: f64,
+    },
+    ContextLost,
+    ContextRestored,
+    Device(DeviceEvent),
+    PadConnected {
+        device: usize,
+        name: String,
+    },
+    PadDisconnected {
+        device: usize,
+    },
+    PadInput {
+        device: usize,
+        control: PadControl,
+        value: f32,
+    },
+    /// Asks for this much more sound, which comes as [`Notice::Sound`].
+    Mix {
+        frames: usize,
+        rate: NonZeroU32,
+    },
+    /// The payload has come from the server.
+    Datagram {
+        link: u32,
+    },
+}
+
+/// To the page.
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub(crate) enum Notice<'a> {
+    Wishes(&'a Wishes),
+    /// The payload is stereo samples of 32-bit floats.
+    Sound,
+    Connect {
+        link: u32,
+        host: &'a str,
+        port: u16,
+    },
+    /// The payload is for the server.
+    Datagram {
+        link: u32,
+    },
+    Disconnect {
+        link: u32,
+    },
+    Ended {
+        status: i32,
+    },
+    /// The game cannot go on. The text is for the player.
+    Failed {
+        text: &'a str,
+    },
+}
+
+/// What the game wants of the page. It is sent when it changes.
+#[derive(Default, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Wishes {
+    pub(crate) title: String,
+    pub(crate) fullscreen: bool,
+    pub(crate) hides_cursor: bool,
+    /// Where text is being typed, in the canvas's pixels.
+    pub(crate) caret: Option<[i32; 2]>,
+    pub(crate) pads: bool,
+    pub(crate) sound: bool,
+    /// A networked game goes on in a hidden tab, because its peers do.
+    pub(crate) is_networked: bool,
+}

@@ -1,0 +1,83 @@
+//! The page's canvas.
+
+use glam::UVec2;
+use moai_gl::Renderer;
+use moai_host_common::platform::Window;
+use moai_host_common::{Display, Failure, Game, Layout};
+use moai_host_screen::{DeviceEvent, Overlay, Translator};
+use moai_render::Backend;
+use moai_script::Runtime;
+
+use crate::bridge::WebGl;
+use crate::speaker::Speaker;
+
+pub(crate) struct Screen {
+    context: WebGl,
+    /// `None` while the context is lost.
+    pub(crate) renderer: Option<Renderer>,
+    scale: f64,
+    is_offscreen: bool,
+    input: Translator,
+    overlay: Overlay,
+}
+
+impl Screen {
+    pub(crate) fn new(game: &Game) -> Self {
+        let (input, overlay) = Default::default();
+        let is_offscreen = game.settings().display == Display::Offscreen;
+        Self { context: WebGl::default(), renderer: None, scale: 1.0, is_offscreen, input, overlay }
+    }
+
+    pub(crate) fn resize(&mut self, pixels: UVec2, scale: f64) {
+        self.context.0.set(pixels.max(UVec2::ONE));
+        self.scale = scale;
+    }
+
+    pub(crate) fn layout(&self, runtime: &Runtime) -> Layout {
+        Layout { canvas: runtime.canvas(), window: self.context.0.get() }
+    }
+
+    /// Textures, buffers and programs are made again when they are next drawn.
+    pub(crate) fn lose_context(&mut self, game: &mut Game) {
+        game.runtime.release_gpu();
+        (self.overlay, self.renderer) = Default::default();
+    }
+
+    pub(crate) fn restore_context(&mut self) -> Result<(), Failure> {
+        let refuse = |cause| Failure::System(format!("This browser's WebGL 2 cannot draw the game: {cause}"));
+        self.renderer = Some(self.context.renderer().map_err(refuse)?);
+        Ok(())
+    }
+
+    pub(crate) fn handle(&mut self, event: DeviceEvent, game: &mut Game) {
+        if !self.overlay.handle(&event, game, self.scale as f32) {
+            let layout = self.layout(&game.runtime);
+            self.input.translate(event, layout, &mut |event| game.runtime.push_input(event));
+        }
+    }
+
+    pub(crate) fn run_frame(&mut self, game: &mut Game, speaker: &mut Speaker) -> Result<(), Failure> {
+        if self.is_offscreen {
+            return game.run_frame(game.has_window().then_some(self), None).map(drop);
+        }
+        let pixels = self.context.0.get();
+        game.set_window_size(pixels, self.scale);
+        self.overlay.begin_frame(game);
+        let has_frame = game.run_frame(Some(self), Some(speaker))?;
+        let Some(renderer) = self.renderer.as_mut().filter(|_| has_frame) else { return Ok(()) };
+        let shown = self.overlay.present(game, renderer, pixels, self.scale as f32);
+        shown.map_err(|cause| Failure::System(format!("The game cannot be shown: {cause}")))
+    }
+}
+
+impl Window for Screen {
+    fn update(&mut self, runtime: &Runtime) -> Result<(), Failure> {
+        let resolution = (!self.is_offscreen).then(|| self.layout(runtime).resolution());
+        self.renderer.iter_mut().for_each(|renderer| renderer.resolution = resolution);
+        Ok(())
+    }
+
+    fn renderer(&mut self) -> Option<&mut dyn Backend> {
+        Some(self.renderer.as_mut()?)
+    }
+}
