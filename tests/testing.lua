@@ -7,6 +7,10 @@
 local t = {}
 local tests = {}
 
+t.isOnWeb = MOAIEnvironment.osBrand == "Web"
+-- The disks of the other systems find a name whatever its case.
+t.isCaseSensitive = t.isOnWeb or MOAIEnvironment.osBrand == "Linux"
+
 function t.test(name, body) tests[#tests + 1] = { name = name, body = body } end
 
 function t.wait(steps)

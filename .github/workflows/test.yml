@@ -26,6 +26,19 @@ jobs:
       - run: scripts/lint
       - run: scripts/test
 
+  web:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 90
+    env:
+      CHROMIUM: /usr/bin/google-chrome
+    steps:
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - uses: Swatinem/rust-cache@v2
+      - run: scripts/test-web
+
   # On a Mac the linker checks every symbol against Apple's SDK, which it cannot do on Linux.
   macos-runtime:
     runs-on: macos-latest
@@ -53,7 +66,7 @@ jobs:
         with:
           name: macos-runtime
           path: target/release/runtimes/macos
-      - run: scripts/release linux windows
+      - run: scripts/release linux windows web
       - uses: actions/upload-artifact@v4
         with:
           name: release

@@ -88,8 +88,10 @@ local bytecodes = {}
 ---@param entry lightuserdata
 ---@param values lightuserdata
 ---@param capacity integer
+---@param makeInC? function takes the place of this function on the web
 ---@return function
-function private.makeFast(plain, isMethod, parameters, results, binding, entry, values, capacity)
+function private.makeFast(plain, isMethod, parameters, results, binding, entry, values, capacity, makeInC)
+  if makeInC then return makeInC(plain, isMethod, parameters, results, binding, entry, values, capacity) end
   -- The interpreter takes longer over a call through the FFI than over a plain one.
   if not isCompiling then return plain end
   local signature = format("%s:%s:%s", isMethod, parameters, results)

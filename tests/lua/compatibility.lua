@@ -44,8 +44,7 @@ t.test("a misspelt name warns once, however many places use it", function()
     assert(loadfile "Compatibility.lua")
     assert(io.open "Compatibility.lua"):close()
   end)
-  -- The disks of the other systems find such a name by themselves.
-  t.equal(select(2, log:gsub("really called", "")), MOAIEnvironment.osBrand == "Linux" and 1 or 0)
+  t.equal(select(2, log:gsub("really called", "")), t.isCaseSensitive and 1 or 0)
 end)
 
 t.test("a report of leaks is empty when none are tracked", function()

@@ -1,5 +1,8 @@
 local t = dofile "../testing.lua"
 
+-- On the web a fast path is in C, so there another function that is built in Lua stands in.
+local fastPath = t.isOnWeb and io.lines or MOAIProp2D.new().setLoc
+
 local function fails(part, ...)
   local ok, problem = pcall(...)
   assert(not ok, "expected an error with " .. part)
@@ -83,7 +86,7 @@ t.test("objects and the registry are closed", function()
 end)
 
 t.test("the environment of a built-in function is the game's own, and stays as it is", function()
-  for _, body in ipairs { MOAIProp2D.new().setLoc, io.open, MOAIProp2D.extend, require("moai.graphviz").nodeGraph } do
+  for _, body in ipairs { fastPath, io.open, MOAIProp2D.extend, require("moai.graphviz").nodeGraph } do
     assert(getfenv(body) == _G and debug.getfenv(body) == _G)
     fails("cannot change a built-in function", setfenv, body, {})
     fails("cannot change a built-in function", debug.setfenv, body, {})
@@ -111,10 +114,12 @@ t.test("a game's own environments work as in Lua 5.1", function()
 end)
 
 t.test("the JIT and the FFI hand nothing over", function()
-  local cdata = loadstring "return 1LL" ()
-  assert(rawget(jit, "attach") == nil and debug.getmetatable(cdata) == nil)
-  fails("cannot change a cdata value", debug.setmetatable, cdata, {})
+  assert(rawget(jit, "attach") == nil)
   fails("invalid option", debug.getinfo, coroutine.create(print), 0, ">f")
+  if t.isOnWeb then return fails("malformed number", assert, loadstring "return 1LL") end
+  local cdata = loadstring "return 1LL" ()
+  assert(debug.getmetatable(cdata) == nil)
+  fails("cannot change a cdata value", debug.setmetatable, cdata, {})
 end)
 
 t.test("the id of an upvalue can be compared, and is no address to read through", function()
@@ -134,7 +139,7 @@ t.test("the id of an upvalue can be compared, and is no address to read through"
 end)
 
 t.test("built-in Lua looks like C", function()
-  local info = debug.getinfo(MOAIProp2D.new().setLoc, "SluL")
+  local info = debug.getinfo(fastPath, "SluL")
   t.equal(info, {
     what = "C", source = "=[C]", short_src = "[C]", linedefined = -1, lastlinedefined = -1, currentline = -1,
     nups = 0, nparams = 0, isvararg = true,

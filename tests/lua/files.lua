@@ -143,8 +143,7 @@ end)
 test("new files go into folders whose names are misspelt", {}, function()
   fs.affirmPath "Saves"
   local log = t.log(function() write("saves\\one", "1") end)
-  -- Other systems find the folder by themselves.
-  t.equal(log:find "really called 'Saves/one'" ~= nil, MOAIEnvironment.osBrand == "Linux")
+  t.equal(log:find "really called 'Saves/one'" ~= nil, t.isCaseSensitive)
   assert(fs.rename("Saves/one", "Saves/One"))
   local files = fs.listFiles "Saves"
   -- Wine ignores a rename that changes only the case.

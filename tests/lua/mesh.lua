@@ -45,7 +45,8 @@ t.test("each kind of primitive", function()
   t.equal(litPixels(), 64)
   mesh:setPrimType(MOAIMesh.GL_LINES)
   mesh:setPenWidth(2)
-  t.equal(litPixels(), 64)
+  -- WebGL has no wide lines.
+  t.equal(litPixels(), t.isOnWeb and 32 or 64)
 end)
 
 t.test("a rewritten buffer shows, and blessing it moves the bounds", function()

@@ -64,6 +64,7 @@ t.test("only plain data of a bounded size can be sent", function()
 end)
 
 t.test("a role begins and ends with events, and handlers can be removed", function()
+  if t.isOnWeb then return t.equal({ net.listen() }, { nil, "a browser cannot be a server" }) end
   local seen = {}
   net.on("start", function() seen[#seen + 1] = "start" end)
   net.on("stop", function() seen[#seen + 1] = "stop" end)

@@ -20,7 +20,8 @@ async function main() {
   const [program, data] = download(files, showProgress);
   const [runtime, bytes] = await Promise.all([program.then((bytes) => Runtime.create(bytes, context)), data]);
   const saves = await Saves.open(id, runtime, PLAYER_FOLDER);
-  play(runtime, saves, { ...game, source: { pak: { key: pak.key, script: pak.script, folder: PLAYER_FOLDER } } }, bytes);
+  const source = { pak: { key: pak.key, script: pak.script, folder: PLAYER_FOLDER } };
+  play(runtime, saves, { ...game, source }, bytes);
 }
 
 main().catch(showFailure);

@@ -26,7 +26,7 @@ export function showEnd(text, button) {
 
 /** Only the first failure is shown, because later ones follow from it. */
 export function showFailure(error) {
-  console.error(error instanceof PlayerError ? error.message : error);
+  console.error(error instanceof PlayerError ? error.message : (error.stack ?? error));
   showEnd(error instanceof PlayerError ? error.message : `The game has stopped unexpectedly.\n${error}`, "Reload");
   hasFailed = true;
 }

@@ -110,7 +110,8 @@ export class Saves {
     // A file that the game has not closed would otherwise be stored empty.
     this.#runtime.flushFiles();
     const entries = this.#list();
-    const changed = [...entries].filter(([path, entry]) => this.#stored.get(path) !== entry || this.#written.has(entry));
+    const isChanged = ([path, entry]) => this.#stored.get(path) !== entry || this.#written.has(entry);
+    const changed = [...entries].filter(isChanged);
     const removed = [...this.#stored.keys()].filter((path) => !entries.has(path));
     [this.#stored, this.#hasChanged] = [entries, false];
     this.#written.clear();
@@ -148,8 +149,11 @@ export class Saves {
     [this.#hasChanged, this.#retryTime] = [true, performance.now() + RETRY_MILLISECONDS];
     setTimeout(() => this.commit(), RETRY_MILLISECONDS + 1);
     // Safari closes the databases of a page that has been in the background.
-    if (error?.name === "InvalidStateError") openDatabase(this.#id).then((opened) => (this.#database = opened), () => {});
-    const cause = error?.name === "QuotaExceededError" ? "this browser's storage is full" : `storage has failed (${error})`;
+    if (error?.name === "InvalidStateError") {
+      openDatabase(this.#id).then((opened) => (this.#database = opened), console.warn);
+    }
+    const isFull = error?.name === "QuotaExceededError";
+    const cause = isFull ? "this browser's storage is full" : `storage has failed (${error})`;
     showBanner(`Your latest progress is not saved yet, because ${cause}. Older saves are safe. ` +
       "Keep this page open and free some space: the game keeps trying.");
   }

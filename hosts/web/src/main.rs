@@ -9,6 +9,7 @@ mod network;
 mod screen;
 mod speaker;
 mod storage;
+mod webgl;
 
 static NOTICES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/notices"));
 

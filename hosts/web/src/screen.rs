@@ -8,8 +8,8 @@ use moai_host_screen::{DeviceEvent, Overlay, Translator};
 use moai_render::Backend;
 use moai_script::Runtime;
 
-use crate::bridge::WebGl;
 use crate::speaker::Speaker;
+use crate::webgl::WebGl;
 
 pub(crate) struct Screen {
     context: WebGl,
@@ -17,6 +17,8 @@ pub(crate) struct Screen {
     pub(crate) renderer: Option<Renderer>,
     scale: f64,
     is_offscreen: bool,
+    /// Whether the scripts have asked for a window. Until then they draw nothing.
+    has_window: bool,
     input: Translator,
     overlay: Overlay,
 }
@@ -25,7 +27,7 @@ impl Screen {
     pub(crate) fn new(game: &Game) -> Self {
         let (input, overlay) = Default::default();
         let is_offscreen = game.settings().display == Display::Offscreen;
-        Self { context: WebGl::default(), renderer: None, scale: 1.0, is_offscreen, input, overlay }
+        Self { context: WebGl::default(), renderer: None, scale: 1.0, is_offscreen, has_window: false, input, overlay }
     }
 
     pub(crate) fn resize(&mut self, pixels: UVec2, scale: f64) {
@@ -58,7 +60,7 @@ impl Screen {
 
     pub(crate) fn run_frame(&mut self, game: &mut Game, speaker: &mut Speaker) -> Result<(), Failure> {
         if self.is_offscreen {
-            return game.run_frame(game.has_window().then_some(self), None).map(drop);
+            return game.run_frame(Some(self), None).map(drop);
         }
         let pixels = self.context.0.get();
         game.set_window_size(pixels, self.scale);
@@ -74,10 +76,11 @@ impl Window for Screen {
     fn update(&mut self, runtime: &Runtime) -> Result<(), Failure> {
         let resolution = (!self.is_offscreen).then(|| self.layout(runtime).resolution());
         self.renderer.iter_mut().for_each(|renderer| renderer.resolution = resolution);
+        self.has_window = runtime.window().size.is_some();
         Ok(())
     }
 
     fn renderer(&mut self) -> Option<&mut dyn Backend> {
-        Some(self.renderer.as_mut()?)
+        Some(self.renderer.as_mut().filter(|_| self.has_window)?)
     }
 }

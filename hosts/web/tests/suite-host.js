@@ -42,7 +42,7 @@ const page = await browser.newPage();
 page.on("console", (message) => /INVALID_/.test(message.text()) && console.error(`error: ${message.text()}`));
 await page.goto(`${origin}/`);
 const { status, stdout, stderr, screenshot } = await page.evaluate(
-  async (options) => (await import("/suite-page.js")).run(options),
+  async (options) => (await import("/suite-page.js")).run(options).catch((error) => Promise.reject(error.stack)),
   { ...flags, disk, folder: dirname(script), script: basename(script) },
 );
 await browser.close();

@@ -56,3 +56,10 @@ unsafe extern "C-unwind" {
     pub fn moai_environment(userdata: *const c_void) -> *const c_void;
     pub fn moai_set_environment(lua: *mut lua_State, userdata: *const c_void, table: *const c_void);
 }
+
+#[cfg(target_family = "wasm")]
+#[allow(unsafe_code)]
+unsafe extern "C-unwind" {
+    /// A Lua function that does what `makeFast` does through the FFI.
+    pub fn moai_make_fast(lua: *mut lua_State) -> c_int;
+}

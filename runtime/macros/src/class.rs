@@ -5,7 +5,7 @@ use syn::meta::ParseNestedMeta;
 use syn::parse::Parse;
 use syn::{Error, Expr, ImplItem, ItemImpl, LitStr, Path, Result, Token, Type};
 
-use crate::{accessor, doc_text, function};
+use crate::{accessor, doc_constant, doc_text, function};
 
 #[derive(Default)]
 pub(crate) struct Options {
@@ -87,6 +87,7 @@ pub(crate) fn expand(options: &Options, mut block: ItemImpl) -> Result<TokenStre
     if doc.is_empty() {
         return Err(Error::new_spanned(&class, "a class needs a doc comment"));
     }
+    let doc = doc_constant(&doc);
 
     block.items.extend(options.constructor());
     let (mut constants, mut functions, mut constructor, mut install) = (vec![], vec![], quote!(None), quote!(None));
@@ -100,7 +101,7 @@ pub(crate) fn expand(options: &Options, mut block: ItemImpl) -> Result<TokenStre
         match item {
             ImplItem::Const(constant) => {
                 constant.vis = syn::parse_quote!(pub(crate));
-                let (ident, doc) = (&constant.ident, doc_text(&constant.attrs));
+                let (ident, doc) = (&constant.ident, doc_constant(&doc_text(&constant.attrs)));
                 let name = ident.unraw().to_string();
                 constants.push(quote!(bind::Constant { name: #name, doc: #doc, value: || bind::ToConstant::<bind::State>::to_constant(#class::#ident) }));
             }

@@ -4,7 +4,7 @@ use syn::ext::IdentExt;
 use syn::punctuated::Punctuated;
 use syn::{Error, Expr, FnArg, Ident, ImplItemFn, Pat, Result, ReturnType, Signature, Token, Type, TypeReference};
 
-use crate::{doc_text, take_attribute};
+use crate::{doc_constant, doc_text, take_attribute};
 
 struct Param {
     ident: Ident,
@@ -115,6 +115,7 @@ pub(crate) fn expand(class: &Type, function: &mut ImplItemFn) -> Result<TokenStr
     if doc.is_empty() {
         return Err(Error::new_spanned(&function.sig.ident, "a Lua function needs a doc comment"));
     }
+    let doc = doc_constant(&doc);
     let result_names = match take_attribute(&mut function.attrs, "returns") {
         Some(names) => {
             names.parse_args_with(Punctuated::<Ident, Token![,]>::parse_terminated)?.iter().map(lua_case).collect()

@@ -52,6 +52,11 @@ pub fn class(options: TokenStream, item: TokenStream) -> TokenStream {
     class::expand(&parsed, syn::parse_macro_input!(item)).unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
+/// The text as an expression. The web's runtime is downloaded, and never prints the reference, so there it is empty.
+fn doc_constant(text: &str) -> proc_macro2::TokenStream {
+    quote::quote!(if cfg!(target_family = "wasm") { "" } else { #text })
+}
+
 /// An item's doc comment, as one line.
 fn doc_text(attributes: &[Attribute]) -> String {
     let lines = attributes.iter().filter_map(|attribute| match &attribute.meta {

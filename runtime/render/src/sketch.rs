@@ -14,8 +14,8 @@ use crate::Painter;
 use crate::draw_list::{QUAD_INDICES, Vertex};
 
 /// A line covers the pixel of its start and not that of its end. Moving it back by this many window units
-/// decides that the same way in every direction.
-const START_BIAS: f32 = 1.0 / 32.0;
+/// decides that the same way in every direction. Some GPUs place a corner only to within a sixteenth of a pixel.
+const START_BIAS: f32 = 1.0 / 16.0;
 /// It is a prime, so that the usual counts of corners do not share a place in the cache.
 pub(crate) const CACHED_CIRCLES: usize = 29;
 

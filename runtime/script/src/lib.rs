@@ -46,3 +46,6 @@ pub use reload::{CodeReload, Patched};
 pub use runtime::readings::Readings;
 pub use runtime::{Options, Runtime};
 pub use watch::lookups::Lookup;
+
+/// On the web the page is reloaded instead, and the linker leaves out the code that this guards.
+pub const HAS_HOT_RELOAD: bool = cfg!(not(target_family = "wasm"));

@@ -190,7 +190,9 @@ impl Game {
 
     /// Runs the steps that are due. Returns whether a frame should be drawn after them.
     fn advance(&mut self) -> bool {
-        self.reload_saved_files();
+        if moai_script::HAS_HOT_RELOAD {
+            self.reload_saved_files();
+        }
         self.platform.hooks.before_frame(&mut self.runtime);
         if self.is_suspended() {
             self.suspended_at = Some(self.now());

@@ -1,6 +1,13 @@
 /* Calls from C into Lua, and the landing of errors. LuaJIT unwinds the Lua stack by itself, and then has us jump to the
 ** entry that holds the innermost protected call. */
 
+#include <emscripten/stack.h>
+
+/* A browser has a stack of its own for calls, which is about 1 MB, and whose overflow cannot be caught. It grows
+** several times as fast as the C stack, which we can measure. An error handler gets a little more room. */
+#define MAX_STACK_BYTES (160 << 10)
+#define MAX_STACK_BYTES_IN_HANDLER (192 << 10)
+
 /* No error has this code. It means that Lua's own `pcall` has caught one. */
 #define CAUGHT_BY_PCALL (-1)
 
@@ -41,6 +48,8 @@ static int run(CFrame *frame, Start start, TValue *values, Link link) {
 
 void lj_vm_call(lua_State *L, TValue *arguments, int results) {
   CFrame frame;
+  size_t used = emscripten_stack_get_base() - emscripten_stack_get_current();
+  if (used > (L->status == LUA_ERRERR ? MAX_STACK_BYTES_IN_HANDLER : MAX_STACK_BYTES)) lj_err_stkov(L);
   begin(&frame, L, results, 0);
   run(&frame, START_WITH_CALL, arguments, link_between(L->base, arguments, FRAME_C));
 }

@@ -3,6 +3,12 @@
 /* Added to an opcode while a debug hook is set, so that the `switch` takes its `default`. */
 #define HOOKED 0x100
 
+/* WebAssembly has no loop with two entries, and a compiler pays for one with a second `switch` in each pass. So every
+** jump backwards goes through the top of the main loop, with one of these in place of an opcode. */
+enum { DO_CALL = BC__MAX, DO_RETURN, DO_CONCATENATE };
+#define GO_BACK(step) { opcode = step; goto dispatch; }
+#define NEXT goto next
+
 #define A (base + bc_a(ins))
 #define B (base + bc_b(ins))
 #define C (base + bc_c(ins))
@@ -10,6 +16,8 @@
 #define CONSTANT(index) gcref(((const GCRef *)constants)[~(ptrdiff_t)(index)])
 #define RUNNING (&frame_gc(base - 1)->fn)
 #define UPVALUE(index) (&gcref(RUNNING->l.uvptr[index])->uv)
+/* One store of both halves. A processor stalls when it loads a whole value that was just stored in halves. */
+#define tagged(tag, object) ((uint64_t)(tag) << 32 | (uintptr_t)(object))
 #define constants_of(function) mref(funcproto(function)->k, cTValue)
 
 /* Before a call that may fail, run the collector or call a hook; and after one that may move the stack or set a hook. */
@@ -18,7 +26,7 @@
 #define COLLECT_IF_DUE() if (LJ_UNLIKELY(g->gc.total >= g->gc.threshold)) lj_gc_step_fixtop(L), RELOAD()
 
 /* A test is always followed by a jump. */
-#define BRANCH(condition) { ins = *pc++; if (condition) pc += bc_j(ins); continue; }
+#define BRANCH(condition) { ins = *pc++; if (condition) pc += bc_j(ins); NEXT; }
 
 #define COMPARE(name, condition) \
   case BC_##name: \
@@ -30,7 +38,7 @@
     left = first, right = second; \
     if (LJ_UNLIKELY(!(are_numbers))) goto calculate_slowly; \
     { double x = numV(left), y = numV(right); A->n = formula; } \
-    continue;
+    NEXT;
 #define ARITHMETIC(name, formula) \
   ARITHMETIC_ON(name##VN, B, constants + bc_c(ins), tvisnum(left), formula) \
   ARITHMETIC_ON(name##NV, constants + bc_c(ins), B, tvisnum(right), formula) \
@@ -41,12 +49,12 @@
     left = first, right = second; \
     if (LJ_UNLIKELY(!(tvisnum(left) && tvisnum(right)))) SAVE(), lj_meta_bitop(L, A, left, right, bc_op(ins)); \
     { uint32_t x = lj_vm_tobit(numV(left)), y = lj_vm_tobit(numV(right)); A->n = (int32_t)(formula); } \
-    continue;
+    NEXT;
 
 static LJ_AINLINE TValue *find_field(GCtab *table, GCstr *name) {
   Node *node = hashstr(table, name);
   do {
-    if (tvisstr(&node->key) && strV(&node->key) == name) return &node->val;
+    if (node->key.u64 == tagged(LJ_TSTR, name)) return &node->val;
   } while ((node = nextnode(node)));
   return NULL;
 }
@@ -140,20 +148,19 @@ static LJ_NOINLINE int interpret(CFrame *frame, Start start, TValue *values, Lin
 
   RELOAD();
   setvmstate(g, INTERP);
-  if (start == START_WITH_CALL) goto call;
-  goto return_values;
+  opcode = start == START_WITH_CALL ? DO_CALL : DO_RETURN;
 
   for (;;) {
-    ins = *pc++;
-    opcode = bc_op(ins) | hooked;
   dispatch:
     switch (opcode) {
+    case DO_CALL: goto call;
+    case DO_RETURN: goto return_values;
+    case DO_CONCATENATE: goto concatenate;
     default:
       L->base = base;
       call_instruction_hook(frame, pc);
       RELOAD();
-      opcode = bc_op(ins);
-      goto dispatch;
+      GO_BACK(bc_op(ins))
 
     /* Tests */
 
@@ -181,21 +188,21 @@ static LJ_NOINLINE int interpret(CFrame *frame, Start start, TValue *values, Lin
     case BC_IST: left = D; BRANCH(tvistruecond(left))
     case BC_ISF: left = D; BRANCH(!tvistruecond(left))
     case BC_ISTYPE: case BC_ISNUM:
-      if (bc_op(ins) == BC_ISNUM ? tvisnum(A) : itype(A) + bc_d(ins) == 0) continue;
+      if (bc_op(ins) == BC_ISNUM ? tvisnum(A) : itype(A) + bc_d(ins) == 0) NEXT;
       SAVE();
       lj_meta_istype(L, bc_a(ins), bc_d(ins));
       RELOAD();
-      continue;
+      NEXT;
 
     /* Operators */
 
-    case BC_MOV: *A = *D; continue;
-    case BC_NOT: { int is_false = !tvistruecond(D); setboolV(A, is_false); continue; }
+    case BC_MOV: *A = *D; NEXT;
+    case BC_NOT: { int is_false = !tvistruecond(D); setboolV(A, is_false); NEXT; }
     case BC_LEN:
       if (tvistab(D)) A->n = lj_tab_len(tabV(D));
       else if (tvisstr(D)) A->n = strV(D)->len;
       else { SAVE(); values = lj_meta_len(L, D); goto call_binary_metamethod; }
-      continue;
+      NEXT;
     ARITHMETIC_ON(UNM, D, D, tvisnum(left), -x)
     ARITHMETIC(ADD, x + y) ARITHMETIC(SUB, x - y) ARITHMETIC(MUL, x * y) ARITHMETIC(DIV, x / y)
     ARITHMETIC(MOD, x - floor(x / y) * y)
@@ -208,35 +215,35 @@ static LJ_NOINLINE int interpret(CFrame *frame, Start start, TValue *values, Lin
 
     /* Constants */
 
-    case BC_KSTR: setstrV(L, A, gco2str(CONSTANT(bc_d(ins)))); continue;
-    case BC_KSHORT: A->n = (int16_t)bc_d(ins); continue;
-    case BC_KNUM: *A = constants[bc_d(ins)]; continue;
-    case BC_KPRI: setpriV(A, ~bc_d(ins)); continue;
-    case BC_KNIL: for (slot = A; slot <= D; slot++) setnilV(slot); continue;
+    case BC_KSTR: A->u64 = tagged(LJ_TSTR, CONSTANT(bc_d(ins))); NEXT;
+    case BC_KSHORT: A->n = (int16_t)bc_d(ins); NEXT;
+    case BC_KNUM: *A = constants[bc_d(ins)]; NEXT;
+    case BC_KPRI: A->u64 = tagged(~bc_d(ins), 0); NEXT;
+    case BC_KNIL: for (slot = A; slot <= D; slot++) setnilV(slot); NEXT;
 
     /* Upvalues and closures */
 
-    case BC_UGET: *A = *uvval(UPVALUE(bc_d(ins))); continue;
-    case BC_USETN: *uvval(UPVALUE(bc_a(ins))) = constants[bc_d(ins)]; continue;
-    case BC_USETP: setpriV(uvval(UPVALUE(bc_a(ins))), ~bc_d(ins)); continue;
+    case BC_UGET: *A = *uvval(UPVALUE(bc_d(ins))); NEXT;
+    case BC_USETN: *uvval(UPVALUE(bc_a(ins))) = constants[bc_d(ins)]; NEXT;
+    case BC_USETP: setpriV(uvval(UPVALUE(bc_a(ins))), ~bc_d(ins)); NEXT;
     case BC_USETV: case BC_USETS: {
       GCupval *upvalue = UPVALUE(bc_a(ins));
       slot = uvval(upvalue);
       if (bc_op(ins) == BC_USETV) *slot = *D;
       else setstrV(L, slot, gco2str(CONSTANT(bc_d(ins))));
       if (isblack(obj2gco(upvalue)) && upvalue->closed && tviswhite(slot)) lj_gc_barrieruv(g, slot);
-      continue;
+      NEXT;
     }
     case BC_UCLO:
       if (gcref(L->openupval)) lj_func_closeuv(L, A);
       pc += bc_j(ins);
-      continue;
+      NEXT;
     case BC_FNEW:
       SAVE();
       function = lj_func_newL_gc(L, gco2pt(CONSTANT(bc_d(ins))), &RUNNING->l);
       RELOAD();
-      setfuncV(L, A, function);
-      continue;
+      A->u64 = tagged(LJ_TFUNC, function);
+      NEXT;
 
     /* Tables */
 
@@ -246,15 +253,15 @@ static LJ_NOINLINE int interpret(CFrame *frame, Start start, TValue *values, Lin
       SAVE();
       COLLECT_IF_DUE();
       table = lj_tab_new(L, elements == 0x7ff ? 0x801 : elements, bc_d(ins) >> 11);
-      settabV(L, A, table);
-      continue;
+      A->u64 = tagged(LJ_TTAB, table);
+      NEXT;
     }
     case BC_TDUP:
       SAVE();
       COLLECT_IF_DUE();
       table = lj_tab_dup(L, gco2tab(CONSTANT(bc_d(ins))));
-      settabV(L, A, table);
-      continue;
+      A->u64 = tagged(LJ_TTAB, table);
+      NEXT;
     case BC_GGET:
       settabV(L, operands, tabref(RUNNING->l.env));
       left = operands, name = gco2str(CONSTANT(bc_d(ins)));
@@ -264,19 +271,19 @@ static LJ_NOINLINE int interpret(CFrame *frame, Start start, TValue *values, Lin
     get_field:
       if (LJ_LIKELY(tvistab(left))) {
         right = find_field(tabV(left), name);
-        if (LJ_LIKELY(right && !tvisnil(right))) { *A = *right; continue; }
-        if (lacks_metamethod(tabV(left), MM_index)) { setnilV(A); continue; }
+        if (LJ_LIKELY(right && !tvisnil(right))) { *A = *right; NEXT; }
+        if (lacks_metamethod(tabV(left), MM_index)) { setnilV(A); NEXT; }
       }
       if (has_own_metatable(left) && (right = find_inherited(g, tabref(gcV(left)->gch.metatable), name))) {
         *A = *right;
-        continue;
+        NEXT;
       }
       setstrV(L, operands + 1, name);
       right = operands + 1;
       goto get_slowly;
     case BC_TGETV:
       left = B, right = C;
-      if (LJ_LIKELY(tvistab(left) && (slot = find_element(tabV(left), right)) && !tvisnil(slot))) { *A = *slot; continue; }
+      if (LJ_LIKELY(tvistab(left) && (slot = find_element(tabV(left), right)) && !tvisnil(slot))) { *A = *slot; NEXT; }
       if (!tvisstr(right)) goto get_slowly;
       name = strV(right);
       goto get_field;
@@ -284,7 +291,7 @@ static LJ_NOINLINE int interpret(CFrame *frame, Start start, TValue *values, Lin
       left = B;
       if (LJ_LIKELY(tvistab(left) && bc_c(ins) < tabV(left)->asize && !tvisnil(slot = arrayslot(tabV(left), bc_c(ins))))) {
         *A = *slot;
-        continue;
+        NEXT;
       }
       operands[1].n = bc_c(ins), right = operands + 1;
       goto get_slowly;
@@ -292,7 +299,7 @@ static LJ_NOINLINE int interpret(CFrame *frame, Start start, TValue *values, Lin
       int32_t index = lj_num2int(numV(C));
       right = lj_tab_getint(tabV(B), index);
       *A = *(right ? right : niltv(L));
-      continue;
+      NEXT;
     }
     case BC_GSET:
       settabV(L, operands, tabref(RUNNING->l.env));
@@ -329,7 +336,7 @@ static LJ_NOINLINE int interpret(CFrame *frame, Start start, TValue *values, Lin
     store:
       *slot = *A;
       lj_gc_anybarriert(L, table);
-      continue;
+      NEXT;
     }
     case BC_TSETM: {
       uint32_t first = constants[bc_d(ins)].u32.lo;
@@ -337,7 +344,7 @@ static LJ_NOINLINE int interpret(CFrame *frame, Start start, TValue *values, Lin
       if (count && first + count > table->asize) SAVE(), lj_tab_reasize(L, table, first + count);
       copy_values(arrayslot(table, first), A, count, count);
       lj_gc_anybarriert(L, table);
-      continue;
+      NEXT;
     }
 
     /* Calls */
@@ -364,7 +371,7 @@ static LJ_NOINLINE int interpret(CFrame *frame, Start start, TValue *values, Lin
         if (LJ_UNLIKELY(A + count > tvref(L->maxstack))) SAVE(), L->top = A, lj_state_growstack(L, count), RELOAD();
       }
       copy_values(A, base + first, count, bc_b(ins) ? bc_b(ins) - 1 : count);
-      continue;
+      NEXT;
     }
     case BC_RETM: values = A, count = bc_d(ins) + frame->value_count - 1, link = link_of(base); goto return_values;
     case BC_RET: case BC_RET0: case BC_RET1: values = A, count = bc_d(ins) - 1, link = link_of(base); goto return_values;
@@ -375,16 +382,16 @@ static LJ_NOINLINE int interpret(CFrame *frame, Start start, TValue *values, Lin
       if (LJ_UNLIKELY(!are_numbers(A, 3))) SAVE(), lj_meta_for(L, A);
       A[FORL_EXT] = A[FORL_IDX];
       if (!is_in_range(A, numV(A + FORL_IDX))) pc += bc_j(ins);
-      continue;
+      NEXT;
     case BC_FORL: case BC_IFORL: {
       double index = A[FORL_IDX].n + A[FORL_STEP].n;
       A[FORL_EXT].n = A[FORL_IDX].n = index;
       if (LJ_LIKELY(is_in_range(A, index))) pc += bc_j(ins);
-      continue;
+      NEXT;
     }
     case BC_ITERL: case BC_IITERL:
       if (!tvisnil(A)) A[-1] = *A, pc += bc_j(ins);
-      continue;
+      NEXT;
     /* The compiler has guessed that this loop uses `next`. If it does not, the loop becomes an ordinary one. */
     case BC_ISNEXT:
       if (tvisfunc(A - 3) && funcV(A - 3)->c.ffid == FF_next && tvistab(A - 2) && tvisnil(A - 1)) {
@@ -394,10 +401,10 @@ static LJ_NOINLINE int interpret(CFrame *frame, Start start, TValue *values, Lin
         setbc_op(pc + bc_j(ins), BC_ITERC);
       }
       pc += bc_j(ins);
-      continue;
+      NEXT;
     case BC_ITERN: { int has_next = advance_pairs(A); BRANCH(has_next) }
-    case BC_LOOP: case BC_ILOOP: continue;
-    case BC_JMP: pc += bc_j(ins); continue;
+    case BC_LOOP: case BC_ILOOP: NEXT;
+    case BC_JMP: pc += bc_j(ins); NEXT;
     }
 
     /* Metamethods. LuaJIT's helpers either do the work, or put a call on the stack and return its arguments. */
@@ -412,7 +419,7 @@ static LJ_NOINLINE int interpret(CFrame *frame, Start start, TValue *values, Lin
   calculate_slowly:
     SAVE();
     values = lj_meta_arith(L, A, left, right, bc_op(ins));
-    if (!values) continue;
+    if (!values) NEXT;
     goto call_binary_metamethod;
 
   /* Joins the values from B to `slot`. */
@@ -422,19 +429,19 @@ static LJ_NOINLINE int interpret(CFrame *frame, Start start, TValue *values, Lin
     RELOAD();
     if (values) goto call_binary_metamethod;
     *A = *B;
-    continue;
+    NEXT;
 
   get_slowly:
     SAVE();
     right = lj_meta_tget(L, left, right);
-    if (right) { *A = *right; continue; }
+    if (right) { *A = *right; NEXT; }
     values = L->top;
     goto call_binary_metamethod;
 
   set_slowly:
     SAVE();
     slot = lj_meta_tset(L, left, right);
-    if (slot) { *slot = *A; continue; }
+    if (slot) { *slot = *A; NEXT; }
     values = L->top, values[2] = *A, count = 3;
     goto call_metamethod;
 
@@ -480,7 +487,7 @@ static LJ_NOINLINE int interpret(CFrame *frame, Start start, TValue *values, Lin
         for (uint32_t i = 0; i < count && i < parameters; i++) base[i] = values[i], setnilV(values + i);
       }
       for (; count < parameters; count++) setnilV(base + count);
-      continue;
+      NEXT;
     }
 
     L->base = base, L->top = base + count;
@@ -515,7 +522,7 @@ static LJ_NOINLINE int interpret(CFrame *frame, Start start, TValue *values, Lin
     call_protected:
       count -= (uint32_t)(values - base);
       link = link_between(base, values, hook_active(g) ? FRAME_PCALLH : FRAME_PCALL);
-      goto call;
+      GO_BACK(DO_CALL)
     case FF_coroutine_yield:
       if (!cframe_canyield(L->cframe)) break;
       L->cframe = NULL, L->status = LUA_YIELD;
@@ -531,7 +538,7 @@ static LJ_NOINLINE int interpret(CFrame *frame, Start start, TValue *values, Lin
           /* The handler has put another value in the function's slot. */
           values = base;
           base = (link & FRAME_TYPE) == FRAME_LUA ? base - 1 - bc_a(((BCIns *)link)[-1]) : base_before(base, link);
-          goto call;
+          GO_BACK(DO_CALL)
         }
         results = outcome - 1;
       }
@@ -549,7 +556,7 @@ static LJ_NOINLINE int interpret(CFrame *frame, Start start, TValue *values, Lin
       else copy_values(base - 1, values, count, bc_b(ins) ? bc_b(ins) - 1 : count);
       base -= 1 + bc_a(ins);
       constants = constants_of(RUNNING);
-      continue;
+      NEXT;
     }
     switch (link & FRAME_TYPEP) {
     case FRAME_C: case FRAME_CP:
@@ -557,11 +564,11 @@ static LJ_NOINLINE int interpret(CFrame *frame, Start start, TValue *values, Lin
       return return_to_c(frame, values, count, link);
     case FRAME_VARG:
       base = base_before(base, link), link = link_of(base);
-      goto return_values;
+      GO_BACK(DO_RETURN)
     case FRAME_PCALL: case FRAME_PCALLH:
       base = base_before(base, link), link = link_of(base);
       setboolV(--values, 1), count++;
-      goto return_values;
+      GO_BACK(DO_RETURN)
     }
 
     /* A metamethod has returned, and the instruction that has called it goes on. */
@@ -574,8 +581,12 @@ static LJ_NOINLINE int interpret(CFrame *frame, Start start, TValue *values, Lin
       if (continuation == lj_cont_ra) *A = *left;
       if (continuation == lj_cont_condt) BRANCH(tvistruecond(left))
       if (continuation == lj_cont_condf) BRANCH(!tvistruecond(left))
-      if (continuation == lj_cont_cat) { *slot = *left; goto concatenate; }
+      if (continuation == lj_cont_cat) { *slot = *left; GO_BACK(DO_CONCATENATE) }
     }
+
+  next:
+    ins = *pc++;
+    opcode = bc_op(ins) | hooked;
   }
 }
 

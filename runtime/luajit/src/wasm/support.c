@@ -43,3 +43,18 @@ int pclose(FILE *pipe) {
   errno = ENOSYS;
   return -1;
 }
+
+/* Emscripten numbers errors as WASI does. Scripts compare them with the numbers that all desktops share. */
+static int moai_usual_error_number(int number) {
+  switch (number) {
+  case EPERM: return 1;
+  case ENOENT: return 2;
+  case EBADF: return 9;
+  case EACCES: return 13;
+  case EEXIST: return 17;
+  case ENOTDIR: return 20;
+  case EISDIR: return 21;
+  case EINVAL: return 22;
+  default: return number;
+  }
+}

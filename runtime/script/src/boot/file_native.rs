@@ -19,7 +19,9 @@ fn outcome<T>(name: &str, result: io::Result<Option<T>>) -> Outcome<T> {
         Ok(value) => (OrNil(value), None, None),
         Err(cause) => {
             let usual = if cause.kind() == io::ErrorKind::NotFound { NO_SUCH_FILE } else { READ_ONLY };
-            (OrNil(None), Some(format!("{name}: {cause}")), Some(cause.raw_os_error().unwrap_or(usual)))
+            // Emscripten has numbers of its own.
+            let number = cause.raw_os_error().filter(|_| cfg!(not(target_family = "wasm")));
+            (OrNil(None), Some(format!("{name}: {cause}")), Some(number.unwrap_or(usual)))
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::context::coroutines::set_body;
 
 /// Does nothing without `--watch`.
 pub(crate) fn install(cx: &mut Cx) -> Option<()> {
-    if !cx.assets.is_watched {
+    if !crate::HAS_HOT_RELOAD || !cx.assets.is_watched {
         return Some(());
     }
     let files = built_in!("reload": "tracing.lua", "runs.lua", "patching.lua", "resuming.lua");

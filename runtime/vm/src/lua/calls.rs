@@ -9,7 +9,8 @@ use super::{Cx, Embedder, Local, Push};
 const MAX_CALL_DEPTH: u32 = 200;
 
 /// How much of the machine's stack Lua's own recursion may use. The smallest main thread, on Windows, has 1 MiB.
-const MAX_STACK_BYTES: usize = 640 << 10;
+/// `runtime/luajit/src/wasm/entry.c` explains why a browser has less.
+const MAX_STACK_BYTES: usize = if cfg!(target_family = "wasm") { 128 << 10 } else { 640 << 10 };
 
 impl<S: Embedder> Cx<S> {
     pub fn is_machine_stack_full(&self) -> bool {

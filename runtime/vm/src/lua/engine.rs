@@ -1,5 +1,4 @@
-//! The Lua implementation. No other file of this crate names LuaJIT, so another Lua can take its place by supplying
-//! these items: the C API of Lua 5.1, and the functions below. `moai_luajit` has the contract of each function.
+//! The Lua implementation. No other file of this crate names LuaJIT. `moai_luajit` has the contract of each function.
 
 pub use moai_luajit::mlua;
 pub(super) use moai_luajit::mlua::ffi;
@@ -19,6 +18,12 @@ pub(super) use moai_luajit::{
     moai_forget_removed_string_keys as forget_removed_string_keys, moai_push_heap_functions as push_heap_functions,
     moai_restart_key_ids as restart_key_ids,
 };
+
+/// Wraps a fast path, where there is no FFI to do that with.
+#[cfg(target_family = "wasm")]
+pub(super) const MAKE_FAST: Option<ffi::lua_CFunction> = Some(moai_luajit::moai_make_fast);
+#[cfg(not(target_family = "wasm"))]
+pub(super) const MAKE_FAST: Option<ffi::lua_CFunction> = None;
 
 unsafe extern "C-unwind" {
     /// As in Lua 5.3.

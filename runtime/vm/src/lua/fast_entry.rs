@@ -5,7 +5,7 @@ use std::ffi::{c_int, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr::NonNull;
 
-use super::engine::ffi;
+use super::engine::{self, ffi};
 use super::entry::panic_text;
 use super::objects::Handle;
 use super::{Cx, Embedder, Fallible, Fault, Function, Outcome, Shared};
@@ -96,5 +96,7 @@ impl<S: Embedder> Cx<S> {
             ffi::lua_pushlightuserdata(self.lua, (&raw mut (*self.shared.as_ptr()).fast_buffer.values).cast());
         }
         self.push(MAX_FAST_VALUES);
+        // SAFETY: there is headroom.
+        engine::MAKE_FAST.into_iter().for_each(|make| unsafe { ffi::lua_pushcfunction(self.lua, make) });
     }
 }
