@@ -11,9 +11,4 @@ mod speaker;
 mod storage;
 mod webgl;
 
-static NOTICES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/notices"));
-
-fn main() {
-    // Nothing here reads the notices, but `package` finds them in the program's file.
-    std::hint::black_box(NOTICES);
-}
+fn main() {}

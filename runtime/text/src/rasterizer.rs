@@ -1,4 +1,4 @@
-//! Monospaced text straight onto an image, for the host's own screens. It makes no object that a game could see.
+//! Text straight onto an image, for the host's own screens. It makes no object that a game could see.
 
 use std::rc::Rc;
 
@@ -10,31 +10,39 @@ use crate::Face;
 use crate::face::Scaler;
 use crate::glyph::RasterGlyph;
 
+/// The web has no monospaced font, which would add a twentieth to what a player downloads.
+const IS_MONOSPACED: bool = cfg!(not(target_family = "wasm"));
+
 pub struct TextRasterizer {
     scaler: Scaler,
     drawings: FxHashMap<char, RasterGlyph>,
-    /// The pixels that one character takes, with the gap between lines.
+    /// The pixels that one digit takes, with the gap between lines.
     pub cell: IVec2,
 }
 
 impl TextRasterizer {
     /// The size is in pixels.
     pub fn new(size: f32) -> Self {
-        let face = Face::parse(dejavu::sans_mono::regular()).expect("the built-in font is whole");
+        let font = if IS_MONOSPACED { dejavu::sans_mono::regular() } else { dejavu::sans::regular() };
+        let face = Face::parse(font).expect("the built-in font is whole");
         let scaler = Scaler::new(Rc::new(face), size);
-        let cell = ivec2(scaler.draw('m').glyph.advance as i32, (scaler.line_height() * 1.15).round() as i32);
+        let cell = ivec2(scaler.draw('0').glyph.advance as i32, (scaler.line_height() * 1.15).round() as i32);
         Self { scaler, drawings: FxHashMap::default(), cell: cell.max(IVec2::ONE) }
     }
 
     /// Writes one line from the upper left corner of its first cell. The image's colours are premultiplied.
-    pub fn write(&mut self, image: &mut Image, corner: IVec2, text: &str, [red, green, blue]: [u8; 3]) {
+    /// Returns its width.
+    pub fn write(&mut self, image: &mut Image, corner: IVec2, text: &str, [red, green, blue]: [u8; 3]) -> i32 {
         // Glyphs are placed a pixel low, for Moai's sake.
         let baseline = (self.cell.y - self.scaler.line_height() as i32) / 2 + self.scaler.ascent() as i32 - 1;
-        for (column, character) in (0..).zip(text.chars()) {
+        let mut pen = 0;
+        for character in text.chars() {
             let RasterGlyph { glyph, picture } =
                 self.drawings.entry(character).or_insert_with(|| self.scaler.draw(character));
+            let origin = corner + ivec2(pen, baseline) + glyph.offset.as_ivec2();
+            // Columns are lined up with spaces.
+            pen += if IS_MONOSPACED || character == ' ' { self.cell.x } else { glyph.advance.round() as i32 };
             let Some(picture) = picture else { continue };
-            let origin = corner + ivec2(column * self.cell.x, baseline) + glyph.offset.as_ivec2();
             let width = picture.size().x as i32;
             for (position, &[.., coverage]) in (0..).zip(picture.pixels()).filter(|(_, pixel)| pixel[3] > 0) {
                 let point = origin + ivec2(position % width, position / width);
@@ -44,5 +52,6 @@ impl TextRasterizer {
                 image.set(point, std::array::from_fn(mix));
             }
         }
+        pen
     }
 }

@@ -63,8 +63,7 @@ pub(super) fn write(image: &mut Image, rasterizer: &mut TextRasterizer, mut corn
         }
         let mut pen = corner;
         for (text, color) in &row.spans {
-            rasterizer.write(image, pen, text, *color);
-            pen.x += text.chars().count() as i32 * rasterizer.cell.x;
+            pen.x += rasterizer.write(image, pen, text, *color);
         }
         corner.y += rasterizer.cell.y;
     }

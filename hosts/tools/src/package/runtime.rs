@@ -50,7 +50,9 @@ impl Runtime {
             _ => program,
         };
         let (name, folder) = (target.name(), runtimes_folder()?);
-        let path = folder.join(name).join(format!("{program}{}", target.executable_suffix()));
+        // The web's runtime is a folder of files, and its notices say what it is.
+        let suffix = if target == System::Web { ".notices" } else { target.executable_suffix() };
+        let path = folder.join(name).join(format!("{program}{suffix}"));
         let refuse = |problem: String| {
             Failure::Usage(format!(
                 "{problem}\nUse the moai-host in the release archive of version {VERSION}, which has all the runtimes. \

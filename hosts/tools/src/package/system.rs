@@ -36,11 +36,7 @@ impl System {
     }
 
     pub(super) fn executable_suffix(self) -> &'static str {
-        match self {
-            Self::Windows => ".exe",
-            Self::Web => ".wasm",
-            Self::Macos | Self::Linux => "",
-        }
+        if self == Self::Windows { ".exe" } else { "" }
     }
 
     /// Reports every path that this system's disks cannot hold. A game may write any of its data files to the disk.

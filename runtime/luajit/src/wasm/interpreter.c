@@ -6,7 +6,12 @@
 /* WebAssembly has no loop with two entries, and a compiler pays for one with a second `switch` in each pass. So every
 ** jump backwards goes through the top of the main loop, with one of these in place of an opcode. */
 enum { DO_CALL = BC__MAX, DO_RETURN, DO_CONCATENATE };
-#define GO_BACK(step) { opcode = step; goto dispatch; }
+#define GO_BACK(step) { passed = (Passed){ values, count, link }, opcode = step; goto dispatch; }
+#define TAKE_PASSED() (values = passed.values, count = passed.count, link = passed.link)
+
+/* What such a jump carries. It is kept in memory, which leaves the registers to what every instruction uses. */
+typedef struct Passed { TValue *values; uint32_t count; Link link; } Passed;
+
 #define NEXT goto next
 
 #define A (base + bc_a(ins))
@@ -148,19 +153,21 @@ static LJ_NOINLINE int interpret(CFrame *frame, Start start, TValue *values, Lin
 
   RELOAD();
   setvmstate(g, INTERP);
+  volatile Passed passed = { values, count, link };
   opcode = start == START_WITH_CALL ? DO_CALL : DO_RETURN;
 
   for (;;) {
   dispatch:
     switch (opcode) {
-    case DO_CALL: goto call;
-    case DO_RETURN: goto return_values;
-    case DO_CONCATENATE: goto concatenate;
+    case DO_CALL: TAKE_PASSED(); goto call;
+    case DO_RETURN: TAKE_PASSED(); goto return_values;
+    case DO_CONCATENATE: slot = passed.values; goto concatenate;
     default:
       L->base = base;
       call_instruction_hook(frame, pc);
       RELOAD();
-      GO_BACK(bc_op(ins))
+      opcode = bc_op(ins);
+      goto dispatch;
 
     /* Tests */
 
@@ -267,6 +274,12 @@ static LJ_NOINLINE int interpret(CFrame *frame, Start start, TValue *values, Lin
       left = operands, name = gco2str(CONSTANT(bc_d(ins)));
       goto get_field;
     case BC_TGETS:
+      /* Fields are often read one after another, and this small loop is cheaper than the main one. */
+      while (tvistab(B) && (right = find_field(tabV(B), gco2str(CONSTANT(bc_c(ins))))) && LJ_LIKELY(!tvisnil(right))) {
+        *A = *right;
+        ins = *pc++, opcode = bc_op(ins) | hooked;
+        if (opcode != BC_TGETS) goto dispatch;
+      }
       left = B, name = gco2str(CONSTANT(bc_c(ins)));
     get_field:
       if (LJ_LIKELY(tvistab(left))) {
@@ -581,7 +594,7 @@ static LJ_NOINLINE int interpret(CFrame *frame, Start start, TValue *values, Lin
       if (continuation == lj_cont_ra) *A = *left;
       if (continuation == lj_cont_condt) BRANCH(tvistruecond(left))
       if (continuation == lj_cont_condf) BRANCH(!tvistruecond(left))
-      if (continuation == lj_cont_cat) { *slot = *left; GO_BACK(DO_CONCATENATE) }
+      if (continuation == lj_cont_cat) { *slot = *left, values = slot; GO_BACK(DO_CONCATENATE) }
     }
 
   next:

@@ -67,7 +67,10 @@ pub struct Runtime {
 impl Runtime {
     pub fn new(options: &Options) -> Result<Self, String> {
         let setup = options.setup();
-        Self::within(options, if crate::HAS_HOT_RELOAD && options.watch { Outside::watched(&setup) } else { Outside::new(&setup) })
+        Self::within(
+            options,
+            if crate::HAS_HOT_RELOAD && options.watch { Outside::watched(&setup) } else { Outside::new(&setup) },
+        )
     }
 
     fn within(options: &Options, outside: Outside) -> Result<Self, String> {

@@ -82,14 +82,17 @@ impl<S: Embedder, T: Arg<S>> Arg<S> for Option<T> {
     }
 }
 
+// A copy of these in each binding would add to what a browser downloads.
 impl<S: Embedder> Cx<S> {
-    #[inline]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline)]
     pub fn required<T: Arg<S>>(&mut self, position: &mut i32, name: &str) -> Fallible<T> {
         let first = std::mem::replace(position, *position + const { T::TYPE.width() });
         T::read_required(self, first, name)
     }
 
-    #[inline]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline)]
     pub fn optional<T: Arg<S>>(&mut self, position: &mut i32, name: &str, default: T) -> Fallible<T> {
         let first = std::mem::replace(position, *position + const { T::TYPE.width() });
         T::read_or(self, first, name, default)

@@ -18,6 +18,7 @@ use super::runtime::Runtime;
 
 pub(crate) const PAGE: &str = "index.html";
 pub(crate) const PAK: &str = "game.pak";
+const PROGRAM: &str = "moai-web.wasm";
 const ICON: &str = "icon.png";
 const ICON_SIDE: u32 = 192;
 /// The pak is held in the runtime's memory, which is 2 GiB in all.
@@ -57,8 +58,10 @@ impl WebRuntime {
             }
         }
         files.sort();
+        let program = files.iter().find(|(name, _)| name == PROGRAM).map(|(_, bytes)| bytes.len());
+        let program_size = program.ok_or("there is no such file").map_err(cannot("read", &source.join(PROGRAM)))?;
         let digest = files.iter().fold(Sha256::new(), |digest, (_, bytes)| digest.chain_update(bytes));
-        Ok(Self { folder: format!("moai/{}", short_name(digest)), files, template, program_size: runtime.bytes.len() })
+        Ok(Self { folder: format!("moai/{}", short_name(digest)), files, template, program_size })
     }
 
     /// Returns each file's path in a package, with its contents.
