@@ -169,6 +169,7 @@ t.test("an animation that holds a value still updates the nodes that depend on i
     anim:reserveLinks(1)
     anim:setLink(1, curve, prop, attribute)
     anim:start()
+    t.wait(3)
     watcher:setNodeLink(prop)
     t.wait(2)
     watcher:setCallback(function() calls = calls + 1 end)

@@ -171,6 +171,9 @@ impl World {
     }
 
     pub fn set_listens(&mut self, id: Id, event: Event, listens: bool) {
+        if listens && event == Event::UPDATE {
+            self.note_new_dependant(id);
+        }
         if let Some(object) = self.objects.get_mut(id) {
             object.listeners = (object.listeners & !event.bit()) | if listens { event.bit() } else { 0 };
         }

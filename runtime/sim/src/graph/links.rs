@@ -308,6 +308,7 @@ impl World {
     }
 
     fn add_link(&mut self, target: Id, link: Link) {
+        self.note_new_dependant(link.source);
         if let (Some(from), Some(to)) = (self.vertex_for(link.source), self.vertex_for(target)) {
             self.graph.links.add(from, to, link);
             self.retain(target, [link.source]);

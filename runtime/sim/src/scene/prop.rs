@@ -215,6 +215,13 @@ impl World {
         keeps_bounds
     }
 
+    /// Call it when something begins to watch an object. An animation that skips the object must write to it again.
+    pub(crate) fn note_new_dependant(&mut self, id: Id) {
+        if self.props.get(id).is_some_and(|prop| prop.animator != 0) && !self.has_dependants(id) {
+            self.end_steady_spans();
+        }
+    }
+
     pub fn set_remapper(&mut self, id: Id, remapper: Option<Id>) {
         self.set_held(id, remapper, |prop: &mut Prop| &mut prop.options_mut().remapper);
         self.inherit(id, attr::REMAPPER, remapper, attr::NONE);
