@@ -34,7 +34,7 @@ struct Server {
     /// The page checks a signature as it does in a package. The game's real key is not needed for that.
     key: SigningKey,
     /// The game's own files, as they were when the page was last loaded.
-    game_files: Mutex<HashMap<&'static str, Vec<u8>>>,
+    game_files: Mutex<HashMap<String, Vec<u8>>>,
 }
 
 /// Returns only if the server cannot start.
@@ -93,16 +93,16 @@ impl Server {
     }
 
     /// Returns the game's own files, or a page that says what is wrong with them.
-    fn build(&self) -> HashMap<&'static str, Vec<u8>> {
+    fn build(&self) -> HashMap<String, Vec<u8>> {
         let watch_url = format!("{WATCH_PATH}{}", self.version());
         self.package(&watch_url).unwrap_or_else(|failure| {
             log_line!("error: {}", failure.text());
             let settings = json!({ "watchUrl": watch_url, "problem": failure.text() });
-            [(web::PAGE, self.runtime.page("Error", false, &settings).into_bytes())].into()
+            [(web::PAGE.into(), self.runtime.page("Error", false, &settings).into_bytes())].into()
         })
     }
 
-    fn package(&self, watch_url: &str) -> Result<HashMap<&'static str, Vec<u8>>, Failure> {
+    fn package(&self, watch_url: &str) -> Result<HashMap<String, Vec<u8>>, Failure> {
         let (project, contents) = self.gather()?;
         web::check_scripts(&contents)?;
         let icon = project.icon.as_deref().map(|icon| load_icon(&self.folder.join(icon))).transpose()?;
@@ -111,7 +111,7 @@ impl Server {
         add_contents(&mut writer, &contents)?;
         let written =
             writer.finish(&self.key, &mut pak, drop).and_then(|()| web::describe_pak(&pak[..], key, &self.script));
-        let description = written.map_err(cannot("pack", &self.folder))?;
+        let (pak_path, description) = written.map_err(cannot("pack", &self.folder))?;
 
         let game = PackageInfo {
             project: &project,
@@ -122,7 +122,7 @@ impl Server {
             web: &self.settings,
         };
         let settings = json!({ "game": self.settings, "pak": description, "watchUrl": watch_url });
-        Ok(self.runtime.game_files(&game, settings).into_iter().chain([(web::PAK, pak)]).collect())
+        Ok(self.runtime.game_files(&game, settings).into_iter().chain([(pak_path, pak)]).collect())
     }
 
     fn gather(&self) -> Result<(Project, Contents), Failure> {

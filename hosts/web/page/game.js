@@ -2,7 +2,7 @@
 
 import { Canvas } from "./canvas.js";
 import { Keyboard } from "./keyboard.js";
-import { Link } from "./link.js";
+import { Connection } from "./connection.js";
 import { PlayerError, showEnd, showFailure, showGame } from "./messages.js";
 import { Pads } from "./pads.js";
 import { listenToPointers } from "./pointers.js";
@@ -12,8 +12,8 @@ import { Speaker } from "./speaker.js";
 const HIDDEN_FRAME_MILLISECONDS = 50;
 
 export function play(runtime, saves, settings, pak) {
-  let [isRunning, wishes] = [true, {}];
-  const links = new Map();
+  let [isRunning, requests] = [true, {}];
+  const connections = new Map();
 
   function stop() {
     isRunning = false;
@@ -34,10 +34,10 @@ export function play(runtime, saves, settings, pak) {
   }
 
   function runFrame() {
-    if (document.hidden && !wishes.isNetworked) return;
-    if (wishes.pads) pads.poll();
+    if (document.hidden && !requests.isNetworked) return;
+    if (requests.pads) pads.poll();
     send({ frame: { isVisible: !document.hidden } });
-    if (wishes.sound && isRunning) speaker.fill();
+    if (requests.sound && isRunning) speaker.fill();
     saves.commit();
   }
 
@@ -48,24 +48,24 @@ export function play(runtime, saves, settings, pak) {
   listenToPointers(canvas, sendDevice);
 
   const notices = {
-    wishes(notice) {
-      wishes = notice;
-      canvas.apply(wishes);
+    requests(notice) {
+      requests = notice;
+      canvas.apply(requests);
       // Moving the focus sends events, which the runtime cannot take during a notice.
-      queueMicrotask(() => keyboard.placeCaret(wishes.caret));
+      queueMicrotask(() => keyboard.placeCaret(requests.caret));
     },
     sound: (_, samples) => speaker.queue(samples),
-    connect({ link, host, port }) {
+    connect({ connection, host, port }) {
       const receive = (datagram) => {
-        send({ datagram: { link } }, datagram);
+        send({ datagram: { connection } }, datagram);
         if (document.hidden) runFrame();
       };
-      links.set(link, new Link(host, port, receive));
+      connections.set(connection, new Connection(host, port, receive));
     },
-    datagram: ({ link }, datagram) => links.get(link).send(datagram.slice()),
-    disconnect({ link }) {
-      links.get(link).close();
-      links.delete(link);
+    datagram: ({ connection }, datagram) => connections.get(connection).send(datagram.slice()),
+    disconnect({ connection }) {
+      connections.get(connection).close();
+      connections.delete(connection);
     },
     ended({ status }) {
       stop();
@@ -80,8 +80,12 @@ export function play(runtime, saves, settings, pak) {
 
   document.addEventListener("visibilitychange", () => {
     speaker.setAudible(isRunning && !document.hidden);
-    if (document.hidden) saves.commit(true);
-    else if (!wishes.isNetworked) send("resume");
+    if (document.hidden) {
+      send("hide");
+      return saves.commit(true);
+    }
+    if (!requests.isNetworked) send("resume");
+    sendDevice({ focus: true });
   });
   // The game's last listener and its finalizers may save, as when a window closes.
   addEventListener("pagehide", () => {
@@ -91,10 +95,12 @@ export function play(runtime, saves, settings, pak) {
   addEventListener("pageshow", (event) => event.persisted && location.reload());
 
   send({ start: settings }, pak);
+  saves.commit();
   if (!isRunning) return;
   canvas.attach();
   showGame();
   canvas.element.focus();
+  sendDevice({ focus: true });
   setInterval(() => document.hidden && runFrame(), HIDDEN_FRAME_MILLISECONDS);
   requestAnimationFrame(function animate() {
     runFrame();

@@ -27,7 +27,6 @@ export class Keyboard {
     for (const type of ["keydown", "keyup"]) addEventListener(type, (event) => this.#key(event));
     addEventListener("focus", () => send({ focus: true }));
     addEventListener("blur", () => send({ focus: false }));
-    requestAnimationFrame(() => document.hasFocus() && send({ focus: true }));
 
     field.addEventListener("compositionupdate", ({ data }) => send({ composition: data }));
     field.addEventListener("compositionend", () => {
@@ -66,6 +65,8 @@ export class Keyboard {
     }
     // The field reports what is typed into it.
     const goesToField = !this.#field.hidden && (types || key === "Dead");
+    // A shortcut may have moved the caret, or selected the filler.
+    if (down) this.#field.setSelectionRange(FILLER.length, FILLER.length);
     const text = types && !isShortcut && !goesToField ? key : null;
     this.#send({ key: { place, character: this.#characters.get(place) ?? null, text, down, repeat } });
     if (!isShortcut && !goesToField && !BROWSER_KEYS.includes(place)) event.preventDefault();

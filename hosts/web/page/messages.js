@@ -22,6 +22,8 @@ export function showEnd(text, button) {
   element("progress").hidden = true;
   element("cover").hidden = false;
   Object.assign(element("again"), { hidden: false, textContent: button, onclick: () => location.reload() });
+  // The focus moves later, because that sends events which the runtime cannot take during a notice.
+  setTimeout(() => element("again").focus());
 }
 
 /** Only the first failure is shown, because later ones follow from it. */

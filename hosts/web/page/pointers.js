@@ -1,6 +1,6 @@
 // The mouse and the touch screen.
 
-/** By their bits in an event's `buttons`. */
+/** The runtime's name for each bit of an event's `buttons`. */
 const BUTTONS = { 1: "Left", 2: "Right", 4: "Middle" };
 const PHASES = { pointerdown: "Down", pointermove: "Move", pointerup: "Up", pointercancel: "Cancel" };
 /** What browsers report for one notch of a mouse's wheel. */

@@ -36,7 +36,8 @@ export class Saves {
   /** Entries whose contents have changed. */
   #written = new Set();
   #hasChanged = false;
-  #transactions = 0;
+  /** For each transaction under way, the paths that it writes or removes. */
+  #underWay = new Set();
   #retryTime = 0;
 
   /** Fills `folder` with what was stored for the game with this bundle id. */
@@ -106,9 +107,11 @@ export class Saves {
 
   /** Stores what has changed. It waits for the last transaction to end, unless the page may be about to close. */
   commit(isUrgent = false) {
-    if (!isUrgent && (!this.#hasChanged || this.#transactions > 0 || performance.now() < this.#retryTime)) return;
+    if (!isUrgent && (!this.#hasChanged || this.#underWay.size > 0 || performance.now() < this.#retryTime)) return;
     // A file that the game has not closed would otherwise be stored empty.
     this.#runtime.flushFiles();
+    // An earlier transaction may yet fail, so this one repeats its changes.
+    for (const paths of this.#underWay) this.#markUnstored(paths);
     const entries = this.#list();
     const isChanged = ([path, entry]) => this.#stored.get(path) !== entry || this.#written.has(entry);
     const changed = [...entries].filter(isChanged);
@@ -121,13 +124,23 @@ export class Saves {
       if (hasFiles) showBanner("This browser lets the game store nothing, so your progress will not last.");
       return;
     }
-    this.#transactions++;
+    const paths = [...changed.map(([path]) => path), ...removed];
+    this.#underWay.add(paths);
     this.#store(changed, removed)
       .then(
         () => showBanner(null),
-        (error) => this.#retryLater(error, [...changed.map(([path]) => path), ...removed]),
+        (error) => this.#retryLater(error, paths),
       )
-      .finally(() => this.#transactions--);
+      .finally(() => {
+        this.#underWay.delete(paths);
+        // The game may have saved again, and then ended.
+        this.commit();
+      });
+  }
+
+  /** Null is no entry, so each path is written again if it exists, and removed again if it does not. */
+  #markUnstored(paths) {
+    for (const path of paths) this.#stored.set(path, null);
   }
 
   #store(changed, removed) {
@@ -135,17 +148,21 @@ export class Saves {
       const transaction = this.#database.transaction(STORE, "readwrite", { durability: "strict" });
       const store = transaction.objectStore(STORE);
       Object.assign(transaction, { oncomplete: resolve, onabort: () => reject(transaction.error) });
-      for (const path of removed) store.delete(path);
-      for (const [path, entry] of changed) {
-        store.put(entry.isFolder ? null : this.#runtime.files.readFile(`${this.#folder}/${path}`), path);
+      try {
+        for (const path of removed) store.delete(path);
+        for (const [path, entry] of changed) {
+          store.put(entry.isFolder ? null : this.#runtime.files.readFile(`${this.#folder}/${path}`), path);
+        }
+      } catch (error) {
+        transaction.abort();
+        throw error;
       }
       transaction.commit();
     });
   }
 
   #retryLater(error, paths) {
-    // Null is no entry, so each path is written again if it exists, and removed again if it does not.
-    for (const path of paths) this.#stored.set(path, null);
+    this.#markUnstored(paths);
     [this.#hasChanged, this.#retryTime] = [true, performance.now() + RETRY_MILLISECONDS];
     setTimeout(() => this.commit(), RETRY_MILLISECONDS + 1);
     // Safari closes the databases of a page that has been in the background.

@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use glam::uvec2;
 use moai_host_common::{Failure, Game};
-use moai_host_screen::{PlayerSlots, deliver_pad_event, screenshot};
+use moai_host_screen::{DeviceEvent, PlayerSlots, deliver_pad_event, screenshot};
 use moai_sim::input::InputEvent;
 
 use crate::bridge::notify;
 use crate::load::load;
-use crate::messages::{Message, Notice, Wishes};
-use crate::network::Links;
+use crate::messages::{Message, Notice, PageRequests};
+use crate::network::Connections;
 use crate::screen::Screen;
 use crate::speaker::Speaker;
 
@@ -22,7 +22,7 @@ const EARLINESS: f64 = 0.4;
 pub(crate) struct Host {
     /// `None` before the game has loaded, and after it has ended.
     running: Option<Running>,
-    links: Links,
+    connections: Connections,
 }
 
 struct Running {
@@ -31,14 +31,14 @@ struct Running {
     speaker: Speaker,
     pads: PlayerSlots,
     /// What the page was last told.
-    wishes: Wishes,
+    requests: PageRequests,
 }
 
 impl Host {
     pub(crate) fn handle(&mut self, message: Message, payload: Vec<u8>) -> Result<(), Failure> {
         let Some(running) = &mut self.running else {
             if let Message::Start(settings) = message {
-                self.running = Some(Running::new(load(*settings, payload, self.links.clone())?));
+                self.running = Some(Running::new(load(*settings, payload, self.connections.clone())?));
             }
             return Ok(());
         };
@@ -50,7 +50,12 @@ impl Host {
             Message::PadDisconnected { device } => deliver(pads.disconnect(device)),
             Message::PadInput { device, control, value } => deliver(pads.input(device, Some(control), value)),
             Message::Start(_) => return Err(Failure::Usage("The page has started the game twice.".into())),
-            Message::Frame { is_visible } if game.is_running() => running.run_frame(is_visible)?,
+            Message::Frame { is_visible } if game.is_running() => running.run_frame_if_due(is_visible)?,
+            Message::Hide if game.is_running() => {
+                screen.handle(DeviceEvent::Focus(false), game);
+                game.run_frame(None, None)?;
+            }
+            Message::Hide => {}
             Message::Frame { .. } if game.drain().is_some() => {}
             Message::Frame { .. } | Message::Finish => return self.finish(),
             Message::Resume => game.skip_missed_frames(),
@@ -59,7 +64,7 @@ impl Host {
             Message::ContextRestored => screen.restore_context()?,
             Message::Device(event) => screen.handle(event, game),
             Message::Mix { frames, rate } => speaker.mix(frames, rate),
-            Message::Datagram { link } => self.links.deliver(link, payload),
+            Message::Datagram { connection } => self.connections.deliver(connection, payload),
         }
         Ok(())
     }
@@ -67,7 +72,7 @@ impl Host {
     fn finish(&mut self) -> Result<(), Failure> {
         let Some(Running { mut game, screen, .. }) = self.running.take() else { return Ok(()) };
         let outcome = game.check_storage().and_then(|()| screenshot::save(&game, screen.renderer.as_ref()));
-        // A page that is closing has time to say goodbye to its server only once.
+        // A page that is closing cannot wait, so the goodbye to the server is sent once and not repeated.
         game.drain();
         let status = game.finish();
         outcome.map(|()| notify(&Notice::Ended { status }, &[]))
@@ -80,11 +85,11 @@ impl Running {
         if game.settings().frames.is_none() && (game.has_window() || game.runtime.has_error_to_show()) {
             game.enable_error_screen();
         }
-        let (screen, (speaker, pads, wishes)) = (Screen::new(&game), Default::default());
-        Self { game, screen, speaker, pads, wishes }
+        let (screen, (speaker, pads, requests)) = (Screen::new(&game), Default::default());
+        Self { game, screen, speaker, pads, requests }
     }
 
-    fn run_frame(&mut self, is_visible: bool) -> Result<(), Failure> {
+    fn run_frame_if_due(&mut self, is_visible: bool) -> Result<(), Failure> {
         let Self { game, screen, speaker, .. } = self;
         let earliest = game.now() + Duration::from_secs_f64(EARLINESS * game.runtime.step_seconds());
         if game.deadline().is_some_and(|deadline| deadline > earliest) {
@@ -94,18 +99,18 @@ impl Running {
             game.enable_error_screen();
         }
         if is_visible { screen.run_frame(game, speaker) } else { game.run_frame(None, None).map(drop) }?;
-        let wishes = self.current_wishes();
-        if wishes != self.wishes {
-            notify(&Notice::Wishes(&wishes), &[]);
-            self.wishes = wishes;
+        let requests = self.current_requests();
+        if requests != self.requests {
+            notify(&Notice::Requests(&requests), &[]);
+            self.requests = requests;
         }
         Ok(())
     }
 
-    fn current_wishes(&self) -> Wishes {
+    fn current_requests(&self) -> PageRequests {
         let runtime = &self.game.runtime;
         let (window, requests) = (runtime.window(), &runtime.controls().requests);
-        Wishes {
+        PageRequests {
             title: window.title.clone(),
             fullscreen: window.fullscreen,
             hides_cursor: window.hides_cursor,

@@ -10,10 +10,10 @@ use moai_net::signing::VerifyingKey;
 use moai_script::{NetworkSettings, Options};
 use serde::Deserialize;
 
-use crate::network::Links;
+use crate::network::Connections;
 use crate::storage::PageStorage;
 
-/// What the command line is to a game on the desktop.
+/// The page's settings, which stand for command-line flags.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(crate) struct PageSettings {
@@ -43,7 +43,7 @@ enum Source {
     Scripts { scripts: Vec<String>, code: Vec<String>, frames: u64, screenshot: Option<PathBuf> },
 }
 
-pub(crate) fn load(page: PageSettings, pak: Vec<u8>, links: Links) -> Result<Game, Failure> {
+pub(crate) fn load(page: PageSettings, pak: Vec<u8>, connections: Connections) -> Result<Game, Failure> {
     let mut settings = Settings {
         options: Options {
             strict: page.strict,
@@ -72,7 +72,7 @@ pub(crate) fn load(page: PageSettings, pak: Vec<u8>, links: Links) -> Result<Gam
         clock: Box::new(SystemClock),
         storage: Box::new(storage),
         hooks: Box::new(()),
-        network: Some(Box::new(move || Box::new(links.clone()))),
+        network: Some(Box::new(move || Box::new(connections.clone()))),
         workers: None,
         watcher: None,
     };

@@ -18,6 +18,8 @@ pub(crate) enum Message {
     Frame {
         is_visible: bool,
     },
+    /// The page has been hidden, and may be ended with no warning. The game gets a step in which to save.
+    Hide,
     /// The page has run no frames for a while, and the game is not to make up for them.
     Resume,
     /// The page is closing.
@@ -50,7 +52,7 @@ pub(crate) enum Message {
     },
     /// The payload has come from the server.
     Datagram {
-        link: u32,
+        connection: u32,
     },
 }
 
@@ -58,20 +60,20 @@ pub(crate) enum Message {
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub(crate) enum Notice<'a> {
-    Wishes(&'a Wishes),
+    Requests(&'a PageRequests),
     /// The payload is stereo samples of 32-bit floats.
     Sound,
     Connect {
-        link: u32,
+        connection: u32,
         host: &'a str,
         port: u16,
     },
     /// The payload is for the server.
     Datagram {
-        link: u32,
+        connection: u32,
     },
     Disconnect {
-        link: u32,
+        connection: u32,
     },
     Ended {
         status: i32,
@@ -85,7 +87,7 @@ pub(crate) enum Notice<'a> {
 /// What the game wants of the page. It is sent when it changes.
 #[derive(Default, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Wishes {
+pub(crate) struct PageRequests {
     pub(crate) title: String,
     pub(crate) fullscreen: bool,
     pub(crate) hides_cursor: bool,

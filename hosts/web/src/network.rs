@@ -15,26 +15,26 @@ use crate::messages::Notice;
 const MAX_WAITING_DATAGRAMS: usize = 4096;
 const NO_SERVER: &str = "a browser cannot be a server";
 
-/// The open links to servers.
+/// The open connections to servers.
 #[derive(Clone, Default)]
-pub(crate) struct Links(Rc<RefCell<Inboxes>>);
+pub(crate) struct Connections(Rc<RefCell<Inboxes>>);
 
 #[derive(Default)]
 struct Inboxes {
-    last_link: u32,
+    last_id: u32,
     waiting: BTreeMap<u32, Vec<Vec<u8>>>,
 }
 
-impl Links {
-    pub(crate) fn deliver(&self, link: u32, datagram: Vec<u8>) {
+impl Connections {
+    pub(crate) fn deliver(&self, connection: u32, datagram: Vec<u8>) {
         let mut inboxes = self.0.borrow_mut();
-        if let Some(inbox) = inboxes.waiting.get_mut(&link).filter(|inbox| inbox.len() < MAX_WAITING_DATAGRAMS) {
+        if let Some(inbox) = inboxes.waiting.get_mut(&connection).filter(|inbox| inbox.len() < MAX_WAITING_DATAGRAMS) {
             inbox.push(datagram);
         }
     }
 }
 
-impl NetworkDevice for Links {
+impl NetworkDevice for Connections {
     fn now(&self) -> Instant {
         Instant::now()
     }
@@ -44,17 +44,17 @@ impl NetworkDevice for Links {
     }
 
     fn dial(&mut self, host: &str, port: u16) -> Box<dyn Socket> {
-        let link = {
-            let Inboxes { last_link, waiting } = &mut *self.0.borrow_mut();
-            *last_link += 1;
-            waiting.insert(*last_link, Vec::new());
-            *last_link
+        let connection = {
+            let Inboxes { last_id, waiting } = &mut *self.0.borrow_mut();
+            *last_id += 1;
+            waiting.insert(*last_id, Vec::new());
+            *last_id
         };
-        notify(&Notice::Connect { link, host, port }, &[]);
+        notify(&Notice::Connect { connection, host, port }, &[]);
         // A page cannot look a name up. The address only has to say whether the server is on this machine.
         let unknown = if host == "localhost" { Ipv4Addr::LOCALHOST } else { Ipv4Addr::UNSPECIFIED };
         let server = SocketAddr::new(host.parse().unwrap_or(unknown.into()), port);
-        Box::new(Link { id: link, links: self.clone(), server, is_looked_up: false })
+        Box::new(Connection { id: connection, connections: self.clone(), server, is_looked_up: false })
     }
 
     fn identity(&mut self) -> Result<Identity, String> {
@@ -62,27 +62,27 @@ impl NetworkDevice for Links {
     }
 }
 
-struct Link {
+struct Connection {
     id: u32,
-    links: Links,
+    connections: Connections,
     server: SocketAddr,
     is_looked_up: bool,
 }
 
-impl Socket for Link {
+impl Socket for Connection {
     fn poll_lookup(&mut self) -> Option<Result<Vec<SocketAddr>, String>> {
         (!std::mem::replace(&mut self.is_looked_up, true)).then(|| Ok(vec![self.server]))
     }
 
     fn receive(&mut self, now: Instant, endpoint: &mut dyn Endpoint) {
-        if let Some(inbox) = self.links.0.borrow_mut().waiting.get_mut(&self.id) {
+        if let Some(inbox) = self.connections.0.borrow_mut().waiting.get_mut(&self.id) {
             inbox.drain(..).for_each(|datagram| endpoint.receive(now, self.server, &datagram));
         }
     }
 
     fn transmit(&mut self, _: Instant, endpoint: &mut dyn Endpoint) {
         while let Some(transmit) = endpoint.poll_transmit() {
-            notify(&Notice::Datagram { link: self.id }, &transmit.bytes);
+            notify(&Notice::Datagram { connection: self.id }, &transmit.bytes);
         }
     }
 
@@ -91,9 +91,9 @@ impl Socket for Link {
     }
 }
 
-impl Drop for Link {
+impl Drop for Connection {
     fn drop(&mut self) {
-        self.links.0.borrow_mut().waiting.remove(&self.id);
-        notify(&Notice::Disconnect { link: self.id }, &[]);
+        self.connections.0.borrow_mut().waiting.remove(&self.id);
+        notify(&Notice::Disconnect { connection: self.id }, &[]);
     }
 }

@@ -70,4 +70,5 @@ test("the title, the cursor and fullscreen follow the scripts, and an exit is sh
   await page.waitForFunction(() => !document.fullscreenElement);
   await page.keyboard.press("q");
   await page.getByText("The game has ended.").waitFor();
+  await page.waitForFunction(() => document.activeElement.textContent === "Play again");
 });

@@ -32,7 +32,9 @@ test("while the game asks for text, an input method and a phone's keyboard work"
   const { page, log } = await playScript(`${echo("key", "text", "compose")} input.beginTextEntry(10, 10)`);
   const session = await page.context().newCDPSession(page);
   await page.waitForFunction(() => document.activeElement.id === "typing");
-  await page.keyboard.type("ab");
+  await page.keyboard.type("a");
+  await page.keyboard.press("Control+KeyA");
+  await page.keyboard.type("b");
   await session.send("Input.imeSetComposition", { text: "に", selectionStart: 1, selectionEnd: 1 });
   await session.send("Input.insertText", { text: "日本" });
   await page.evaluate(() => document.execCommand("delete"));
@@ -41,7 +43,7 @@ test("while the game asks for text, an input method and a phone's keyboard work"
   await log.expect("key\tenter\tfalse");
   const all = (event) => log.lines.filter((line) => line.startsWith(event)).map((line) => line.split("\t")[1]);
   assert.deepEqual(all("text"), ["a", "b", "日本"]);
-  assert.deepEqual(all("key"), ["a", "b", "backspace", "backspace", "enter"]);
+  assert.deepEqual(all("key"), ["a", "lctrl", "a", "b", "backspace", "backspace", "enter"]);
   assert.deepEqual([all("compose")[0], all("compose").pop()], ["に", ""]);
 });
 

@@ -25,7 +25,7 @@ test("a browser with no WebGL 2 is told so", async () => {
 });
 
 test("a failed download names the file and the cause", async () => {
-  assert.match(await messageFor(changing(".pak", () => null)), /game.pak: the server answers with the status 404/);
+  assert.match(await messageFor(changing(".pak", () => null)), /game-\w+.pak: the server answers with the status 404/);
   assert.match(await messageFor(changing(".wasm", (bytes) => bytes.subarray(0, 999))), /wasm: the file is cut short/);
   const { page } = await visit(await publish(packageGame(folderWith(GAME)), changing("/saves.js", () => null)));
   await page.getByText("could not be downloaded").waitFor();
@@ -34,7 +34,8 @@ test("a failed download names the file and the cause", async () => {
 test("a damaged pak, and one that another key has signed, are refused", async () => {
   const damage = (bytes) => bytes.with(-30, ~bytes.at(-30));
   assert.match(await messageFor(changing(".pak", damage)), /data cannot be used, because .*(altered|damaged)/);
-  const other = readFileSync(join(packageGame(folderWith(GAME)), "game.pak"));
+  const folder = join(packageGame(folderWith(GAME)), "moai");
+  const other = readFileSync(join(folder, readdirSync(folder).find((name) => name.endsWith(".pak"))));
   assert.match(await messageFor(changing(".pak", () => other)), /data cannot be used, because .*key/);
 });
 
@@ -57,8 +58,9 @@ test("the zip file has index.html at its top, and a second package leaves nothin
   packageGame(folder);
   writeFileSync(join(folder, "main.lua"), "print 'second'");
   const dist = packageGame(folder, "--zip");
-  const names = ["LICENSE-moai-host.txt", "THIRD_PARTY_NOTICES.md", "game.pak", "index.html", "moai"];
+  const names = ["LICENSE-moai-host.txt", "THIRD_PARTY_NOTICES.md", "index.html", "moai"];
   assert.deepEqual(readdirSync(join(dist, "game-web")), names);
+  assert.equal(readdirSync(join(dist, "game-web/moai")).length, 2);
   const zipped = execFileSync("unzip", ["-Z1", join(dist, "game-web.zip")], { encoding: "utf8" }).split("\n");
   assert(zipped.includes("index.html") && zipped.some((name) => name.endsWith("/moai-web.wasm")));
   assert.match(readFileSync(join(dist, "game-web", names[1]), "utf8"), /LuaJIT[^]*Emscripten|Emscripten[^]*LuaJIT/);

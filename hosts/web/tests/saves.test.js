@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { playScript, sleep, until, visit } from "./support/rig.js";
+import { playScript, setHidden, sleep, until, visit } from "./support/rig.js";
 
 /** Prints its saves when it starts. A key writes a save of that name, and B writes a large one over the save A. */
 const SAVER = `print("saves", table.concat(save.list(), " "), #(save.read "a" or { "" })[1])
@@ -116,4 +116,36 @@ test("saves that cannot be read stop the game before it can write over them", as
   await page.reload();
   await page.getByText("Your saved games cannot be read").waitFor();
   assert.equal(log.lines.filter((line) => line === "running").length, 1);
+});
+
+test("a game that saves when it loses the focus has done so once its page is hidden", async () => {
+  const { page } = await playScript(`input.on("focus", function(has)
+    if not has then save.write("hidden", {}) end end)`);
+  await setHidden(page, true);
+  await until(async () => (await storedPaths(page)).includes("hidden.save"));
+});
+
+test("the last save before an exit is stored, although an earlier one is still being stored", async () => {
+  const { page } = await playScript(`input.on("key", function() MOAICoroutine.new():run(function()
+    save.write("large", { ("x"):rep(2e7) })
+    coroutine.yield()
+    save.write("last", {})
+    os.exit()
+  end) end)`);
+  await page.keyboard.press("a");
+  await until(async () => (await storedPaths(page)).includes("last.save"));
+});
+
+test("a failure in the middle of storing a rename leaves the old file", async () => {
+  const { page } = await playScript(`io.open("old.txt", "w"):close()
+    input.on("key", function() os.rename("old.txt", "new.txt") end)`);
+  await until(async () => (await storedPaths(page)).includes("old.txt"));
+  await page.evaluate(() => {
+    IDBObjectStore.prototype.put = () => {
+      throw new RangeError("out of memory");
+    };
+  });
+  await page.keyboard.press("a");
+  await page.getByText("Older saves are safe").waitFor();
+  assert.match(await storedPaths(page), /old.txt/);
 });

@@ -1,6 +1,6 @@
 //! The files of a package, and where each system wants them.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::path::Path;
 
 use moai_host_common::{Failure, Icon, Project};
@@ -46,7 +46,7 @@ impl Layout {
             return Self { program: app.folder(), executable: app.executable(), pak: app.pak(), app: Some(app) };
         }
         if system == System::Web {
-            return Self { program: web::PAGE.into(), executable: String::new(), pak: web::PAK.into(), app: None };
+            return Self { program: web::PAGE.into(), executable: String::new(), pak: web::NEW_PAK.into(), app: None };
         }
         let executable = format!("{}{}", game.name, system.executable_suffix());
         Self { program: executable.clone(), executable, pak: format!("{}.pak", game.name), app: None }
@@ -78,7 +78,9 @@ impl Layout {
     fn write_page(&self, folder: &Path, game: &PackageInfo, runtime: &WebRuntime) -> Result<(), Failure> {
         let path = folder.join(&self.pak);
         let pak = File::open(&path).and_then(|pak| web::describe_pak(pak, game.key, MAIN_SCRIPT));
-        let settings = json!({ "game": game.web, "pak": pak.map_err(cannot("package", &path))? });
+        let (name, pak) = pak.map_err(cannot("package", &path))?;
+        fs::rename(&path, folder.join(name)).map_err(cannot("rename", &path))?;
+        let settings = json!({ "game": game.web, "pak": pak });
         runtime.files().try_for_each(|(name, bytes)| write_durably(&folder.join(name), bytes))?;
         runtime
             .game_files(game, settings)

@@ -13,6 +13,7 @@ pub(crate) enum System {
     Windows,
     Macos,
     Linux,
+    // It is packaged last, because it renames its pak, and later packages would copy that.
     Web,
 }
 

@@ -70,7 +70,7 @@ fn write_to(path: &Path, folder: &Path, layout: &Layout) -> io::Result<()> {
         }
         // A disk on Windows has no executable bits, so ours is known by its name.
         let mode = if *name == layout.executable || is_executable(found) { 0o755 } else { 0o644 };
-        let method = if *name == layout.pak { CompressionMethod::Stored } else { CompressionMethod::Deflated };
+        let method = if name.ends_with(".pak") { CompressionMethod::Stored } else { CompressionMethod::Deflated };
         let is_large = found.len() > u64::from(u32::MAX / 2);
         zip.start_file(name, ENTRY.unix_permissions(mode).compression_method(method).large_file(is_large))?;
         io::copy(&mut progress.reading(File::open(folder.join(name))?), &mut zip)?;

@@ -4,7 +4,8 @@
 #include <emscripten/stack.h>
 
 /* A browser has a stack of its own for calls, which is about 1 MB, and whose overflow cannot be caught. It grows
-** several times as fast as the C stack, which we can measure. An error handler gets a little more room. */
+** several times as fast as the C stack, which we can measure. An error handler gets a little more room.
+** lua/boot/dialect.lua limits the recursion of coroutines, and calls.rs in the crate `vm` that of callbacks. */
 #define MAX_STACK_BYTES (160 << 10)
 #define MAX_STACK_BYTES_IN_HANDLER (192 << 10)
 

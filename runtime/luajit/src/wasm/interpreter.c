@@ -584,7 +584,7 @@ static LJ_NOINLINE int interpret(CFrame *frame, Start start, TValue *values, Lin
       GO_BACK(DO_RETURN)
     }
 
-    /* A metamethod has returned, and the instruction that has called it goes on. */
+    /* A metamethod has returned. Finish the instruction that called it. */
     {
       ASMFunction continuation = frame_contf(base - 1);
       left = count ? values : niltv(L), slot = base - 2;

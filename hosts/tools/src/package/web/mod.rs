@@ -17,14 +17,15 @@ use super::layout::PackageInfo;
 use super::runtime::Runtime;
 
 pub(crate) const PAGE: &str = "index.html";
-pub(crate) const PAK: &str = "game.pak";
-const PROGRAM: &str = "moai-web.wasm";
+/// A new pak has this name until its digest is known.
+pub(crate) const NEW_PAK: &str = "moai/new.pak";
+const WASM_FILE: &str = "moai-web.wasm";
 const ICON: &str = "icon.png";
 const ICON_SIDE: u32 = 192;
 /// The pak is held in the runtime's memory, which is 2 GiB in all.
 const MAX_PAK_BYTES: u64 = 1 << 30;
 
-/// What the command line is to a game on the desktop.
+/// The page's settings, which stand for command-line flags.
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct GameSettings {
@@ -58,8 +59,8 @@ impl WebRuntime {
             }
         }
         files.sort();
-        let program = files.iter().find(|(name, _)| name == PROGRAM).map(|(_, bytes)| bytes.len());
-        let program_size = program.ok_or("there is no such file").map_err(cannot("read", &source.join(PROGRAM)))?;
+        let program = files.iter().find(|(name, _)| name == WASM_FILE).map(|(_, bytes)| bytes.len());
+        let program_size = program.ok_or("there is no such file").map_err(cannot("read", &source.join(WASM_FILE)))?;
         let digest = files.iter().fold(Sha256::new(), |digest, (_, bytes)| digest.chain_update(bytes));
         Ok(Self { folder: format!("moai/{}", short_name(digest)), files, template, program_size })
     }
@@ -70,12 +71,12 @@ impl WebRuntime {
     }
 
     /// Returns a game's own files, but for its pak. `settings` has what the page needs beyond what this adds.
-    pub(crate) fn game_files(&self, game: &PackageInfo, mut settings: Value) -> Vec<(&'static str, Vec<u8>)> {
+    pub(crate) fn game_files(&self, game: &PackageInfo, mut settings: Value) -> Vec<(String, Vec<u8>)> {
         settings["id"] = game.project.id.clone().into();
         settings["runtimeSize"] = self.program_size.into();
-        let icon = game.icon.map(|icon| (ICON, icon.png(ICON_SIDE)));
+        let icon = game.icon.map(|icon| (ICON.into(), icon.png(ICON_SIDE)));
         let page = self.page(&game.project.name, icon.is_some(), &settings);
-        [(PAGE, page.into_bytes())].into_iter().chain(icon).collect()
+        [(PAGE.into(), page.into_bytes())].into_iter().chain(icon).collect()
     }
 
     /// Fills in the template. Nothing that is put in is read as markup, or as a further placeholder.
@@ -96,8 +97,9 @@ impl WebRuntime {
     }
 }
 
-/// Returns what the page needs to know of a pak. Its address changes with its contents, so no cache has an old one.
-pub(crate) fn describe_pak(mut pak: impl Read, key: VerifyingKey, script: &str) -> io::Result<Value> {
+/// Returns a pak's path in the package, and what the page needs to know of it. The path changes with the contents, so
+/// no cache has an old pak.
+pub(crate) fn describe_pak(mut pak: impl Read, key: VerifyingKey, script: &str) -> io::Result<(String, Value)> {
     let (mut digest, mut size, mut block) = (Sha256::new(), 0, vec![0; 1 << 16]);
     while let count @ 1.. = pak.read(&mut block)? {
         digest.update(&block[..count]);
@@ -106,8 +108,9 @@ pub(crate) fn describe_pak(mut pak: impl Read, key: VerifyingKey, script: &str) 
             return Err(io::Error::other("a game for the web can have at most 1 GiB of files"));
         }
     }
-    let url = format!("{PAK}?{}", short_name(digest));
-    Ok(json!({ "url": url, "size": size, "key": hex::encode(key.0), "script": script }))
+    let path = format!("moai/game-{}.pak", short_name(digest));
+    let description = json!({ "url": path, "size": size, "key": hex::encode(key.0), "script": script });
+    Ok((path, description))
 }
 
 fn short_name(digest: Sha256) -> String {

@@ -7,9 +7,12 @@ const [WEBSOCKET_MILLISECONDS, RETRY_MILLISECONDS] = [8000, 1000];
 /** Datagrams are dropped while this much waits to be sent. The game's protocol repeats what must arrive. */
 const [MAX_QUEUED_BYTES, MAX_QUEUED_DATAGRAMS] = [256 * 1024, 256];
 
+/** As `MAX_DATAGRAM` in the runtime. */
+const MAX_DATAGRAM_BYTES = 1400;
+
 const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
-export class Link {
+export class Connection {
   #host;
   #port;
   #receive;
@@ -21,11 +24,12 @@ export class Link {
   #waiting = null;
 
   constructor(host, port, receive) {
-    [this.#host, this.#port, this.#receive] = [host.includes(":") ? `[${host}]` : host, port, receive];
+    [this.#host, this.#port] = [host.includes(":") ? `[${host}]` : host, port];
+    this.#receive = (datagram) => datagram.length <= MAX_DATAGRAM_BYTES && receive(datagram);
     this.#open();
   }
 
-  /** A connection that has been lost is opened again for as long as the game has something to send. */
+  /** A lost transport is opened again. To the server that is a new peer, so the game times out and then reconnects. */
   send(datagram) {
     if (this.#transport) return this.#transport.send(datagram);
     this.#waiting = datagram;
@@ -95,7 +99,14 @@ async function openWebTransport(host, { port, certificateHash }, receive) {
   const timer = setTimeout(() => session.close(), WEBTRANSPORT_MILLISECONDS);
   await session.ready.finally(() => clearTimeout(timer));
 
-  const receiveStream = async (stream) => receive(new Uint8Array(await new Response(stream).arrayBuffer()));
+  async function receiveStream(stream) {
+    const bytes = [];
+    await readAll(stream, (piece) => {
+      if (bytes.length + piece.length > MAX_DATAGRAM_BYTES) session.close();
+      else bytes.push(...piece);
+    });
+    receive(Uint8Array.from(bytes));
+  }
   readAll(session.datagrams.readable, receive).catch(ignore);
   readAll(session.incomingUnidirectionalStreams, (stream) => receiveStream(stream).catch(ignore)).catch(ignore);
 
