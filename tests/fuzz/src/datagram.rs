@@ -211,11 +211,12 @@ pub fn seeds() -> Vec<Vec<u8>> {
     let seed = |kind: u8, greeting: &[u8], rest: &[(u8, &[u8])]| {
         steps::join(&[&[(kind, &[][..]), (WAIT, &[]), (FRAMES, greeting)], rest].concat())
     };
-    let [websocket, webtransport] =
+    let [websocket, webtransport, crowd] =
         web_listeners::seeds().map(|rest| steps::join(&[vec![(WEB_LISTENERS, Vec::new())], rest].concat()));
     vec![
         websocket,
         webtransport,
+        crowd,
         seed(SECURE_SERVER, b"\x01\x02\0hi", &talk),
         seed(SECURE_CLIENT, b"\x02\x01\0\0\0\0\0\x08\0", &talk),
         seed(MOKSHA_SERVER, b"\0\x06\xff", &moksha),

@@ -23,8 +23,8 @@ mod xml;
 mod borrowed {
     #[path = "hosts/common/src/pak/mod.rs"]
     pub mod pak;
-    #[path = "hosts/native/src/network/web/routing/mod.rs"]
-    pub mod routing;
+    #[path = "hosts/native/src/network/web/protocol/mod.rs"]
+    pub mod protocol;
     #[path = "runtime/net/src/sodium.rs"]
     pub mod sodium;
 }

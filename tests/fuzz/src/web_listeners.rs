@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use moai_net::{Endpoint, Identity, MAX_DATAGRAM, SecureServer, ServerConfig, Transmit, address};
 use wtransport_proto::session::SessionRequest;
 
-use crate::borrowed::routing::{ConnectionId, Connections, Limits, TrustedProxies, http3, offers_subprotocol};
+use crate::borrowed::protocol::{ConnectionId, Connections, Limits, TrustedProxies, http3, offers_subprotocol};
 use crate::steps;
 
 const PROXY: IpAddr = IpAddr::V4(Ipv4Addr::new(10, 0, 0, 1));
@@ -60,6 +60,7 @@ pub fn check<'a>(identity: Identity, steps: impl Iterator<Item = (u8, &'a [u8])>
     listeners.table.set_limits(now, Limits::new(&config));
     for (action, bytes) in steps {
         listeners.act(action % 8, steps::byte(bytes, 0), bytes.get(1..).unwrap_or_default());
+        listeners.close_evicted(action % 8);
         listeners.check_limits();
     }
     std::mem::take(&mut listeners.browsers).values().for_each(|browser| listeners.table.close(browser.id));
@@ -147,6 +148,17 @@ impl Listeners {
         Vec::from_iter(idle.map(|(&number, _)| number)).into_iter().for_each(|number| self.close(number));
     }
 
+    /// Ends each connection that the table has evicted, as its task would.
+    fn close_evicted(&mut self, action: u8) {
+        let table = &mut self.table;
+        let evicted =
+            self.browsers.iter().filter(|(_, browser)| table.poll_evicted(browser.id, Waker::noop()).is_ready());
+        let evicted = Vec::from_iter(evicted.map(|(&number, _)| number));
+        let is_newcomer = matches!(action, CONNECT | WEBSOCKET_REQUEST | WEBTRANSPORT_REQUEST);
+        assert!(evicted.len() <= usize::from(is_newcomer), "a connection is evicted without need");
+        evicted.into_iter().for_each(|number| self.close(number));
+    }
+
     fn check_limits(&self) {
         let mut by_origin = BTreeMap::<SocketAddr, usize>::new();
         for client in self.browsers.values().filter_map(|browser| browser.client) {
@@ -159,11 +171,17 @@ impl Listeners {
 }
 
 /// Each is the steps after the one that picks this part of the target.
-pub fn seeds() -> [Vec<(u8, Vec<u8>)>; 2] {
+pub fn seeds() -> [Vec<(u8, Vec<u8>)>; 3] {
     let step = |action: u8, number: u8, bytes: &[u8]| (action, [&[number], bytes].concat());
     let hello = [&b"MOAI\x01\x01"[..], &[9; 32], &[0; 90]].concat();
     let mut request = Vec::new();
     SessionRequest::new("https://example.com:4433/").unwrap().headers().generate_frame().write(&mut request).unwrap();
+    // These are more than the table holds, so the oldest are evicted while their datagrams wait.
+    let crowd = (1..=20).flat_map(|host| {
+        let (number, request) = (4 * host, format!("moai.1\n198.51.100.{host}"));
+        [step(CONNECT, number, b""), step(WEBSOCKET_REQUEST, number, request.as_bytes()), step(MESSAGE, number, &hello)]
+    });
+    let crowd = crowd.chain([step(SERVER_STEPS, 1, b"")]).collect();
     let websocket = vec![
         step(CONNECT, 0, b""),
         step(CONNECT, 2, b""),
@@ -185,5 +203,5 @@ pub fn seeds() -> [Vec<(u8, Vec<u8>)>; 2] {
         step(STREAM, 1, &http3::settings()),
         step(SERVER_STEPS, 200, b""),
     ];
-    [websocket, webtransport]
+    [websocket, webtransport, crowd]
 }

@@ -17,7 +17,7 @@ use crate::rig::{Game, Server};
 
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(5);
 /// What must happen at once gets less than any of the server's timeouts.
-const AT_ONCE: Duration = Duration::from_secs(4);
+pub const AT_ONCE: Duration = Duration::from_secs(4);
 
 fn serve(script: &str) -> (Game, Server) {
     let game = Game::new(&[ECHO, script, "\nnet.on('start', function() print 'ready' end)"].concat());
@@ -32,7 +32,7 @@ async fn open_both(server: &Server) -> (WebSocket, WebTransport) {
     (socket, session)
 }
 
-async fn assert_closes(transport: &mut impl Transport) {
+pub async fn assert_closes(transport: &mut impl Transport) {
     timeout(AT_ONCE, transport.until_closed()).await.expect("the connection stays open");
 }
 
@@ -100,34 +100,6 @@ fn one_address_has_a_limit_over_both_transports_and_handshakes() {
             }
         };
         timeout(AT_ONCE, room).await.expect("a closed session keeps its place");
-    });
-}
-
-#[test]
-fn open_connections_have_a_limit_in_all() {
-    let (_game, server) = serve("net.configure { maxConnections = 1 }");
-    block_on(async {
-        let mut sockets = Vec::new();
-        for _ in 0..18 {
-            sockets.push(WebSocket::open(server.address).await);
-        }
-        assert_eq!(WebSocket::request(server.address, request()).await.err(), Some(Some(503)));
-        assert!(sockets[0].follow_announcement().await.is_none());
-    });
-}
-
-#[test]
-fn handshakes_have_a_limit_in_all_which_leaves_players_alone() {
-    let (_game, server) = serve("net.configure { maxPerAddress = 1000 }");
-    block_on(async {
-        let mut player = Player::join(WebSocket::open(server.address).await).await;
-        let mut stalled = Vec::new();
-        for _ in 0..128 {
-            stalled.push(connect_tcp(server.address).await);
-        }
-        assert_eq!(WebSocket::request(server.address, request()).await.err(), Some(None));
-        player.assert_echoes(10).await;
-        assert!(WebSocket::upgrade(stalled.pop().unwrap(), request()).await.is_ok());
     });
 }
 

@@ -3,6 +3,7 @@
 mod bounds;
 mod certificates;
 mod clients;
+mod eviction;
 mod player;
 mod proxies;
 mod transports;

@@ -1,12 +1,12 @@
 //! Playing over each transport, and the flags that choose the ports.
 
-use std::net::{TcpListener, UdpSocket};
+use std::net::{SocketAddr, TcpListener, UdpSocket};
 use std::time::{Duration, Instant};
 
 use moai_net::{ClientConfig, Endpoint, Event};
 use serde_json::json;
 
-use super::clients::{Transport, WebSocket, block_on, connect_tcp, loopback};
+use super::clients::{Transport, WebSocket, WebTransport, block_on, connect_tcp, loopback};
 use super::player::{ECHO, Player};
 use crate::rig::{Game, Server, assert_ends, assert_logs};
 use crate::sidecar::{Mood, Sidecar};
@@ -126,6 +126,48 @@ fn a_script_can_listen_again_on_the_same_ports_but_not_for_moksha() {
     block_on(async {
         let session = WebSocket::open(server.address).await.follow_announcement().await.unwrap();
         Player::join(session).await.assert_echoes(1).await;
+    });
+}
+
+/// Plays over both transports, and returns the players so that they stay connected.
+async fn join_both(address: SocketAddr) -> (Player<WebSocket>, Player<WebTransport>) {
+    let socket = WebSocket::open(address).await;
+    let session = socket.follow_announcement().await.unwrap();
+    let mut players = (Player::join(socket).await, Player::join(session).await);
+    tokio::join!(players.0.assert_echoes(1), players.1.assert_echoes(1));
+    players
+}
+
+#[test]
+fn a_script_can_listen_again_while_browsers_are_connected() {
+    let listen = r#"local port = assert(net.listen())
+        verbs.on(0x81, function() print("again", net.listen { port = port }) end)"#;
+    let game = Game::new(&[ECHO, listen].concat());
+    let free = UdpSocket::bind(loopback(0)).unwrap().local_addr().unwrap().port();
+    let flags = ["--headless", "--bind=127.0.0.1", "--port=0", &format!("--webtransport-port={free}")];
+    let mut server = Server::wait_for(game.start(&flags));
+    block_on(async {
+        let mut players = join_both(server.address).await;
+        players.0.send(0x81, &[]);
+        players.0.flush().await;
+        server.process.expect(&format!("again\t{}", server.address.port()));
+        join_both(server.address).await;
+    });
+}
+
+#[test]
+fn a_watched_server_takes_browsers_after_a_reload() {
+    let source = |text: &str| format!("{ECHO}verbs.on(0x81, function() print '{text}' end)");
+    let game = Game::new(&source("before"));
+    let server = game.serve(&["--watch", "--websocket", "--webtransport-port=0"]);
+    block_on(async {
+        let mut players = join_both(server.address).await;
+        std::fs::write(game.0.path().join("main.lua"), source("after")).unwrap();
+        while !server.process.stdout().contains("after") {
+            players.0.send(0x81, &[]);
+            tokio::join!(players.0.assert_echoes(1), players.1.assert_echoes(1));
+        }
+        join_both(server.address).await;
     });
 }
 

@@ -10,7 +10,7 @@ use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use tokio_rustls::rustls::sign::CertifiedKey;
 use tokio_rustls::rustls::{Error, InconsistentKeys};
 
-/// A chain takes a few kilobytes.
+/// The largest file that is read. A chain takes a few kilobytes.
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
 #[derive(Clone, Debug)]

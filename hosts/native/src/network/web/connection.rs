@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use moai_net::TokenBucket;
 
-use super::routing::{ConnectionId, Connections, Limits, Refusal, Violation};
+use super::protocol::{ConnectionId, Connections, Limits, Refusal, Violation};
 
 /// The time for all that comes before the first datagram: TLS or QUIC, and the HTTP request.
 pub(super) const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(5);
@@ -59,6 +59,15 @@ impl Connection {
     /// Waits for a datagram to send. Returns `None` when the connection is to close.
     pub(super) async fn next_outgoing(&self) -> Option<Vec<u8>> {
         poll_fn(|context| self.table.lock().poll_outgoing(self.id, context.waker())).await
+    }
+
+    /// Runs all of a connection's work. An eviction drops `work`, and with it the socket, whatever it is waiting for.
+    pub(super) async fn unless_evicted(&self, work: impl Future<Output = Option<()>>) -> Option<()> {
+        tokio::select! {
+            biased;
+            () = poll_fn(|context| self.table.lock().poll_evicted(self.id, context.waker())) => None,
+            outcome = work => outcome,
+        }
     }
 
     pub(super) async fn until_idle(&self) {

@@ -8,8 +8,8 @@ mod certificate;
 mod certificate_files;
 mod connection;
 mod ports;
+mod protocol;
 mod rate_limited;
-mod routing;
 mod thread;
 mod websocket;
 mod webtransport;
@@ -28,17 +28,17 @@ pub(crate) use self::announcement::MappedPort;
 use self::certificate::Certificate;
 pub(crate) use self::certificate_files::CertificateFiles;
 use self::connection::SharedConnections;
-use self::routing::Limits;
-pub(crate) use self::routing::{AddressRange, TrustedProxies};
+use self::protocol::Limits;
+pub(crate) use self::protocol::{AddressRange, TrustedProxies};
 pub(super) use self::thread::WebThread;
 use self::websocket::WebSocketServer;
 use super::udp;
 
 #[derive(Clone)]
 pub(crate) struct WebSettings {
-    /// With none, it is the number of the UDP port.
+    /// The TCP port for WebSocket. With `None`, it has the number of the game's UDP port.
     pub(crate) websocket_port: Option<u16>,
-    /// With none, there is no WebTransport.
+    /// The UDP port for WebTransport. With `None`, there is no WebTransport.
     pub(crate) webtransport_port: Option<u16>,
     /// The WebTransport port to announce. It takes the place of `mapped_port`.
     pub(crate) public_port: Option<u16>,

@@ -10,7 +10,8 @@ use crate::network::udp;
 /// How many of the UDP ports that the system picks are tried for TCP.
 const MAX_TRIES: usize = 32;
 const BACKLOG: i32 = 256;
-/// By default the system would buffer megabytes for a slow reader, which are stale when they arrive.
+/// The size of a connection's send buffer. By default the system would buffer megabytes for a slow reader, which are
+/// stale when they arrive.
 const SEND_BUFFER_BYTES: usize = 128 << 10;
 
 /// Opens the game's UDP socket, and a TCP listener at the same address. By default both have the same port number.

@@ -20,13 +20,13 @@ use tokio_tungstenite::tungstenite::{Error, Message};
 
 use super::announcement::Announcement;
 use super::connection::{Connection, HANDSHAKE_TIMEOUT, SharedConnections};
+use super::protocol::{ProxyError, SUBPROTOCOL, TrustedProxies, offers_subprotocol};
 use super::rate_limited::RateLimited;
-use super::routing::{ProxyError, SUBPROTOCOL, TrustedProxies, offers_subprotocol};
 
-/// Accepting fails again at once while the process is out of file descriptors.
+/// How long to wait after `accept` fails. It would fail again at once while the process is out of file descriptors.
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_millis(100);
 const READ_BUFFER_BYTES: usize = 4 << 10;
-/// One step's datagrams usually fit, and so take one system call.
+/// The size of a connection's write buffer. One step's datagrams usually fit, and so take one system call.
 const WRITE_BUFFER_BYTES: usize = 16 << 10;
 
 pub(super) struct WebSocketServer {
@@ -48,19 +48,20 @@ impl WebSocketServer {
             let client = (!server.proxies.contains(remote)).then_some(remote);
             if let (Ok(connection), Ok(())) = (server.connections.begin(client), stream.set_nodelay(true)) {
                 let stream = RateLimited { stream, rate: connection.wire_rate_limit() };
-                tokio::spawn(Arc::clone(&server).serve(stream, remote, connection));
+                let server = Arc::clone(&server);
+                tokio::spawn(async move { connection.unless_evicted(server.serve(stream, remote, &connection)).await });
             }
         }
     }
 
-    async fn serve(self: Arc<Self>, stream: RateLimited, remote: IpAddr, connection: Connection) -> Option<()> {
+    async fn serve(&self, stream: RateLimited, remote: IpAddr, connection: &Connection) -> Option<()> {
         let deadline = Instant::now() + HANDSHAKE_TIMEOUT;
         match &self.tls {
             Some(tls) => {
                 let stream = timeout_at(deadline, tls.accept(stream)).await.ok()?.ok()?;
-                self.upgrade(stream, remote, &connection, deadline).await
+                self.upgrade(stream, remote, connection, deadline).await
             }
-            None => self.upgrade(stream, remote, &connection, deadline).await,
+            None => self.upgrade(stream, remote, connection, deadline).await,
         }
     }
 

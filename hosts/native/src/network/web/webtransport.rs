@@ -17,21 +17,22 @@ use tokio::time::{sleep, timeout};
 
 use super::certificate::Certificate;
 use super::connection::{Connection, HANDSHAKE_TIMEOUT, SharedConnections};
-use super::routing::http3;
+use super::protocol::http3;
 
-/// In each direction. A full window of reliable data is this many datagrams.
+/// The most unfinished streams that each side may have. A full window of reliable data is this many datagrams.
 const MAX_STREAMS: u32 = 128;
-/// HTTP/3 has a control stream and two for QPACK.
+/// The number of streams that HTTP/3 itself opens: a control stream and two for QPACK.
 const HTTP_STREAMS: u32 = 3;
-/// This is more than a datagram and the header of its stream.
+/// The most bytes that are kept of one stream. This is more than a datagram and the header of its stream.
 const MAX_STREAM_BYTES: usize = 2 * MAX_DATAGRAM;
-/// For datagrams and for streams, in each direction.
+/// The size of each of a connection's four buffers, which hold the datagrams and streams that it sends and receives.
 const BUFFER_BYTES: u32 = 256 << 10;
-/// The connection attempts that wait for `accept`, and the bytes that each may buffer meanwhile.
+/// The most connection attempts that may wait for `accept`.
 const MAX_ATTEMPTS: usize = 256;
+/// The most bytes that one connection attempt may buffer while it waits.
 const ATTEMPT_BUFFER_BYTES: u64 = 16 << 10;
 const RATE_CHECK_INTERVAL: Duration = Duration::from_millis(250);
-/// Closing a QUIC connection discards what it has not sent yet.
+/// How long the last datagrams get to leave. Closing a QUIC connection discards what it has not sent yet.
 const TIME_TO_SEND_GOODBYE: Duration = Duration::from_millis(20);
 
 /// Call it inside the Tokio runtime.
@@ -63,7 +64,9 @@ pub(super) async fn run(endpoint: Endpoint, connections: SharedConnections) {
         }
         let client = incoming.remote_address().ip();
         match connections.begin(Some(client)) {
-            Ok(connection) => drop(tokio::spawn(serve(incoming, client, connection))),
+            Ok(connection) => {
+                tokio::spawn(async move { connection.unless_evicted(serve(incoming, client, &connection)).await });
+            }
             Err(_) => incoming.refuse(),
         }
     }
@@ -78,15 +81,15 @@ struct Session {
     _streams: [SendStream; 2],
 }
 
-async fn serve(incoming: Incoming, client: IpAddr, connection: Connection) -> Option<()> {
-    let mut session = timeout(HANDSHAKE_TIMEOUT, open_session(incoming, client, &connection)).await.ok()??;
+async fn serve(incoming: Incoming, client: IpAddr, connection: &Connection) -> Option<()> {
+    let mut session = timeout(HANDSHAKE_TIMEOUT, open_session(incoming, client, connection)).await.ok()??;
     tokio::select! {
         // The browser's goodbye is read before the end of its session.
         biased;
         () = connection.until_idle() => {}
-        () = until_too_fast(&session.quic, &connection) => {}
-        () = write(&session.quic, &connection) => {}
-        _ = read(&session.quic, &connection) => {}
+        () = until_too_fast(&session.quic, connection) => {}
+        () = write(&session.quic, connection) => {}
+        _ = read(&session.quic, connection) => {}
         _ = skip_to_end(&mut session.request) => {}
     }
     Some(())

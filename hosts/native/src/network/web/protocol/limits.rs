@@ -6,19 +6,21 @@ use moai_net::ServerConfig;
 
 /// A browser has two connections while it changes from WebSocket to WebTransport.
 const CONNECTIONS_PER_CLIENT: usize = 2;
-/// These let a full server tell newcomers that it is full.
+/// The number of extra connections, which let a full server tell newcomers that it is full.
 const SPARE_CONNECTIONS: usize = 16;
-/// The endpoint must time a peer out first, and a browser needs a few seconds to try WebTransport.
+/// How much longer than the game's timeout a connection may be idle. The endpoint must time a peer out first, and a
+/// browser needs a few seconds to try WebTransport.
 const IDLE_MARGIN: Duration = Duration::from_secs(5);
 /// The timeout for a game that has none.
 const LONG_TIMEOUT: Duration = Duration::from_secs(300);
-/// The endpoint drops a peer at twice its rate, and tells it why. This is for what the endpoint does not count.
+/// A connection may send this many times the game's rate for a client. The endpoint drops a peer at twice that rate,
+/// and tells it why, so this limit is for what the endpoint does not count.
 const RATE_FACTOR: f64 = 4.0;
 
 #[derive(Clone, Copy)]
 pub struct Limits {
     pub max_open: usize,
-    /// For one IPv4 address or IPv6 /64, handshakes included.
+    /// The most connections that one IPv4 address or IPv6 /64 may have, handshakes included.
     pub max_per_address: usize,
     pub idle_timeout: Duration,
     /// The bytes a second that one connection may send.
@@ -26,6 +28,7 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// A connection may send this much time's worth of its rate at once.
     /// After a stall, TCP delivers several seconds of data at once.
     pub const BURST: Duration = Duration::from_secs(2);
 

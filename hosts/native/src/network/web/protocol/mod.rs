@@ -1,6 +1,7 @@
 //! The part of the web listeners that does no I/O and reads no clock. The `datagram` fuzzer compiles this folder too.
 
 mod connections;
+mod eviction;
 pub mod http3;
 mod limits;
 mod queue;

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-/// This holds an eighth of a second at a server's highest rate, and half a second at a client's.
+/// The size of a queue. It holds an eighth of a second at a server's highest rate, and half a second at a client's.
 const MAX_BYTES: usize = 256 << 10;
 const LENGTH_BYTES: usize = size_of::<u16>();
 

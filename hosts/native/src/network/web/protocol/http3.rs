@@ -12,7 +12,7 @@ use wtransport_proto::settings::Settings;
 use wtransport_proto::stream_header::StreamHeader;
 use wtransport_proto::varint::VarInt;
 
-/// This holds the longest frame that `wtransport-proto` reads, of 4 KiB, after some padding.
+/// The most bytes of a request. It fits the longest frame that `wtransport-proto` reads, of 4 KiB, after some padding.
 const MAX_REQUEST_BYTES: usize = 8 << 10;
 const ALWAYS_FITS: &str = "a Vec grows";
 

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 pub const SUBPROTOCOL: &str = "moai.1";
 
-/// Takes the values of the `Sec-WebSocket-Protocol` headers.
+/// Returns whether these values of the `Sec-WebSocket-Protocol` headers include [`SUBPROTOCOL`].
 pub fn offers_subprotocol(headers: &[&[u8]]) -> bool {
     items(headers).any(|item| item == SUBPROTOCOL.as_bytes())
 }
@@ -18,7 +18,7 @@ fn items<'a>(headers: &[&'a [u8]]) -> impl DoubleEndedIterator<Item = &'a [u8]> 
 /// One IP address, or a range in CIDR notation.
 #[derive(Clone, Copy, Debug)]
 pub struct AddressRange {
-    /// In IPv6 form, as is `host_bits`.
+    /// The address in IPv6 form. `host_bits` counts bits of that form too.
     bits: u128,
     host_bits: u32,
 }
