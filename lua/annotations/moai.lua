@@ -242,6 +242,7 @@ function MOAISim.clearRenderStack() end
 ---@field OS_BRAND_IOS string
 ---@field OS_BRAND_LINUX string
 ---@field OS_BRAND_OSX string
+---@field OS_BRAND_WEB string
 ---@field OS_BRAND_WINDOWS string
 ---@field OS_BRAND_UNAVAILABLE string
 ---@field osBrand string

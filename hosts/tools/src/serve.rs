@@ -64,6 +64,7 @@ fn start(port: u16, script: &Path, settings: GameSettings) -> Result<(), Failure
     });
     let refuse = |cause| Failure::System(format!("cannot serve on port {port}: {cause}\n--web-port names another."));
     log_line!("serving the game at http://localhost:{}/ until Ctrl+C", listening.map_err(refuse)?);
+    log_line!("what the game prints, and its warnings, are in the browser's console");
     Ok(())
 }
 
@@ -131,9 +132,10 @@ impl Server {
         Ok((project, contents))
     }
 
-    /// Returns a number that changes when a file that would be packaged does.
+    /// Returns a number that changes when a file that would be packaged does, and when this program is started again.
     fn version(&self) -> String {
         let mut hasher = DefaultHasher::new();
+        self.key.verifying_key().0.hash(&mut hasher);
         match self.gather() {
             Ok((_, contents)) => contents.hash_versions(&mut hasher),
             Err(failure) => failure.text().hash(&mut hasher),

@@ -20,6 +20,7 @@ export class Connection {
   #transport = null;
   #isOpening = false;
   #isClosed = false;
+  #hasWarned = false;
   /** The newest datagram that has had no connection to go on. */
   #waiting = null;
 
@@ -52,8 +53,11 @@ export class Connection {
       if (this.#waiting) transport.send(this.#waiting);
       await transport.closed;
     } catch {
-      console.warn(`cannot open a WebSocket to ${this.#host}:${this.#port}. The server needs --websocket, and TLS ` +
-        "if this page is on HTTPS.");
+      if (!this.#hasWarned) {
+        console.warn(`cannot open a WebSocket to ${this.#host}:${this.#port}. Check that the server runs on that ` +
+          "port, with --websocket, and with TLS if this page is on HTTPS.");
+      }
+      this.#hasWarned = true;
     }
     [this.#transport, this.#waiting] = [null, null];
     await sleep(RETRY_MILLISECONDS);

@@ -1,11 +1,13 @@
 // Connects the runtime to the page's devices, and runs its frames.
 
 import { Canvas } from "./canvas.js";
+import { focus } from "./gestures.js";
 import { Keyboard } from "./keyboard.js";
 import { Connection } from "./connection.js";
 import { PlayerError, showEnd, showFailure, showGame } from "./messages.js";
 import { Pads } from "./pads.js";
 import { listenToPointers } from "./pointers.js";
+import { explain } from "./runtime.js";
 import { Speaker } from "./speaker.js";
 
 /** A hidden page gets no animation frames. Browsers slow its timers too, but not the arrival of its datagrams. */
@@ -29,7 +31,7 @@ export function play(runtime, saves, settings, pak) {
     } catch (error) {
       // The runtime has run out of memory or of stack. What it has saved is intact.
       stop();
-      showFailure(error);
+      showFailure(explain(error));
     }
   }
 
@@ -67,9 +69,10 @@ export function play(runtime, saves, settings, pak) {
       connections.get(connection).close();
       connections.delete(connection);
     },
-    ended({ status }) {
+    ended({ status, hadWindow }) {
       stop();
-      showEnd(status === 0 ? "The game has ended." : "The game has ended with an error.", "Play again");
+      const normalEnd = hadWindow ? "The game has ended." : "The game has ended without calling MOAISim.openWindow.";
+      showEnd(status === 0 ? normalEnd : "The game has ended with an error.", "Play again");
     },
     failed({ text }) {
       stop();
@@ -99,7 +102,7 @@ export function play(runtime, saves, settings, pak) {
   if (!isRunning) return;
   canvas.attach();
   showGame();
-  canvas.element.focus();
+  focus(canvas.element);
   sendDevice({ focus: true });
   setInterval(() => document.hidden && runFrame(), HIDDEN_FRAME_MILLISECONDS);
   requestAnimationFrame(function animate() {

@@ -2,3 +2,8 @@
 export function onGesture(listener) {
   for (const type of ["keydown", "mousedown", "pointerup", "touchend"]) addEventListener(type, listener, true);
 }
+
+/** A game in a frame must not take the keyboard from the page around it, until the player has clicked in the frame. */
+export function focus(element) {
+  if (window === top || document.hasFocus()) element.focus({ preventScroll: true });
+}

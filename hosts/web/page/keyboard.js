@@ -1,7 +1,7 @@
 // Keys, text and the focus. While the game asks for text, a hidden field has the focus, which brings up input methods
 // and a phone's keyboard.
 
-import { onGesture } from "./gestures.js";
+import { focus, onGesture } from "./gestures.js";
 
 /** These stay the browser's: reload, fullscreen and the developer tools. */
 const BROWSER_KEYS = ["F5", "F11", "F12"];
@@ -49,7 +49,7 @@ export class Keyboard {
     if (field.hidden === !caret) return;
     field.hidden = !caret;
     field.value = FILLER;
-    (caret ? field : this.#canvas.element).focus({ preventScroll: true });
+    focus(caret ? field : this.#canvas.element);
   }
 
   #key(event) {

@@ -1,5 +1,7 @@
 // What the page tells the player. All of it is set as text, and never as markup.
 
+import { focus } from "./gestures.js";
+
 const element = (id) => document.getElementById(id);
 
 /** An error whose message is written for the player. */
@@ -23,7 +25,7 @@ export function showEnd(text, button) {
   element("cover").hidden = false;
   Object.assign(element("again"), { hidden: false, textContent: button, onclick: () => location.reload() });
   // The focus moves later, because that sends events which the runtime cannot take during a notice.
-  setTimeout(() => element("again").focus());
+  setTimeout(() => focus(element("again")));
 }
 
 /** Only the first failure is shown, because later ones follow from it. */

@@ -65,10 +65,16 @@ export class Runtime {
   }
 }
 
-let logLevel = "error";
+/** Returns what to tell the player of an error that `send` has thrown. */
+export const explain = (error) => (isOutOfMemory ? new PlayerError("The game has run out of memory.") : error);
+
+let [logLevel, isOutOfMemory] = ["error", false];
 
 /** The further lines of an error or a warning get the level of its first. */
 function printErr(line) {
+  // Rust prints this before it aborts.
+  isOutOfMemory ||= line.startsWith("memory allocation of");
+  if (isOutOfMemory) return;
   if (!/^(\s|stack traceback)/.test(line)) logLevel = { error: "error", warning: "warn" }[line.split(":")[0]] ?? "info";
   console[logLevel](line);
 }

@@ -46,7 +46,8 @@ export class Saves {
     runtime.files.mkdir(folder);
     try {
       saves.#database = await (async () => openDatabase(id))().catch((error) => {
-        if (!["SecurityError", "InvalidStateError", "ReferenceError"].includes(error.name)) throw error;
+        // With no database the game cannot write over anything, so it may run.
+        if (error.name === "VersionError") throw error;
       });
       if (saves.#database) await saves.#restore();
     } catch (error) {

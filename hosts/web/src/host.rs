@@ -74,8 +74,8 @@ impl Host {
         let outcome = game.check_storage().and_then(|()| screenshot::save(&game, screen.renderer.as_ref()));
         // A page that is closing cannot wait, so the goodbye to the server is sent once and not repeated.
         game.drain();
-        let status = game.finish();
-        outcome.map(|()| notify(&Notice::Ended { status }, &[]))
+        let (had_window, status) = (game.has_window(), game.finish());
+        outcome.map(|()| notify(&Notice::Ended { status, had_window }, &[]))
     }
 }
 

@@ -58,7 +58,7 @@ pub(crate) enum Message {
 
 /// To the page.
 #[derive(Serialize)]
-#[serde(tag = "kind", rename_all = "camelCase")]
+#[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub(crate) enum Notice<'a> {
     Requests(&'a PageRequests),
     /// The payload is stereo samples of 32-bit floats.
@@ -77,6 +77,7 @@ pub(crate) enum Notice<'a> {
     },
     Ended {
         status: i32,
+        had_window: bool,
     },
     /// The game cannot go on. The text is for the player.
     Failed {

@@ -72,3 +72,24 @@ test("the title, the cursor and fullscreen follow the scripts, and an exit is sh
   await page.getByText("The game has ended.").waitFor();
   await page.waitForFunction(() => document.activeElement.textContent === "Play again");
 });
+
+test("running out of memory is reported as that", async () => {
+  const { page } = await playScript(`kept = {}
+    input.on("key", function() for i = 1, 99 do kept[i] = MOAIImage.new() kept[i]:init(8192, 8192) end end)`);
+  await page.keyboard.press("a");
+  await page.getByText("The game has run out of memory.").waitFor();
+});
+
+test("a game in a frame leaves the keyboard to the page around it, until it is clicked", async () => {
+  const { page, log } = await playScript(`input.beginTextEntry() input.on("text", print)`);
+  await page.route("**/around", (route) =>
+    route.fulfill({ contentType: "text/html", body: `<input autofocus><iframe src="/html/"></iframe>` }),
+  );
+  await page.goto(new URL("/around", page.url()).href);
+  await log.expect("running");
+  await page.keyboard.type("outer");
+  await page.locator("iframe").click();
+  await page.keyboard.type("i");
+  await log.expect("i");
+  assert.equal(await page.locator("input").inputValue(), "outer");
+});

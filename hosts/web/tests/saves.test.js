@@ -96,7 +96,9 @@ test("full storage is reported, keeps the old save, and takes the new one when t
 test("where storage is forbidden the game plays, and its first save brings a warning", async () => {
   const before = () => {
     IDBFactory.prototype.open = () => {
-      throw new DOMException("denied", "SecurityError");
+      const request = { error: new DOMException("The user denied permission to access the database.", "UnknownError") };
+      setTimeout(() => request.onerror());
+      return request;
     };
   };
   const game = await playScript(SAVER, { before });

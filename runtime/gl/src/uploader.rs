@@ -202,6 +202,13 @@ impl Uploader {
     pub(crate) fn upload(&self, levels: &Levels, count: usize) -> Result<Texture2d, Error> {
         let (size, encoding, mut error) = (levels.layout.size, levels.layout.encoding, 0);
         check_size(&self.context, size)?;
+        let is_bc = !matches!(
+            encoding,
+            Encoding::Rgba | Encoding::Bgra | Encoding::Etc2 | Encoding::Etc2Alpha | Encoding::Astc(_)
+        );
+        if IS_WEBGL && is_bc && size % 4 != UVec2::ZERO {
+            return Err("WebGL takes this format only if both sides are multiples of 4".into());
+        }
         let format = gl_format(encoding, is_es(&self.context)).0;
         // SAFETY: each level has the length that GL reads for its size, and no pixel buffer is ever bound.
         let id = self.with_bound(None, |gl| unsafe {

@@ -35,13 +35,17 @@ impl TextRasterizer {
     pub fn write(&mut self, image: &mut Image, corner: IVec2, text: &str, [red, green, blue]: [u8; 3]) -> i32 {
         // Glyphs are placed a pixel low, for Moai's sake.
         let baseline = (self.cell.y - self.scaler.line_height() as i32) / 2 + self.scaler.ascent() as i32 - 1;
-        let mut pen = 0;
-        for character in text.chars() {
+        let (mut pen, mut spaces) = (0, 0);
+        for (column, character) in (0..).zip(text.chars()) {
+            // Several spaces lead to a column of a table, or indent a line.
+            if IS_MONOSPACED || spaces > 1 {
+                pen = column * self.cell.x;
+            }
+            spaces = if character == ' ' { spaces + 1 } else { 0 };
             let RasterGlyph { glyph, picture } =
                 self.drawings.entry(character).or_insert_with(|| self.scaler.draw(character));
             let origin = corner + ivec2(pen, baseline) + glyph.offset.as_ivec2();
-            // Columns are lined up with spaces.
-            pen += if IS_MONOSPACED || character == ' ' { self.cell.x } else { glyph.advance.round() as i32 };
+            pen += if IS_MONOSPACED { self.cell.x } else { glyph.advance.round() as i32 };
             let Some(picture) = picture else { continue };
             let width = picture.size().x as i32;
             for (position, &[.., coverage]) in (0..).zip(picture.pixels()).filter(|(_, pixel)| pixel[3] > 0) {

@@ -157,6 +157,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     }
     let (count, size) = (contents.file_count(), progress::size(contents.size()));
     let heading = match (arguments.zip, results.len()) {
+        (false, 1) if arguments.target == [System::Web] => "Put its folder on a web server. Its page is",
         (false, 1) => "Its program is",
         (false, _) => "Its programs are",
         (true, 1) => "Its zip file is",
