@@ -10,6 +10,7 @@ const STACK_BYTES: usize = 8 << 20;
 
 /// The program is a JavaScript module, which the files in `hosts/web/page` load and call.
 const EMSCRIPTEN_FLAGS: &[&str] = &[
+    "-Oz",
     "-sMODULARIZE",
     "-sEXPORT_ES6",
     "-sENVIRONMENT=web",

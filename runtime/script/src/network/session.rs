@@ -15,6 +15,9 @@ use super::replication::Replication;
 use super::settings::NetworkSettings;
 use super::settings::Protocol;
 
+/// A browser cannot listen, so its runtime leaves the servers out.
+const CAN_LISTEN: bool = cfg!(not(target_family = "wasm"));
+
 /// How scripts name a peer. No two peers of a run have the same one, whatever their sessions.
 pub(crate) type PeerKey = u64;
 
@@ -99,7 +102,7 @@ impl Session {
             return Ok(false);
         }
         self.settings = self.settings.or(configured);
-        let endpoint: Box<dyn Endpoint> = if self.role == Role::Server {
+        let endpoint: Box<dyn Endpoint> = if CAN_LISTEN && self.role == Role::Server {
             let config = self.settings.server_config();
             self.socket.set_limits(&config);
             match self.identity.clone() {
