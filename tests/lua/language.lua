@@ -62,7 +62,7 @@ t.test("operators treat numbers, strings and NaN as Lua 5.1 does", function()
   local nan, seven = 0 / 0, "7"
   t.equal({ -7 % 3, 7 % -3, 5.5 % 2, 2 ^ -1, seven + 1, -seven, 1 .. 2 }, { 2, -2, 1.5, 0.5, 8, -7, "12" })
   t.equal({ nan < 1, nan >= 1, nan == nan, nan ~= nan, "a" < "b", 0 == -0 }, { false, false, false, true, true, true })
-  local meta = { __eq = function() return 1 end, __lt = function() return nil end, __unm = function() return "minus" end }
+  local meta = { __eq = function() return 1 end, __lt = function() end, __unm = function() return "minus" end }
   local a, b = setmetatable({}, meta), setmetatable({}, meta)
   t.equal({ a == b, a ~= b, a < b, a <= b, -a, a == 1 }, { true, false, false, true, "minus", false })
 end)
@@ -117,8 +117,9 @@ t.test("bit works on 32 bits", function()
 end)
 
 t.test("the fast functions of math and string convert their arguments", function()
-  t.equal({ math.floor "-1.5", math.max(1, "9", 3), math.min(4, 2), math.fmod(-7, 3), math.log(8, 2), math.ldexp(1, 4) },
-    { -2, 9, 2, -1, 3, 16 })
+  t.equal({ math.floor "-1.5", math.max(1, "9", 3), math.min(4, 2), math.fmod(-7, 3), math.log(8, 2) },
+    { -2, 9, 2, -1, 3 })
+  t.equal(math.ldexp(1, 4), 16)
   t.equal({ pack(math.modf(-2.5)), pack(math.frexp(8)) }, { pack(-2, -0.5), pack(0.5, 4) })
   t.equal({ ("hello"):sub(-3), ("hello"):sub(2, -2), ("hello"):sub(4, 2), string.sub(12345, "2", nil), ("aB"):upper() },
     { "llo", "ell", "", "2345", "AB" })
