@@ -2,7 +2,7 @@ std = "luajit"
 max_line_length = 120
 unused_args = true
 exclude_files = { "target", "lua/annotations", "tests/fixtures" }
-read_globals = { "newproxy", "socket" }
+read_globals = { "lfs", "newproxy", "socket", "utf8" }
 
 -- Scripts may add fields to the classes, which the annotations list.
 globals = {}

@@ -92,6 +92,14 @@ function MOAISim.hideCursor() end
 ---Shows the mouse cursor again.
 function MOAISim.showCursor() end
 
+---Returns `MOAIActionMgr`, which Moai 1.6 reaches in this way.
+---@return table manager
+function MOAISim.getActionMgr() end
+
+---Returns `MOAIInputMgr`, which Moai 1.6 reaches in this way.
+---@return table manager
+function MOAISim.getInputMgr() end
+
 ---Returns the seconds simulated before this step.
 ---@return number seconds
 function MOAISim.getElapsedTime() end
@@ -389,6 +397,10 @@ function MOAIAction:setAutoStop(stops) end
 ---@return boolean active
 function MOAIAction:isActive() end
 
+---Returns whether the action itself is paused.
+---@return boolean paused
+function MOAIAction:isPaused() end
+
 ---Returns whether the action has a parent and is not done.
 ---@return boolean busy
 function MOAIAction:isBusy() end
@@ -408,9 +420,9 @@ MOAIActionMgr = {}
 ---@return MOAIAction? root
 function MOAIActionMgr.getRoot() end
 
----Replaces the root action. The actions under the old root stop running until it is set again, which is a way to pause a game.
----@param root? MOAIAction
-function MOAIActionMgr.setRoot(root) end
+---Replaces the root action with a `MOAIAction`, or with none. The actions under the old root stop running until it is set again, which is a way to pause a game.
+---@param ... any
+function MOAIActionMgr.setRoot(...) end
 
 ---Logs each time that a coroutine runs for more than 5 ms.
 ---@param enabled? boolean # false by default
@@ -1245,6 +1257,10 @@ function MOAIColor:setParent(parent) end
 ---@field DEPTH_TEST_GREATER integer
 ---@field DEPTH_TEST_NEVER integer
 ---@field DEPTH_TEST_NOTEQUAL integer
+---@field STENCIL_OFF integer
+---@field STENCIL_WRITE integer
+---@field STENCIL_INSIDE integer
+---@field STENCIL_OUTSIDE integer
 MOAIProp = {}
 
 ---@return MOAIProp
@@ -1301,6 +1317,22 @@ function MOAIProp:getTexture() end
 ---@param shader? MOAIShader
 function MOAIProp:setShader(shader) end
 
+---Returns the prop's own shader.
+---@return MOAIShader? shader
+function MOAIProp:getShader() end
+
+---Moves the prop into a partition or a layer, or with neither out of its partition.
+---@param holder? MOAILuaObject
+function MOAIProp:setPartition(holder) end
+
+---The same as `setPartition`.
+---@param layer? MOAILuaObject
+function MOAIProp:setLayer(layer) end
+
+---Returns the partition that the prop is in.
+---@return MOAIPartition? partition
+function MOAIProp:getPartition() end
+
 ---Applies a transform to the texture coordinates.
 ---@param transform? MOAITransform
 function MOAIProp:setUVTransform(transform) end
@@ -1344,6 +1376,11 @@ function MOAIProp:setDepthTest(test) end
 ---Sets whether a prop with a depth test also writes its depth.
 ---@param writes? boolean # true by default
 function MOAIProp:setDepthMask(writes) end
+
+---With `STENCIL_WRITE`, the prop is not seen, but marks its pixels with a value from 0 to 255 for the rest of the frame. Props after it are drawn only `STENCIL_INSIDE` or `STENCIL_OUTSIDE` the pixels that have their value. A layer's setting applies to its props that have none.
+---@param mode? integer
+---@param value? integer # 1 by default
+function MOAIProp:setStencil(mode, value) end
 
 ---Sets whether the prop turns to face the camera.
 ---@param billboard? boolean # false by default
@@ -1468,6 +1505,14 @@ function MOAILayer:setViewport(viewport) end
 ---Sets the camera. Without one, the layer shows z from -1 to 1.
 ---@param camera? MOAICamera
 function MOAILayer:setCamera(camera) end
+
+---Returns the viewport.
+---@return MOAIViewport? viewport
+function MOAILayer:getViewport() end
+
+---Returns the camera.
+---@return MOAICamera? camera
+function MOAILayer:getCamera() end
 
 ---Sets how much of the camera's movement the layer follows on each axis.
 ---@param x? number # 1 by default
@@ -1756,6 +1801,18 @@ function MOAIViewport.new() end
 ---@param secondX? number
 ---@param secondY? number
 function MOAIViewport:setSize(firstX, firstY, secondX, secondY) end
+
+---Returns the size in window units.
+---@return number width
+---@return number height
+function MOAIViewport:getSize() end
+
+---Returns the rectangle in window units.
+---@return number xMin
+---@return number yMin
+---@return number xMax
+---@return number yMax
+function MOAIViewport:getFrame() end
 
 ---Sets how many world units show across and up. A negative flips the axis; a 0 keeps the aspect.
 ---@param x number
@@ -2340,6 +2397,10 @@ function MOAIImage:loadFromBuffer(buffer, flags) end
 ---@param path string
 function MOAIImage:writePNG(path) end
 
+---Moai 1.7's name for `writePNG`.
+---@param path string
+function MOAIImage:write(path) end
+
 ---Returns the size in pixels.
 ---@return integer width
 ---@return integer height
@@ -2468,9 +2529,6 @@ function MOAIImage:padToPow2() end
 
 ---A picture on the GPU.
 ---@class MOAITextureBase: MOAILuaObject
----@field GL_RGB5_A1 integer
----@field GL_RGBA4 integer
----@field GL_RGBA8 integer
 ---@field GL_DEPTH_COMPONENT16 integer
 ---@field GL_STENCIL_INDEX8 integer
 ---@field GL_LINEAR integer
@@ -2479,6 +2537,12 @@ function MOAIImage:padToPow2() end
 ---@field GL_NEAREST integer
 ---@field GL_NEAREST_MIPMAP_LINEAR integer
 ---@field GL_NEAREST_MIPMAP_NEAREST integer
+---@field GL_RGBA8 integer
+---@field GL_RGB8 integer
+---@field GL_RGBA4 integer
+---@field GL_RGB5_A1 integer
+---@field GL_R8 integer
+---@field GL_RGBA16F integer
 local MOAITextureBase = {}
 
 ---Returns the size in pixels, which is 0 by 0 until something is loaded.
@@ -2550,6 +2614,10 @@ function MOAIFrameBuffer:getRenderTable() end
 ---@param image MOAIImage
 ---@param done? function
 function MOAIFrameBuffer:grabNextFrame(image, done) end
+
+---Smooths the edges of shapes, meshes and rotated sprites with this many samples for each pixel, or as many as the GPU allows. 4 is usual, and 1 turns it off.
+---@param samples? integer # 1 by default
+function MOAIFrameBuffer:setSamples(samples) end
 
 ---Returns the number of draw calls in the last frame.
 ---@return integer count
@@ -2667,6 +2735,8 @@ function MOAIGfxDevice.getListener(event) end
 
 ---A prop that shows UTF-8 text within a rectangle, and an action that reveals the text glyph by glyph. In the text, `<name>` starts a named style, `<c:rgb>` a colour of one to eight hexadecimal digits, `</>` ends either, and `<<` is a `<`.
 ---@class MOAITextBox: MOAIAction, MOAIProp
+---@field TOP_JUSTIFY integer
+---@field BOTTOM_JUSTIFY integer
 ---@field LEFT_JUSTIFY integer
 ---@field CENTER_JUSTIFY integer
 ---@field RIGHT_JUSTIFY integer
@@ -2696,6 +2766,11 @@ function MOAITextBox:getString() end
 ---@param xMax number
 ---@param yMax number
 function MOAITextBox:setRect(xMin, yMin, xMax, yMax) end
+
+---Sets whether the rectangle limits the text's width, and its height. Text is aligned to the rectangle either way.
+---@param width? boolean # false by default
+---@param height? boolean # false by default
+function MOAITextBox:setRectLimits(width, height) end
 
 ---Returns the rectangle.
 ---@return number xMin
@@ -2730,7 +2805,7 @@ function MOAITextBox:setFont(font) end
 ---@param dpi? number # 72 by default
 function MOAITextBox:setTextSize(points, dpi) end
 
----Sets where the lines lie in the rectangle. Vertically, `LEFT_JUSTIFY` is the top and `RIGHT_JUSTIFY` the bottom.
+---Sets where the lines lie in the rectangle. Vertically, `LEFT_JUSTIFY` is the top and `RIGHT_JUSTIFY` the bottom. Until it is called, a right-to-left paragraph lies on the right, and any other on the left.
 ---@param horizontal integer
 ---@param vertical? integer
 function MOAITextBox:setAlignment(horizontal, vertical) end
@@ -2740,7 +2815,7 @@ function MOAITextBox:setAlignment(horizontal, vertical) end
 ---@return integer vertical
 function MOAITextBox:getAlignment() end
 
----Sets whether lines break anywhere, or only at spaces, in which case a word wider than the box is cut short.
+---Sets whether lines break anywhere, or only between words. A word that is wider than the box is broken either way.
 ---@param rule? integer
 function MOAITextBox:setWordBreak(rule) end
 
@@ -2772,6 +2847,34 @@ function MOAITextBox:setSnapToViewportScale(snaps) end
 ---@return number? xMax
 ---@return number? yMax
 function MOAITextBox:getStringBounds(index, count) end
+
+---Returns the size that all of the text needs, and its number of lines. Lines break at `width`, which by default is that of the rectangle if it has one. Pass `math.huge` to break them only at line feeds.
+---@param width? number
+---@return number? width
+---@return number? height
+---@return integer? lines
+function MOAITextBox:measure(width) end
+
+---Returns the rectangle around the page's lines, before any flip.
+---@return number? xMin
+---@return number? yMin
+---@return number? xMax
+---@return number? yMax
+function MOAITextBox:getTextBounds() end
+
+---Takes a point as `worldToModel` gives it. Returns the index of the byte before which a caret there would stand, and that of the character which the point is on, if any.
+---@param x number
+---@param y number
+---@return integer? caret
+---@return integer? character
+function MOAITextBox:getIndexAt(x, y) end
+
+---Returns the caret before the byte at `index`, if that is on the page. `modelToWorld` converts its ends.
+---@param index number
+---@return number? x
+---@return number? top
+---@return number? bottom
+function MOAITextBox:getCaret(index) end
 
 ---Colours `count` bytes of the text from `index` on. With no colour, the colours of their styles are used again.
 ---@param index number
@@ -2818,7 +2921,26 @@ function MOAITextBox:setSpeed(speed) end
 ---@return self
 function MOAITextBox:spool(shown) end
 
----A font, a size and a colour for text. Text boxes follow any change to their styles.
+---Moai 1.6's name for `setString`.
+---@param text string
+function MOAITextBox:setText(text) end
+
+---Moai 1.6's name for `getString`.
+---@return string text
+function MOAITextBox:getText() end
+
+---Like `more`, but lays the text out first.
+---@return boolean more
+function MOAITextBox:hasOverrun() end
+
+---A text box that needs no rectangle. Until it is given one, its text is aligned to its origin, and its lines break only at line feeds.
+---@class MOAITextLabel: MOAITextBox
+MOAITextLabel = {}
+
+---@return MOAITextLabel
+function MOAITextLabel.new() end
+
+---A font, a size, a colour, an outline and a shadow for text. Text boxes follow any change to their styles.
 ---@class MOAITextStyle: MOAINode
 MOAITextStyle = {}
 
@@ -2864,6 +2986,48 @@ function MOAITextStyle:setColor(r, g, b, a) end
 ---@return number a
 function MOAITextStyle:getColor() end
 
+---Sets the weight of a variable font, from 1 to 1,000: 400 is regular and 700 bold. With none, or in any other font, the font's own weight is used.
+---@param weight? number # 0 by default
+function MOAITextStyle:setWeight(weight) end
+
+---Returns the weight, or 0 for the font's own.
+---@return integer weight
+function MOAITextStyle:getWeight() end
+
+---Draws a line of up to 32 pixels around each glyph, which is black unless a colour is given. A width of 0 removes it.
+---@param width? number # 0 by default
+---@param r? number
+---@param g? number
+---@param b? number
+---@param a? number
+function MOAITextStyle:setOutline(width, r, g, b, a) end
+
+---Returns the outline's width and colour.
+---@return number width
+---@return number r
+---@return number g
+---@return number b
+---@return number a
+function MOAITextStyle:getOutline() end
+
+---Draws a copy behind the text, `x` pixels to its right and `y` below it, which is black unless a colour is given. With no offset it is removed.
+---@param x? number # 0 by default
+---@param y? number # 0 by default
+---@param r? number
+---@param g? number
+---@param b? number
+---@param a? number
+function MOAITextStyle:setShadow(x, y, r, g, b, a) end
+
+---Returns the shadow's offset and colour.
+---@return number x
+---@return number y
+---@return number r
+---@return number g
+---@return number b
+---@return number a
+function MOAITextStyle:getShadow() end
+
 ---A typeface, from a TrueType, OpenType or BMFont file or from images. A size is `points * dpi / 72` pixels.
 ---@class MOAIFont: MOAILuaObject
 ---@field FONT_AUTOLOAD_KERNING integer
@@ -2884,10 +3048,21 @@ function MOAIFont:load(path) end
 ---@param dpi? number # 72 by default
 function MOAIFont:loadFromTTF(path, characters, points, dpi) end
 
----Loads a BMFont file in the text format, with its pages' images or else with the textures listed.
+---Loads a BMFont file in the text, XML or binary form, with its pages' images or else with the textures listed.
 ---@param path string
 ---@param textures? table
 function MOAIFont:loadFromBMFont(path, textures) end
+
+---Sets a list of fonts that are tried in turn for a character that this one lacks. Their own fallbacks are not.
+---@param fonts? table
+function MOAIFont:setFallbacks(fonts) end
+
+---Returns a new list of the fallbacks.
+---@return table fonts
+function MOAIFont:getFallbacks() end
+
+---Uses the built-in DejaVu Sans, so that a game can give it fallbacks or make it one.
+function MOAIFont:loadBuiltIn() end
 
 ---Returns the full path of the file that `load` has read, or an empty string.
 ---@return string path
@@ -2970,7 +3145,7 @@ local MOAIGlyphCacheBase = {}
 ---@param format integer
 function MOAIGlyphCacheBase:setColorFormat(format) end
 
----A cache that takes glyphs as text needs them, on up to 32 pages of 1,024 pixels square. Every new font has one.
+---A cache that takes glyphs as text needs them, on pages of 1,024 pixels square. Every new font has one.
 ---@class MOAIGlyphCache: MOAIGlyphCacheBase
 MOAIGlyphCache = {}
 
@@ -3941,6 +4116,20 @@ function MOAIShader.new() end
 ---@param fragment string
 function MOAIShader:load(vertex, fragment) end
 
+---Loads a fragment stage from a file, for sprites, tile maps, particles and text. It gets `varying vec2 uvVarying` and `varying vec4 colorVarying`, and a sampler that is not set reads the prop's texture.
+---@param path string
+function MOAIShader:loadFragment(path) end
+
+---Sets a uniform by its name, to numbers, booleans, textures or lists of those. A `mat4` also takes a transform, and a `vec4` a `MOAIColor`, as they are now. A name or a value that does not suit the shader raises an error.
+---@param name string
+---@param ... any
+function MOAIShader:set(name, ...) end
+
+---Returns whether the shader's text declares a uniform.
+---@param name string
+---@return boolean declared
+function MOAIShader:hasUniform(name) end
+
 ---Names the variable that gets a vertex's attribute. A sprite has three: its position, its UV and its colour.
 ---@param index integer
 ---@param name string
@@ -4025,6 +4214,13 @@ function MOAIImageTexture.new() end
 ---@param yMax? number
 function MOAIImageTexture:invalidate(xMin, yMin, xMax, yMax) end
 
+---Moai 1.6's name for `invalidate`.
+---@param xMin? number
+---@param yMin? number
+---@param xMax? number
+---@param yMax? number
+function MOAIImageTexture:updateRegion(xMin, yMin, xMax, yMax) end
+
 ---Frees the pixels, which leaves the image and the texture empty.
 function MOAIImageTexture:release() end
 
@@ -4035,7 +4231,7 @@ MOAIFrameBufferTexture = {}
 ---@return MOAIFrameBufferTexture
 function MOAIFrameBufferTexture.new() end
 
----Makes the texture blank, at a size. Any `depthFormat` adds a depth buffer. Colour always has eight bits a channel.
+---Makes the texture blank, at a size. Any `depthFormat` adds a depth buffer. It gets a stencil buffer when it needs one.
 ---@param width integer
 ---@param height integer
 ---@param colorFormat? integer
@@ -4173,6 +4369,181 @@ function MOAIDebugLines.setStyle(style, width, r, g, b, a) end
 ---@param style integer
 ---@param shown? boolean # true by default
 function MOAIDebugLines.showStyle(style, shown) end
+
+---A sound file, which can play as any number of voices at once. `moai.audio` loads it.
+---@class MOAIAudioClip: MOAILuaObject
+MOAIAudioClip = {}
+
+---Starts a new voice. An unknown option, or one of the wrong type, raises an error. A volume, a pitch or a pan is kept within its range.
+---@param options moai.audio.Options?
+---@return MOAIAudioVoice voice
+function MOAIAudioClip:play(options) end
+
+---Returns the length.
+---@return number seconds
+function MOAIAudioClip:getLength() end
+
+---One playing of a clip. It plays to its end even if the game drops it, and cannot be started again.
+---@class MOAIAudioVoice: MOAINode
+---@field ATTR_VOLUME integer
+---@field ATTR_PITCH integer
+---@field ATTR_PAN integer
+MOAIAudioVoice = {}
+
+---Returns whether it is playing, which a paused voice is not. A pause of its bus does not count.
+---@return boolean playing
+function MOAIAudioVoice:isPlaying() end
+
+---Returns whether it is paused.
+---@return boolean paused
+function MOAIAudioVoice:isPaused() end
+
+---Holds it where it is.
+function MOAIAudioVoice:pause() end
+
+---Lets a paused voice go on.
+function MOAIAudioVoice:resume() end
+
+---Ends it, after a fade of this long.
+---@param seconds? number # 0 by default
+function MOAIAudioVoice:stop(seconds) end
+
+---Returns the volume.
+---@return number volume
+function MOAIAudioVoice:getVolume() end
+
+---Sets the volume, from 0 to 16.
+---@param volume number
+function MOAIAudioVoice:setVolume(volume) end
+
+---Takes the volume to a goal over time, or at once and with no result if the time is 0.
+---@param goal number
+---@param seconds? number # 0 by default
+---@param ease? integer # SMOOTH by default
+---@return MOAIEaseDriver? action
+function MOAIAudioVoice:seekVolume(goal, seconds, ease) end
+
+---Returns the pitch.
+---@return number pitch
+function MOAIAudioVoice:getPitch() end
+
+---Sets the pitch, from 0.01 to 16. At 2 it is an octave higher, and twice as fast.
+---@param pitch number
+function MOAIAudioVoice:setPitch(pitch) end
+
+---Takes the pitch to a goal over time, or at once and with no result if the time is 0.
+---@param goal number
+---@param seconds? number # 0 by default
+---@param ease? integer # SMOOTH by default
+---@return MOAIEaseDriver? action
+function MOAIAudioVoice:seekPitch(goal, seconds, ease) end
+
+---Returns the pan.
+---@return number pan
+function MOAIAudioVoice:getPan() end
+
+---Sets the pan, from -1 on the left to 1 on the right.
+---@param pan number
+function MOAIAudioVoice:setPan(pan) end
+
+---Takes the pan to a goal over time, or at once and with no result if the time is 0.
+---@param goal number
+---@param seconds? number # 0 by default
+---@param ease? integer # SMOOTH by default
+---@return MOAIEaseDriver? action
+function MOAIAudioVoice:seekPan(goal, seconds, ease) end
+
+---Returns the volume and the pan that go into its bus, with its fade and its place counted in.
+---@return number volume
+---@return number pan
+function MOAIAudioVoice:getOutput() end
+
+---Returns how far into the clip it is.
+---@return number seconds
+function MOAIAudioVoice:getPosition() end
+
+---Goes to a point in the clip.
+---@param seconds number
+function MOAIAudioVoice:setPosition(seconds) end
+
+---Returns whether it repeats.
+---@return boolean looping
+function MOAIAudioVoice:isLooping() end
+
+---Sets whether it repeats. A voice that stops repeating plays on to the end of its clip.
+---@param looping boolean
+function MOAIAudioVoice:setLooping(looping) end
+
+---A group of voices with one volume and one set of effects. `moai.audio` makes it.
+---@class MOAIAudioBus: MOAINode
+---@field ATTR_VOLUME integer
+---@field ATTR_LOW_PASS integer
+---@field ATTR_REVERB integer
+MOAIAudioBus = {}
+
+---Returns the volume.
+---@return number volume
+function MOAIAudioBus:getVolume() end
+
+---Sets the volume, from 0 to 16. It begins at 1.
+---@param volume number
+function MOAIAudioBus:setVolume(volume) end
+
+---Takes the volume to a goal over time, or at once and with no result if the time is 0.
+---@param goal number
+---@param seconds? number # 0 by default
+---@param ease? integer # SMOOTH by default
+---@return MOAIEaseDriver? action
+function MOAIAudioBus:seekVolume(goal, seconds, ease) end
+
+---Returns the cutoff of the low-pass filter.
+---@return number hertz
+function MOAIAudioBus:getLowPass() end
+
+---Muffles the frequencies above a cutoff, from 20 hertz on. At 20,000, or with no argument, the filter is off.
+---@param hertz? number
+function MOAIAudioBus:setLowPass(hertz) end
+
+---Takes the cutoff of the low-pass filter to a goal over time, or at once and with no result if the time is 0.
+---@param goal number
+---@param seconds? number # 0 by default
+---@param ease? integer # SMOOTH by default
+---@return MOAIEaseDriver? action
+function MOAIAudioBus:seekLowPass(goal, seconds, ease) end
+
+---Returns the amount of reverb.
+---@return number reverb
+function MOAIAudioBus:getReverb() end
+
+---Sets how much reverb is added, from 0 to 1.
+---@param reverb number
+function MOAIAudioBus:setReverb(reverb) end
+
+---Takes the amount of reverb to a goal over time, or at once and with no result if the time is 0.
+---@param goal number
+---@param seconds? number # 0 by default
+---@param ease? integer # SMOOTH by default
+---@return MOAIEaseDriver? action
+function MOAIAudioBus:seekReverb(goal, seconds, ease) end
+
+---Sets how long the reverb lasts, and how much sooner its high notes fade. Both are from 0 to 1, and begin at 0.5.
+---@param size number
+---@param damping? number # 0.5 by default
+function MOAIAudioBus:setRoom(size, damping) end
+
+---Holds all its voices where they are, including those that start later.
+function MOAIAudioBus:pause() end
+
+---Lets its voices go on.
+function MOAIAudioBus:resume() end
+
+---Returns whether it is paused.
+---@return boolean paused
+function MOAIAudioBus:isPaused() end
+
+---Stops all its voices, after a fade of this long. The master bus stops every sound.
+---@param seconds? number # 0 by default
+function MOAIAudioBus:stopVoices(seconds) end
 
 ---The mixer. With no audio device, sounds are silent and otherwise behave the same.
 ---@class MOAIUntzSystem
@@ -5363,6 +5734,16 @@ function MOAIFileSystem.listFiles(path) end
 ---@return table? names
 function MOAIFileSystem.listDirectories(path) end
 
+---Returns the bytes of a file.
+---@param path string
+---@return string contents
+function MOAIFileSystem.loadFile(path) end
+
+---Replaces a file in one go, and makes the folders that lead to it.
+---@param path string
+---@param contents string
+function MOAIFileSystem.saveFile(path, contents) end
+
 ---Makes a folder, and those that lead to it.
 ---@param path string
 function MOAIFileSystem.affirmPath(path) end
@@ -6007,6 +6388,14 @@ function MOAIKeyboardSensor:keyIsUp(keys) end
 ---@param callback? function
 function MOAIKeyboardSensor:setCallback(callback) end
 
+---Like `setCallback`, but both keys of a pair, such as Shift, have the code of `MOAIKeyCode`.
+---@param callback? function
+function MOAIKeyboardSensor:setKeyCallback(callback) end
+
+---Sets the function that gets each character that is typed, as a string.
+---@param callback? function
+function MOAIKeyboardSensor:setCharCallback(callback) end
+
 ---The mouse's position, in window units from the upper left.
 ---@class MOAIPointerSensor: MOAILuaObject
 MOAIPointerSensor = {}
@@ -6076,6 +6465,113 @@ function MOAIJoystickSensor:getVector() end
 ---@param callback? function
 function MOAIJoystickSensor:setCallback(callback) end
 
+---Moai 1.6's names for the codes that `MOAIKeyboardSensor` takes and gives.
+---@class MOAIKeyCode
+---@field BACKSPACE integer
+---@field TAB integer
+---@field RETURN integer
+---@field ESCAPE integer
+---@field SPACE integer
+---@field DELETE integer
+---@field SHIFT integer
+---@field CONTROL integer
+---@field ALT integer
+---@field GUI integer
+---@field APPLICATION integer
+---@field CAPS_LOCK integer
+---@field PRINT_SCREEN integer
+---@field SCROLL_LOCK integer
+---@field PAUSE integer
+---@field INSERT integer
+---@field HOME integer
+---@field PAGE_UP integer
+---@field END integer
+---@field PAGE_DOWN integer
+---@field RIGHT integer
+---@field LEFT integer
+---@field DOWN integer
+---@field UP integer
+---@field NUM_LOCK integer
+---@field NUM_DIVIDE integer
+---@field NUM_MULTIPLY integer
+---@field NUM_MINUS integer
+---@field NUM_PLUS integer
+---@field NUM_DECIMAL integer
+---@field NUM_0 integer
+---@field NUM_1 integer
+---@field NUM_2 integer
+---@field NUM_3 integer
+---@field NUM_4 integer
+---@field NUM_5 integer
+---@field NUM_6 integer
+---@field NUM_7 integer
+---@field NUM_8 integer
+---@field NUM_9 integer
+---@field F1 integer
+---@field F2 integer
+---@field F3 integer
+---@field F4 integer
+---@field F5 integer
+---@field F6 integer
+---@field F7 integer
+---@field F8 integer
+---@field F9 integer
+---@field F10 integer
+---@field F11 integer
+---@field F12 integer
+---@field DIGIT_0 integer
+---@field DIGIT_1 integer
+---@field DIGIT_2 integer
+---@field DIGIT_3 integer
+---@field DIGIT_4 integer
+---@field DIGIT_5 integer
+---@field DIGIT_6 integer
+---@field DIGIT_7 integer
+---@field DIGIT_8 integer
+---@field DIGIT_9 integer
+---@field A integer
+---@field B integer
+---@field C integer
+---@field D integer
+---@field E integer
+---@field F integer
+---@field G integer
+---@field H integer
+---@field I integer
+---@field J integer
+---@field K integer
+---@field L integer
+---@field M integer
+---@field N integer
+---@field O integer
+---@field P integer
+---@field Q integer
+---@field R integer
+---@field S integer
+---@field T integer
+---@field U integer
+---@field V integer
+---@field W integer
+---@field X integer
+---@field Y integer
+---@field Z integer
+---@field OEM_1 integer
+---@field OEM_2 integer
+---@field OEM_3 integer
+---@field OEM_4 integer
+---@field OEM_5 integer
+---@field OEM_6 integer
+---@field OEM_7 integer
+---@field OEM_PLUS integer
+---@field OEM_COMMA integer
+---@field OEM_MINUS integer
+---@field OEM_PERIOD integer
+---@field OEM_102 integer
+---@field getClassName fun(): string
+---@field extend fun(name: string, extender?: function)
+---@field [any] any
+MOAIKeyCode = {}
+
 ---A touch screen. The device has none until a game sets `MOAIInputMgr.device.touch = MOAITouchSensor.new()`. Each finger gets the lowest free number from 0 to 15; where that is left out, the oldest touch is meant.
 ---@class MOAITouchSensor: MOAILuaObject
 ---@field TOUCH_DOWN integer
@@ -6136,3 +6632,11 @@ function MOAITouchSensor:setTapTime(seconds) end
 MOAIThread = MOAICoroutine
 
 MOAILayerBridge2D = MOAILayerBridge
+
+MOAIGraphicsProp = MOAIProp
+
+MOAIPinTransform = MOAILayerBridge
+
+MOAIDynamicGlyphCache = MOAIGlyphCache
+
+MOAIGfxMgr = MOAIGfxDevice

@@ -154,6 +154,22 @@ function private.preload(name, source, chunkName)
   end
 end
 
+-- Makes a library a global, and lets scripts require it. A game's file by that name comes first there too.
+---@param name string
+---@param library table
+function private.addLibrary(name, library)
+  rawset(gameGlobals, name, library)
+  package.preload[name] = function()
+    local own = findModule(name, true)
+    if type(own) ~= "function" then return library end
+    -- A library of the game's may look for the global, to see whether it is loaded already.
+    if rawget(gameGlobals, name) == library then rawset(gameGlobals, name, nil) end
+    local module = own(name)
+    if rawget(gameGlobals, name) == nil then rawset(gameGlobals, name, library) end
+    return module
+  end
+end
+
 -- Runs one of the further files that such a module is made of.
 ---@param name string
 ---@return any

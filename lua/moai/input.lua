@@ -9,7 +9,7 @@ local switches = runPart("switches", native)
 local bindings = runPart("bindings", native, switches, raise)
 local actions = runPart("actions", switches, bindings, handlers)
 
-local DEAD_ZONE, MAX_PAD = 0.15, 255
+local DEAD_ZONE, MAX_PAD, MAX_RUMBLE_SECONDS = 0.15, 255, 5
 local EVENTS = {
   "press", "release", "key", "text", "compose", "pointer", "tap", "longPress", "pan", "pinch", "swipe",
   "padConnect", "padDisconnect", "focus", "resize", "close",
@@ -187,6 +187,22 @@ function input.pointer() return native.pointer() end
 function input.pads()
   native.wantPads(false)
   return native.pads()
+end
+
+---Shakes a gamepad for up to 5 seconds, in place of any shake before. The strengths of its heavy and its light motor
+---are from 0 to 1. A pad that is absent, or has no motors, does nothing.
+---@param pad integer
+---@param strong number
+---@param weak number
+---@param seconds number
+function input.rumble(pad, strong, weak, seconds)
+  check(pad ~= nil and isPad(pad), "rumble", 1, "a pad's number", pad)
+  check(type(strong) == "number" and strong >= 0 and strong <= 1, "rumble", 2, "a number from 0 to 1", strong)
+  check(type(weak) == "number" and weak >= 0 and weak <= 1, "rumble", 3, "a number from 0 to 1", weak)
+  local isBrief = type(seconds) == "number" and seconds >= 0 and seconds <= MAX_RUMBLE_SECONDS
+  check(isBrief, "rumble", 4, "a number from 0 to " .. MAX_RUMBLE_SECONDS, seconds)
+  native.wantPads(false)
+  native.rumble(pad, strong, weak, seconds)
 end
 
 ---Returns what the player has pressed last, so that a game can word its prompts.

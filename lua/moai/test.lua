@@ -296,6 +296,15 @@ function Game:tilt(source, value, pad)
   set("tilt", self, source, value, pad)
 end
 
+---Drops a file on the game's window, and runs a step.
+---@param path string
+function Game:drop(path)
+  local number = numberOf("drop", self)
+  checkText("drop", 1, path)
+  ask("Input", { number, { Drop = path } })
+  test.step()
+end
+
 ---Types text, with the keys of a US keyboard where it has them, and runs a step for each character. `"\n"` is Enter.
 ---@param text string
 function Game:type(text)

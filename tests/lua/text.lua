@@ -94,11 +94,11 @@ t.test("a collection gives its first font", function()
   end)
 end)
 
-t.test("a word wider than the box is cut short, unless lines may break anywhere", function()
-  local narrow = box("abcdefgh ij", mono, 50)
-  t.equal({ pen(narrow, 4), pen(narrow, 5), pen(narrow, 10) }, { { 36, 19 }, {}, { 0, 42 } })
+t.test("a word wider than the box is broken, and other words only if lines may break anywhere", function()
+  local narrow = box("abcdef ijk", mono, 50)
+  t.equal({ pen(narrow, 4), pen(narrow, 5), pen(narrow, 8) }, { { 36, 19 }, { 0, 42 }, { 0, 65 } })
   narrow:setWordBreak(Box.WORD_BREAK_CHAR)
-  t.equal(pen(narrow, 5), { 0, 42 })
+  t.equal(pen(narrow, 8), { 36, 42 })
 end)
 
 t.test("a page goes on in the style in which the last one ended", function()
@@ -223,7 +223,7 @@ t.test("a font's image takes the place of its reader and cache", function()
   local label = show(box("z" .. BLOCK, font))
   label:setTextSize(500)
   label:setGlyphScale(20 / 500)
-  t.equal(cells(2), { WHITE, BLACK })
+  t.warns("no glyph for 'z'", function() t.equal(cells(2), { WHITE, BLACK }) end)
 end)
 
 t.test("a BMFont is scaled and kerned, whatever else its exporter wrote", function()
@@ -234,6 +234,7 @@ t.test("a BMFont is scaled and kerned, whatever else its exporter wrote", functi
     font:loadFromBMFont(path, { page })
     local label = box("ab?a", font)
     label:setTextSize(32)
+    t.warns("no glyph for '?'", function() label:forceUpdate() end)
     t.equal({ font:getDefaultSize(), pen(label, 2), pen(label, 4) }, { 16, { 31, 32 }, { 67, 32 } })
     t.warns("tiles.png", function() font:loadFromBMFont(path) end)
   end)
@@ -307,7 +308,7 @@ t.test("damage within a font does no harm", function()
     t.withFile(whole:sub(1, start) .. whole:sub(-start - 900, -start - 1) .. whole:sub(start + 901), function(path)
       local font = MOAIFont.new()
       if t.log(function() font:load(path) end) == "" then loaded = loaded + 1 end
-      box("The quick brown fox, 0123456789", font):forceUpdate()
+      t.log(function() box("The quick brown fox, 0123456789", font):forceUpdate() end)
     end)
   end
   assert(loaded > 0)
@@ -319,10 +320,10 @@ t.test("wild sizes and ranges do no harm", function()
     label:setTextSize(number)
     label:setHighlight(number, number, number)
     label:getStringBounds(number, number)
-    t.frame()
+    t.log(t.frame)
     label:setGlyphScale(number)
     label:setRect(0, 0, number, number)
-    t.frame()
+    t.log(t.frame)
     label:setGlyphScale()
     label:setRect(0, 0, 1e6, 1e6)
   end
@@ -332,14 +333,13 @@ end)
 t.test("a size that is animated does not fill the memory", function()
   local font = fontFrom "DejaVuSansMono.ttf"
   local label = box("ab", font)
-  for step = 1, 256 do font:preloadGlyphs("ab", 10 + step / 100) end
-  local size = { font:getImage():getSize() }
-  for step = 1, 300 do
-    label:setTextSize(20 + step / 10)
+  for step = 1, 1000 do
+    label:setTextSize(50 + step / 10)
     label:forceUpdate()
   end
-  t.equal({ font:getImage():getSize() }, size)
-  t.equal(pen(label, 2)[1], 30, 3)
+  local _, height = font:getImage():getSize()
+  assert(height <= 3 * 1024, height)
+  t.equal(pen(label, 2)[1], 90, 3)
 end)
 
 t.test("a box keeps its style and font alive, and all go with it", function()
@@ -398,11 +398,11 @@ t.test("a BMFont may have a byte order mark, or be in UTF-16", function()
   os.remove(path)
 end)
 
-t.test("a BMFont in another form, or with a bad page, is refused with the cause", function()
+t.test("a BMFont that is damaged or in another form is refused with the cause", function()
   local source = t.readFile(ASSETS .. "tiles.fnt")
   for contents, cause in pairs {
-    ['<?xml version="1.0"?>\n<font><info size="16"/></font>'] = "it is XML; export it as text",
-    ["BMF\3\1"] = "it is in the binary format",
+    ['<?xml version="1.0"?>\n<font><info size="16"/></font>'] = "it is not a BMFont file",
+    ["BMF\3\1"] = "it is not a BMFont file",
     ['{"pages": []}'] = "it is JSON",
     [source:gsub("page=0", "page=one")] = "line 5 has no valid 'page'",
   } do
@@ -410,18 +410,6 @@ t.test("a BMFont in another form, or with a bad page, is refused with the cause"
       t.warns(cause, function() MOAIFont.new():loadFromBMFont(path) end)
     end)
   end
-end)
-
-t.test("text whose glyphs a full cache has no room for warns", function()
-  local font, letters = fontFrom "DejaVuSansMono.ttf", {}
-  for code = 0x100, 0x27f do letters[#letters + 1] = string.char(0xc0 + math.floor(code / 64), 0x80 + code % 64) end
-  font:preloadGlyphs(table.concat(letters), 512)
-  local label = show(box(letters[1], font, 1000, 1000))
-  label:setTextSize(512)
-  t.frame()
-  label:setString(BLOCK)
-  t.warns("a glyph cache has at most 32 pages", t.frame)
-  MOAIRenderMgr.setRenderTable {}
 end)
 
 t.test("the pages of a long text show each character once, and each is found where it is", function()

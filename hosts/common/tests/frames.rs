@@ -11,6 +11,7 @@ use moai_host_common::platform::{Audio, Clock, Hooks, Phase, Platform, Storage, 
 use moai_host_common::{Failure, Game, JournalMode, Settings};
 use moai_render::{Backend, DrawList, Drawn};
 use moai_script::{Options, Runtime, UserFolders};
+use moai_sim::input::{DisplayInfo, WindowInfo};
 
 const STEP: Duration = Duration::from_nanos(16_666_667);
 const COUNTER: &str = "
@@ -106,8 +107,15 @@ fn load(code: &str, frames: Option<u64>) -> (Game, Rc<State>) {
         is_damaged: Cell::new(false),
     });
     let fake = || Box::new(Fake(Rc::clone(&state)));
-    let platform =
-        Platform { clock: fake(), storage: fake(), hooks: fake(), network: None, workers: None, watcher: None };
+    let platform = Platform {
+        clock: fake(),
+        storage: fake(),
+        hooks: fake(),
+        network: None,
+        workers: None,
+        desktop: None,
+        watcher: None,
+    };
     let options = Options { strict: true, virtual_time: true, ..Options::default() };
     let settings = Settings { options, code: vec![code.into()], frames, ..Settings::default() };
     (Game::load(settings, JournalMode::Off, platform).unwrap(), state)
@@ -138,6 +146,42 @@ fn each_call_runs_one_frame_and_sets_the_next_deadline() {
     assert_eq!(game.drain(), None);
     assert_eq!(game.finish(), 0);
     assert_eq!(*fake.phases.borrow(), [Phase::Running, Phase::Draining]);
+}
+
+#[test]
+fn an_interpolating_game_is_drawn_at_the_displays_rate_and_moves_evenly() {
+    let code = "MOAISim.openWindow('smooth', 100, 100)
+        window, prop, deck, drawn, steps = require 'moai.window', MOAIProp.new(), MOAIScriptDeck.new(), {}, 0
+        window.setInterpolation(true)
+        deck:setDrawCallback(function() drawn[#drawn + 1] = prop:getWorldLoc() end)
+        prop:setDeck(deck)
+        MOAIRenderMgr.setRenderTable { prop }
+        mover = MOAICoroutine.new()
+        mover:run(function() while true do steps = steps + 1 prop:addLoc(1, 0) coroutine.yield() end end)";
+    let ((mut game, fake), mut window) = (load(code, None), FakeWindow::default());
+    let display = DisplayInfo { name: String::new(), width: 100, height: 100, scale: 1.0, refresh_rate: Some(144.0) };
+    game.set_window_info(&WindowInfo {
+        scale: 1.0,
+        displays: vec![display],
+        display: Some(0),
+        ..WindowInfo::default()
+    });
+    let mut run = |game: &mut Game, frames| {
+        for _ in 0..frames {
+            game.run_frame(Some(&mut window), None).unwrap();
+            fake.now.set(fake.now.get() + Duration::from_secs(1) / 144);
+            assert!(game.deadline().unwrap() <= fake.now.get());
+        }
+    };
+    run(&mut game, 144);
+    check(&mut game, "#drawn == 144 and steps == 61 and prop:getWorldLoc() == 61");
+    game.runtime
+        .run_code("for frame = 2, 144 do assert(math.abs(drawn[frame] - drawn[frame - 1] - 60 / 144) < 1e-3) end");
+
+    game.runtime.run_code("drawn = {} prop:addLoc(1000, 0) window.skipInterpolation(prop)");
+    run(&mut game, 10);
+    game.runtime.run_code("for _, x in ipairs(drawn) do assert(x < 62 or x >= 1062, x) end");
+    check(&mut game, "drawn[10] > 1062");
 }
 
 #[test]

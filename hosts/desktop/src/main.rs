@@ -1,6 +1,7 @@
 //! `moai-host`: the window and the devices.
 
 mod context;
+mod services;
 mod window;
 mod windowless;
 
@@ -9,6 +10,8 @@ use std::process::ExitCode;
 use moai_host_common::{Display, Notices};
 use moai_host_native::Cli;
 use moai_host_tools::Command;
+
+use self::services::Services;
 
 static NOTICES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/notices"));
 
@@ -23,11 +26,13 @@ fn main() -> ExitCode {
     if let Some(flags) = cli.web_flags().transpose() {
         return flags.map_or_else(|failure| failure, moai_host_tools::serve).report();
     }
-    moai_host_native::load_and_run(&cli, |mut game| match game.settings().display {
-        Display::Window => window::run(game),
-        Display::Offscreen | Display::Headless => {
-            let outcome = windowless::run(&mut game);
-            moai_host_native::shut_down(game, outcome)
+    moai_host_native::load_and_run(&cli, Some(Box::new(|| Box::<Services>::default())), |mut game| {
+        match game.settings().display {
+            Display::Window => window::run(game),
+            Display::Offscreen | Display::Headless => {
+                let outcome = windowless::run(&mut game);
+                moai_host_native::shut_down(game, outcome)
+            }
         }
     })
 }

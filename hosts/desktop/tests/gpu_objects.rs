@@ -60,7 +60,7 @@ impl Backend for Counter {
     fn draw(&mut self, list: &DrawList) -> Drawn {
         for command in &list.commands {
             match command {
-                Command::Target(Some(texture)) => self.take(texture),
+                Command::Target { texture: Some(texture), .. } => self.take(texture),
                 Command::Draw(state, Geometry::Shaded(draw)) => {
                     let Vertices::Mesh(mesh, _) = &draw.vertices else { panic!("the scene has only a mesh") };
                     self.take(&state.texture.as_ref().unwrap().upload);

@@ -21,6 +21,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 use std::time::Instant;
 
+use moai_host_common::platform::{DesktopServices, Factory};
 use moai_host_common::{Failure, Game};
 
 pub use crate::cli::{Cli, WebFlags};
@@ -30,15 +31,19 @@ pub use crate::thread_pool::ThreadPool;
 
 /// Loads a game, lets `play` run its frames, shuts it down, and returns the exit status of the process.
 pub fn run(cli: &Cli, play: impl FnOnce(&mut Game) -> Result<(), Failure>) -> ExitCode {
-    load_and_run(cli, |mut game| {
+    load_and_run(cli, None, |mut game| {
         let outcome = play(&mut game);
         shut_down(game, outcome)
     })
 }
 
-/// Like [`run`], for a host that has to call [`shut_down`] itself.
-pub fn load_and_run(cli: &Cli, host: impl FnOnce(Game) -> Result<ExitCode, Failure>) -> ExitCode {
-    let outcome = catch_unwind(AssertUnwindSafe(|| load::load(cli).and_then(host)));
+/// Like [`run`], for a host that has to call [`shut_down`] itself. A game with a window gets `desktop`.
+pub fn load_and_run(
+    cli: &Cli,
+    desktop: Option<Factory<dyn DesktopServices>>,
+    host: impl FnOnce(Game) -> Result<ExitCode, Failure>,
+) -> ExitCode {
+    let outcome = catch_unwind(AssertUnwindSafe(|| load::load(cli, desktop).and_then(host)));
     let outcome = outcome.unwrap_or_else(|_| Err(Failure::System("moai-host has had an internal error".into())));
     outcome.unwrap_or_else(|failure| {
         let text = failure.text().to_owned();

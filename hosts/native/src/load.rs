@@ -2,7 +2,7 @@
 
 use std::path;
 
-use moai_host_common::platform::{FileWatcher, Platform, SystemClock};
+use moai_host_common::platform::{DesktopServices, Factory, FileWatcher, Platform, SystemClock};
 use moai_host_common::{Display, Failure, Game, NetworkRole, Settings};
 use moai_script::Options;
 
@@ -18,7 +18,7 @@ use crate::signals::Signals;
 use crate::thread_pool::ThreadPool;
 use crate::watcher::DiskWatcher;
 
-pub(crate) fn load(cli: &Cli) -> Result<Game, Failure> {
+pub(crate) fn load(cli: &Cli, desktop: Option<Factory<dyn DesktopServices>>) -> Result<Game, Failure> {
     // These come before the change of working folder, because they may have relative paths.
     let screenshot = cli.screenshot.as_deref().map(path::absolute).transpose();
     let screenshot = screenshot.map_err(|cause| Failure::Usage(format!("--screenshot needs a file name: {cause}")))?;
@@ -41,6 +41,7 @@ pub(crate) fn load(cli: &Cli) -> Result<Game, Failure> {
             arguments: [vec![scripts.last().cloned().unwrap_or_default()], original.arguments.clone()].concat(),
             network: original.network.settings()?,
             interrupter: signals.interrupter.clone(),
+            locales: sys_locale::get_locales().filter(|tag| tag != "C" && tag != "POSIX").collect(),
             limits: cli.limits.to_limits(),
             ..Options::default()
         },
@@ -73,6 +74,7 @@ pub(crate) fn load(cli: &Cli) -> Result<Game, Failure> {
         hooks: Box::new(NativeHooks { signals, console, health, agones }),
         network: Some(Box::new(move || Box::new(NativeNetwork::new(net_sim, web.clone())))),
         workers: Some(Box::new(move || Box::new(ThreadPool::new(workers)))),
+        desktop: desktop.filter(|_| settings.display == Display::Window),
         watcher: watcher.map(|watcher| Box::new(watcher) as Box<dyn FileWatcher>),
     };
     Game::load(settings, recording.into_mode(cli)?, platform)

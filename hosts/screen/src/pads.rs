@@ -27,6 +27,11 @@ impl PlayerSlots {
         u8::try_from(self.0.iter().position(|slot| slot.device == device && slot.is_taken)? + 1).ok()
     }
 
+    /// Returns the device that has a pad's number.
+    pub fn device(&self, pad: u8) -> Option<usize> {
+        self.0.get(usize::from(pad).checked_sub(1)?).filter(|slot| slot.is_taken).map(|slot| slot.device)
+    }
+
     pub fn connect(&mut self, device: usize, name: &str) -> Option<InputEvent> {
         if self.number(device).is_some() {
             return None;

@@ -2,18 +2,63 @@
 
 import { onGesture } from "./gestures.js";
 
+/** A mode that a browser enters only just after a gesture, so that a request may have to wait for the next one. */
+class GestureMode {
+  #isWanted = false;
+  #awaitsGesture = false;
+  #enter;
+  #leave;
+
+  /** `enter` may return a promise. With `returns`, a mode that the player has left is entered again by a click. */
+  constructor({ enter, leave, returns = () => false }) {
+    [this.#enter, this.#leave] = [enter, leave];
+    onGesture((event) => this.#isWanted && (this.#awaitsGesture || returns(event)) && this.#request());
+  }
+
+  set(isWanted) {
+    if (isWanted === this.#isWanted) return;
+    [this.#isWanted, this.#awaitsGesture] = [isWanted, false];
+    if (isWanted) this.#request();
+    else this.#leave();
+  }
+
+  #request() {
+    this.#awaitsGesture = false;
+    this.#enter()?.catch(() => (this.#awaitsGesture = true));
+  }
+}
+
+/** Returns the address of a picture with these RGBA pixels. */
+function pictureUrl(width, pixels) {
+  const picture = new ImageData(new Uint8ClampedArray(pixels), width);
+  const canvas = Object.assign(document.createElement("canvas"), { width, height: picture.height });
+  canvas.getContext("2d").putImageData(picture, 0, 0);
+  return canvas.toDataURL();
+}
+
 export class Canvas {
   element = document.getElementById("canvas");
   #gameName = document.title;
   #runtime;
   #send;
-  #wantsFullscreen = false;
-  /** A browser goes to fullscreen only just after a gesture, so a request may have to wait for the next one. */
-  #awaitsGesture = false;
+  #cursorName = "auto";
+  #cursorPicture = "auto";
+  #fullscreen = new GestureMode({
+    enter: () => document.documentElement.requestFullscreen?.(),
+    leave: () => document.fullscreenElement && document.exitFullscreen(),
+  });
+  #pointerLock = new GestureMode({
+    enter: () => this.element.requestPointerLock?.(),
+    leave: () => document.exitPointerLock?.(),
+    returns: ({ type }) => type === "mousedown" && !this.isPointerLocked,
+  });
 
   constructor(runtime, send) {
     [this.#runtime, this.#send] = [runtime, send];
-    onGesture(() => this.#awaitsGesture && this.#enterFullscreen());
+  }
+
+  get isPointerLocked() {
+    return document.pointerLockElement === this.element;
   }
 
   /** Call it once the game has loaded. */
@@ -28,6 +73,10 @@ export class Canvas {
     attachContext();
     this.#fit();
     addEventListener("resize", () => this.#fit());
+    for (const type of ["fullscreenchange", "pointerlockchange"]) document.addEventListener(type, () => this.#fit());
+    this.element.addEventListener("mousemove", ({ movementX: x, movementY: y }) => {
+      if (this.isPointerLocked) this.#send({ pointerMotion: { x, y } });
+    });
     this.#watchPixelRatio();
   }
 
@@ -36,29 +85,32 @@ export class Canvas {
     return { x: clientX * devicePixelRatio, y: clientY * devicePixelRatio };
   }
 
-  apply({ title, hidesCursor, fullscreen = false }) {
+  apply({ title, cursor = "auto", fullscreen = false, locksPointer = false }) {
     document.title = title || this.#gameName;
-    this.element.style.cursor = hidesCursor ? "none" : "";
-    if (fullscreen === this.#wantsFullscreen) return;
-    [this.#wantsFullscreen, this.#awaitsGesture] = [fullscreen, false];
-    if (fullscreen) this.#enterFullscreen();
-    else if (document.fullscreenElement) document.exitFullscreen();
+    this.#cursorName = cursor;
+    this.element.style.cursor = cursor ?? this.#cursorPicture;
+    this.#fullscreen.set(fullscreen);
+    this.#pointerLock.set(locksPointer);
   }
 
-  #enterFullscreen() {
-    this.#awaitsGesture = false;
-    const request = document.documentElement.requestFullscreen?.();
-    request?.catch(() => (this.#awaitsGesture = this.#wantsFullscreen));
+  setCursorPicture({ width, hotspot: [x, y] }, pixels) {
+    this.#cursorPicture = `url(${pictureUrl(width, pixels)}) ${x} ${y}, auto`;
+    this.element.style.cursor = this.#cursorName ?? this.#cursorPicture;
+  }
+
+  setIcon({ width }, pixels) {
+    document.querySelector("link[rel=icon]").href = pictureUrl(width, pixels);
   }
 
   #fit() {
     const { element } = this;
-    const [width, height] = [element.clientWidth, element.clientHeight].map((side) =>
-      Math.max(1, Math.round(side * devicePixelRatio)),
-    );
+    const toPixels = (side) => Math.max(1, Math.round(side * devicePixelRatio));
+    const [width, height] = [element.clientWidth, element.clientHeight].map(toPixels);
     // Setting the size clears the canvas, even if the size is the same.
     if (element.width !== width || element.height !== height) Object.assign(element, { width, height });
-    this.#send({ resize: { width, height, scale: devicePixelRatio } });
+    const [scale, isFullscreen, { isPointerLocked }] = [devicePixelRatio, Boolean(document.fullscreenElement), this];
+    const displays = [{ name: "", width: toPixels(screen.width), height: toPixels(screen.height), scale }];
+    this.#send({ window: { width, height, scale, isFullscreen, isPointerLocked, displays, display: 0 } });
   }
 
   /** The ratio changes with no `resize` event when the window moves to another display. */

@@ -1,6 +1,7 @@
 // Connects the runtime to the page's devices, and runs its frames.
 
 import { Canvas } from "./canvas.js";
+import { copy, listenToDesktop, openUrl } from "./desktop.js";
 import { focus } from "./gestures.js";
 import { Keyboard } from "./keyboard.js";
 import { Connection } from "./connection.js";
@@ -48,6 +49,7 @@ export function play(runtime, saves, settings, pak) {
   const keyboard = new Keyboard(canvas, sendDevice);
   const [pads, speaker] = [new Pads(send), new Speaker(send)];
   listenToPointers(canvas, sendDevice);
+  listenToDesktop(send, () => requests.acceptsFiles);
 
   const notices = {
     requests(notice) {
@@ -57,6 +59,11 @@ export function play(runtime, saves, settings, pak) {
       queueMicrotask(() => keyboard.placeCaret(requests.caret));
     },
     sound: (_, samples) => speaker.queue(samples),
+    icon: (notice, pixels) => canvas.setIcon(notice, pixels),
+    cursorPicture: (notice, pixels) => canvas.setCursorPicture(notice, pixels),
+    copy,
+    open: openUrl,
+    rumble: (notice) => pads.rumble(notice),
     connect({ connection, host, port }) {
       const receive = (datagram) => {
         send({ datagram: { connection } }, datagram);
@@ -97,7 +104,7 @@ export function play(runtime, saves, settings, pak) {
   });
   addEventListener("pageshow", (event) => event.persisted && location.reload());
 
-  send({ start: settings }, pak);
+  send({ start: { ...settings, locales: navigator.languages } }, pak);
   saves.commit();
   if (!isRunning) return;
   canvas.attach();

@@ -34,6 +34,12 @@ export class Pads {
     }
   }
 
+  rumble({ device, strong: strongMagnitude, weak: weakMagnitude, seconds }) {
+    const motors = connectedPads().find((pad) => pad.index === device)?.vibrationActuator;
+    // It fails for a pad that has no such motors.
+    motors?.playEffect("dual-rumble", { strongMagnitude, weakMagnitude, duration: 1000 * seconds }).catch(() => {});
+  }
+
   #report(device, control, value) {
     const values = this.#known.get(device);
     if (value === (values[control] ?? 0)) return;

@@ -12,7 +12,7 @@ export function listenToPointers(canvas, send) {
   function handle(event) {
     const pixel = canvas.pixelOf(event);
     // A drag that leaves the canvas, or its frame, must still end.
-    if (event.type === "pointerdown") canvas.element.setPointerCapture(event.pointerId);
+    if (event.type === "pointerdown" && !canvas.isPointerLocked) canvas.element.setPointerCapture(event.pointerId);
     if (event.pointerType === "touch") {
       return send({ touch: { finger: event.pointerId >>> 0, phase: PHASES[event.type], ...pixel } });
     }

@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
-use glam::uvec2;
 use moai_host_common::{Failure, Game};
 use moai_host_screen::{DeviceEvent, PlayerSlots, deliver_pad_event, screenshot};
+use moai_script::{Cursor, Picture, Rumble, log_line};
 use moai_sim::input::InputEvent;
 
 use crate::bridge::notify;
+use crate::desktop::{PageServices, store_dropped_file};
 use crate::load::load;
 use crate::messages::{Message, Notice, PageRequests};
 use crate::network::Connections;
@@ -23,6 +24,7 @@ pub(crate) struct Host {
     /// `None` before the game has loaded, and after it has ended.
     running: Option<Running>,
     connections: Connections,
+    services: PageServices,
 }
 
 struct Running {
@@ -32,13 +34,16 @@ struct Running {
     pads: PlayerSlots,
     /// What the page was last told.
     requests: PageRequests,
+    icon: Option<Picture>,
+    cursor: Option<Cursor>,
 }
 
 impl Host {
     pub(crate) fn handle(&mut self, message: Message, payload: Vec<u8>) -> Result<(), Failure> {
         let Some(running) = &mut self.running else {
             if let Message::Start(settings) = message {
-                self.running = Some(Running::new(load(*settings, payload, self.connections.clone())?));
+                self.running =
+                    Some(Running::new(load(*settings, payload, self.connections.clone(), self.services.clone())?));
             }
             return Ok(());
         };
@@ -59,7 +64,13 @@ impl Host {
             Message::Frame { .. } if game.drain().is_some() => {}
             Message::Frame { .. } | Message::Finish => return self.finish(),
             Message::Resume => game.skip_missed_frames(),
-            Message::Resize { width, height, scale } => screen.resize(uvec2(width, height), scale),
+            Message::Window(info) => screen.set_info(info),
+            Message::PointerMotion { x, y } => game.runtime.push_input(InputEvent::PointerMotion { x, y }),
+            Message::Paste(text) => _ = self.services.0.replace(Some(text)),
+            Message::Drop { name } => match store_dropped_file(&name, &payload) {
+                Ok(path) => game.runtime.push_input(InputEvent::FileDropped { path }),
+                Err(cause) => log_line!("warning: cannot take the dropped file: {cause}"),
+            },
             Message::ContextLost => screen.lose_context(game),
             Message::ContextRestored => screen.restore_context()?,
             Message::Device(event) => screen.handle(event, game),
@@ -86,7 +97,7 @@ impl Running {
             game.enable_error_screen();
         }
         let (screen, (speaker, pads, requests)) = (Screen::new(&game), Default::default());
-        Self { game, screen, speaker, pads, requests }
+        Self { game, screen, speaker, pads, requests, icon: None, cursor: None }
     }
 
     fn run_frame_if_due(&mut self, is_visible: bool) -> Result<(), Failure> {
@@ -99,6 +110,8 @@ impl Running {
             game.enable_error_screen();
         }
         if is_visible { screen.run_frame(game, speaker) } else { game.run_frame(None, None).map(drop) }?;
+        self.send_pictures();
+        self.send_rumbles();
         let requests = self.current_requests();
         if requests != self.requests {
             notify(&Notice::Requests(&requests), &[]);
@@ -107,13 +120,46 @@ impl Running {
         Ok(())
     }
 
+    fn send_pictures(&mut self) {
+        let window = self.game.runtime.window();
+        let send = |notice: &dyn Fn(u32) -> Notice<'static>, Picture(image): &Picture| {
+            notify(&notice(image.size().x), image.pixels().as_flattened())
+        };
+        if let Some(icon) = window.icon.as_ref().filter(|_| window.icon != self.icon) {
+            send(&|width| Notice::Icon { width }, icon);
+        }
+        if let Some(Cursor::Picture { picture, hotspot }) =
+            window.cursor.as_ref().filter(|_| window.cursor != self.cursor)
+        {
+            send(&|width| Notice::CursorPicture { width, hotspot: hotspot.to_array() }, picture);
+        }
+        self.icon.clone_from(&window.icon);
+        self.cursor.clone_from(&window.cursor);
+    }
+
+    fn send_rumbles(&mut self) {
+        for (pad, Rumble { strong, weak, seconds }) in self.game.runtime.take_rumbles() {
+            self.pads
+                .device(pad)
+                .into_iter()
+                .for_each(|device| notify(&Notice::Rumble { device, strong, weak, seconds }, &[]));
+        }
+    }
+
     fn current_requests(&self) -> PageRequests {
         let runtime = &self.game.runtime;
         let (window, requests) = (runtime.window(), &runtime.controls().requests);
         PageRequests {
             title: window.title.clone(),
             fullscreen: window.fullscreen,
-            hides_cursor: window.hides_cursor,
+            cursor: match &window.cursor {
+                _ if window.hides_cursor => Some("none".into()),
+                None => Some("auto".into()),
+                Some(Cursor::Named(name)) => Some(name.clone()),
+                Some(Cursor::Picture { .. }) => None,
+            },
+            locks_pointer: window.locks_pointer && !self.game.is_suspended(),
+            accepts_files: window.accepts_files,
             caret: requests.text_entry.map(|caret| self.screen.layout(runtime).to_window(caret).into()),
             pads: requests.pads || self.game.shows_error_to_player(),
             sound: self.speaker.is_wanted,

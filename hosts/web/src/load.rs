@@ -10,6 +10,7 @@ use moai_net::signing::VerifyingKey;
 use moai_script::{NetworkSettings, Options};
 use serde::Deserialize;
 
+use crate::desktop::PageServices;
 use crate::network::Connections;
 use crate::storage::PageStorage;
 
@@ -23,6 +24,8 @@ pub(crate) struct PageSettings {
     #[serde(default)]
     arguments: Vec<String>,
     touch_controls: Option<bool>,
+    #[serde(default)]
+    locales: Vec<String>,
     #[serde(default)]
     strict: bool,
     #[serde(default)]
@@ -43,10 +46,16 @@ enum Source {
     Scripts { scripts: Vec<String>, code: Vec<String>, frames: u64, screenshot: Option<PathBuf> },
 }
 
-pub(crate) fn load(page: PageSettings, pak: Vec<u8>, connections: Connections) -> Result<Game, Failure> {
+pub(crate) fn load(
+    page: PageSettings,
+    pak: Vec<u8>,
+    connections: Connections,
+    services: PageServices,
+) -> Result<Game, Failure> {
     let mut settings = Settings {
         options: Options {
             strict: page.strict,
+            locales: page.locales,
             network: NetworkSettings { server_key: parse("serverKey", page.server_key)?, ..Default::default() },
             ..Options::default()
         },
@@ -74,6 +83,7 @@ pub(crate) fn load(page: PageSettings, pak: Vec<u8>, connections: Connections) -
         hooks: Box::new(()),
         network: Some(Box::new(move || Box::new(connections.clone()))),
         workers: None,
+        desktop: (settings.display == Display::Window).then(|| Box::new(move || Box::new(services.clone()) as _) as _),
         watcher: None,
     };
     Game::load(settings, JournalMode::Off, platform)

@@ -2,6 +2,7 @@
 //! [messages](messages).
 
 mod bridge;
+mod desktop;
 mod host;
 mod load;
 mod messages;

@@ -4,6 +4,7 @@ use std::num::NonZeroU32;
 
 use moai_host_screen::DeviceEvent;
 use moai_sim::controls::PadControl;
+use moai_sim::input::WindowInfo;
 use serde::{Deserialize, Serialize};
 
 use crate::load::PageSettings;
@@ -24,11 +25,16 @@ pub(crate) enum Message {
     Resume,
     /// The page is closing.
     Finish,
-    /// The size of the canvas in pixels, and how many of those a CSS pixel has.
-    Resize {
-        width: u32,
-        height: u32,
-        scale: f64,
+    /// The canvas or the screen has changed. Its scale is the pixels of a CSS pixel.
+    Window(WindowInfo),
+    PointerMotion {
+        x: f32,
+        y: f32,
+    },
+    Paste(String),
+    /// The payload is the file's contents.
+    Drop {
+        name: String,
     },
     ContextLost,
     ContextRestored,
@@ -63,6 +69,27 @@ pub(crate) enum Notice<'a> {
     Requests(&'a PageRequests),
     /// The payload is stereo samples of 32-bit floats.
     Sound,
+    /// The payload is the icon's pixels, as RGBA.
+    Icon {
+        width: u32,
+    },
+    /// The payload is the cursor's pixels, as RGBA.
+    CursorPicture {
+        width: u32,
+        hotspot: [u32; 2],
+    },
+    Copy {
+        text: &'a str,
+    },
+    Open {
+        url: &'a str,
+    },
+    Rumble {
+        device: usize,
+        strong: f32,
+        weak: f32,
+        seconds: f32,
+    },
     Connect {
         connection: u32,
         host: &'a str,
@@ -91,7 +118,10 @@ pub(crate) enum Notice<'a> {
 pub(crate) struct PageRequests {
     pub(crate) title: String,
     pub(crate) fullscreen: bool,
-    pub(crate) hides_cursor: bool,
+    /// Its name in CSS, or `None` for the last picture.
+    pub(crate) cursor: Option<String>,
+    pub(crate) locks_pointer: bool,
+    pub(crate) accepts_files: bool,
     /// Where text is being typed, in the canvas's pixels.
     pub(crate) caret: Option<[i32; 2]>,
     pub(crate) pads: bool,

@@ -1,12 +1,13 @@
 //! The page's canvas.
 
-use glam::UVec2;
+use glam::{UVec2, uvec2};
 use moai_gl::Renderer;
 use moai_host_common::platform::Window;
 use moai_host_common::{Display, Failure, Game, Layout};
-use moai_host_screen::{DeviceEvent, Overlay, Translator};
+use moai_host_screen::{DeviceEvent, Overlay, Translator, fit_canvas};
 use moai_render::Backend;
 use moai_script::Runtime;
+use moai_sim::input::WindowInfo;
 
 use crate::speaker::Speaker;
 use crate::webgl::WebGl;
@@ -15,7 +16,7 @@ pub(crate) struct Screen {
     context: WebGl,
     /// `None` while the context is lost.
     pub(crate) renderer: Option<Renderer>,
-    scale: f64,
+    info: WindowInfo,
     is_offscreen: bool,
     /// Whether the scripts have asked for a window. Until then they draw nothing.
     has_window: bool,
@@ -25,18 +26,18 @@ pub(crate) struct Screen {
 
 impl Screen {
     pub(crate) fn new(game: &Game) -> Self {
-        let (input, overlay) = Default::default();
+        let (context, info, input, overlay) = Default::default();
         let is_offscreen = game.settings().display == Display::Offscreen;
-        Self { context: WebGl::default(), renderer: None, scale: 1.0, is_offscreen, has_window: false, input, overlay }
+        Self { context, renderer: None, info, is_offscreen, has_window: false, input, overlay }
     }
 
-    pub(crate) fn resize(&mut self, pixels: UVec2, scale: f64) {
-        self.context.0.set(pixels.max(UVec2::ONE));
-        self.scale = scale;
+    pub(crate) fn set_info(&mut self, info: WindowInfo) {
+        self.context.0.set(uvec2(info.width, info.height).max(UVec2::ONE));
+        self.info = info;
     }
 
     pub(crate) fn layout(&self, runtime: &Runtime) -> Layout {
-        Layout { canvas: runtime.canvas(), window: self.context.0.get() }
+        Layout::new(runtime, self.context.0.get())
     }
 
     /// Textures, buffers and programs are made again when they are next drawn.
@@ -52,7 +53,7 @@ impl Screen {
     }
 
     pub(crate) fn handle(&mut self, event: DeviceEvent, game: &mut Game) {
-        if !self.overlay.handle(&event, game, self.scale as f32) {
+        if !self.overlay.handle(&event, game, self.info.scale as f32) {
             let layout = self.layout(&game.runtime);
             self.input.translate(event, layout, &mut |event| game.runtime.push_input(event));
         }
@@ -63,19 +64,20 @@ impl Screen {
             return game.run_frame(Some(self), None).map(drop);
         }
         let pixels = self.context.0.get();
-        game.set_window_size(pixels, self.scale);
+        game.set_window_info(&self.info);
         self.overlay.begin_frame(game);
         let has_frame = game.run_frame(Some(self), Some(speaker))?;
         let Some(renderer) = self.renderer.as_mut().filter(|_| has_frame) else { return Ok(()) };
-        let shown = self.overlay.present(game, renderer, pixels, self.scale as f32);
+        let shown = self.overlay.present(game, renderer, pixels, self.info.scale as f32);
         shown.map_err(|cause| Failure::System(format!("The game cannot be shown: {cause}")))
     }
 }
 
 impl Window for Screen {
     fn update(&mut self, runtime: &Runtime) -> Result<(), Failure> {
-        let resolution = (!self.is_offscreen).then(|| self.layout(runtime).resolution());
-        self.renderer.iter_mut().for_each(|renderer| renderer.resolution = resolution);
+        if let Some(renderer) = self.renderer.as_mut().filter(|_| !self.is_offscreen) {
+            fit_canvas(renderer, runtime, self.context.0.get());
+        }
         self.has_window = runtime.window().size.is_some();
         Ok(())
     }

@@ -9,4 +9,4 @@ mod vfs;
 pub use self::image::Image;
 pub use names::{composed, fold_case, is_windows_device, path_text, real_path};
 pub use other_format::OtherFormat;
-pub use vfs::{EntryKind, FileHooks, Located, MAX_FILE_BYTES, Vfs};
+pub use vfs::{EntryKind, FileHooks, Located, MAX_FILE_BYTES, SharedFile, Vfs};

@@ -37,14 +37,25 @@ const AIFF: Container = Container {
     tidy_format: |_| {},
 };
 
-/// Repairs a WAV or AIFF file, and leaves any other as it is. Returns whether samples are missing at its end.
-pub(crate) fn repair(file: &mut Vec<u8>) -> bool {
+/// How a repaired file is made from the original: a new header, and then a range of the original's bytes.
+#[derive(Clone, Default)]
+pub(crate) struct Repair {
+    pub(crate) header: Vec<u8>,
+    pub(crate) body: Range<usize>,
+    /// Samples are missing at the end.
+    pub(crate) is_cut_short: bool,
+}
+
+/// Repairs a WAV or AIFF file, and leaves any other as it is.
+pub(crate) fn repair(file: &mut Vec<u8>) -> Repair {
     let container = match (file.get(..4), file.get(CHUNK_HEADER..FILE_HEADER)) {
-        (Some(b"RIFF"), Some(b"WAVE")) => WAV,
-        (Some(b"FORM"), Some(b"AIFF" | b"AIFC")) => AIFF,
-        _ => return false,
+        (Some(b"RIFF"), Some(b"WAVE")) => Some(WAV),
+        (Some(b"FORM"), Some(b"AIFF" | b"AIFC")) => Some(AIFF),
+        _ => None,
     };
-    container.rewrite(file).unwrap_or(false)
+    container
+        .and_then(|container| container.rewrite(file))
+        .unwrap_or(Repair { body: 0..file.len(), ..Repair::default() })
 }
 
 /// Drops what follows the fields that the encoding has.
@@ -59,7 +70,7 @@ fn tidy_wav_format(format: &mut Vec<u8>) {
 
 impl Container {
     /// `None` if a chunk is missing, which symphonia then reports.
-    fn rewrite(&self, file: &mut Vec<u8>) -> Option<bool> {
+    fn rewrite(&self, file: &mut Vec<u8>) -> Option<Repair> {
         let find = |wanted: &[u8; 4]| self.chunks(file).find(|(name, _)| *name == wanted).map(|(_, body)| body);
         let (mut format, stated) = (file.get(find(self.format_name)?)?.to_vec(), find(self.samples_name)?);
         (self.tidy_format)(&mut format);
@@ -78,7 +89,8 @@ impl Container {
         file.splice(FILE_HEADER..stated.start, chunks.concat());
         let outer_size = size(file.len() - CHUNK_HEADER);
         file[4..CHUNK_HEADER].copy_from_slice(&outer_size);
-        Some(is_cut_short)
+        let body = stated.start..end;
+        Some(Repair { header: file[..file.len() - body.len()].to_vec(), body, is_cut_short })
     }
 
     /// The name of each chunk, and where it says that its body lies. The size of the outer chunk is not trusted.

@@ -2,11 +2,18 @@
 
 use std::sync::Arc;
 
-use crate::encoded::{Encoded, Stream};
+use moai_assets::SharedFile;
+
+use crate::encoded::Encoded;
+use crate::streaming::ChunkCache;
 use crate::{Error, Samples};
 
 /// A file with more samples than this, about 24 s of CD sound, is streamed whatever a script asks for.
 const MAX_PRELOADED_SAMPLES: usize = 1 << 21;
+/// A streamed file that is smaller than this stays in memory, which needs no thread and no open file.
+const MIN_BYTES_TO_READ_AS_IT_PLAYS: usize = 1 << 20;
+/// The web has no threads, and its files are in memory anyway.
+const CAN_READ_AS_IT_PLAYS: bool = cfg!(not(target_family = "wasm"));
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Format {
@@ -36,12 +43,6 @@ impl Format {
     pub fn rate(self) -> u32 {
         self.rate
     }
-
-    /// Makes a stereo frame from each channel's sample. Surround channels go to both sides.
-    fn stereo(self, sample: impl Fn(usize) -> f32) -> [f32; 2] {
-        let surround = 0.5 * (2..self.channels).map(&sample).sum::<f32>();
-        [sample(0) + surround, sample(1 % self.channels) + surround]
-    }
 }
 
 /// Audio that any number of sounds can play at once.
@@ -60,11 +61,19 @@ impl From<Arc<Samples>> for Clip {
 
 impl Clip {
     /// Also returns what is wrong with a file of which only a part can be played.
-    pub(crate) fn load(file: Vec<u8>, preload: bool) -> Result<(Self, Option<Error>), Error> {
-        let (encoded, damage) = Encoded::parse(file)?;
+    pub(crate) fn load(
+        file: Vec<u8>,
+        preload: bool,
+        reopen: impl FnOnce() -> Option<SharedFile>,
+    ) -> Result<(Self, Option<Error>), Error> {
+        let is_large = file.len() >= MIN_BYTES_TO_READ_AS_IT_PLAYS;
+        let (mut encoded, damage) = Encoded::parse(file)?;
         if preload && encoded.sample_count() <= MAX_PRELOADED_SAMPLES {
             let (samples, more_damage) = Samples::from_encoded(encoded)?;
             return Ok((Arc::new(samples).into(), damage.or(more_damage)));
+        }
+        if let Some(file) = (is_large && CAN_READ_AS_IT_PLAYS).then(reopen).flatten() {
+            encoded.stream_from(file);
         }
         Ok((Self(Data::Streamed(Arc::new(encoded))), damage))
     }
@@ -86,15 +95,24 @@ impl Clip {
     /// Roughly how much memory it takes.
     pub fn bytes(&self) -> usize {
         match &self.0 {
-            Data::Decoded(samples) => samples.bytes(),
-            Data::Streamed(encoded) => encoded.bytes,
+            Data::Decoded(samples) => samples.count() * size_of::<f32>(),
+            Data::Streamed(encoded) => encoded.bytes(),
         }
     }
 
-    pub(crate) fn reader(&self) -> Result<Reader, Error> {
-        Ok(match &self.0 {
+    pub fn seconds(&self) -> f64 {
+        f64::from(self.frames()) / f64::from(self.format().rate)
+    }
+
+    /// Whether it is read from its file as it plays.
+    pub fn reads_file(&self) -> bool {
+        matches!(&self.0, Data::Streamed(encoded) if encoded.reads_file())
+    }
+
+    pub(crate) fn reader(&self) -> Option<Reader> {
+        Some(match &self.0 {
             Data::Decoded(samples) => Reader::Decoded(Arc::clone(samples)),
-            Data::Streamed(encoded) => Reader::Streamed(Stream::new(Arc::clone(encoded))?),
+            Data::Streamed(encoded) => Reader::Streamed(ChunkCache::new(encoded)?),
         })
     }
 }
@@ -102,21 +120,5 @@ impl Clip {
 /// One voice's access to the samples of a clip.
 pub(crate) enum Reader {
     Decoded(Arc<Samples>),
-    Streamed(Stream),
-}
-
-impl Reader {
-    /// The frame at an index, which is less than the clip's length.
-    pub(crate) fn stereo(&mut self, index: u32) -> [f32; 2] {
-        match self {
-            Self::Decoded(samples) => {
-                let format = samples.format();
-                format.stereo(|channel| samples.get(index as usize * format.channels + channel))
-            }
-            Self::Streamed(stream) => {
-                let (format, frame) = (stream.format(), stream.frame(index));
-                format.stereo(|channel| frame[channel])
-            }
-        }
-    }
+    Streamed(ChunkCache),
 }

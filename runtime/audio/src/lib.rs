@@ -2,22 +2,27 @@
 //!
 //! What scripts see of a [`Sound`] moves only with [`System::advance`], so it is the same with or without a device.
 //! A host that has a device gives it a [`Mix`], and calls [`System::send`] once a frame. That starts and steers the
-//! voices, which run on the device's clock and share only atomics with the game. Nothing flows back to scripts.
+//! voices, which run on the device's clock. Nothing flows back to scripts.
 
+mod bus;
 mod chunks;
 mod clip;
+mod demuxer;
 mod encoded;
-mod output;
+mod mixer;
 mod playhead;
 mod samples;
 mod sound;
+mod spatial;
+mod streaming;
 mod system;
-mod voice;
 
+pub use bus::{Bus, BusSettings};
 pub use clip::{Clip, Format};
-pub use output::{Mix, Output};
+pub use mixer::{Mix, Output};
 pub use samples::Samples;
-pub use sound::Sound;
+pub use sound::{Sound, SoundSettings};
+pub use spatial::Falloff;
 pub use system::System;
 
 const FORMATS: &str = "WAV, Ogg Vorbis, MP3, AIFF or FLAC";
@@ -39,7 +44,10 @@ pub enum Error {
     TooLong(usize),
 }
 
-/// A volume from 0 to 1, with NaN as 0.
-fn clamp_volume(volume: f32) -> f32 {
-    if volume > 0.0 { volume.min(1.0) } else { 0.0 }
+/// The loudest that a sound or a bus can be made, which is 24 dB.
+const MAX_VOLUME: f32 = 16.0;
+
+/// Like `f32::clamp`, with NaN as 0.
+fn clamp(value: f32, least: f32, most: f32) -> f32 {
+    if value.is_nan() { 0.0 } else { value }.clamp(least, most)
 }

@@ -1,8 +1,6 @@
 //! Decoded audio.
 
-use std::sync::Arc;
-use std::sync::atomic::AtomicU32;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
 use crate::encoded::{Encoded, Stream, finite};
 use crate::{Error, Format, System};
@@ -13,12 +11,14 @@ const MAX_SAMPLES: usize = 1 << 26;
 /// Interleaved samples, nominally from -1 to 1. A script may write them while they play.
 pub struct Samples {
     format: Format,
-    bits: Box<[AtomicU32]>,
+    count: usize,
+    /// A writer holds the lock only while it copies.
+    values: RwLock<Vec<f32>>,
 }
 
 impl Default for Samples {
     fn default() -> Self {
-        Self { format: Format { channels: 1, rate: System::DEFAULT_RATE }, bits: Box::default() }
+        Self::new(Format { channels: 1, rate: System::DEFAULT_RATE }, Vec::new())
     }
 }
 
@@ -29,8 +29,12 @@ fn sample_count(format: Format, frames: usize) -> Result<usize, Error> {
 }
 
 impl Samples {
+    fn new(format: Format, values: Vec<f32>) -> Self {
+        Self { format, count: values.len(), values: RwLock::new(values) }
+    }
+
     pub fn silence(format: Format, frames: usize) -> Result<Self, Error> {
-        Ok(Self { format, bits: (0..sample_count(format, frames)?).map(|_| AtomicU32::new(0)).collect() })
+        Ok(Self::new(format, vec![0.0; sample_count(format, frames)?]))
     }
 
     /// Decodes a whole file. Also returns what is wrong with one of which only a part can be played.
@@ -41,13 +45,10 @@ impl Samples {
     }
 
     pub(crate) fn from_encoded(encoded: Encoded) -> Result<(Self, Option<Error>), Error> {
-        let (format, count) = (encoded.format, sample_count(encoded.format, encoded.frames as usize)?);
-        let (mut stream, mut bits) = (Stream::new(Arc::new(encoded))?, Vec::with_capacity(count));
-        while bits.len() < count {
-            let samples = stream.frames_from((bits.len() / format.channels) as u32);
-            bits.extend(samples.iter().map(|sample| AtomicU32::new(sample.to_bits())));
-        }
-        Ok((Self { format, bits: bits.into() }, stream.damage))
+        let Encoded { format, frames, .. } = encoded;
+        sample_count(format, frames as usize)?;
+        let mut stream = Stream::new(Arc::new(encoded))?;
+        Ok((Self::new(format, stream.read(0..frames)), stream.damage))
     }
 
     pub fn format(&self) -> Format {
@@ -55,29 +56,31 @@ impl Samples {
     }
 
     pub fn frames(&self) -> u32 {
-        (self.bits.len() / self.format.channels) as u32
+        (self.count / self.format.channels) as u32
     }
 
     pub fn seconds(&self) -> f64 {
         f64::from(self.frames()) / f64::from(self.format.rate)
     }
 
-    pub fn bytes(&self) -> usize {
-        size_of_val(&*self.bits)
+    /// The number of samples in all channels.
+    pub fn count(&self) -> usize {
+        self.count
     }
 
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = f32> {
-        (0..self.bits.len()).map(|index| self.get(index))
+    /// Returns a copy of the samples.
+    pub fn to_vec(&self) -> Vec<f32> {
+        self.values().clone()
     }
 
-    pub(crate) fn get(&self, index: usize) -> f32 {
-        f32::from_bits(self.bits[index].load(Relaxed))
+    pub(crate) fn values(&self) -> RwLockReadGuard<'_, Vec<f32>> {
+        self.values.read().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Overwrites samples from `start` on. Those that do not fit are left out.
     pub fn write(&self, start: usize, samples: impl IntoIterator<Item = f32>) {
-        for (slot, sample) in self.bits.get(start..).unwrap_or_default().iter().zip(samples) {
-            slot.store(finite(sample).to_bits(), Relaxed);
-        }
+        let start = start.min(self.count);
+        let new: Vec<_> = samples.into_iter().take(self.count - start).map(finite).collect();
+        self.values.write().unwrap_or_else(PoisonError::into_inner)[start..][..new.len()].copy_from_slice(&new);
     }
 }

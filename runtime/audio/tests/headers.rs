@@ -8,7 +8,7 @@ const AIFF: &[u8] = include_bytes!("sounds/tones.aiff");
 fn samples(file: &[u8]) -> Vec<f32> {
     let (samples, damage) = Samples::decode(file.to_vec()).unwrap();
     assert!(damage.is_none(), "{damage:?}");
-    samples.iter().collect()
+    samples.to_vec()
 }
 
 fn chunk(name: &[u8; 4], size: usize, body: &[u8]) -> Vec<u8> {

@@ -54,17 +54,8 @@ fn lines(source: &str) -> impl Iterator<Item = &str> {
 
 /// Replaces a word wherever it stands outside all brackets and comments.
 pub(crate) fn replace_global(source: &str, word: &str, new: &str) -> String {
-    let (mut text, mut rest, mut depth) = (String::new(), source, 0);
-    while let Some(first) = rest.chars().next() {
-        let is_in_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
-        let end = match rest.get(..2) {
-            Some("//") => rest.find(['\n', '\r']),
-            Some("/*") => rest[2..].find("*/").map(|end| end + 4),
-            _ if is_in_word(first) => rest.find(|c| !is_in_word(c)),
-            _ => Some(first.len_utf8()),
-        };
-        let token;
-        (token, rest) = rest.split_at(end.unwrap_or(rest.len()));
+    let (mut text, mut depth) = (String::new(), 0);
+    for token in moai_render::shader::tokens(source) {
         depth += i32::from(matches!(token, "(" | "{")) - i32::from(matches!(token, ")" | "}"));
         text.push_str(if depth == 0 && token == word { new } else { token });
     }

@@ -12,6 +12,7 @@ mod parameters;
 mod pipelines;
 mod programs;
 mod renderer;
+mod resolution;
 mod sampling;
 mod shaded;
 mod sprites;
@@ -26,6 +27,17 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub use panel::Panel;
 pub use renderer::Renderer;
+pub use resolution::Resolution;
+
+/// Under OpenGL ES 3.0, glium calls these functions by the names of a desktop extension. A host's `get_proc_address`
+/// must look up the name that this returns.
+pub fn core_name(function: &str) -> &str {
+    match function {
+        "glBindFramebufferEXT" => "glBindFramebuffer",
+        "glBlitFramebufferEXT" => "glBlitFramebuffer",
+        _ => function,
+    }
+}
 
 /// An error from OpenGL or glium.
 pub type Error = Box<dyn std::error::Error>;

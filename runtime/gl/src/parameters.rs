@@ -1,9 +1,11 @@
 //! A material, in glium's terms.
 
-use glium::draw_parameters::{BackfaceCullingMode, DepthTest as GlDepthTest};
+use glium::draw_parameters::{
+    self as gl, BackfaceCullingMode, DepthTest as GlDepthTest, StencilOperation, StencilTest,
+};
 use glium::{BlendingFunction, Depth, DrawParameters, LinearBlendingFactor};
 use moai_render::draw_list::DrawState;
-use moai_sim::material::{Blend, Cull, DepthTest, Equation, Factor};
+use moai_sim::material::{Blend, Cull, DepthTest, Equation, Factor, Stencil, StencilMode};
 
 use crate::canvas::Canvas;
 
@@ -31,11 +33,31 @@ pub(crate) fn draw_parameters(state: &DrawState, canvas: &Canvas) -> Option<Draw
     (scissor.width > 0 && scissor.height > 0).then(|| DrawParameters {
         blend: glium::Blend { color: function, alpha: function, ..glium::Blend::default() },
         depth: Depth { test, write: material.writes_depth && depth_test != DepthTest::Disabled, ..Depth::default() },
+        stencil: stencil_parameters(material.stencil),
+        color_mask: [material.stencil.mode != StencilMode::Write; 4].into(),
         backface_culling,
         scissor: Some(scissor),
         dithering: false,
         ..DrawParameters::default()
     })
+}
+
+fn stencil_parameters(Stencil { mode, value }: Stencil) -> gl::Stencil {
+    let (test, operation) = match mode {
+        StencilMode::Off => return gl::Stencil::default(),
+        StencilMode::Write => (StencilTest::AlwaysPass, StencilOperation::Replace),
+        StencilMode::Inside => (StencilTest::IfEqual { mask: u32::MAX }, StencilOperation::Keep),
+        StencilMode::Outside => (StencilTest::IfNotEqual { mask: u32::MAX }, StencilOperation::Keep),
+    };
+    gl::Stencil {
+        test_clockwise: test,
+        reference_value_clockwise: value.into(),
+        depth_pass_operation_clockwise: operation,
+        test_counter_clockwise: test,
+        reference_value_counter_clockwise: value.into(),
+        depth_pass_operation_counter_clockwise: operation,
+        ..gl::Stencil::default()
+    }
 }
 
 fn blending_function(blend: Blend) -> BlendingFunction {

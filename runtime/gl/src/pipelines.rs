@@ -12,6 +12,7 @@ use moai_render::draw_list::{DrawState, Geometry};
 use moai_render::shader::{Preset, Shader};
 use moai_render::texture::BoundTexture;
 use moai_render::{DrawList, Problem};
+use moai_sim::material::StencilMode;
 
 use crate::canvas::Canvas;
 use crate::link::link;
@@ -72,7 +73,7 @@ impl Pipelines {
             Geometry::Sprites(sprites) => {
                 let bound = std::iter::once(state.texture.as_ref()).chain(sprites.more_textures.iter().map(Some));
                 let units = bound.map(|bound| self.unit(bound, problems)).collect::<Result<Vec<_>, _>>()?;
-                let program = self.sprites.built_in(&units)?;
+                let program = self.sprites.built_in(&units, state.material.stencil.mode == StencilMode::Write)?;
                 self.draw_sprites((target, &parameters), program, sprites, sprites.to_clip)
             }
             Geometry::Shapes(run) => {

@@ -7,13 +7,15 @@ use glium::{BlitTarget, Program, Surface};
 use moai_assets::Image;
 use moai_render::draw_list::Command;
 use moai_render::shader::Compiler;
+use moai_render::texture::ColorFormat;
 use moai_render::{Backend, DrawList, Drawn, Problem};
+use moai_sim::material::{DepthTest, StencilMode};
 
 use crate::canvas::Canvas;
 use crate::panel::Panel;
 use crate::pipelines::{Pipelines, Target};
 use crate::uploader::Uploader;
-use crate::{Error, guarded, programs, textures};
+use crate::{Error, Resolution, guarded, programs, textures};
 
 pub struct Renderer {
     context: Rc<Context>,
@@ -23,8 +25,9 @@ pub struct Renderer {
     overlaid: Option<Canvas>,
     /// Linked when the first panel is made.
     panel_program: Option<Program>,
-    /// The pixels to draw the canvas with, if not one for each window unit.
-    pub resolution: Option<UVec2>,
+    pub resolution: Resolution,
+    /// The pixels that the last frame's canvas takes in the window.
+    shown_pixels: UVec2,
 }
 
 impl Renderer {
@@ -32,17 +35,27 @@ impl Renderer {
     pub fn new(context: Rc<Context>, backend: &dyn glium::backend::Backend) -> Result<Self, Error> {
         let uploader = Uploader::new(&context, backend)?;
         let pipelines = guarded(|| Pipelines::new(&context, uploader))?;
-        Ok(Self { pipelines, canvas: None, overlaid: None, panel_program: None, resolution: None, context })
+        let (resolution, shown_pixels) = Default::default();
+        Ok(Self { pipelines, canvas: None, overlaid: None, panel_program: None, resolution, shown_pixels, context })
     }
 
-    fn shown(&self) -> Option<&Canvas> {
-        self.overlaid.as_ref().or(self.canvas.as_ref())
+    /// What the window shows, and at how many pixels.
+    fn shown(&self) -> Option<(&Canvas, UVec2)> {
+        let overlaid = self.overlaid.as_ref().map(|canvas| (canvas, canvas.pixels()));
+        overlaid.or(self.canvas.as_ref().map(|canvas| (canvas, self.shown_pixels)))
     }
 
     /// The last frame, if one has been drawn. It has the overlay on it, unless that reaches beyond it.
     pub fn picture(&self) -> Result<Option<Image>, Error> {
         let Some(canvas) = &self.canvas else { return Ok(None) };
-        guarded(|| self.overlaid.as_ref().filter(|all| all.units == canvas.units).unwrap_or(canvas).read().map(Some))
+        guarded(|| {
+            self.overlaid
+                .as_ref()
+                .filter(|all| all.units == canvas.units)
+                .unwrap_or(canvas)
+                .read(&self.pipelines.uploader)
+                .map(Some)
+        })
     }
 
     /// Makes a picture, whose colours are premultiplied, ready to be laid over the window.
@@ -57,12 +70,12 @@ impl Renderer {
     pub fn present<'a>(&self, panels: impl IntoIterator<Item = &'a Panel>) -> Result<(), Error> {
         let window = UVec2::from(self.context.get_framebuffer_dimensions());
         let mut frame = glium::Frame::new(Rc::clone(&self.context), window.into());
-        if self.shown().is_none_or(|canvas| canvas.pixels() != window) {
+        if self.shown().is_none_or(|(_, pixels)| pixels != window) {
             // `clear_color` would leave sRGB conversion on, and the copy would come out pale.
             frame.clear_color_srgb(0.0, 0.0, 0.0, 1.0);
         }
-        if let Some(canvas) = self.shown() {
-            copy_to_middle(canvas, &frame);
+        if let Some((canvas, pixels)) = self.shown() {
+            copy_to_middle(canvas, pixels, &frame);
         }
         let mut panels = panels.into_iter().zip(self.panel_program.iter().cycle());
         let laid = panels.try_for_each(|(panel, program)| guarded(|| panel.draw(&mut frame, program)));
@@ -72,28 +85,30 @@ impl Renderer {
 
     fn prepare(&mut self, list: &DrawList) -> Result<(), Error> {
         let units = list.canvas.max(UVec2::ONE);
-        let pixels = self.resolution.unwrap_or(units).max(UVec2::ONE);
+        self.resolution.note(list);
+        self.shown_pixels = self.resolution.shown_for(units);
+        let pixels = self.resolution.drawn_for(units);
         self.canvas.take_if(|canvas| canvas.pixels() != pixels || canvas.units != units);
         if self.canvas.is_none() {
-            self.canvas = Some(Canvas::new(&self.pipelines.uploader, units, pixels, true)?);
+            self.canvas = Some(Canvas::new(&self.pipelines.uploader, units, pixels, ColorFormat::Rgba8, true)?);
         }
-        self.prepare_overlay(list, units, pixels)?;
+        self.prepare_overlay(list, units, self.shown_pixels)?;
         self.pipelines.streams.upload(&self.pipelines.uploader, list)
     }
 
-    /// `units` and `pixels` are the canvas's.
+    /// `units` and `pixels` are the canvas's, as it is shown.
     fn prepare_overlay(&mut self, list: &DrawList, units: UVec2, pixels: UVec2) -> Result<(), Error> {
         let sizes = list.commands.iter().rev().find_map(|command| {
             let Command::Overlay { window } = *command else { return None };
             let wanted = (window * pixels.as_vec2() / units.as_vec2()).round().as_uvec2().max(pixels);
             // That is the real window's size but for rounding, unless the frame is a replay of another window's.
-            let real = self.resolution.map(|_| UVec2::from(self.context.get_framebuffer_dimensions()));
+            let real = self.resolution.shown.map(|_| UVec2::from(self.context.get_framebuffer_dimensions()));
             let real = real.filter(|real| (real.as_vec2() / wanted.as_vec2()).abs_diff_eq(Vec2::ONE, 0.01));
             Some((window.round().as_uvec2().max(UVec2::ONE), real.unwrap_or(wanted)))
         });
         self.overlaid.take_if(|overlaid| Some((overlaid.units, overlaid.pixels())) != sizes);
         if let (None, Some((units, pixels))) = (&self.overlaid, sizes) {
-            self.overlaid = Some(Canvas::new(&self.pipelines.uploader, units, pixels, false)?);
+            self.overlaid = Some(Canvas::new(&self.pipelines.uploader, units, pixels, ColorFormat::Rgba8, false)?);
         }
         Ok(())
     }
@@ -107,7 +122,7 @@ impl Renderer {
         problems: &mut Vec<Problem>,
     ) -> Result<(), Error> {
         let texture = match commands.first() {
-            Some(Command::Target(Some(upload))) => {
+            Some(Command::Target { texture: Some(upload), .. }) => {
                 match textures::resident(&self.pipelines.uploader, upload, problems)? {
                     None => return Ok(()),
                     texture => texture,
@@ -116,17 +131,32 @@ impl Renderer {
             _ => None,
         };
         let is_overlay = matches!(commands.first(), Some(Command::Overlay { .. }));
-        let Some(canvas) = texture.as_deref().or(if is_overlay { self.shown() } else { self.canvas.as_ref() }) else {
+        let Some(canvas) =
+            texture.as_deref().or(if is_overlay { self.overlaid.as_ref() } else { self.canvas.as_ref() })
+        else {
             return Ok(());
         };
-        let (mut target, mut grabs) = (Target { canvas, surface: canvas.surface(&self.context)? }, grabs.iter_mut());
+        let materials = || {
+            commands
+                .iter()
+                .filter_map(|command| if let Command::Draw(state, _) = command { Some(state.material) } else { None })
+        };
+        let has_stencil = materials().any(|material| material.stencil.mode != StencilMode::Off);
+        let has_depth = canvas.has_depth() && materials().any(|material| material.depth_test != DepthTest::Disabled);
+        let samples = if let Some(&Command::Target { samples, .. }) = commands.first() { samples } else { 1 };
+        let attached = canvas.attach(&self.pipelines.uploader, samples, has_stencil || has_depth)?;
+        let (mut target, mut grabs) =
+            (Target { canvas, surface: canvas.surface(&self.context, &attached)? }, grabs.iter_mut());
+        if has_stencil {
+            target.surface.clear_stencil(0);
+        }
         for command in commands {
             let outcome = guarded(|| {
                 match command {
-                    Command::Target(_) => {}
+                    Command::Target { .. } => {}
                     Command::Overlay { .. } => {
                         target.surface.clear_color_srgb(0.0, 0.0, 0.0, 1.0);
-                        self.canvas.iter().for_each(|game| copy_to_middle(game, &target.surface));
+                        self.canvas.iter().for_each(|game| copy_to_middle(game, self.shown_pixels, &target.surface));
                     }
                     Command::Clear { rect, color, depth } => {
                         let (rect, depth) = (canvas.to_pixels(*rect), depth.then_some(1.0));
@@ -135,21 +165,26 @@ impl Renderer {
                     Command::Draw(state, geometry) => {
                         self.pipelines.draw(&mut target, list, state, geometry, problems)?
                     }
-                    Command::Grab => *grabs.next().ok_or("a grab is one too many")? = Some(canvas.read()?),
+                    Command::Grab => {
+                        canvas.resolve(&attached, &target.surface);
+                        *grabs.next().ok_or("a grab is one too many")? = Some(canvas.read(&self.pipelines.uploader)?);
+                    }
                 }
                 Ok(())
             });
             problems.extend(outcome.err().map(problem));
         }
+        canvas.resolve(&attached, &target.surface);
         Ok(())
     }
 }
 
-fn copy_to_middle(canvas: &Canvas, surface: &impl Surface) {
-    let room = UVec2::from(surface.get_dimensions()).saturating_sub(canvas.pixels());
-    let (corner, size) = (room / 2, canvas.pixels().as_ivec2());
+fn copy_to_middle(canvas: &Canvas, pixels: UVec2, surface: &impl Surface) {
+    let room = UVec2::from(surface.get_dimensions()).saturating_sub(pixels);
+    let (corner, size) = (room / 2, pixels.as_ivec2());
     let target = BlitTarget { left: corner.x, bottom: corner.y, width: size.x, height: size.y };
-    canvas.color.as_surface().blit_whole_color_to(surface, &target, MagnifySamplerFilter::Nearest);
+    let filter = if pixels == canvas.pixels() { MagnifySamplerFilter::Nearest } else { MagnifySamplerFilter::Linear };
+    canvas.color.as_surface().blit_whole_color_to(surface, &target, filter);
 }
 
 fn problem(error: Error) -> Problem {
@@ -160,7 +195,8 @@ impl Backend for Renderer {
     fn draw(&mut self, list: &DrawList) -> Drawn {
         let (mut grabs, mut problems) = (Vec::new(), Vec::new());
         let is_ready = guarded(|| self.prepare(list)).map_err(|error| problems.push(problem(error))).is_ok();
-        for commands in list.commands.chunk_by(|_, next| !matches!(next, Command::Target(_) | Command::Overlay { .. }))
+        for commands in
+            list.commands.chunk_by(|_, next| !matches!(next, Command::Target { .. } | Command::Overlay { .. }))
         {
             let first_grab = grabs.len();
             grabs.extend(commands.iter().filter(|command| matches!(command, Command::Grab)).map(|_| None));
@@ -170,7 +206,13 @@ impl Backend for Renderer {
                 problems.push(problem(error));
             }
         }
+        // With no window to swap, a driver would keep every frame's commands and the textures that they use.
+        self.context.flush();
         Drawn { grabs, problems }
+    }
+
+    fn resolution(&self, canvas: UVec2) -> Option<UVec2> {
+        Some(self.resolution.drawn_for(canvas.max(UVec2::ONE)))
     }
 
     fn compiler(&self) -> Option<Compiler> {

@@ -9,6 +9,7 @@ use moai_render::Problem;
 use moai_render::draw_list::{DrawState, MeshDraw, MeshInstance, ShadedDraw, Vertices};
 use moai_render::shader::Shader;
 use moai_render::texture::BoundTexture;
+use moai_sim::Id;
 
 use crate::columns::Sources;
 use crate::inputs::Inputs;
@@ -25,13 +26,18 @@ struct Call<'a> {
     shader: &'a Shader,
     /// The last is plain white.
     units: &'a [Unit<'a>],
+    /// The textures that uniforms are set to.
+    textures: &'a [(Id, Unit<'a>)],
     pixels_per_unit: f32,
 }
 
 impl<'a> Call<'a> {
     fn values(&self, program: &'a GameProgram, instance: &MeshInstance, problems: &mut Vec<Problem>) -> Values<'a> {
         let sampler = |unit: usize| self.units[unit.min(self.units.len() - 1)].uniform();
-        Values::new((self.shader, program), (self.draw, instance), self.pixels_per_unit, sampler, problems)
+        let texture = |id| {
+            self.textures.iter().find(|(known, _)| *known == id).map_or(sampler(usize::MAX), |(_, unit)| unit.uniform())
+        };
+        Values::new((self.shader, program), (self.draw, instance), self.pixels_per_unit, (sampler, texture), problems)
     }
 }
 
@@ -46,6 +52,10 @@ impl Pipelines {
     ) -> Result<(), Error> {
         let bound = state.texture.iter().flat_map(BoundTexture::units).chain([None]);
         let units = bound.map(|bound| self.unit(bound, problems)).collect::<Result<Vec<_>, _>>()?;
+        let set = state.shading.iter().flat_map(|shading| &shading.textures);
+        let textures = set
+            .map(|(id, bound)| Ok((*id, self.unit(bound.as_ref(), problems)?)))
+            .collect::<Result<Vec<_>, Error>>()?;
         let (standard, inputs) = match draw.vertices {
             Vertices::Sprites(_) => (&self.sprite_shader, Inputs::Sprites(Sampling::of(units[0].sampler))),
             Vertices::Shapes(_) => (&self.line_shader, Inputs::AsWritten),
@@ -55,7 +65,8 @@ impl Pipelines {
         let chosen =
             candidates.find_map(|shader| Some((shader, programs::resident(&self.context, shader, &inputs, problems)?)));
         let Some((shader, program)) = chosen else { return Ok(()) };
-        let call = Call { draw, shader, units: &units, pixels_per_unit: target.canvas.pixels_per_unit() };
+        let call =
+            Call { draw, shader, units: &units, textures: &textures, pixels_per_unit: target.canvas.pixels_per_unit() };
 
         match &draw.vertices {
             Vertices::Sprites(sprites) => {

@@ -43,10 +43,13 @@ pub(crate) fn add_atlas(values: &mut Values, unit: &Unit) {
     values.add("moai_blends_levels", UniformValue::Bool(unit.sampler.mipmaps == Some(Filter::Linear)));
 }
 
+type LazyProgram = OnceCell<Result<Program, ProgramCreationError>>;
+
 pub(crate) struct SpritePipeline {
     context: Rc<Context>,
     quad_indices: IndexBuffer<u16>,
-    programs: [[OnceCell<Result<Program, ProgramCreationError>>; TEXTURE_COUNTS]; Sampling::COUNT],
+    /// The second half is for masks.
+    programs: [[[LazyProgram; TEXTURE_COUNTS]; Sampling::COUNT]; 2],
 }
 
 impl SpritePipeline {
@@ -56,22 +59,24 @@ impl SpritePipeline {
             (0..QUADS_PER_CALL).map(|quad| QUAD_INDICES.map(|corner| 4 * quad + corner as u16)).collect();
         let quad_indices = IndexBuffer::new(context, TrianglesList, indices.as_flattened())?;
         let pipeline = Self { context: Rc::clone(context), quad_indices, programs: Default::default() };
-        pipeline.program(Sampling::Atlas, 1)?;
+        pipeline.program(Sampling::Atlas, 1, false)?;
         Ok(pipeline)
     }
 
     /// `textures` is a power of two.
-    fn program(&self, sampling: Sampling, textures: usize) -> Result<&Program, Error> {
-        let linked = self.programs[sampling as usize][textures.ilog2() as usize].get_or_init(|| {
-            let [vertex, fragment] = sampling.headers(textures);
-            let vertex = vertex + &reading_code() + include_str!("shaders/sprites.vert");
-            link(&self.context, &vertex, &(fragment + include_str!("shaders/sprites.frag")))
-        });
+    fn program(&self, sampling: Sampling, textures: usize, is_mask: bool) -> Result<&Program, Error> {
+        let linked =
+            self.programs[usize::from(is_mask)][sampling as usize][textures.ilog2() as usize].get_or_init(|| {
+                let [vertex, fragment] = sampling.headers(textures);
+                let vertex = vertex + &reading_code() + include_str!("shaders/sprites.vert");
+                let mask = if is_mask { "#define MOAI_MASK\n" } else { "" };
+                link(&self.context, &vertex, &(fragment + mask + include_str!("shaders/sprites.frag")))
+            });
         linked.as_ref().map_err(|cause| cause.clone().into())
     }
 
-    /// Returns the built-in program for these textures, and its uniforms.
-    pub(crate) fn built_in<'a>(&self, units: &'a [Unit]) -> Result<(&Program, Values<'a>), Error> {
+    /// Returns the built-in program for these textures, and its uniforms. A mask's program drops transparent pixels.
+    pub(crate) fn built_in<'a>(&self, units: &'a [Unit], is_mask: bool) -> Result<(&Program, Values<'a>), Error> {
         let (mut values, count) = (Values::default(), units.len().next_power_of_two());
         let mut sizes = [[1.0; 2]; MAX_BATCH_TEXTURES];
         add_atlas(&mut values, &units[0]);
@@ -81,7 +86,7 @@ impl SpritePipeline {
         }
         values.add("moai_atlas_sizes", UniformValue::Mat4(bytemuck::cast(sizes)));
         let clamping = units.iter().find(|unit| unit.sampler.clamps_to_sprite).unwrap_or(&units[0]);
-        Ok((self.program(Sampling::of(clamping.sampler), count)?, values))
+        Ok((self.program(Sampling::of(clamping.sampler), count, is_mask)?, values))
     }
 }
 

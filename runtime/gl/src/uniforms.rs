@@ -4,7 +4,8 @@ use glam::Mat4;
 use glium::uniforms::{UniformType, UniformValue, Uniforms};
 use moai_render::Problem;
 use moai_render::draw_list::{MeshInstance, ShadedDraw, Vertices};
-use moai_render::shader::{Input, Shader};
+use moai_render::shader::{Input, Setting, Shader};
+use moai_sim::Id;
 
 use crate::glsl;
 use crate::programs::GameProgram;
@@ -13,12 +14,12 @@ use crate::programs::GameProgram;
 pub(crate) struct Values<'a>(Vec<(&'a str, UniformValue<'a>)>);
 
 impl<'a> Values<'a> {
-    /// `sampler` gives the texture of a unit, from 0.
+    /// `sampler` gives the texture of a unit, from 0, and `texture` that of an object which a uniform is set to.
     pub(crate) fn new(
         (shader, program): (&Shader, &'a GameProgram),
         (draw, instance): (&ShadedDraw, &MeshInstance),
         pixels_per_unit: f32,
-        sampler: impl Fn(usize) -> UniformValue<'a>,
+        (sampler, texture): (impl Fn(usize) -> UniformValue<'a>, impl Fn(Id) -> UniformValue<'a>),
         problems: &mut Vec<Problem>,
     ) -> Self {
         let point_size = if let Vertices::Mesh(mesh, _) = &draw.vertices { mesh.point_size.max(1.0) } else { 1.0 };
@@ -29,11 +30,15 @@ impl<'a> Values<'a> {
         ];
         for (name, kind) in &program.uniforms {
             let original = glsl::original_name(name);
-            let value = match (shader.input(original), kind) {
-                (None, UniformType::Sampler2d) => Some(sampler(0)),
-                (None, _) => continue,
-                (Some(Input::Number(unit)), UniformType::Sampler2d) => Some(sampler((unit - 1.0) as usize)),
-                (Some(input), _) => convert(input, *kind, draw, instance),
+            let value = match (shader.setting(original), shader.input(original), kind) {
+                (Some((setting, element)), _, UniformType::Sampler2d) => {
+                    Some(setting.textures.get(element).map_or_else(|| sampler(0), |&id| texture(id)))
+                }
+                (Some((setting, element)), ..) => convert_setting(setting, element, *kind),
+                (_, None, UniformType::Sampler2d) => Some(sampler(0)),
+                (_, None, _) => continue,
+                (_, Some(Input::Number(unit)), UniformType::Sampler2d) => Some(sampler((unit - 1.0) as usize)),
+                (_, Some(input), _) => convert(input, *kind, draw, instance),
             };
             match value {
                 Some(value) => values.push((name, value)),
@@ -55,6 +60,33 @@ impl<'a> Values<'a> {
     pub(crate) fn set_last(&mut self, value: UniformValue<'a>) {
         self.0.last_mut().into_iter().for_each(|last| last.1 = value);
     }
+}
+
+/// The elements of an array that a setting does not reach are zero.
+fn convert_setting(setting: &Setting, element: usize, kind: UniformType) -> Option<UniformValue<'static>> {
+    fn numbers<const N: usize>(setting: &Setting, element: usize) -> Option<[f32; N]> {
+        let (elements, rest) = setting.numbers.as_chunks();
+        (rest.is_empty() && !elements.is_empty()).then(|| elements.get(element).copied().unwrap_or([0.0; N]))
+    }
+    let (int, bool) = (|number: f32| number as i32, |number: f32| number != 0.0);
+    Some(match kind {
+        UniformType::Float => UniformValue::Float(numbers::<1>(setting, element)?[0]),
+        UniformType::FloatVec2 => UniformValue::Vec2(numbers(setting, element)?),
+        UniformType::FloatVec3 => UniformValue::Vec3(numbers(setting, element)?),
+        UniformType::FloatVec4 => UniformValue::Vec4(numbers(setting, element)?),
+        UniformType::Int => UniformValue::SignedInt(int(numbers::<1>(setting, element)?[0])),
+        UniformType::IntVec2 => UniformValue::IntVec2(numbers(setting, element)?.map(int)),
+        UniformType::IntVec3 => UniformValue::IntVec3(numbers(setting, element)?.map(int)),
+        UniformType::IntVec4 => UniformValue::IntVec4(numbers(setting, element)?.map(int)),
+        UniformType::Bool => UniformValue::Bool(bool(numbers::<1>(setting, element)?[0])),
+        UniformType::BoolVec2 => UniformValue::BoolVec2(numbers(setting, element)?.map(bool)),
+        UniformType::BoolVec3 => UniformValue::BoolVec3(numbers(setting, element)?.map(bool)),
+        UniformType::BoolVec4 => UniformValue::BoolVec4(numbers(setting, element)?.map(bool)),
+        UniformType::FloatMat2 => UniformValue::Mat2(bytemuck::cast(numbers::<4>(setting, element)?)),
+        UniformType::FloatMat3 => UniformValue::Mat3(bytemuck::cast(numbers::<9>(setting, element)?)),
+        UniformType::FloatMat4 => UniformValue::Mat4(bytemuck::cast(numbers::<16>(setting, element)?)),
+        _ => return None,
+    })
 }
 
 fn convert(

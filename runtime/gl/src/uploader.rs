@@ -1,5 +1,5 @@
 //! Makes the textures that glium cannot. It knows neither ASTC nor ETC2, cannot write to a texture of integers, and
-//! does not know that OpenGL ES 3.0 has those or depth formats.
+//! does not know that OpenGL ES 3.0 has those.
 #![allow(unsafe_code)]
 
 use std::ffi::{CStr, c_char, c_void};
@@ -7,28 +7,29 @@ use std::rc::Rc;
 
 use glam::UVec2;
 use glium::backend::{Backend, Context};
-use glium::texture::{
-    DepthFormat, DepthTexture2d, Dimensions, MipmapsOption, UncompressedFloatFormat, UncompressedUintFormat,
-    UnsignedTexture2d,
-};
+use glium::texture::{Dimensions, MipmapsOption, UncompressedFloatFormat, UncompressedUintFormat, UnsignedTexture2d};
 use glium::{GlObject, Texture2d};
 use moai_assets::compressed::{ASTC_BLOCKS, Encoding, Levels};
+use moai_render::texture::ColorFormat;
 
 use crate::Error;
-use crate::canvas::check_size;
+use crate::canvas::{check_size, glium_format};
 use crate::link::{IS_WEBGL, is_es};
 
 const ONE: i32 = 1;
 const TEXTURE_2D: u32 = 0x0de1;
 const UNSIGNED_BYTE: u32 = 0x1401;
 const UNSIGNED_INT: u32 = 0x1405;
-const DEPTH_COMPONENT: u32 = 0x1902;
+const HALF_FLOAT: u32 = 0x140b;
+const RED: u32 = 0x1903;
+const RGB: u32 = 0x1907;
+const RGBA: u32 = 0x1908;
 const EXTENSIONS: u32 = 0x1f03;
 const RGBA8: i32 = 0x8058;
 const TEXTURE_BINDING_2D: u32 = 0x8069;
 const TEXTURE_MAX_LEVEL: u32 = 0x813d;
-const DEPTH_COMPONENT24: i32 = 0x81a6;
 const NUM_EXTENSIONS: u32 = 0x821d;
+const MAX_SAMPLES: u32 = 0x8d57;
 const RGBA32UI: i32 = 0x8d70;
 const RGBA_INTEGER: u32 = 0x8d99;
 const TEXTURE_SWIZZLE_A: u32 = 0x8e45;
@@ -44,7 +45,7 @@ fn gl_format(encoding: Encoding, is_es: bool) -> (u32, Option<&'static str>) {
     let astc = Some(if IS_WEBGL { "GL_WEBGL_compressed_texture_astc" } else { "GL_KHR_texture_compression_astc_ldr" });
     match encoding {
         // OpenGL ES cannot upload BGRA, so its channels are swapped first.
-        Encoding::Rgba | Encoding::Bgra => (0x1908, None),
+        Encoding::Rgba | Encoding::Bgra => (RGBA, None),
         Encoding::Bc1 => (0x83f0, s3tc),
         Encoding::Bc1Alpha => (0x83f1, s3tc),
         Encoding::Bc2 => (0x83f2, s3tc),
@@ -99,6 +100,8 @@ pub(crate) struct Uploader {
     pub(crate) context: Rc<Context>,
     gl: Functions,
     extensions: Vec<String>,
+    /// The most samples that a pixel of a frame buffer can have.
+    pub(crate) max_samples: u32,
 }
 
 impl Uploader {
@@ -107,22 +110,29 @@ impl Uploader {
         if !backend.is_current() {
             return Err("the OpenGL context is not current".into());
         }
-        // SAFETY: the context is current. The query writes one number, and each name is null or a string of GL's.
+        let mut max_samples = 0;
+        // SAFETY: the context is current. Each query writes one number, and each name is null or a string of GL's.
         let (gl, extensions) = unsafe {
             let (gl, mut count) = (Functions::load(backend)?, 0);
             (gl.glGetIntegerv)(NUM_EXTENSIONS, &mut count);
+            (gl.glGetIntegerv)(MAX_SAMPLES, &mut max_samples);
             let names =
                 (0..count as u32).map(|index| (gl.glGetStringi)(EXTENSIONS, index)).filter(|name| !name.is_null());
             let extensions = names.map(|name| CStr::from_ptr(name).to_string_lossy().into_owned()).collect();
             (gl, extensions)
         };
-        Ok(Self { context: Rc::clone(context), gl, extensions })
+        Ok(Self { context: Rc::clone(context), gl, extensions, max_samples: max_samples as u32 })
     }
 
     pub(crate) fn samples(&self, encoding: Encoding) -> bool {
         gl_format(encoding, is_es(&self.context))
             .1
             .is_none_or(|needed| self.extensions.iter().any(|name| name == needed))
+    }
+
+    fn draws_on_floats(&self) -> bool {
+        let allows = |name: &String| matches!(&**name, "GL_EXT_color_buffer_float" | "GL_EXT_color_buffer_half_float");
+        !is_es(&self.context) || self.extensions.iter().any(allows)
     }
 
     /// Binds a texture, or else a new one, while `work` runs. Returns the texture's id.
@@ -145,38 +155,44 @@ impl Uploader {
         id
     }
 
-    /// Returns the id and the size of a new texture, whose texels are undefined.
-    fn allocate(&self, size: UVec2, stored_as: i32, channels: u32) -> Result<(u32, Dimensions), Error> {
+    /// Returns a new texture whose texels are undefined. Each has four integers of 32 bits.
+    pub(crate) fn integer_texture(&self, size: UVec2) -> Result<UnsignedTexture2d, Error> {
         check_size(&self.context, size)?;
+        let [width, height] = size.as_ivec2().to_array();
         // SAFETY: GL reads nothing, as the data are null and no pixel buffer is ever bound.
         let id = self.with_bound(None, |gl| unsafe {
-            (gl.glTexImage2D)(
-                TEXTURE_2D,
-                0,
-                stored_as,
-                size.x as i32,
-                size.y as i32,
-                0,
-                channels,
-                UNSIGNED_INT,
-                std::ptr::null(),
-            );
+            (gl.glTexImage2D)(TEXTURE_2D, 0, RGBA32UI, width, height, 0, RGBA_INTEGER, UNSIGNED_INT, std::ptr::null());
             (gl.glTexParameteri)(TEXTURE_2D, TEXTURE_MAX_LEVEL, 0);
         });
-        Ok((id, Dimensions::Texture2d { width: size.x, height: size.y }))
-    }
-
-    pub(crate) fn depth_texture(&self, size: UVec2) -> Result<DepthTexture2d, Error> {
-        let (id, size) = self.allocate(size, DEPTH_COMPONENT24, DEPTH_COMPONENT)?;
+        let (format, size) =
+            (UncompressedUintFormat::U32U32U32U32, Dimensions::Texture2d { width: size.x, height: size.y });
         // SAFETY: glium takes over a texture that it has never seen, of this format and size.
-        Ok(unsafe { DepthTexture2d::from_id(&self.context, DepthFormat::I24, id, true, MipmapsOption::NoMipmap, size) })
+        Ok(unsafe { UnsignedTexture2d::from_id(&self.context, format, id, true, MipmapsOption::NoMipmap, size) })
     }
 
-    /// Each texel has four integers of 32 bits.
-    pub(crate) fn integer_texture(&self, size: UVec2) -> Result<UnsignedTexture2d, Error> {
-        let ((id, size), format) = (self.allocate(size, RGBA32UI, RGBA_INTEGER)?, UncompressedUintFormat::U32U32U32U32);
-        // SAFETY: as above.
-        Ok(unsafe { UnsignedTexture2d::from_id(&self.context, format, id, true, MipmapsOption::NoMipmap, size) })
+    /// Returns a new texture to draw on, whose texels are undefined.
+    pub(crate) fn target_texture(&self, size: UVec2, format: ColorFormat) -> Result<Texture2d, Error> {
+        check_size(&self.context, size)?;
+        if format == ColorFormat::Rgba16F && !self.draws_on_floats() {
+            return Err("this GPU cannot draw on a frame buffer of GL_RGBA16F".into());
+        }
+        // OpenGL ES takes each format only with its own channels and type, even if there are no data.
+        let (stored, channels, kind) = match format {
+            ColorFormat::Rgba8 => (RGBA8, RGBA, UNSIGNED_BYTE),
+            ColorFormat::Rgb8 => (0x8051, RGB, UNSIGNED_BYTE),
+            ColorFormat::Rgba4 => (0x8056, RGBA, UNSIGNED_BYTE),
+            ColorFormat::Rgb5A1 => (0x8057, RGBA, UNSIGNED_BYTE),
+            ColorFormat::R8 => (0x8229, RED, UNSIGNED_BYTE),
+            ColorFormat::Rgba16F => (0x881a, RGBA, HALF_FLOAT),
+        };
+        // SAFETY: GL reads nothing, as the data are null and no pixel buffer is ever bound.
+        let id = self.with_bound(None, |gl| unsafe {
+            (gl.glTexImage2D)(TEXTURE_2D, 0, stored, size.x as i32, size.y as i32, 0, channels, kind, std::ptr::null());
+            (gl.glTexParameteri)(TEXTURE_2D, TEXTURE_MAX_LEVEL, 0);
+        });
+        let (format, size) = (glium_format(format), Dimensions::Texture2d { width: size.x, height: size.y });
+        // SAFETY: glium takes over a texture that it has never seen, of this format and size.
+        Ok(unsafe { Texture2d::from_id(&self.context, format, id, true, MipmapsOption::NoMipmap, size) })
     }
 
     /// Writes whole rows of `width` texels, from the left edge of `first_row` on.

@@ -16,6 +16,7 @@ enum Control {
     OnPad(u8, PadControl),
     Focus,
     WindowShape,
+    Window,
     TouchControls,
 }
 
@@ -35,6 +36,7 @@ fn control(event: &InputEvent) -> Option<(Control, bool)> {
         InputEvent::PadInput { pad, control, value } => (Control::OnPad(pad, control), value == 0.0),
         InputEvent::Focus { focused } => (Control::Focus, focused),
         InputEvent::WindowShape { .. } => (Control::WindowShape, false),
+        InputEvent::Window(_) => (Control::Window, false),
         InputEvent::TouchControls { .. } => (Control::TouchControls, false),
         _ => return None,
     })

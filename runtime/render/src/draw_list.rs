@@ -176,8 +176,11 @@ pub enum Vertices {
 
 #[derive(Clone, Debug)]
 pub enum Command {
-    /// What follows goes into this texture, or else onto the canvas.
-    Target(Option<Rc<Upload<Pixels>>>),
+    /// What follows goes into this texture, or else onto the canvas. More than one sample a pixel smooths edges.
+    Target {
+        texture: Option<Rc<Upload<Pixels>>>,
+        samples: u32,
+    },
     /// Clears a rectangle, in window units.
     Clear {
         rect: Rect,

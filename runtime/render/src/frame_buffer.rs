@@ -15,6 +15,8 @@ use crate::{Graphics, Texture};
 pub struct FrameBuffer {
     /// The image that is to receive the next frame.
     pub grab_into: Held,
+    /// The samples for each pixel, where 0 and 1 both mean no multisampling.
+    pub samples: u32,
     /// Draw calls in the last frame.
     pub draw_calls: usize,
 }
@@ -38,6 +40,13 @@ impl dyn RenderHost + '_ {
             self.complain(&text);
         }
     }
+
+    /// The same for [`Host::warn`].
+    pub fn warn_once(&mut self, text: &str) {
+        if self.scene().1.complaints_made.insert(text.into()) {
+            self.warn(text);
+        }
+    }
 }
 
 /// Draws `passes`, which are layers or other props, into a frame buffer. Returns whether a grab command follows them.
@@ -48,7 +57,8 @@ pub fn draw_buffer(host: &mut dyn RenderHost, id: Id, passes: &[Id]) -> bool {
         _ => Texture::bind(world, id, graphics.frame),
     };
     let (size, calls_before) = (graphics.buffer_size(world, id), graphics.painter.list().draw_calls());
-    graphics.painter.set_target(target.map(|target| target.upload), size);
+    let samples = world.get::<FrameBuffer>(id).map_or(1, |buffer| buffer.samples.max(1));
+    graphics.painter.set_target(target.map(|target| target.upload), size, samples);
     graphics.clear(world, id, Rect { min: Vec2::ZERO, max: size.as_vec2() });
     graphics.use_last_view();
     graphics.painter.count_pass(passes.len());

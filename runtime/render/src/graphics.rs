@@ -1,3 +1,4 @@
+use std::any::Any;
 use std::rc::Rc;
 
 use glam::{Affine3A, UVec2, Vec4};
@@ -21,6 +22,8 @@ pub struct Graphics {
     pub debug_lines: DebugLines,
     /// The size of the area that the game draws on, in window units.
     pub canvas: UVec2,
+    /// The size of the canvas in pixels, if it does not have one for each window unit.
+    pub resolution: Option<UVec2>,
     /// Shown in place of a texture that has no pixels.
     pub default_texture: Option<Id>,
     /// Frames finished so far.
@@ -32,6 +35,7 @@ pub struct Graphics {
     pub(crate) retained: Retained,
     pub(crate) tile_budget: TileBudget,
     font_shading: Option<Rc<Shading>>,
+    text_cache: Option<Box<dyn Any>>,
     /// The layers being drawn, outermost first.
     pub(crate) open_layers: Vec<Id>,
     /// The view of the last layer drawn, in this frame or an earlier one.
@@ -57,7 +61,7 @@ impl Graphics {
 
     /// Frees the GPU resources of all the world's objects.
     pub fn release_gpu(&mut self, world: &mut World) {
-        (self.painter, self.items, self.retained, self.font_shading) = Default::default();
+        (self.painter, self.items, self.retained, self.font_shading, self.text_cache) = Default::default();
         for id in world.ids().collect::<Vec<_>>() {
             if let Some(texture) = world.get_mut::<Texture>(id) {
                 texture.evict();
@@ -72,6 +76,18 @@ impl Graphics {
                 indices.resident.evict();
             }
         }
+    }
+
+    /// Returns what the text crate keeps between frames, which is dropped with the other GPU resources.
+    pub fn text_cache<T: Any + Default>(&mut self) -> &mut T {
+        self.text_cache.get_or_insert_with(|| Box::new(T::default())).downcast_mut().expect("it has one type")
+    }
+
+    /// Returns how many of the current target's pixels a window unit has.
+    #[inline]
+    pub fn pixels_per_unit(&self) -> f32 {
+        let resolution = self.resolution.filter(|_| self.painter.is_on_canvas);
+        resolution.map_or(1.0, |pixels| pixels.y as f32 / self.painter.target_size.y as f32)
     }
 
     /// Returns the font shader, which takes only alpha from the texture.

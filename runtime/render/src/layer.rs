@@ -70,8 +70,9 @@ pub(crate) fn draw_layer(host: &mut dyn RenderHost, id: Id) {
         });
     }
     graphics.painter.count_pass(retained.as_ref().map_or(found.len(), |(retained, _)| retained.borrow().props.len()));
-    let outer_pass =
-        graphics.painter.set_pass(Pass::new(view, world.colors[id].combined, graphics.painter.target_size));
+    let stencil = world.props[id].options().material.stencil.or(graphics.painter.pass().stencil);
+    let pass = Pass::new(view, world.colors[id].combined, graphics.painter.target_size);
+    let outer_pass = graphics.painter.set_pass(Pass { stencil, ..pass });
     let cells = graphics.sort_with_tiles(world, &layer.sort, &mut found);
     graphics.open_layers.push(id);
     graphics.draw_debug_backdrop(world, id);

@@ -44,6 +44,11 @@ use moai_assets::Image;
 pub trait Backend {
     fn draw(&mut self, list: &DrawList) -> Drawn;
 
+    /// Returns the pixels with which it will draw a canvas, if not one for each window unit.
+    fn resolution(&self, _canvas: glam::UVec2) -> Option<glam::UVec2> {
+        None
+    }
+
     /// Lets a shader be tried between frames, before it takes the place of one that works.
     fn compiler(&self) -> Option<shader::Compiler> {
         None

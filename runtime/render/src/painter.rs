@@ -7,7 +7,7 @@ use std::rc::Rc;
 use glam::{Affine3A, Mat3A, Mat4, UVec2, Vec2, Vec3, Vec4, vec2};
 use moai_sim::Id;
 use moai_sim::geometry::Rect;
-use moai_sim::material::{Blend, Factor, Material};
+use moai_sim::material::{Blend, Factor, Material, Stencil};
 use moai_sim::scene::View;
 use moai_sim::scene::deck::Sprite;
 
@@ -47,6 +47,8 @@ pub struct Pass {
     pub view: View,
     /// Multiplies the colour of everything in the layer.
     pub tint: Vec4,
+    /// For what has no stencil of its own.
+    pub(crate) stencil: Stencil,
     /// Into the clip space of the whole canvas. A viewport is this and a scissor, so it may lie partly outside.
     pub world_to_canvas_clip: Mat4,
     /// From the viewport's clip space into the canvas's.
@@ -59,7 +61,7 @@ impl Pass {
         let center = (2.0 * view.rect.center() / canvas - 1.0) * vec2(1.0, -1.0);
         let viewport =
             Mat4::from_translation(center.extend(0.0)) * Mat4::from_scale((view.rect.size() / canvas).extend(1.0));
-        Self { view, tint, world_to_canvas_clip: viewport * view.world_to_clip, viewport }
+        Self { view, tint, stencil: Stencil::OFF, world_to_canvas_clip: viewport * view.world_to_clip, viewport }
     }
 
     /// For a prop that is directly in a render table before any layer has been drawn. As in Moai, the canvas then runs
@@ -102,7 +104,7 @@ pub struct Painter {
     first_of_streak: usize,
     /// The size of the render target, in window units.
     pub(crate) target_size: UVec2,
-    is_on_canvas: bool,
+    pub(crate) is_on_canvas: bool,
     /// The last scissor that was used in this pass, and its rectangle. It is cleared after a script has run.
     pub(crate) last_scissor: Cell<Option<(Id, Rect)>>,
     has_dropped_shapes: bool,
@@ -155,9 +157,9 @@ impl Painter {
     }
 
     /// Sets the render target: a texture, or else the canvas.
-    pub(crate) fn set_target(&mut self, texture: Option<Rc<Upload<Pixels>>>, size: UVec2) {
+    pub(crate) fn set_target(&mut self, texture: Option<Rc<Upload<Pixels>>>, size: UVec2, samples: u32) {
         let is_on_canvas = texture.is_none();
-        self.command(Command::Target(texture));
+        self.command(Command::Target { texture, samples });
         self.is_on_canvas = is_on_canvas;
         self.target_size = size.max(UVec2::ONE);
         self.pass = Pass::bare(size);
@@ -376,7 +378,7 @@ impl Painter {
                 self.list.move_to_columns(self.first_vertex, start as usize, &self.pass.viewport.inverse());
                 self.add_shaded(Vertices::Shapes(run));
             }
-            Batch::Shapes => self.list.commands.push(Command::Draw(self.state.clone(), Geometry::Shapes(run))),
+            Batch::Shapes => self.add_draw(self.state.clone(), Geometry::Shapes(run)),
             Batch::Meshes(mesh) => self.add_shaded(Vertices::Mesh(mesh, run)),
         }
     }
@@ -390,7 +392,7 @@ impl Painter {
         if first_texture.is_some() {
             (state.texture, state.material) = (first_texture, premultiplied(state.material, self.is_on_canvas).0);
         }
-        self.list.commands.push(Command::Draw(state, Geometry::Sprites(sprites)));
+        self.add_draw(state, Geometry::Sprites(sprites));
     }
 
     fn add_shaded(&mut self, vertices: Vertices) {
@@ -404,7 +406,12 @@ impl Painter {
             world_to_clip: view.world_to_clip,
             viewport: *viewport,
         };
-        self.list.commands.push(Command::Draw(self.state.clone(), Geometry::Shaded(Box::new(draw))));
+        self.add_draw(self.state.clone(), Geometry::Shaded(Box::new(draw)));
+    }
+
+    fn add_draw(&mut self, mut state: DrawState, geometry: Geometry) {
+        state.material.stencil = state.material.stencil.or(self.pass.stencil);
+        self.list.commands.push(Command::Draw(state, geometry));
     }
 }
 

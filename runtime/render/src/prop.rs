@@ -120,7 +120,10 @@ impl Graphics {
         let shader = style.shader.and_then(|shader| world.get::<Shader>(shader)).filter(|shader| shader.is_loaded());
         DrawState {
             texture: self.bind(world, style.texture),
-            shading: shader.map(|shader| Rc::new(Shading::new(shader, model, *tint * color))),
+            shading: shader.map(|shader| {
+                let textures = shader.textures().map(|id| (id, self.bind(world, Some(id)))).collect();
+                Rc::new(Shading { textures, ..Shading::new(shader, model, *tint * color) })
+            }),
             material: style.material,
             scissor: style.scissor.map_or(view.rect, |scissor| self.scissor_rect(world, scissor)),
         }

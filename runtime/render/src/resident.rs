@@ -39,6 +39,11 @@ impl<T> Resident<T> {
         self.upload.borrow().is_some()
     }
 
+    /// The upload that the last `bind` returned.
+    pub(crate) fn current(&self) -> Option<Rc<Upload<T>>> {
+        self.upload.borrow().clone()
+    }
+
     /// Returns whether there was anything to free.
     pub(crate) fn evict(&self) -> bool {
         self.upload.take().is_some()

@@ -204,7 +204,7 @@ mod tests {
     /// Returns the vertices that are drawn on a canvas of 100 x 100, in window units from its centre.
     fn vertices(draw: impl FnOnce(&mut Sketch)) -> Vec<Vec2> {
         let mut painter = Painter::default();
-        painter.set_target(None, UVec2::splat(100));
+        painter.set_target(None, UVec2::splat(100), 1);
         draw(&mut painter.sketch(&Affine3A::IDENTITY, Ink { color: Vec4::ONE, width: 4.0 }));
         painter.list().vertices.iter().map(|vertex| (50.0 * Vec4::from(vertex.position).xy()).round()).collect()
     }

@@ -48,6 +48,18 @@ impl Default for Sampler {
     }
 }
 
+/// How a frame buffer stores its colours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ColorFormat {
+    Rgba8,
+    Rgb8,
+    Rgba4,
+    Rgb5A1,
+    R8,
+    /// Half floats, which are not limited to the range from 0 to 1.
+    Rgba16F,
+}
+
 /// What a backend makes a texture from.
 pub enum Pixels {
     Image {
@@ -63,6 +75,7 @@ pub enum Pixels {
     /// A blank render target.
     Blank {
         size: UVec2,
+        format: ColorFormat,
         has_depth: bool,
     },
 }
@@ -114,6 +127,7 @@ enum Source {
     },
     /// What a frame buffer draws.
     Target {
+        format: ColorFormat,
         has_depth: bool,
     },
 }
@@ -160,14 +174,30 @@ impl Texture {
         self.replace(image.size(), (!image.pixels().is_empty()).then_some(Source::Image(image)));
     }
 
+    /// Changes some rows of the image that the texture shows, with no copy of the image. What this frame has drawn
+    /// already sees the change too, so `paint` may only change pixels that have not been in use.
+    pub fn paint(&mut self, image: &mut Rc<Image>, rows: Range<u32>, paint: impl FnOnce(&mut Image)) {
+        let upload = self.resident.current().filter(|_| self.size() == image.size() && !self.has_mipmaps.get());
+        let changed_rows = match upload.as_ref().and_then(|upload| upload.pending.take()) {
+            Some(Pixels::Image { changed_rows: old, .. }) => old.start.min(rows.start)..old.end.max(rows.end),
+            _ => rows,
+        };
+        self.source = None;
+        paint(Rc::make_mut(image));
+        let Some(upload) = upload else { return self.load_image(Rc::clone(image)) };
+        upload.pending.set(Some(Pixels::Image { image: Rc::clone(image), has_mipmaps: false, changed_rows }));
+        self.source = Some(Source::Image(Rc::clone(image)));
+        self.coverage.evict();
+    }
+
     /// Shows what another texture has loaded, and keeps its own sampler.
     pub fn take_pixels(&mut self, other: Self) {
         self.replace(other.size(), other.source);
     }
 
     /// Makes the texture blank, for a frame buffer to draw on.
-    pub fn make_target(&mut self, size: UVec2, has_depth: bool) {
-        self.replace(size, Some(Source::Target { has_depth }));
+    pub fn make_target(&mut self, size: UVec2, format: ColorFormat, has_depth: bool) {
+        self.replace(size, Some(Source::Target { format, has_depth }));
     }
 
     pub fn is_target(&self) -> bool {
@@ -210,20 +240,29 @@ impl Texture {
     /// Binds the texture of the object `id`, if it has one with pixels.
     pub(crate) fn bind(world: &World, id: Id, frame: u64) -> Option<BoundTexture> {
         let texture = world.get::<Self>(id)?;
-        texture.last_bound.set(frame);
-        let source = texture.source.as_ref()?;
-        let bitmap = matches!(source, Source::OwnBitmap { .. }).then(|| world.get::<Bitmap>(id)).flatten();
-        let size = bitmap.map_or(texture.size(), |bitmap| bitmap.0.size());
-        let mipmaps = texture.sampler.mipmaps.filter(|_| !texture.is_target());
-        let gains_mipmaps = mipmaps.is_some() && !texture.has_mipmaps.replace(true);
-        if texture.size.replace(size) != size || gains_mipmaps {
-            texture.resident.evict();
+        let has_bitmap = matches!(texture.source, Some(Source::OwnBitmap { .. }));
+        texture.bind_with(has_bitmap.then(|| world.get::<Bitmap>(id)).flatten(), frame)
+    }
+
+    /// Binds a texture that belongs to no object.
+    pub fn bind_alone(&self, frame: u64) -> Option<BoundTexture> {
+        self.bind_with(None, frame)
+    }
+
+    fn bind_with(&self, bitmap: Option<&Bitmap>, frame: u64) -> Option<BoundTexture> {
+        self.last_bound.set(frame);
+        let source = self.source.as_ref()?;
+        let size = bitmap.map_or(self.size(), |bitmap| bitmap.0.size());
+        let mipmaps = self.sampler.mipmaps.filter(|_| !self.is_target());
+        let gains_mipmaps = mipmaps.is_some() && !self.has_mipmaps.replace(true);
+        if self.size.replace(size) != size || gains_mipmaps {
+            self.resident.evict();
         }
-        let upload = texture.resident.bind(|| {
+        let upload = self.resident.bind(|| {
             let (image, changed_rows) = match source {
-                &Source::Target { has_depth } => return Some(Pixels::Blank { size, has_depth }),
+                &Source::Target { format, has_depth } => return Some(Pixels::Blank { size, format, has_depth }),
                 Source::Compressed(file) => {
-                    return Some(Pixels::Compressed { file: Rc::clone(file), has_mipmaps: texture.has_mipmaps.get() });
+                    return Some(Pixels::Compressed { file: Rc::clone(file), has_mipmaps: self.has_mipmaps.get() });
                 }
                 Source::Image(image) => (Rc::clone(image), None),
                 Source::OwnBitmap { changed_rows } => (Rc::clone(&bitmap?.0), changed_rows.take()),
@@ -231,10 +270,10 @@ impl Texture {
                     (Rc::new(decoded.take().or_else(|| Image::decode(bytes, *options).ok())?), None)
                 }
             };
-            let (has_mipmaps, changed_rows) = (texture.has_mipmaps.get(), changed_rows.unwrap_or(0..size.y));
+            let (has_mipmaps, changed_rows) = (self.has_mipmaps.get(), changed_rows.unwrap_or(0..size.y));
             (!image.pixels().is_empty()).then_some(Pixels::Image { image, has_mipmaps, changed_rows })
         })?;
-        Some(BoundTexture { upload, sampler: Sampler { mipmaps, ..texture.sampler }, units: None })
+        Some(BoundTexture { upload, sampler: Sampler { mipmaps, ..self.sampler }, units: None })
     }
 
     /// Binds the picture's [coverage](Image::grey_as_coverage), if it is opaque and grey.

@@ -27,8 +27,9 @@ mod tools;
 mod watch;
 
 pub use classes::particles::pex_file::parse_pex;
+pub use context::UserFolders;
 pub use context::jobs::Workers;
-pub use context::{UserFolders, Window};
+pub use context::window::{Cursor, DesktopServices, Picture, Rumble, Scaling, Window};
 pub use diagnostics::excerpt::Excerpt;
 pub use diagnostics::meter::FramePart;
 pub use diagnostics::problems::{ErrorReport, Problem};

@@ -22,6 +22,11 @@ pub trait Host {
     /// Logs a warning that belongs to no particular line of a script.
     fn complain(&mut self, text: &str);
 
+    /// Logs a warning that `--strict` does not make an error, because a player's text can be its cause.
+    fn warn(&mut self, text: &str) {
+        self.complain(text);
+    }
+
     /// Asks a script deck for the rectangle of one item.
     fn deck_rect(&mut self, deck: Id, index: u32) -> Option<Rect>;
 }

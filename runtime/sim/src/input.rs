@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::StepHost;
 use crate::controls::{Controls, Delivery};
-pub use crate::input_event::{ButtonState, InputEvent, MouseButton};
+pub use crate::input_event::{ButtonState, DisplayInfo, InputEvent, MouseButton, WindowInfo};
 use crate::touch::Touches;
 
 /// Key codes are those of Moai's SDL host: a character's code, or else the SDL scancode plus 256.
@@ -14,7 +14,7 @@ pub mod key {
     pub const ALT: u32 = 258;
 
     /// The code that stands for either key of a pair of modifiers.
-    pub(super) fn either_side(code: u32) -> Option<u32> {
+    pub fn either_side(code: u32) -> Option<u32> {
         match code {
             480 | 484 => Some(CONTROL),
             481 | 485 => Some(SHIFT),

@@ -93,6 +93,44 @@ pub enum InputEvent {
     Command(String),
     /// The host's description of where the game is running. The simulation only keeps its place in the order.
     HostInfo(String),
+    /// The window or the displays have changed.
+    Window(Box<WindowInfo>),
+    /// How far the mouse has moved while the pointer is locked, with y down.
+    PointerMotion {
+        x: f32,
+        y: f32,
+    },
+    /// The player has dropped a file on the window.
+    FileDropped {
+        path: String,
+    },
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct WindowInfo {
+    /// In pixels, with any bars.
+    pub width: u32,
+    pub height: u32,
+    /// The pixels that the system gives a window unit.
+    pub scale: f64,
+    pub is_fullscreen: bool,
+    pub is_pointer_locked: bool,
+    pub displays: Vec<DisplayInfo>,
+    /// The position among those of the display that the window is on.
+    pub display: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct DisplayInfo {
+    pub name: String,
+    /// In pixels.
+    pub width: u32,
+    pub height: u32,
+    pub scale: f64,
+    /// In hertz.
+    pub refresh_rate: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -64,14 +64,45 @@ pub enum DepthTest {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum StencilMode {
+    Off,
+    /// Sets the stencil buffer to the value, and draws no colour.
+    Write,
+    /// Draws where the stencil buffer has the value.
+    Inside,
+    Outside,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Stencil {
+    pub mode: StencilMode,
+    pub value: u8,
+}
+
+impl Stencil {
+    pub const OFF: Self = Self { mode: StencilMode::Off, value: 0 };
+
+    /// Returns `other` if this is off.
+    pub fn or(self, other: Self) -> Self {
+        if self.mode == StencilMode::Off { other } else { self }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Material {
     pub blend: Blend,
     pub cull: Cull,
     pub depth_test: DepthTest,
     pub writes_depth: bool,
+    pub stencil: Stencil,
 }
 
 impl Material {
-    pub const DEFAULT: Self =
-        Self { blend: Blend::NORMAL, cull: Cull::None, depth_test: DepthTest::Disabled, writes_depth: true };
+    pub const DEFAULT: Self = Self {
+        blend: Blend::NORMAL,
+        cull: Cull::None,
+        depth_test: DepthTest::Disabled,
+        writes_depth: true,
+        stencil: Stencil::OFF,
+    };
 }

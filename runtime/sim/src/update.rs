@@ -42,6 +42,7 @@ pub(crate) fn update_dirty(host: &mut dyn Host) {
 
     let world = host.world();
     world.report_updates(next);
+    world.note_moves(next);
     world.graph.schedule.forget_first(next);
     world.graph.updated_in_last_phase = next;
     world.graph.schedule.phase = None;

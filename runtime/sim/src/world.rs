@@ -6,7 +6,7 @@ use crate::graph::{Graph, NodeState};
 use crate::input::Input;
 use crate::part::LooseParts;
 use crate::scene::deck::Deck;
-use crate::scene::{Colors, Partition, Prop, Transform};
+use crate::scene::{Colors, Interpolation, Partition, Prop, Transform};
 use crate::{Event, Packed, Part};
 
 slotmap::new_key_type! {
@@ -73,6 +73,8 @@ pub struct World {
     pub(crate) curves: Packed<Curve>,
 
     pub input: Input,
+    /// `None` unless frames are drawn between steps.
+    pub interpolation: Option<Interpolation>,
     pub(crate) tree: Tree,
     pub(crate) graph: Graph,
     /// Decks whose shape has changed since their props were last told.

@@ -1,23 +1,21 @@
-//! The textures that glyphs are drawn from.
+//! The textures on which a font keeps its glyphs. Scripts can read them and replace them.
 
 use std::rc::Rc;
 
-use etagere::AtlasAllocator;
 use glam::{IVec2, UVec2, ivec2, uvec2};
 use moai_assets::Image;
-use moai_assets::image::{Area, Filter, Format, Pixel};
-use moai_render::texture::{self, Texture};
+use moai_assets::image::{Area, Format};
+use moai_render::Texture;
 use moai_sim::{Id, Part, World};
 
 use crate::Place;
+use crate::atlas::{Atlas, MAX_GLYPH_SIDE, PAGE_SIDE, paste, smooth_texture, whitened};
 
-/// A page is this wide, and grows until it is square. Fonts that Moai has saved rely on the number.
-const PAGE_SIDE: u32 = 1024;
-/// Keeps a glyph's neighbours out of its filtered edge.
-const MARGIN: u32 = 1;
-pub(crate) const MAX_GLYPH_SIDE: u32 = PAGE_SIDE - 2 * MARGIN;
 /// 128 MiB of pixels.
-pub(crate) const MAX_PAGES: usize = 32;
+const MAX_PAGES: usize = 32;
+/// A cache with more pages than this takes an outline glyph only if a script preloads it. The renderer's own cache,
+/// which evicts, has the others.
+const MAX_PAGES_ON_DEMAND: usize = 2;
 
 pub struct GlyphCache {
     /// The format of new pages. `A8` keeps only the glyphs' shapes.
@@ -34,11 +32,6 @@ pub(crate) struct Page {
     /// The texture is a script's object. Otherwise scripts never see it, and it goes with the page.
     is_borrowed: bool,
     atlas: Option<Atlas>,
-}
-
-struct Atlas {
-    space: AtlasAllocator,
-    image: Rc<Image>,
 }
 
 impl Part for GlyphCache {
@@ -60,9 +53,8 @@ impl GlyphCache {
         self.is_dynamic
     }
 
-    /// Returns whether the remaining space should be kept for the sizes already in use.
     pub(crate) fn is_crowded(&self) -> bool {
-        self.pages.len() >= MAX_PAGES / 2
+        self.pages.len() > MAX_PAGES_ON_DEMAND
     }
 
     pub(crate) fn page(&self, number: usize) -> Option<&Page> {
@@ -127,7 +119,7 @@ impl GlyphCache {
     }
 
     /// Copies a glyph's picture to a page. Fails if it is too large for one, or all are full.
-    pub(crate) fn insert(world: &mut World, id: Id, picture: &Image) -> Option<Place> {
+    pub(crate) fn insert(world: &mut World, id: Id, picture: &Image, is_colored: bool) -> Option<Place> {
         if picture.size().max_element() > MAX_GLYPH_SIDE {
             return None;
         }
@@ -135,30 +127,22 @@ impl GlyphCache {
             Self::add_atlas(world, id)?;
             world.get_mut::<Self>(id)?.allocate(picture.size())
         })?;
-        // Dropping the texture's reference to the pixels lets them be changed without a copy.
         let texture = world.get::<Self>(id)?.pages[place.page].texture;
-        world.get_mut::<Texture>(texture)?.unload();
-        let image = world.get_mut::<Self>(id)?.pages[place.page].paint(picture, place.corner)?;
-        world.get_mut::<Texture>(texture)?.load_image(image);
+        let mut atlas = world.get_mut::<Self>(id)?.pages[place.page].atlas.take()?;
+        atlas.paint(world.get_mut(texture)?, picture, place.corner, is_colored);
+        world.get_mut::<Self>(id)?.pages[place.page].atlas = Some(atlas);
         Some(place)
     }
 
     fn allocate(&mut self, size: UVec2) -> Option<Place> {
-        let size = (size + 2 * MARGIN).as_ivec2();
-        self.pages.iter_mut().enumerate().find_map(|(page, Page { atlas, .. })| {
-            let corner = atlas.as_mut()?.space.allocate(etagere::size2(size.x, size.y))?.rectangle.min;
-            Some(Place { page, corner: ivec2(corner.x, corner.y).as_uvec2() + MARGIN })
-        })
+        let mut pages = self.pages.iter_mut().enumerate();
+        pages.find_map(|(page, Page { atlas, .. })| Some(Place { page, corner: atlas.as_mut()?.allocate(size)? }))
     }
 
     fn add_atlas(world: &mut World, id: Id) -> Option<()> {
         let format = world.get::<Self>(id).filter(|cache| cache.pages.len() < MAX_PAGES)?.format;
-        let is_mask = format == Format::A8;
-        let atlas = Atlas {
-            space: AtlasAllocator::new(etagere::size2(PAGE_SIDE as i32, PAGE_SIDE as i32)),
-            image: Rc::new(Image::blank(UVec2::ZERO, if is_mask { Format::Rgba8888 } else { format }).ok()?),
-        };
-        let page = Page { atlas: Some(atlas), ..Page::owning(world, smooth_texture(), is_mask) };
+        let page =
+            Page { atlas: Some(Atlas::new(format)?), ..Page::owning(world, smooth_texture(), format == Format::A8) };
         push_page(world, id, page);
         Some(())
     }
@@ -169,24 +153,6 @@ impl Page {
         let id = world.create_internal();
         world.add(id, texture);
         Self { texture: id, is_mask, is_borrowed: false, atlas: None }
-    }
-
-    /// Returns the page's image with the picture on it.
-    fn paint(&mut self, picture: &Image, corner: UVec2) -> Option<Rc<Image>> {
-        let image = &mut self.atlas.as_mut()?.image;
-        let bottom = corner.y + picture.size().y + MARGIN;
-        if bottom > image.size().y {
-            let size = uvec2(PAGE_SIDE, bottom.next_power_of_two());
-            let mut pixels = image.pixels().to_vec();
-            pixels.resize(size.element_product() as usize, if self.is_mask { white([0; 4]) } else { [0; 4] });
-            let mut grown = Image::from_pixels(size, pixels);
-            if !self.is_mask {
-                grown.convert(image.format());
-            }
-            *image = Rc::new(grown);
-        }
-        paste(Rc::make_mut(image), &if self.is_mask { whitened(picture) } else { picture.clone() }, corner);
-        Some(Rc::clone(image))
     }
 }
 
@@ -200,25 +166,4 @@ fn drop_pages(world: &mut World, id: Id, pages: Vec<Page>) {
     for page in pages {
         if page.is_borrowed { world.release(id, [page.texture]) } else { world.destroy(page.texture) }
     }
-}
-
-fn smooth_texture() -> Texture {
-    let mut texture = Texture::default();
-    texture.sampler.magnify = texture::Filter::Linear;
-    // The edges of a glyph fade into its margin.
-    texture.sampler.clamps_to_sprite = false;
-    texture
-}
-
-fn white([.., alpha]: Pixel) -> Pixel {
-    [u8::MAX, u8::MAX, u8::MAX, alpha]
-}
-
-fn whitened(image: &Image) -> Image {
-    Image::from_pixels(image.size(), image.pixels().iter().copied().map(white).collect())
-}
-
-fn paste(target: &mut Image, source: &Image, corner: UVec2) {
-    let area = Area { from: corner.as_ivec2(), to: (corner + source.size()).as_ivec2() };
-    target.copy_from(source, source.area(), area, Filter::Nearest);
 }

@@ -12,7 +12,8 @@ const FALLBACK_SIZE: f32 = 16.0;
 /// Outlines are drawn at sizes within this range, and scaled to any other.
 const MIN_DRAWN_SIZE: f32 = 1.0;
 const MAX_DRAWN_SIZE: f32 = 512.0;
-/// A game that animates a size asks for ever more sizes. Beyond this many, the nearest size is scaled.
+/// A game that animates a size asks for ever more sizes. Beyond this many, the oldest that no text uses is dropped.
+/// If all are in use, the nearest size is scaled.
 const MAX_SIZES: usize = 256;
 
 /// Where a font gets new glyphs from.
@@ -42,9 +43,12 @@ pub struct Font {
     face: Option<Rc<Face>>,
     reader: Held,
     cache: Held,
+    fallbacks: Vec<Id>,
     sets: Vec<Rc<GlyphSet>>,
+    /// A script has been told of a character that the font lacks.
+    has_warned_of_missing_glyph: bool,
     /// Counts the changes after which text must be laid out again.
-    pub(crate) revision: u32,
+    revision: u32,
 }
 
 impl Part for Font {}
@@ -58,7 +62,9 @@ impl Default for Font {
             face: None,
             reader: Held::NONE,
             cache: Held::NONE,
+            fallbacks: Vec::new(),
             sets: Vec::new(),
+            has_warned_of_missing_glyph: false,
             revision: 0,
         }
     }
@@ -71,6 +77,7 @@ impl Part for BuiltIn {}
 
 impl Font {
     pub const AUTOLOAD_KERNING: u32 = 1;
+    pub const MAX_FALLBACKS: usize = 32;
 
     /// The font for text that has none. It is made on first use, and remembered on `anchor`.
     pub fn built_in(world: &mut World, anchor: Id) -> Id {
@@ -78,7 +85,7 @@ impl Font {
             return id;
         }
         let id = world.create_internal();
-        let face = Face::parse(dejavu::sans::regular()).ok().map(Rc::new);
+        let face = Face::built_in().ok().map(Rc::new);
         world.add(id, Self { face, default_size: FALLBACK_SIZE, ..Self::default() });
         world.add(id, Reader::Outlines);
         world.add(id, GlyphCache::dynamic());
@@ -94,6 +101,36 @@ impl Font {
 
     pub fn cache(&self) -> Option<Id> {
         self.cache.get()
+    }
+
+    pub fn fallbacks(&self) -> &[Id] {
+        &self.fallbacks
+    }
+
+    /// Sets the fonts that are tried in turn for a character that this one lacks. Their own fallbacks are not.
+    pub fn set_fallbacks(world: &mut World, id: Id, fallbacks: Vec<Id>) {
+        let mut old = Vec::new();
+        Self::edit(world, id, |font| old = std::mem::replace(&mut font.fallbacks, fallbacks.clone()));
+        old.iter().for_each(|&fallback| world.unlink_node(id, fallback));
+        fallbacks.iter().filter(|&&fallback| fallback != id).for_each(|&fallback| world.link_node(id, fallback));
+        world.retain(id, fallbacks);
+        world.release(id, old);
+    }
+
+    /// Returns numbers that change whenever text in this font must be laid out again.
+    pub(crate) fn revisions(&self, world: &World) -> [u32; 2] {
+        let fallbacks = self.fallbacks.iter().filter_map(|&id| world.get::<Self>(id));
+        [self.revision, fallbacks.fold(0, |sum, fallback| fallback.revision.wrapping_add(sum))]
+    }
+
+    /// Returns a warning of a character that the font lacks, unless there has been one.
+    pub(crate) fn missing_glyph_warning(&mut self, character: char) -> Option<String> {
+        let name = self.filename.rsplit('/').next().filter(|name| !name.is_empty());
+        let font = name.map_or("the font".into(), |name| format!("the font '{name}'"));
+        (!std::mem::replace(&mut self.has_warned_of_missing_glyph, true)).then(|| {
+            let (shown, code) = (character.escape_debug(), u32::from(character));
+            format!("{font} has no glyph for '{shown}' (U+{code:04X}); give it a font that has, with setFallbacks")
+        })
     }
 
     /// Changes a font, and marks the text that uses it for a new layout.
@@ -146,7 +183,7 @@ impl Font {
             let mut old_sets = Vec::new();
             Self::edit(world, font, |font| old_sets = std::mem::take(&mut font.sets));
             for old in old_sets {
-                if let Some((new, _)) = Self::glyph_set(world, font, old.size) {
+                if let Some((new, _)) = Self::glyph_set(world, font, old.size, old.weight) {
                     new.draw_glyphs_of(&old, world, font);
                 }
             }
@@ -162,7 +199,7 @@ impl Font {
     }
 
     pub fn tables(&self) -> impl Iterator<Item = GlyphTable> {
-        self.sets.iter().map(|set| set.table())
+        self.sets.iter().filter(|set| set.weight == 0).map(|set| set.table())
     }
 
     /// Applies kerning to the glyphs so far, of one size or of all.
@@ -171,48 +208,53 @@ impl Font {
     }
 
     pub fn preload(world: &mut World, id: Id, characters: &str, size: f32) {
-        if let Some((set, _)) = Self::glyph_set(world, id, size) {
+        if let Some((set, _)) = Self::glyph_set(world, id, size, 0) {
             for character in characters.chars() {
-                set.glyph(world, id, character);
+                set.load(world, id, character, true);
             }
         }
     }
 
-    /// The glyphs for text of a size, and what to scale them by.
-    pub(crate) fn glyph_set(world: &mut World, id: Id, size: f32) -> Option<(Rc<GlyphSet>, f32)> {
+    /// The glyphs for text of a size and a weight, and what to scale them by.
+    pub(crate) fn glyph_set(world: &mut World, id: Id, size: f32, weight: u16) -> Option<(Rc<GlyphSet>, f32)> {
         let font = world.get_mut::<Self>(id)?;
         let is_usable = |size: &f32| *size > 0.0 && size.is_finite();
         if !is_usable(&font.default_size) && is_usable(&size) {
             font.default_size = size;
         }
         let size = [size, font.default_size].into_iter().find(is_usable).unwrap_or(FALLBACK_SIZE);
-        Self::add_set(world, id, size);
-        let set = nearest(&world.get::<Self>(id)?.sets, size, |set| set.size)?;
+        let weight = if font.face.as_ref().is_some_and(|face| face.has_weights) { weight } else { 0 };
+        Self::add_set(world, id, size, weight);
+        let sets = &world.get::<Self>(id)?.sets;
+        let weight = sets.iter().map(|set| set.weight).min_by_key(|other| other.abs_diff(weight))?;
+        let set = nearest(sets.iter().filter(|set| set.weight == weight), size, |set| set.size)?;
         Some((Rc::clone(set), size / set.size))
     }
 
-    /// Starts a set for a size, unless the font has one or cannot make one.
-    fn add_set(world: &mut World, id: Id, size: f32) -> Option<()> {
+    /// Starts a set for a size and a weight, unless the font has one or cannot make one.
+    fn add_set(world: &mut World, id: Id, size: f32, weight: u16) -> Option<()> {
         let font = world.get::<Self>(id)?;
-        let is_crowded = world.follow::<GlyphCache>(&font.cache).filter(|cache| cache.is_dynamic())?.is_crowded();
+        world.follow::<GlyphCache>(&font.cache).filter(|cache| cache.is_dynamic())?;
         let (origin, size) = match world.follow(&font.reader)? {
             Reader::Outlines => (GlyphOrigin::Face(font.face.clone()?), size.clamp(MIN_DRAWN_SIZE, MAX_DRAWN_SIZE)),
-            Reader::Sheets(sheets) => nearest(sheets, size, |sheet| sheet.size)
+            Reader::Sheets(sheets) => nearest(sheets.iter(), size, |sheet| sheet.size)
                 .map(|sheet| (GlyphOrigin::Sheet(Rc::clone(sheet)), sheet.size))?,
         };
         let font = world.get_mut::<Self>(id)?;
         let (cache, sets) = (font.cache.get()?, &mut font.sets);
         sets.retain(|set| set.cache == Some(cache) && (set.size != size || set.is_from(&origin)));
-        let has_room = sets.is_empty() || (sets.len() < MAX_SIZES && !is_crowded);
-        if has_room && sets.iter().all(|set| set.size != size) {
-            sets.push(Rc::new(GlyphSet::new(origin, size, cache)));
+        if sets.iter().all(|set| (set.size, set.weight) != (size, weight)) {
+            if sets.len() == MAX_SIZES {
+                sets.remove(sets.iter().position(|set| Rc::strong_count(set) == 1)?);
+            }
+            sets.push(Rc::new(GlyphSet::new(origin, size, weight, cache)));
         }
         Some(())
     }
 }
 
 /// Returns the item nearest to `size`. In a tie the smaller item wins.
-fn nearest<T>(items: &[T], size: f32, size_of: impl Fn(&T) -> f32) -> Option<&T> {
+fn nearest<'a, T>(items: impl Iterator<Item = &'a T>, size: f32, size_of: impl Fn(&T) -> f32) -> Option<&'a T> {
     let distance = |item: &T| (f64::from(size_of(item)) - f64::from(size)).abs();
-    items.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)).then(size_of(a).total_cmp(&size_of(b))))
+    items.min_by(|a, b| distance(a).total_cmp(&distance(b)).then(size_of(a).total_cmp(&size_of(b))))
 }

@@ -23,8 +23,14 @@ pub struct Glyph {
     pub size: Vec2,
     /// `None` if there is nothing to draw.
     pub place: Option<Place>,
-    /// The glyph has a picture, but the cache has no room for it.
+    /// The glyph has a picture, but its font's cache has no room for it.
     pub(crate) is_left_out: bool,
+    /// It stands for a character that its font lacks.
+    pub(crate) is_missing: bool,
+    /// Its picture has colours of its own.
+    pub(crate) is_colored: bool,
+    /// The size of its picture, if that is in the renderer's cache and not in the font's.
+    pub(crate) scaled_size: Option<UVec2>,
     /// The glyph's id in an outline font.
     pub(crate) index: u32,
     /// Whether the kerning of an outline font applies to it.

@@ -2,8 +2,11 @@
 //!
 //! A [`Font`] gets pictures of characters from its [`Reader`] as they are first needed, and keeps them on the pages
 //! of its [`GlyphCache`]. A [`TextBox`] splits its string into styled spans, lays one page of them out when
-//! something has changed, and draws that layout every frame. In a layout y points down.
+//! something has changed, and draws that layout every frame. In a layout y points down. Text that is magnified or
+//! outlined is drawn with other pictures, from `scaled`.
 
+mod atlas;
+mod batch;
 mod bmfont;
 mod bundle;
 mod cache;
@@ -17,9 +20,11 @@ mod highlights;
 mod layout;
 mod markup;
 mod rasterizer;
+mod scaled;
 mod sheet;
 mod style;
 mod text_box;
+mod unicode;
 
 pub use bmfont::BmFont;
 pub use bundle::Bundle;
@@ -28,7 +33,7 @@ pub use caption::Caption;
 pub use face::Face;
 pub use font::{Font, Reader};
 pub use glyph::{Glyph, GlyphTable, Place};
-pub use layout::{Align, Format, WordBreak};
+pub use layout::{Align, Format, Hit, WordBreak};
 pub use rasterizer::TextRasterizer;
 pub use sheet::Sheet;
 pub use style::Style;
@@ -43,7 +48,7 @@ pub enum Error {
     OtherFormat(moai_assets::OtherFormat),
     #[error("the font has no outlines, or they are cut short")]
     NoOutlines,
-    #[error("it is not a BMFont file in the text format: {0}")]
+    #[error("it is not a BMFont file: {0}")]
     BmFont(String),
     #[error("it has no glyphs between guide lines")]
     NoGuides,

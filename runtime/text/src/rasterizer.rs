@@ -7,7 +7,7 @@ use moai_assets::Image;
 use rustc_hash::FxHashMap;
 
 use crate::Face;
-use crate::face::Scaler;
+use crate::face::{Rendering, Scaler};
 use crate::glyph::RasterGlyph;
 
 /// The web has no monospaced font, which would add a twentieth to what a player downloads.
@@ -25,8 +25,8 @@ impl TextRasterizer {
     pub fn new(size: f32) -> Self {
         let font = if IS_MONOSPACED { dejavu::sans_mono::regular() } else { dejavu::sans::regular() };
         let face = Face::parse(font).expect("the built-in font is whole");
-        let scaler = Scaler::new(Rc::new(face), size);
-        let cell = ivec2(scaler.draw('0').glyph.advance as i32, (scaler.line_height() * 1.15).round() as i32);
+        let scaler = Scaler::new(Rc::new(face), size, 0);
+        let cell = ivec2(draw(&scaler, '0').glyph.advance as i32, (scaler.line_height() * 1.15).round() as i32);
         Self { scaler, drawings: FxHashMap::default(), cell: cell.max(IVec2::ONE) }
     }
 
@@ -43,7 +43,7 @@ impl TextRasterizer {
             }
             spaces = if character == ' ' { spaces + 1 } else { 0 };
             let RasterGlyph { glyph, picture } =
-                self.drawings.entry(character).or_insert_with(|| self.scaler.draw(character));
+                self.drawings.entry(character).or_insert_with(|| draw(&self.scaler, character));
             let origin = corner + ivec2(pen, baseline) + glyph.offset.as_ivec2();
             pen += if IS_MONOSPACED { self.cell.x } else { glyph.advance.round() as i32 };
             let Some(picture) = picture else { continue };
@@ -58,4 +58,8 @@ impl TextRasterizer {
         }
         pen
     }
+}
+
+fn draw(scaler: &Scaler, character: char) -> RasterGlyph {
+    scaler.draw(scaler.index_of(character), Rendering::PLAIN)
 }

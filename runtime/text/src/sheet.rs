@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use glam::{IVec2, Vec2, ivec2};
+use glam::{Vec2, ivec2};
 use moai_assets::Image;
 use moai_assets::image::Area;
 use rustc_hash::FxHashMap;
@@ -50,6 +50,10 @@ impl Sheet {
         Ok(Self { size, ascent, line_height, image, cells })
     }
 
+    pub(crate) fn has(&self, character: char) -> bool {
+        self.cells.contains_key(&character)
+    }
+
     pub(crate) fn draw(&self, character: char) -> Option<RasterGlyph> {
         let cell = self.cells.get(&character)?;
         let Some(ink) = cell.ink else {
@@ -78,15 +82,7 @@ fn cell(image: &Image, baseline: i32, Range { start: left, end: right }: Range<i
     let is_guide = |&y: &i32| rgb(image, left, y) == guide;
     let (ceiling, floor) = ((1..=baseline).rfind(is_guide)?, (baseline..image.area().to.y).find(is_guide)?);
     let inside = Area { from: ivec2(left, ceiling + 1), to: ivec2(right, floor) };
-    Some(Cell { baseline, width: right - left, ink: ink_within(image, inside) })
-}
-
-fn ink_within(image: &Image, Area { from, to }: Area) -> Option<Area> {
-    (from.y..to.y)
-        .flat_map(|y| (from.x..to.x).map(move |x| ivec2(x, y)))
-        .filter(|&point| image.get(point)[3] != 0)
-        .map(|point| Area { from: point, to: point + IVec2::ONE })
-        .reduce(|a, b| Area { from: a.from.min(b.from), to: a.to.max(b.to) })
+    Some(Cell { baseline, width: right - left, ink: image.ink_within(inside) })
 }
 
 #[cfg(test)]

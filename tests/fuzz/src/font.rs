@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use glam::uvec2;
 use moai_assets::Image;
-use moai_data::text::decode_lossy;
 use moai_sim::Id;
 use moai_sim::geometry::Rect;
 use moai_text::{BmFont, Bundle, Face, Font, Format, GlyphCache, Reader, Sheet};
@@ -23,7 +22,7 @@ pub fn check(input: &[u8]) -> bool {
     let Some((kind, file)) = input.split_first() else { return false };
     let mut stage = Stage::default();
     let font = match kind % 4 {
-        BMFONT => BmFont::parse(&decode_lossy(file)).ok().map(|font| stage.font_of(font.table)),
+        BMFONT => BmFont::parse(file).ok().map(|font| stage.font_of(font.table)),
         TRUETYPE => Face::parse(file.to_vec()).ok().map(|face| drawn_font(&mut stage, Reader::Outlines, Some(face))),
         SHEET => sheet(file).map(|sheet| drawn_font(&mut stage, Reader::Sheets(vec![Rc::new(sheet)]), None)),
         _ => return Bundle::parse(file.into()).is_ok_and(|bundle| bundle.translation(b"a").is_some()),

@@ -17,8 +17,8 @@ pub fn check(input: &[u8]) -> bool {
     let [width, height, flags, ref text @ ..] = *input else { return false };
     let format = Format {
         frame: Rect::new(0.0, 0.0, width.into(), height.into()),
-        horizontal: [Align::Start, Align::Center, Align::End][usize::from(flags / 2 % 3)],
-        word_break: if flags % 2 == 0 { WordBreak::AtSpaces } else { WordBreak::Anywhere },
+        horizontal: Some([Align::Start, Align::Center, Align::End][usize::from(flags / 2 % 3)]),
+        word_break: if flags % 2 == 0 { WordBreak::BetweenWords } else { WordBreak::Anywhere },
         ..Format::default()
     };
     let mut stage = Stage::default();

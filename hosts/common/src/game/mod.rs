@@ -8,9 +8,9 @@ mod window;
 
 use std::time::{Duration, Instant};
 
-use glam::UVec2;
 use moai_assets::Vfs;
 use moai_script::Runtime;
+use moai_sim::input::WindowInfo;
 
 use self::errors::ErrorState;
 use self::frame_clock::FrameClock;
@@ -44,8 +44,10 @@ pub struct Game {
     frame_clock: Option<FrameClock>,
     /// When the game last found itself suspended, unless it has run a frame since.
     suspended_at: Option<Instant>,
-    /// The window's size in pixels, as the scripts know it.
-    window_size: UVec2,
+    /// What the scripts have been told of the window.
+    window_info: WindowInfo,
+    /// When the next frame is due, while frames are drawn between steps.
+    next_draw: Option<Instant>,
 }
 
 impl Game {
@@ -94,7 +96,8 @@ impl Game {
             is_draining: false,
             frame_clock: None,
             suspended_at: None,
-            window_size: UVec2::ZERO,
+            window_info: WindowInfo::default(),
+            next_draw: None,
         })
     }
 
@@ -152,7 +155,7 @@ impl Game {
         if self.is_suspended() {
             return self.suspended_at.map(|time| time + POLL_INTERVAL);
         }
-        self.frame_clock.as_ref().filter(|_| !self.is_unthrottled()).map(FrameClock::deadline)
+        self.next_draw.or(self.frame_clock.as_ref().filter(|_| !self.is_unthrottled()).map(FrameClock::deadline))
     }
 
     /// Runs the steps that are due, updates the sound and the window, and draws. It never waits for the deadline.
@@ -163,21 +166,31 @@ impl Game {
         mut window: Option<&mut dyn Window>,
         audio: Option<&mut dyn Audio>,
     ) -> Result<bool, Failure> {
-        let has_stepped = self.advance();
-        if !has_stepped && !self.is_suspended() {
+        let (began, can_interpolate) = (self.now(), window.is_some());
+        let step_due = |game: &Self| {
+            game.frame_clock
+                .as_ref()
+                .filter(|_| can_interpolate && game.draws_between_steps())
+                .map(FrameClock::deadline)
+        };
+        let has_new_frame = step_due(self).is_some_and(|due| began < due) || self.advance();
+        let wait = step_due(self).map(|due| due.saturating_duration_since(began).as_secs_f64());
+        self.next_draw = wait.map(|_| self.next_refresh(began));
+        self.runtime.set_step_fraction(wait.map(|wait| (1.0 - wait / self.runtime.step_seconds()).max(0.0) as f32));
+        if !has_new_frame && !self.is_suspended() {
             return Ok(false);
         }
         // An audio device cannot keep up with an unthrottled game.
         if let Some(audio) = audio.filter(|_| !self.is_unthrottled()) {
             self.runtime.with_sounds(|sounds| {
-                sounds.is_held = !has_stepped;
+                sounds.is_held = !has_new_frame;
                 audio.play(sounds);
             });
         }
         if let Some(window) = &mut window {
             window.update(&self.runtime)?;
         }
-        if has_stepped {
+        if has_new_frame {
             self.runtime.draw(window.and_then(|window| window.renderer()));
         }
         Ok(true)
@@ -267,6 +280,9 @@ impl Game {
 fn attach_services(runtime: &mut Runtime, platform: &Platform) {
     if let Some(new_device) = &platform.network {
         runtime.set_network_device(new_device());
+    }
+    if let Some(new_services) = &platform.desktop {
+        runtime.set_desktop_services(new_services());
     }
     if let Some(new_workers) = &platform.workers {
         runtime.set_workers(new_workers());

@@ -59,6 +59,7 @@ unsafe impl Backend for GlContext {
     }
 
     unsafe fn get_proc_address(&self, symbol: &str) -> *const c_void {
+        let symbol = moai_gl::core_name(symbol);
         CString::new(symbol).map_or(std::ptr::null(), |symbol| self.context.display().get_proc_address(&symbol))
     }
 
@@ -83,6 +84,17 @@ unsafe impl Backend for GlContext {
 }
 
 impl GlContext {
+    pub(crate) fn set_vsync(&self, vsync: bool) {
+        let Some((surface, window)) = &self.screen else { return };
+        // On Wayland a swap with vsync waits until the compositor wants a frame, which for a hidden window is never,
+        // and nothing says that it is hidden. The compositor shows only whole frames, so nothing tears without vsync.
+        let is_wayland =
+            window.window_handle().is_ok_and(|handle| matches!(handle.as_raw(), RawWindowHandle::Wayland(_)));
+        let interval = if vsync && !is_wayland { SwapInterval::Wait(NonZeroU32::MIN) } else { SwapInterval::DontWait };
+        // Without vsync the frame clock still paces the game.
+        _ = surface.set_swap_interval(&self.context, interval);
+    }
+
     fn into_renderer(self: Rc<Self>) -> Result<Renderer, Error> {
         // SAFETY: the context is current, and only the renderer makes GL calls.
         let context = unsafe { Context::new(Rc::clone(&self), false, glium::debug::DebugCallbackBehavior::Ignore) }?;
@@ -99,7 +111,6 @@ impl GlContext {
 pub(crate) fn window_and_renderer(
     events: &ActiveEventLoop,
     attributes: WindowAttributes,
-    vsync: bool,
 ) -> Result<(Rc<Window>, Rc<GlContext>, Renderer), Error> {
     // The game draws on a canvas of the renderer's, so the window needs only opaque colour.
     let template = ConfigTemplateBuilder::new().with_alpha_size(0).with_depth_size(0).with_stencil_size(0);
@@ -121,12 +132,6 @@ pub(crate) fn window_and_renderer(
     // SAFETY: as above.
     let surface = unsafe { display.create_window_surface(&config, &surface_attributes) }?;
     let context = context.make_current(&surface)?;
-    // On Wayland a swap with vsync waits until the compositor wants a frame, which for a hidden window is never, and
-    // nothing says that it is hidden. The compositor shows only whole frames, so nothing tears without vsync.
-    let vsync = vsync && !matches!(handle, RawWindowHandle::Wayland(_));
-    // Without vsync the frame clock still paces the game.
-    let _ = surface
-        .set_swap_interval(&context, if vsync { SwapInterval::Wait(NonZeroU32::MIN) } else { SwapInterval::DontWait });
     let size = Cell::new(window.inner_size().into());
     let current = Rc::new(GlContext { context, screen: Some((surface, Rc::clone(&window))), size });
     Ok((window, Rc::clone(&current), current.into_renderer()?))

@@ -8,7 +8,7 @@ const ICON_SIDE: u32 = 128;
 
 pub(super) struct Branding {
     project: Option<Project>,
-    icon: Option<winit::window::Icon>,
+    pub(super) icon: Option<winit::window::Icon>,
 }
 
 impl Branding {
@@ -24,8 +24,10 @@ impl Branding {
     }
 
     /// Returns the script's title, or the game's name if that title is empty.
-    pub(super) fn title<'a>(&'a self, wanted: &'a str) -> &'a str {
-        self.project.as_ref().filter(|_| wanted.is_empty()).map_or(wanted, |project| &project.name)
+    pub(super) fn title(&self, wanted: &str) -> String {
+        let title = self.project.as_ref().filter(|_| wanted.is_empty()).map_or(wanted, |project| &project.name);
+        // winit panics at a NUL.
+        title.replace(char::is_control, " ")
     }
 
     pub(super) fn apply(&self, attributes: WindowAttributes) -> WindowAttributes {
@@ -35,7 +37,7 @@ impl Branding {
             Some(Project { id, .. }) => winit::platform::x11::WindowAttributesExtX11::with_name(attributes, id, id),
             None => attributes,
         };
-        let title = self.title(&attributes.title).to_owned();
+        let title = self.title(&attributes.title);
         attributes.with_title(title).with_window_icon(self.icon.clone())
     }
 }

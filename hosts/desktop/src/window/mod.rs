@@ -4,11 +4,13 @@
 mod alsa;
 mod branding;
 mod cursor;
+mod displays;
 mod input;
 #[cfg(windows)]
 mod modal_loop;
 mod pads;
 mod screen;
+mod settings;
 mod speaker;
 
 use std::process::ExitCode;
@@ -18,7 +20,7 @@ use moai_host_common::{Failure, Game, Restart};
 use moai_host_native::{shut_down, wait_for_frame};
 use moai_host_screen::screenshot;
 use winit::application::ApplicationHandler;
-use winit::event::WindowEvent;
+use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::keyboard::{Key, NamedKey};
 use winit::window::WindowId;
@@ -96,7 +98,7 @@ impl Running {
         #[cfg(windows)]
         screen.frame_timer.set(None);
         if self.game.deadline().is_none_or(|deadline| deadline <= Instant::now()) {
-            self.outcome = screen.run_frame(&mut self.game, &mut self.speaker);
+            self.outcome = screen.run_frame(events, &mut self.game, &mut self.speaker);
         }
         if self.outcome.is_err() || !self.game.is_running() {
             events.exit();
@@ -139,6 +141,14 @@ impl ApplicationHandler for App {
             }
             (event, Some(screen)) => screen.handle(&event, game),
             _ => {}
+        }
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let (DeviceEvent::MouseMotion { delta }, Some(Running { game, screen: Some(screen), .. })) =
+            (event, &mut self.running)
+        {
+            screen.move_locked_pointer(delta, game);
         }
     }
 

@@ -1,38 +1,48 @@
 //! Gamepads. They are read on a thread of their own, so that no frame waits while a device is found and opened.
 
+use std::collections::HashMap;
 use std::sync::mpsc::{self, Receiver, SendError, Sender};
+use std::time::Duration;
 
 use gilrs::ev::filter::{Jitter, axis_dpad_to_button};
-use gilrs::{Axis, Button, EventType, Filter, GilrsBuilder};
+use gilrs::ff::{BaseEffect, BaseEffectType, Effect, EffectBuilder, Repeat, Replay, Ticks};
+use gilrs::{Axis, Button, EventType, Filter, Gilrs, GilrsBuilder};
 use moai_host_common::Game;
 use moai_host_screen::{PlayerSlots, deliver_pad_event};
-use moai_script::log_line;
+use moai_script::{Rumble, log_line};
 use moai_sim::controls::PadControl;
 use moai_sim::input::InputEvent;
+
+/// How long a rumble may wait while the pads send nothing.
+const RUMBLE_DELAY: Duration = Duration::from_millis(20);
 
 #[derive(Default)]
 pub(super) struct Pads {
     /// `None` until the game has a use for them.
-    events: Option<Receiver<InputEvent>>,
+    thread: Option<(Receiver<InputEvent>, Sender<(u8, Rumble)>)>,
 }
 
 impl Pads {
     pub(super) fn poll(&mut self, game: &mut Game) {
-        if self.events.is_none() && (game.runtime.controls().requests.pads || game.shows_error_to_player()) {
-            let (sender, receiver) = mpsc::channel();
-            if let Err(cause) = std::thread::Builder::new().name("gamepads".into()).spawn(move || _ = read(&sender)) {
+        if self.thread.is_none() && (game.runtime.controls().requests.pads || game.shows_error_to_player()) {
+            let ((sender, events), (rumbles, receiver)) = (mpsc::channel(), mpsc::channel());
+            if let Err(cause) =
+                std::thread::Builder::new().name("gamepads".into()).spawn(move || _ = read(&sender, &receiver))
+            {
                 log_line!("warning: there will be no gamepads: {cause}");
             }
-            self.events = Some(receiver);
+            self.thread = Some((events, rumbles));
         }
-        self.events.iter().flat_map(Receiver::try_iter).for_each(|event| deliver_pad_event(game, event));
+        let Some((events, rumbles)) = &self.thread else { return };
+        events.try_iter().for_each(|event| deliver_pad_event(game, event));
+        game.runtime.take_rumbles().into_iter().for_each(|rumble| _ = rumbles.send(rumble));
     }
 }
 
 /// Reads the gamepads until the receiver is dropped.
-fn read(sender: &Sender<InputEvent>) -> Result<(), SendError<InputEvent>> {
+fn read(sender: &Sender<InputEvent>, rumbles: &Receiver<(u8, Rumble)>) -> Result<(), SendError<InputEvent>> {
     // Among the default filters is a dead zone, which loses the value of a trigger that is pulled all the way at once.
-    let builder = GilrsBuilder::new().with_force_feedback(false).with_default_filters(false).set_update_state(false);
+    let builder = GilrsBuilder::new().with_default_filters(false).set_update_state(false);
     let mut gilrs = match builder.build() {
         Ok(gilrs) => gilrs,
         Err(cause) => {
@@ -45,8 +55,13 @@ fn read(sender: &Sender<InputEvent>) -> Result<(), SendError<InputEvent>> {
     for (id, gamepad) in gilrs.gamepads() {
         slots.connect(id.into(), gamepad.name()).map_or(Ok(()), |event| sender.send(event))?;
     }
+    // An effect stops when it is dropped.
+    let mut effects = HashMap::new();
     loop {
-        let next = gilrs.next_event_blocking(None).filter_ev(&axis_dpad_to_button, &mut gilrs);
+        for (pad, rumble) in rumbles.try_iter() {
+            effects.insert(pad, slots.device(pad).and_then(|device| start_rumble(&mut gilrs, device, rumble)));
+        }
+        let next = gilrs.next_event_blocking(Some(RUMBLE_DELAY)).filter_ev(&axis_dpad_to_button, &mut gilrs);
         let Some(next @ gilrs::Event { id, event, .. }) = next.filter_ev(&Jitter::new(), &mut gilrs) else { continue };
         gilrs.update(&next);
         let translated = match event {
@@ -58,6 +73,21 @@ fn read(sender: &Sender<InputEvent>) -> Result<(), SendError<InputEvent>> {
         };
         translated.map_or(Ok(()), |event| sender.send(event))?;
     }
+}
+
+/// Returns `None` for a pad that has no motors.
+fn start_rumble(gilrs: &mut Gilrs, device: usize, Rumble { strong, weak, seconds }: Rumble) -> Option<Effect> {
+    let (id, _) = gilrs.gamepads().find(|(id, _)| usize::from(*id) == device).filter(|_| seconds > 0.0)?;
+    let [strong, weak] = [strong, weak].map(|strength| (strength * f32::from(u16::MAX)) as u16);
+    let (length, mut builder) = (Ticks::from_ms((1000.0 * seconds).ceil() as u32), EffectBuilder::new());
+    for kind in [BaseEffectType::Strong { magnitude: strong }, BaseEffectType::Weak { magnitude: weak }] {
+        builder.add_effect(BaseEffect {
+            kind,
+            scheduling: Replay { play_for: length, ..Replay::default() },
+            ..BaseEffect::default()
+        });
+    }
+    builder.repeat(Repeat::For(length)).gamepads(&[id]).finish(gilrs).ok().filter(|effect| effect.play().is_ok())
 }
 
 fn button_control(button: Button) -> Option<PadControl> {

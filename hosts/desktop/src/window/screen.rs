@@ -6,19 +6,22 @@ use glam::{IVec2, UVec2};
 use glium::backend::Backend as _;
 use moai_gl::{Error, Renderer};
 use moai_host_common::{Failure, Game, Layout, platform};
-use moai_host_screen::{Overlay, Translator};
+use moai_host_screen::{Overlay, Translator, fit_canvas};
 use moai_render::Backend;
 use moai_script::Runtime;
-use winit::dpi::{LogicalSize, PhysicalPosition, PhysicalSize};
+use moai_sim::input::{InputEvent, WindowInfo};
+use winit::dpi::{PhysicalPosition, PhysicalSize};
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::keyboard::ModifiersState;
-use winit::window::{Fullscreen, Window};
+use winit::window::{CursorGrabMode, Window};
 
 use super::branding::Branding;
 use super::cursor::Cursor;
+use super::displays;
 use super::input::device_event;
 use super::pads::Pads;
+use super::settings::{self, logical};
 use super::speaker::Speaker;
 use crate::context;
 
@@ -32,6 +35,13 @@ pub(super) struct Screen {
     context: Rc<context::GlContext>,
     window: Rc<Window>,
     applied: moai_script::Window,
+    /// These are applied apart from the rest. Vsync is `None` until the first frame.
+    applied_cursor: Option<moai_script::Cursor>,
+    applied_vsync: Option<bool>,
+    info: WindowInfo,
+    is_info_stale: bool,
+    has_focus: bool,
+    hides_cursor: bool,
     branding: Branding,
     /// In pixels.
     size: UVec2,
@@ -46,23 +56,27 @@ pub(super) struct Screen {
     overlay: Overlay,
 }
 
-fn logical(size: UVec2) -> LogicalSize<u32> {
-    LogicalSize::new(size.x, size.y)
-}
-
 impl Screen {
     pub(super) fn open(events: &ActiveEventLoop, game: &Game) -> Result<Self, Error> {
-        let moai_script::Window { title, size, .. } = game.runtime.window().clone();
-        let (first_title, first_size) = size.map_or(ERROR_WINDOW, |size| (&title, size));
+        let (wanted, mut applied) = (game.runtime.window(), moai_script::Window::default());
+        (applied.title, applied.size) = (wanted.title.clone(), wanted.size);
+        let (first_title, first_size) = wanted.size.map_or(ERROR_WINDOW, |size| (&wanted.title, size));
         let attributes = Window::default_attributes().with_title(first_title).with_inner_size(logical(first_size));
         let branding = Branding::of(game);
         let attributes = branding.apply(attributes);
-        let (window, context, renderer) = context::window_and_renderer(events, attributes, !game.is_unthrottled())?;
+        let (window, context, renderer) = context::window_and_renderer(events, attributes)?;
         Ok(Self {
             #[cfg(windows)]
             frame_timer: super::modal_loop::FrameTimer::start(&window)?,
             size: <(u32, u32)>::from(window.inner_size()).into(),
-            applied: moai_script::Window { title, size, ..Default::default() },
+            applied,
+            applied_cursor: None,
+            applied_vsync: None,
+            info: WindowInfo::default(),
+            is_info_stale: true,
+            // With no window manager, no event ever says so.
+            has_focus: true,
+            hides_cursor: false,
             branding,
             is_occluded: false,
             is_minimised: false,
@@ -79,7 +93,7 @@ impl Screen {
     }
 
     pub(super) fn handle(&mut self, event: &WindowEvent, game: &mut Game) {
-        let layout = Layout { canvas: game.runtime.canvas(), window: self.size };
+        let layout = Layout::new(&game.runtime, self.size);
         self.cursor.note(event, layout);
         // A click may follow a change of the window with no frame between them.
         if matches!(event, WindowEvent::MouseInput { .. }) {
@@ -91,8 +105,14 @@ impl Screen {
             WindowEvent::Resized(size) => (self.size, self.is_minimised) = (UVec2::new(size.width, size.height), false),
             WindowEvent::Occluded(is_occluded) => self.is_occluded = is_occluded,
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            WindowEvent::Focused(has_focus) => self.has_focus = has_focus,
+            WindowEvent::DroppedFile(ref path) => {
+                game.runtime.push_input(InputEvent::FileDropped { path: moai_assets::path_text(path) })
+            }
             _ => {}
         }
+        use WindowEvent::{Focused, Moved, Resized, ScaleFactorChanged};
+        self.is_info_stale |= matches!(event, Resized(_) | Moved(_) | ScaleFactorChanged { .. } | Focused(_));
         if let Some(event) = device_event(event, self.modifiers)
             && !self.overlay.handle(&event, game, self.window.scale_factor() as f32)
         {
@@ -101,14 +121,57 @@ impl Screen {
     }
 
     fn refresh_pointer(&mut self, game: &mut Game, canvas: UVec2) {
-        if let Some(event) = self.cursor.refresh(&self.window, Layout { canvas, window: self.size }) {
+        if let Some(event) =
+            self.cursor.refresh(&self.window, Layout { canvas, ..Layout::new(&game.runtime, self.size) })
+        {
             game.runtime.push_input(event);
         }
     }
 
-    pub(super) fn run_frame(&mut self, game: &mut Game, speaker: &mut Speaker) -> Result<(), Failure> {
+    pub(super) fn move_locked_pointer(&self, (x, y): (f64, f64), game: &mut Game) {
+        if self.info.is_pointer_locked {
+            game.runtime.push_input(InputEvent::PointerMotion { x: x as f32, y: y as f32 });
+        }
+    }
+
+    /// A player who has switched windows, or has an error to read, gets the pointer back. A lock that fails, as it
+    /// does before the window is on the screen, is tried again in each frame.
+    fn update_pointer(&mut self, events: &ActiveEventLoop, game: &Game) {
+        let (wanted, was_locked) = (game.runtime.window(), self.info.is_pointer_locked);
+        let locks = wanted.locks_pointer && self.has_focus && !game.is_suspended();
+        if locks != was_locked {
+            // X11 can only confine the pointer, and macOS can only lock it.
+            let modes =
+                if locks { &[CursorGrabMode::Locked, CursorGrabMode::Confined][..] } else { &[CursorGrabMode::None] };
+            self.info.is_pointer_locked = modes.iter().any(|&mode| self.window.set_cursor_grab(mode).is_ok()) && locks;
+        }
+        let hides_cursor = wanted.hides_cursor || self.info.is_pointer_locked;
+        if std::mem::replace(&mut self.hides_cursor, hides_cursor) != hides_cursor {
+            self.window.set_cursor_visible(!hides_cursor);
+        }
+        if wanted.cursor != self.applied_cursor {
+            settings::set_cursor(&self.window, events, wanted.cursor.as_ref());
+            self.applied_cursor.clone_from(&wanted.cursor);
+        }
+    }
+
+    pub(super) fn run_frame(
+        &mut self,
+        events: &ActiveEventLoop,
+        game: &mut Game,
+        speaker: &mut Speaker,
+    ) -> Result<(), Failure> {
         self.pads.poll(game);
-        let canvas = game.set_window_size(self.size, self.window.scale_factor());
+        self.update_pointer(events, game);
+        let vsync = !(game.runtime.window().skips_vsync || game.is_unthrottled());
+        if self.applied_vsync.replace(vsync) != Some(vsync) {
+            self.context.set_vsync(vsync);
+        }
+        if std::mem::take(&mut self.is_info_stale) {
+            displays::refresh(&self.window, &mut self.info);
+        }
+        (self.info.width, self.info.height) = self.size.into();
+        let canvas = game.set_window_info(&self.info);
         self.refresh_pointer(game, canvas);
         self.overlay.begin_frame(game);
         // Showing a frame in a window that cannot be seen may block until it can.
@@ -134,16 +197,8 @@ impl Screen {
         if *wanted == self.applied {
             return;
         }
-        self.window.set_title(self.branding.title(&wanted.title));
-        self.window.set_cursor_visible(!wanted.hides_cursor);
-        if wanted.fullscreen != self.applied.fullscreen {
-            self.window.set_fullscreen(wanted.fullscreen.then_some(Fullscreen::Borderless(None)));
-        }
-        if let Some(size) = wanted.size.filter(|_| wanted.size != self.applied.size) {
-            let granted = self.window.request_inner_size(logical(size));
-            self.size =
-                <(u32, u32)>::from(granted.unwrap_or(logical(size).to_physical(self.window.scale_factor()))).into();
-        }
+        self.size = settings::apply(&self.window, &self.branding, &self.applied, wanted).unwrap_or(self.size);
+        self.is_info_stale = true;
         self.applied = wanted.clone();
     }
 }
@@ -151,9 +206,9 @@ impl Screen {
 impl platform::Window for Screen {
     fn update(&mut self, runtime: &Runtime) -> Result<(), Failure> {
         self.apply(runtime.window());
-        let layout = Layout { canvas: runtime.canvas(), window: self.size };
+        let layout = Layout::new(runtime, self.size);
         self.place_caret(runtime.controls().requests.text_entry.map(|caret| layout.to_window(caret)));
-        self.renderer.resolution = Some(layout.resolution());
+        fit_canvas(&mut self.renderer, runtime, self.size);
         self.context.resize(self.size.into());
         Ok(())
     }

@@ -101,3 +101,27 @@ fn handlers_may_come_and_go_while_their_event_is_handled() {
     game.step([InputEvent::KeyRepeat { code: 8 }]).sees("table.concat(heard, ',')", "old");
     game.run("heard = {}").step([press("a")]).sees("table.concat(heard, ',')", "2,5,old,new");
 }
+
+#[test]
+fn moai_1_6s_callbacks_get_key_codes_and_characters() {
+    let mut player =
+        Player::without_module("device.keyboard:setKeyCallback(note) device.keyboard:setCharCallback(note)");
+    player.runtime.push_input(InputEvent::Key { code: 485, down: true });
+    player.runtime.push_input(InputEvent::Text { text: "é!".into() });
+    player.runtime.step();
+    player.run("noted(MOAIKeyCode.SHIFT .. ' true; é; !') assert(device.keyboard:keyIsDown(MOAIKeyCode.SHIFT))");
+}
+
+#[test]
+fn a_dropped_file_reaches_the_game_and_the_last_rumble_reaches_the_host() {
+    let mut player =
+        Player::new("require('moai.window').on('drop', note) input.rumble(2, 1, 1, 1) input.rumble(2, 0.5, 0, 2)");
+    player.runtime.push_input(InputEvent::FileDropped { path: "map.tmx".into() });
+    player.runtime.step();
+    player.run("noted 'map.tmx'");
+    assert_eq!(
+        player.runtime.take_rumbles(),
+        [(2, moai_script::Rumble { strong: 0.5, weak: 0.0, seconds: 2.0 })].into()
+    );
+    assert!(player.runtime.take_rumbles().is_empty());
+}

@@ -115,9 +115,13 @@ fn game(page: &str, blocks: &[Block]) -> TempDir {
         ("page.json", json!({ "name": page, "blocks": blocks }).to_string().as_bytes()),
         ("look.lua", &fs::read(root().join("examples/arena/look.lua")).unwrap()),
         ("levels.zip", levels.finish().unwrap().get_ref()),
-        ("pop.wav", &media::wav(8000, 1)),
-        ("title.ttf", dejavu::sans_mono::regular()),
     ]);
+    for sound in ["battle.ogg", "pop.wav", "town.ogg"] {
+        fs::write(folder.path().join(sound), media::wav(8000, 1)).unwrap();
+    }
+    for font in ["emoji.ttf", "japanese.ttf", "title.ttf"] {
+        fs::write(folder.path().join(font), dejavu::sans_mono::regular()).unwrap();
+    }
     for picture in ["balloon.png", "bird.png", "sky.png", "tiles.png"] {
         fs::write(folder.path().join(picture), media::png(16, [255, 0, 0])).unwrap();
     }

@@ -20,6 +20,7 @@ pub(super) enum Input {
         pad: u8,
     },
     Type(char),
+    Drop(String),
     Point(f64, f64),
     Scroll(f32),
     Touch(u64, TouchPhase, f32, f32),
@@ -39,6 +40,7 @@ impl Input {
                 plugging.into_iter().chain([event]).collect()
             }
             Self::Type(character) => strokes(character),
+            Self::Drop(path) => vec![InputEvent::FileDropped { path }],
             Self::Point(x, y) => vec![InputEvent::Pointer { x: x.floor() as i32, y: y.floor() as i32 }],
             Self::Scroll(delta) => vec![InputEvent::Wheel { delta }],
             Self::Touch(finger, phase, x, y) => vec![InputEvent::Touch { finger, phase, x, y }],

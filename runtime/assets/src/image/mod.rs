@@ -156,6 +156,15 @@ impl Image {
         self.map_pixels(|pixel| pixel);
     }
 
+    /// Returns the smallest part of an area that has all its pixels that are not transparent.
+    pub fn ink_within(&self, Area { from, to }: Area) -> Option<Area> {
+        (from.y..to.y)
+            .flat_map(|y| (from.x..to.x).map(move |x| IVec2::new(x, y)))
+            .filter(|&point| self.get(point)[3] != 0)
+            .map(|point| Area { from: point, to: point + IVec2::ONE })
+            .reduce(|a, b| Area { from: a.from.min(b.from), to: a.to.max(b.to) })
+    }
+
     /// If the picture is opaque and grey, returns premultiplied white with that grey as its alpha. Fonts use this.
     pub fn grey_as_coverage(&self) -> Option<Self> {
         let is_grey = self.pixels.iter().all(|&[r, g, b, a]| r == g && g == b && a == u8::MAX);

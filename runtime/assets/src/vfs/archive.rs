@@ -1,22 +1,20 @@
 //! A zip archive as a tree that can only be read.
 
 use std::collections::BTreeMap;
-use std::io::{self, Read, Seek};
+use std::io::{self, Read};
 use std::sync::{Mutex, PoisonError};
 
-use zip::ZipArchive;
+use zip::{CompressionMethod, ZipArchive};
 
+use super::shared::{SharedFile, SharedSource, Source};
 use super::{EntryKind, too_large};
 
 /// An entry is unpacked whole, so this is what a zip bomb can cost.
 const MAX_ENTRY_BYTES: u64 = 256 << 20;
 
-pub(super) trait Source: Read + Seek + Send + 'static {}
-
-impl<T: Read + Seek + Send + 'static> Source for T {}
-
 pub(super) struct Archive {
-    zip: Mutex<ZipArchive<Box<dyn Source>>>,
+    zip: Mutex<ZipArchive<SharedSource>>,
+    source: SharedSource,
     /// Each entry's number, by its name. A folder's name ends in a slash, and it need not have an entry.
     entries: BTreeMap<String, usize>,
     entry_limit: u64,
@@ -25,7 +23,8 @@ pub(super) struct Archive {
 impl Archive {
     /// Opens an archive. Also returns the names of entries that are skipped because they escape it with `..`.
     pub(super) fn open(source: impl Source) -> io::Result<(Self, Vec<String>)> {
-        let zip = ZipArchive::new(Box::new(source) as Box<dyn Source>)?;
+        let source = SharedSource::new(source);
+        let zip = ZipArchive::new(source.clone())?;
         let (mut entries, mut skipped) = (BTreeMap::new(), Vec::new());
         for (number, (raw, declared)) in zip.file_names_raw().zip(zip.file_names()).enumerate() {
             // Many tools write UTF-8 without saying so.
@@ -37,7 +36,7 @@ impl Archive {
                 entries.insert(parts.join("/") + if name.ends_with(['/', '\\']) { "/" } else { "" }, number);
             }
         }
-        Ok((Self { zip: Mutex::new(zip), entries, entry_limit: MAX_ENTRY_BYTES }, skipped))
+        Ok((Self { zip: Mutex::new(zip), source, entries, entry_limit: MAX_ENTRY_BYTES }, skipped))
     }
 
     pub(super) fn with_entry_limit(self, entry_limit: u64) -> Self {
@@ -64,10 +63,29 @@ impl Archive {
         self.entries.range(prefix.clone()..).map_while(move |(name, _)| name.strip_prefix(&prefix))
     }
 
-    pub(super) fn read(&self, name: &str) -> io::Result<Vec<u8>> {
-        let &number = self.entries.get(name).ok_or_else(|| io::Error::other("it is not a file"))?;
+    fn number_of(&self, name: &str) -> io::Result<usize> {
+        self.entries.get(name).copied().ok_or_else(|| io::Error::other("it is not a file"))
+    }
+
+    /// Returns the size of an entry once it is unpacked.
+    pub(super) fn size(&self, name: &str) -> io::Result<u64> {
+        Ok(self.zip.lock().unwrap_or_else(PoisonError::into_inner).by_index_raw(self.number_of(name)?)?.size())
+    }
+
+    pub(super) fn open_shared(&self, name: &str) -> io::Result<SharedFile> {
         let mut zip = self.zip.lock().unwrap_or_else(PoisonError::into_inner);
-        let entry = zip.by_index(number)?;
+        let entry = zip.by_index(self.number_of(name)?)?;
+        Ok(SharedFile {
+            source: self.source.clone(),
+            start: entry.data_start().ok_or(io::ErrorKind::InvalidData)?,
+            length: entry.compressed_size(),
+            is_deflated: entry.compression() == CompressionMethod::Deflated,
+        })
+    }
+
+    pub(super) fn read(&self, name: &str) -> io::Result<Vec<u8>> {
+        let mut zip = self.zip.lock().unwrap_or_else(PoisonError::into_inner);
+        let entry = zip.by_index(self.number_of(name)?)?;
         let (size, mut bytes) = (entry.size(), Vec::new());
         if size > self.entry_limit {
             return Err(too_large(self.entry_limit));

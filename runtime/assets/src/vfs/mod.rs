@@ -5,6 +5,7 @@ mod changes;
 mod hooks;
 mod pak;
 mod paths;
+mod shared;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -16,6 +17,8 @@ use std::sync::Arc;
 use archive::Archive;
 pub use hooks::FileHooks;
 use pak::Pak;
+pub use shared::SharedFile;
+use shared::SharedSource;
 
 use crate::names::{composed, fold_case};
 
@@ -124,6 +127,25 @@ impl Vfs {
             Place::Archive(archive, name) => archive.read(&name),
             Place::Disk(path) if size_of_file(&path)? > MAX_FILE_BYTES => Err(too_large(MAX_FILE_BYTES)),
             Place::Disk(path) => fs::read(path),
+        }
+    }
+
+    /// Opens a file that is to be read a little at a time.
+    pub fn open_shared(&self, located: &Located) -> io::Result<SharedFile> {
+        match self.place(&located.path) {
+            Place::Archive(archive, name) => archive.open_shared(&name),
+            Place::Disk(path) => {
+                let length = size_of_file(&path)?;
+                Ok(SharedFile { source: SharedSource::new(File::open(path)?), start: 0, length, is_deflated: false })
+            }
+        }
+    }
+
+    /// Returns the size of a file in bytes.
+    pub fn size(&self, path: &Path) -> io::Result<u64> {
+        match self.place(path) {
+            Place::Archive(archive, name) => archive.size(&name),
+            Place::Disk(path) => size_of_file(&path),
         }
     }
 

@@ -35,6 +35,9 @@ vec4 read() {
 
 void main() {
     pixel = read() * tint;
+#ifdef MOAI_MASK
+    if (pixel.a < 0.5) discard;
+#endif
 #if MOAI_TEXTURES > 1
     if (moai_premultiplies != 0) pixel.rgb *= pixel.a;
 #endif

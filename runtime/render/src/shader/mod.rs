@@ -1,17 +1,21 @@
 //! A game's own GPU programs, and the values that they are given.
 
+mod declarations;
 mod presets;
 
 use std::any::Any;
 use std::cell::OnceCell;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use glam::{Affine3A, Vec4};
-use moai_sim::Part;
 use moai_sim::graph::attr::group;
 use moai_sim::graph::{Attr, NodePart, Value};
+use moai_sim::{Id, Part};
 
-pub use presets::Preset;
+pub use self::declarations::{Declaration, tokens};
+pub use self::presets::{Preset, SPRITE_VERTEX_STAGE};
+use crate::texture::BoundTexture;
 
 /// Two stages in GLSL ES 1.00.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -29,6 +33,20 @@ pub struct Source {
 pub struct Program {
     pub source: Source,
     pub on_gpu: OnceCell<Box<dyn Any>>,
+    declarations: OnceCell<Vec<Declaration>>,
+}
+
+impl Program {
+    fn new(source: Source) -> Rc<Self> {
+        Rc::new(Self { source, ..Self::default() })
+    }
+
+    /// The uniforms of both stages.
+    pub fn declarations(&self) -> &[Declaration] {
+        let Source { vertex, fragment, .. } = &self.source;
+        self.declarations
+            .get_or_init(|| [vertex, fragment].into_iter().flat_map(|stage| declarations::uniforms(stage)).collect())
+    }
 }
 
 /// Compiles a program at once, or says what is wrong with it.
@@ -61,16 +79,27 @@ pub struct Uniform {
     pub input: Input,
 }
 
+/// What a script has set a uniform to, by its name. An array has the values of all its elements in a row.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Setting {
+    pub numbers: Vec<f32>,
+    /// The shader's object retains these.
+    pub textures: Vec<Id>,
+}
+
 /// As a node, a shader has its uniforms as attributes, from 1. A clone is a cheap snapshot of their values.
 #[derive(Clone, Debug, Default)]
 pub struct Shader {
     program: Rc<Program>,
     uniforms: Rc<Vec<Option<Uniform>>>,
+    settings: Rc<BTreeMap<Rc<str>, Rc<Setting>>>,
 }
 
 impl PartialEq for Shader {
     fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.program, &other.program) && Rc::ptr_eq(&self.uniforms, &other.uniforms)
+        Rc::ptr_eq(&self.program, &other.program)
+            && Rc::ptr_eq(&self.uniforms, &other.uniforms)
+            && Rc::ptr_eq(&self.settings, &other.settings)
     }
 }
 
@@ -88,7 +117,7 @@ impl Shader {
         let mut source = self.program.source.clone();
         edit(&mut source);
         if source != self.program.source {
-            self.program = Rc::new(Program { source, on_gpu: OnceCell::new() });
+            self.program = Program::new(source);
         }
     }
 
@@ -101,13 +130,38 @@ impl Shader {
         self.uniforms.iter().flatten().rfind(|uniform| *uniform.name == *name).map(|uniform| uniform.input)
     }
 
+    /// Sets a uniform, or an element of one such as `lights[2]`. Returns the textures that are no longer set.
+    pub fn set(&mut self, name: &str, setting: Setting) -> Vec<Id> {
+        let (settings, mut released) = (Rc::make_mut(&mut self.settings), Vec::new());
+        settings.retain(|old, setting| {
+            let is_replaced = old.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('['));
+            released.extend(setting.textures.iter().filter(|_| is_replaced));
+            !is_replaced
+        });
+        settings.insert(name.into(), Rc::new(setting));
+        released
+    }
+
+    /// Returns the setting that has a uniform or an element of one, and which of the setting's elements that is.
+    pub fn setting(&self, name: &str) -> Option<(&Setting, usize)> {
+        let in_array = || {
+            let (array, index) = name.strip_suffix(']')?.rsplit_once('[')?;
+            Some((&**self.settings.get(array)?, index.parse().ok()?))
+        };
+        self.settings.get(name).map(|setting| (&**setting, 0)).or_else(in_array)
+    }
+
+    pub(crate) fn textures(&self) -> impl Iterator<Item = Id> {
+        self.settings.values().flat_map(|setting| setting.textures.iter().copied())
+    }
+
     /// Returns the reserved uniform slots, declared or not.
     pub fn slots_mut(&mut self) -> &mut Vec<Option<Uniform>> {
         Rc::make_mut(&mut self.uniforms)
     }
 
     pub(crate) fn evict(&mut self) {
-        self.program = Rc::new(Program { source: self.program.source.clone(), on_gpu: OnceCell::new() });
+        self.program = Program::new(self.program.source.clone());
     }
 
     fn slot_of(&self, attr: Attr) -> Option<usize> {
@@ -145,12 +199,14 @@ pub struct Shading {
     pub(crate) shader: Shader,
     pub(crate) model: Affine3A,
     pub(crate) color: Vec4,
+    /// The textures that its uniforms are set to.
+    pub textures: Vec<(Id, Option<BoundTexture>)>,
 }
 
 impl Shading {
     pub(crate) fn new(shader: &Shader, model: &Affine3A, color: Vec4) -> Self {
         let (model, color) = Self::asked_for(shader, model, color);
-        Self { shader: shader.clone(), model, color }
+        Self { shader: shader.clone(), model, color, textures: Vec::new() }
     }
 
     /// Whether sprites with different transforms and colours can share it.
@@ -161,7 +217,7 @@ impl Shading {
     /// The same shader with another matrix and colour, unless it would see no difference.
     pub(crate) fn changed_by(&self, model: &Affine3A, color: Vec4) -> Option<Self> {
         let (model, color) = Self::asked_for(&self.shader, model, color);
-        (model != self.model || color != self.color).then(|| Self { shader: self.shader.clone(), model, color })
+        (model != self.model || color != self.color).then(|| Self { model, color, ..self.clone() })
     }
 
     fn asked_for(shader: &Shader, model: &Affine3A, color: Vec4) -> (Affine3A, Vec4) {

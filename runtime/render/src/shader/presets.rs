@@ -2,6 +2,11 @@
 
 use super::{Input, Shader, Source, Uniform};
 
+/// The vertex stage for a fragment stage that is loaded alone. Its varyings have the names that Moai's own shaders use.
+pub const SPRITE_VERTEX_STAGE: &str = "attribute vec4 position; attribute vec2 uv; attribute vec4 color;
+    varying vec2 uvVarying; varying vec4 colorVarying;
+    void main() { gl_Position = position; uvVarying = uv; colorVarying = color; }";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Preset {
     Sprite,

@@ -6,6 +6,7 @@ mod choice;
 mod macros;
 mod numeric;
 mod object;
+mod options;
 pub(crate) mod prelude;
 
 pub(crate) use bounded::{Count, LayoutText, Ordinal, UpTo};
@@ -20,6 +21,7 @@ pub(crate) use numeric::{Rgba, UvQuad, UvRect, number_at};
 pub(crate) use object::{
     AnyObject, Named, New, Obj, add_functions_as_methods, create, create_bare, create_permanent, interface_of,
 };
+pub(crate) use options::OptionTable;
 
 pub(crate) use crate::context::callbacks::{Callbacks, fire};
 pub(crate) use crate::context::private::Private;

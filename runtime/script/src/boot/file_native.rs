@@ -7,18 +7,25 @@ use moai_assets::{EntryKind, Vfs};
 
 use crate::bind::prelude::*;
 
-/// C's `ENOENT` and `EROFS`, which are the same on every system.
+/// C's `ENOENT`, `EEXIST`, `ENOTDIR` and `EROFS`, which are the same on every system.
 const NO_SUCH_FILE: i32 = 2;
+const FILE_EXISTS: i32 = 17;
+const NOT_A_FOLDER: i32 = 20;
 const READ_ONLY: i32 = 30;
 
 /// A result as Lua's library gives one: a value, or nil, a message and an error number.
-type Outcome<T> = (OrNil<T>, Option<String>, Option<i32>);
+pub(super) type Outcome<T> = (OrNil<T>, Option<String>, Option<i32>);
 
-fn outcome<T>(name: &str, result: io::Result<Option<T>>) -> Outcome<T> {
+pub(super) fn outcome<T>(name: &str, result: io::Result<Option<T>>) -> Outcome<T> {
     match result {
         Ok(value) => (OrNil(value), None, None),
         Err(cause) => {
-            let usual = if cause.kind() == io::ErrorKind::NotFound { NO_SUCH_FILE } else { READ_ONLY };
+            let usual = match cause.kind() {
+                io::ErrorKind::NotFound => NO_SUCH_FILE,
+                io::ErrorKind::AlreadyExists => FILE_EXISTS,
+                io::ErrorKind::NotADirectory => NOT_A_FOLDER,
+                _ => READ_ONLY,
+            };
             // Emscripten has numbers of its own.
             let number = cause.raw_os_error().filter(|_| cfg!(not(target_family = "wasm")));
             (OrNil(None), Some(format!("{name}: {cause}")), Some(number.unwrap_or(usual)))
@@ -91,7 +98,11 @@ impl Native {
     }
 }
 
-fn change(cx: &mut Cx, name: &str, action: impl FnOnce(&Vfs, &Path) -> io::Result<()>) -> Fallible<Outcome<bool>> {
+pub(super) fn change(
+    cx: &mut Cx,
+    name: &str,
+    action: impl FnOnce(&Vfs, &Path) -> io::Result<()>,
+) -> Fallible<Outcome<bool>> {
     let found = locate_file(cx, name)?.ok_or(io::Error::new(io::ErrorKind::NotFound, "No such file or directory"));
     Ok(outcome(name, found.and_then(|found| action(&cx.outside.vfs, &found.path)).map(|()| Some(true))))
 }

@@ -3,7 +3,9 @@
 mod classes;
 mod file_native;
 mod journal_native;
+mod lfs_native;
 mod native;
+mod utf8_native;
 
 use moai_vm::{Vm, mlua};
 
@@ -42,6 +44,10 @@ pub(crate) fn boot(vm: &mut Vm<State>, arguments: &[String]) -> Result<(), Strin
         run_each(cx, &built_in!("boot": "function_environments.lua", "debug_library.lua", "debug_frames.lua"))?;
         cx.call_private::<0>(Private::SEAL_ENVIRONMENT, |_| {})?;
         classes::install_all(cx)?;
+        let natives = [push_natives::<utf8_native::Native>(cx), push_natives::<lfs_native::Native>(cx)];
+        for (file, native) in built_in!("library": "utf8.lua", "lfs.lua").into_iter().zip(natives) {
+            run_built_in(cx, file, |cx| _ = (cx.push(native), cx.push(Registry::Private)))?;
+        }
 
         crate::context::private::check_exports(cx)?;
         cx.restart_key_ids();

@@ -82,7 +82,7 @@ classes! {
         graphics::gfx_device: MOAIGfxDevice;
     }
     "Text" {
-        text::text_box: MOAITextBox;
+        text::text_box: MOAITextBox, MOAITextLabel;
         text::text_style: MOAITextStyle;
         text::font: MOAIFont;
         text::font_reader: MOAIFontReader, MOAIFreeTypeFontReader, MOAIBitmapFontReader;
@@ -116,6 +116,9 @@ classes! {
         graphics::debug_lines: MOAIDebugLines;
     }
     "Sound" {
+        sound::audio_clip: MOAIAudioClip;
+        sound::audio_voice: MOAIAudioVoice;
+        sound::audio_bus: MOAIAudioBus;
         sound::untz_system: MOAIUntzSystem;
         sound::untz_sound: MOAIUntzSound;
         sound::untz_sample_buffer: MOAIUntzSampleBuffer;
@@ -153,13 +156,20 @@ classes! {
     "Input" {
         input::device: MOAIInputMgr, MOAIInputDevice;
         input::sensors: MOAIKeyboardSensor, MOAIPointerSensor, MOAIButtonSensor, MOAIWheelSensor, MOAIJoystickSensor;
+        input::key_code: MOAIKeyCode;
         input::touch_sensor: MOAITouchSensor;
     }
 }
 
-/// Further names of classes.
-pub(crate) const ALIASES: &[(&str, &str)] =
-    &[("MOAIThread", "MOAICoroutine"), ("MOAILayerBridge2D", "MOAILayerBridge")];
+/// Further names of classes. All but the first two are from Moai 1.6 and 1.7.
+pub(crate) const ALIASES: &[(&str, &str)] = &[
+    ("MOAIThread", "MOAICoroutine"),
+    ("MOAILayerBridge2D", "MOAILayerBridge"),
+    ("MOAIGraphicsProp", "MOAIProp"),
+    ("MOAIPinTransform", "MOAILayerBridge"),
+    ("MOAIDynamicGlyphCache", "MOAIGlyphCache"),
+    ("MOAIGfxMgr", "MOAIGfxDevice"),
+];
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Class> {
     SECTIONS.iter().flat_map(|(_, classes)| *classes).map(|class| class())

@@ -108,6 +108,10 @@ impl Host for Callbacks<'_> {
         self.0.log.warn_or_fail("", &Warning::new(text));
     }
 
+    fn warn(&mut self, text: &str) {
+        self.0.log.warn("", &Warning::new(text));
+    }
+
     fn deck_rect(&mut self, deck: Id, index: u32) -> Option<Rect> {
         ask_for_rect(self.0, deck, Event::DECK_RECT, Some(index))
     }

@@ -14,10 +14,10 @@ pub(crate) mod private;
 pub(crate) mod references;
 pub(crate) mod render_tables;
 pub(crate) mod tracing;
+pub(crate) mod window;
 
 use std::path::PathBuf;
 
-use glam::UVec2;
 use moai_journal::Outside;
 use moai_render::Graphics;
 use moai_sim::pacing::Pacer;
@@ -28,6 +28,7 @@ use self::collector::Collector;
 use self::coroutines::Coroutines;
 use self::jobs::Jobs;
 use self::references::Holds;
+use self::window::{Desktop, Window};
 use crate::diagnostics::console::Console;
 use crate::diagnostics::log::Log;
 use crate::diagnostics::meter::Meter;
@@ -39,16 +40,6 @@ use crate::watch::scripts::Scripts;
 pub(crate) type Cx = moai_vm::Cx<State>;
 pub(crate) type Class = moai_vm::Class<State>;
 pub(crate) type Function = moai_vm::Function<State>;
-
-/// The window that the scripts want. The host makes the real one match.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Window {
-    pub title: String,
-    /// In window units; `None` until a script opens the window.
-    pub size: Option<UVec2>,
-    pub fullscreen: bool,
-    pub hides_cursor: bool,
-}
 
 /// A game's own folders among the player's files.
 #[derive(Clone, Debug)]
@@ -91,6 +82,9 @@ pub(crate) struct State {
     pub(crate) jobs: Jobs,
     pub(crate) log: Log,
     pub(crate) window: Window,
+    pub(crate) desktop: Desktop,
+    /// How far from the last step but one towards the last the next frame is drawn, if it is between them.
+    pub(crate) step_fraction: Option<f32>,
     pub(crate) user_folders: Option<UserFolders>,
     pub(crate) singletons: Singletons,
     pub(crate) holds: Holds,

@@ -55,7 +55,7 @@ keys! {
         NETWORK_NATIVE = "networkNative", NETWORK_RECEIVERS = "networkReceivers",
         REPLICATION_HOOKS = "replicationHooks", REPLICATION_NATIVE = "replicationNative",
         TEST_DRIVER = "testDriver",
-        TOOLS_NATIVE = "toolsNative", TRACEBACK = "traceback",
+        TOOLS_NATIVE = "toolsNative", TRACEBACK = "traceback", WINDOW_EVENT = "windowEvent",
     }
 }
 

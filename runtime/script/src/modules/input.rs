@@ -5,6 +5,7 @@ use moai_sim::controls::{Device, Gesture, Notice, PadControl, Progress, key_name
 use moai_sim::input::{InputEvent, MouseButton};
 
 use crate::bind::prelude::*;
+use crate::context::window::Rumble;
 
 /// The input devices, for `moai.input`.
 #[class(hidden, singleton)]
@@ -66,6 +67,13 @@ impl InputNative {
             cx.set(pad, "name", name);
             pad
         })
+    }
+
+    /// Starts a pad's motors, unless this has happened before and is being replayed.
+    fn rumble(state: &mut State, pad: u32, strong: f32, weak: f32, seconds: f32) {
+        if !state.outside.journal.is_playing() {
+            state.desktop.rumbles.insert(pad as u8, Rumble { strong, weak, seconds });
+        }
     }
 
     /// The kind of device that the player has used last.

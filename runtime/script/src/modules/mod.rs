@@ -3,6 +3,8 @@
 //! To add `moai.NAME`, write `lua/moai/NAME.lua` and list it here. If it needs Rust, declare a hidden class in a file
 //! here, which the Lua code finds as `private.NAMENative`.
 
+mod audio;
+mod desktop_services;
 pub(crate) mod input;
 mod lod;
 pub(crate) mod network;
@@ -10,6 +12,7 @@ pub(crate) mod plain_data;
 mod save;
 mod save_folder;
 mod test;
+pub(crate) mod window;
 
 use moai_vm::BUILT_IN_PREFIX;
 
@@ -41,6 +44,8 @@ macro_rules! modules {
 
 modules! {
     "input" => input::InputNative, parts ["actions.lua", "bindings.lua", "events.lua", "switches.lua"];
+    "window" => window::WindowNative;
+    "audio" => audio::Native;
     "net";
     "verbs";
     "rpc";

@@ -11,6 +11,7 @@ use moai_text::{BmFont, Face, Font, GlyphCache, Reader, Sheet};
 
 use super::assets::{AssetKind, Change};
 use crate::bind::prelude::*;
+use crate::classes::sound::audio_clip::replace_clip;
 use crate::classes::sound::untz_sound::SoundNode;
 use crate::watch::assets::{Origin, Origins, PAGE_OPTIONS};
 use crate::watch::shader_files::{Recipe, read_glsl};
@@ -100,10 +101,11 @@ fn prepare_object(cx: &mut Cx, id: Id, path: &Path, origin: Origin) -> Prepared<
                 fonts.into_iter().for_each(|font| Font::redraw(&mut cx.world, font, None));
             })
         }
-        Origin::BmFont { cache } => prepare_bmfont(cx, id, cache, path, BmFont::parse(&decode_lossy(&bytes))?)?,
+        Origin::BmFont { cache } => prepare_bmfont(cx, id, cache, path, BmFont::parse(&bytes)?)?,
         Origin::Sound { preload } => {
             let clip = whole(cx.audio.load(bytes, preload)?)?;
             Change::ready(AssetKind::Sound, move |cx| {
+                replace_clip(cx, id, &clip);
                 if let Some(SoundNode(Some(sound))) = cx.world.get(id) {
                     sound.replace_clip(clip);
                 }

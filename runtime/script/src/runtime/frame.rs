@@ -19,7 +19,13 @@ pub(crate) fn draw_frame(cx: &mut Cx, backend: Option<&mut dyn Backend>) {
     if cx.assets.is_watched && cx.assets.compiler.is_none() {
         cx.assets.compiler = backend.as_ref().and_then(|backend| backend.compiler());
     }
+    cx.graphics.resolution = backend.as_ref().and_then(|backend| backend.resolution(cx.graphics.canvas));
     cx.graphics.begin_frame();
+    // A draw callback can see where its props are drawn.
+    let ask = || cx.step_fraction;
+    let fraction =
+        cx.world.interpolation.as_ref().and_then(|_| cx.outside.journal.read(Source::Function, "interpolation", ask));
+    fraction.into_iter().for_each(|fraction| cx.world.begin_blend(fraction));
     let mut grabbers = Vec::new();
     for &buffer in &buffers {
         let has_command = backend.is_some() && (buffer == cx.singletons.screen || !cx.graphics.painter.is_full()) && {
@@ -31,6 +37,7 @@ pub(crate) fn draw_frame(cx: &mut Cx, backend: Option<&mut dyn Backend>) {
         }
     }
     let State { graphics, world, .. } = &mut **cx;
+    fraction.into_iter().for_each(|fraction| world.end_blend(fraction));
     if backend.is_some() {
         moai_render::draw_touch_overlay(&mut graphics.painter, &world.input.controls.overlay);
     }

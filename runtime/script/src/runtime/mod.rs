@@ -9,6 +9,7 @@ mod restart;
 mod step;
 mod testing;
 mod tools;
+mod window;
 
 use moai_journal::{Call, Outside, Setup, Source};
 use moai_render::Backend;
@@ -17,14 +18,13 @@ use moai_vm::{Interrupter, LimitStatus, ResourceLimits, Vm};
 
 use self::replay::{begin_closing_turn, check_against_journal, draw_journalled};
 use self::step::{note_frame, run_fixed_frame, run_step, with_network};
-use crate::classes::graphics::gfx_device::MOAIGfxDevice;
 use crate::classes::system::sim::MOAISim;
 use crate::context::callbacks::fire;
 use crate::context::collector::finalize_all;
 use crate::context::jobs::Workers;
 use crate::context::private::Private;
 use crate::context::tracing::end_traced_step;
-use crate::context::{Cx, State, UserFolders, Window};
+use crate::context::{Cx, State, UserFolders};
 use crate::network::settings::NetworkSettings;
 
 #[derive(Clone, Debug, Default)]
@@ -46,6 +46,8 @@ pub struct Options {
     pub user_folders: Option<UserFolders>,
     /// The game's files: those on the disk, and those of its pak if it has one.
     pub files: moai_assets::Vfs,
+    /// The player's languages as BCP 47 tags, with the preferred one first.
+    pub locales: Vec<String>,
     /// Keeps track of what it takes to reload files, and to restart and catch up.
     pub watch: bool,
     /// The renderer retains nothing from frame to frame. Tests compare the two ways.
@@ -79,6 +81,7 @@ impl Runtime {
         state.graphics.draws_from_scratch = options.draws_from_scratch;
         state.assets.is_watched = options.watch;
         state.user_folders = options.user_folders.clone();
+        state.desktop.locales = options.locales.clone();
         state.network.flags = options.network.clone();
         let mut vm = Vm::new(state, options.interrupter.clone()).ok_or("there is no memory for Lua")?;
         crate::boot::boot(&mut vm, &options.arguments)?;
@@ -150,21 +153,6 @@ impl Runtime {
         if self.journal().admit(&event) {
             self.vm.enter(|cx| cx.world.input.push(event));
         }
-    }
-
-    pub fn window(&self) -> &Window {
-        &self.vm.state().window
-    }
-
-    /// The size of the area that the game draws on, in window units.
-    pub fn canvas(&self) -> glam::UVec2 {
-        self.vm.state().graphics.canvas
-    }
-
-    /// Whether the game lays itself out again when the window changes size.
-    pub fn handles_resize(&self) -> bool {
-        let state = self.vm.state();
-        state.world.listens(state.singletons.gfx_device, MOAIGfxDevice::EVENT_RESIZE) || self.controls().requests.resize
     }
 
     pub fn force_touch_controls(&mut self, shown: bool) {

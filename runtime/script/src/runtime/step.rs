@@ -1,12 +1,14 @@
 //! What happens in a frame and in each of its steps, in order.
 
 use moai_sim::input::InputEvent;
+use moai_sim::scene::Interpolation;
 use moai_sim::{Host, Phase, StepHost};
 
 use super::replay::check_against_journal;
 use crate::bind::prelude::*;
 use crate::classes::graphics::gfx_device::MOAIGfxDevice;
 use crate::classes::input::device;
+use crate::classes::sound::audio_voice::advance_sounds;
 use crate::context::collector::collect_between_steps;
 use crate::context::jobs::{complete_job, poll_jobs};
 use crate::context::references::keeping_actions;
@@ -17,6 +19,7 @@ use crate::modules::network::agones::announce_game_server;
 use crate::modules::network::delivery::{deliver_backlogs, report_network_event};
 use crate::modules::network::replication::{begin_replication_step, end_replication_frame};
 use crate::modules::network::roles::receive_from_network;
+use crate::modules::window::report_to_window_module;
 use crate::tools::console::{run_console_line, run_typed_input};
 
 /// How much of the smoothed frame interval each new frame makes up.
@@ -68,11 +71,14 @@ pub(crate) fn run_step(cx: &mut Cx, dt: f64) {
             cx.meter.end(FramePart::Network);
             moai_sim::step(&mut Step(Callbacks(cx)), dt);
         });
-        cx.audio.advance(dt);
+        advance_sounds(cx, dt);
         end_traced_step(cx);
         check_against_journal(cx);
-    } else if cx.paused {
-        run_typed_input(cx);
+    } else {
+        cx.world.interpolation.iter_mut().for_each(Interpolation::hold_still);
+        if cx.paused {
+            run_typed_input(cx);
+        }
     }
 }
 
@@ -95,6 +101,9 @@ impl StepHost for Step<'_> {
                 cx.graphics.canvas = UVec2::new(width, height);
                 let device = cx.singletons.gfx_device;
                 fire(cx, device, MOAIGfxDevice::EVENT_RESIZE, |cx| _ = (cx.push(width), cx.push(height)));
+            }
+            InputEvent::Window(_) | InputEvent::PointerMotion { .. } | InputEvent::FileDropped { .. } => {
+                report_to_window_module(cx, event)
             }
             _ => device::report(cx, event),
         }

@@ -155,6 +155,13 @@ impl Prop {
         }
     }
 
+    /// Tells the renderer that the prop's matrix has changed, and leaves its bounds as they are.
+    pub(super) fn note_redraw(&self, partitions: &mut Packed<Partition>) {
+        if let Some(partition) = self.partition {
+            partitions[partition].changes.get_mut().note_move(self.member_position as usize);
+        }
+    }
+
     pub(crate) fn attr(&self, attr: Attr) -> Option<Value> {
         Some(match attr {
             attr::INDEX => Value::Number(self.index as f32),

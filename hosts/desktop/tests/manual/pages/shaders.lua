@@ -1,7 +1,7 @@
 local page, test = require "page", require "moai.test"
 
 test.case("the prop fades", function()
-  local game = page.start(page.STAGE, page.block "MOAIShader.new")
+  local game = page.start(page.STAGE, page.block "seekAttr")
   test.wait(1)
   test.near(page.colorAt(game, 100, 100)[1], 0.5, 0.05)
 end)
@@ -23,4 +23,15 @@ test.case("the frame buffer shows its scene upright", function()
     scene:insertProp(high)
   ]], page.block "setBufferTable")
   test.equal({ page.colorAt(game, 100, 50)[1], page.colorAt(game, 100, 150)[1] }, { 1, 0 })
+end)
+
+test.case("the prop flashes", function()
+  MOAIFileSystem.saveFile("flash.frag", page.block "flashColor * pixel.a")
+  local game = page.start(page.STAGE, page.block "loadFragment")
+  test.near(page.colorAt(game, 100, 100), { 1, 0.5, 0.5, 1 }, 0.01)
+end)
+
+test.case("the sea is seen only through the porthole", function()
+  local game = page.start(page.STAGE, page.block "porthole")
+  test.equal({ page.colorAt(game, 150, 100)[1], page.colorAt(game, 138, 138)[1] }, { 1, 0 })
 end)

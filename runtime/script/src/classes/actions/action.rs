@@ -63,6 +63,9 @@ impl MOAIAction {
     /// Returns whether the action has a parent.
     getter!(isActive() -> active: bool = this.is_active());
 
+    /// Returns whether the action itself is paused.
+    getter!(isPaused() -> paused: bool = this.paused);
+
     /// Returns whether the action has a parent and is not done.
     #[returns(busy)]
     fn isBusy(world: &mut World, this: Obj<Action>) -> bool {

@@ -1,5 +1,6 @@
 use super::action::MOAIAction;
 use crate::classes::prelude::*;
+use crate::classes::sound::seeks::move_seeks_to_root;
 
 /// The root of the action tree.
 #[class(singleton)]
@@ -11,10 +12,16 @@ impl MOAIActionMgr {
         Obj::of(&cx.world, root)
     }
 
-    /// Replaces the root action. The actions under the old root stop running until it is set again, which is a way to
-    /// pause a game.
-    fn setRoot(cx: &mut Cx, root: Option<Obj<Action>>) {
+    /// Replaces the root action with a `MOAIAction`, or with none. The actions under the old root stop running until it
+    /// is set again, which is a way to pause a game.
+    fn setRoot(cx: &mut Cx, root: Rest) -> Fallible {
+        // Moai 1.6's games call it with a colon.
+        let class = cx.private(Private::named(Self::NAME));
+        let is_method = cx.are_identical(Local::argument(root.position), class);
+        cx.pop_from(class);
+        let root: Option<Obj<Action>> = cx.required(&mut (root.position + i32::from(is_method)), "root")?;
         replace_root(cx, root.map(Id::from));
+        move_seeks_to_root(cx)
     }
 
     /// Logs each time that a coroutine runs for more than 5 ms.

@@ -34,6 +34,17 @@ impl MOAIFileSystem {
         list(cx, path, EntryKind::Folder)
     }
 
+    /// Returns the bytes of a file.
+    #[returns(contents)]
+    fn loadFile(cx: &mut Cx, path: String) -> Fallible<Bytes> {
+        read_data(cx, &path).map(Bytes)
+    }
+
+    /// Replaces a file in one go, and makes the folders that lead to it.
+    fn saveFile(cx: &mut Cx, path: String, contents: Bytes) -> Fallible {
+        save_file(cx, &path, &contents.0)
+    }
+
     /// Makes a folder, and those that lead to it.
     fn affirmPath(cx: &mut Cx, path: String) -> Fallible {
         let folder = destination_of(cx, &path)?;

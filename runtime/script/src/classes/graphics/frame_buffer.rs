@@ -51,6 +51,10 @@ impl MOAIFrameBuffer {
         grab_next_frame(cx, this.id, image.id, done);
     }
 
+    /// Smooths the edges of shapes, meshes and rotated sprites with this many samples for each pixel, or as many as the
+    /// GPU allows. 4 is usual, and 1 turns it off.
+    setter!(setSamples(#[or(1)] samples: u32) => this.samples);
+
     /// Returns the number of draw calls in the last frame.
     getter!(getPerformanceDrawCount() -> count: usize = this.draw_calls);
 }

@@ -83,6 +83,11 @@ impl MOAIImage {
         save_file(cx, &path, &png)
     }
 
+    /// Moai 1.7's name for `writePNG`.
+    fn write(cx: &mut Cx, this: Obj<Bitmap>, path: String) -> Fallible {
+        Self::writePNG(cx, this, path)
+    }
+
     /// Returns the size in pixels.
     #[returns(width, height)]
     getter!(getSize() -> (u32, u32) = this.0.size().into());
@@ -148,7 +153,8 @@ impl MOAIImage {
         world[this].edit().copy_from(&source, from, to, Filter::Nearest);
     }
 
-    /// Stretches a rectangle of an image over one from `to` to `toEnd`, mirrored if its corners are the other way round.
+    /// Stretches a rectangle of an image over one from `to` to `toEnd`, mirrored if its corners are the other way
+    /// round.
     fn copyRect(
         world: &mut World,
         this: Obj<Bitmap>,

@@ -13,6 +13,11 @@ impl MOAIImageTexture {
         this.invalidate(rows.unwrap_or(0..u32::MAX));
     }
 
+    /// Moai 1.6's name for `invalidate`.
+    fn updateRegion(this: &mut Texture, area: Option<Area>) {
+        Self::invalidate(this, area);
+    }
+
     /// Frees the pixels, which leaves the image and the texture empty.
     fn release(world: &mut World, this: Obj<Bitmap>) {
         Self::new(world, this.id);

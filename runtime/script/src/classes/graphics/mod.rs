@@ -13,5 +13,6 @@ pub(crate) mod render_mgr;
 pub(crate) mod shader;
 pub(crate) mod texture;
 pub(crate) mod uniform_names;
+mod uniform_values;
 pub(crate) mod vertex_buffer;
 pub(crate) mod vertex_format;

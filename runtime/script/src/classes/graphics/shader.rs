@@ -1,6 +1,7 @@
-use moai_render::shader::{Input, Preset, Uniform};
+use moai_render::shader::{Input, Preset, SPRITE_VERTEX_STAGE, Uniform};
 
 use super::uniform_names;
+use super::uniform_values::read_setting;
 use super::vertex_format::Place;
 use crate::classes::nodes::node::MOAINode;
 use crate::classes::prelude::*;
@@ -60,6 +61,32 @@ impl MOAIShader {
         let (origin, [vertex, fragment]) = (cx.call_site(), follow_shader(cx, this.id, stages));
         cx[this].edit_source(|source| (source.vertex, source.fragment, source.origin) = (vertex, fragment, origin));
         uniform_names::note_change(cx, this.id);
+    }
+
+    /// Loads a fragment stage from a file, for sprites, tile maps, particles and text. It gets `varying vec2 uvVarying`
+    /// and `varying vec4 colorVarying`, and a sampler that is not set reads the prop's texture.
+    fn loadFragment(cx: &mut Cx, this: Obj<Shader>, path: String) -> Fallible {
+        let fragment = Bytes(read_file(cx, &path)?);
+        Self::load(cx, this, Bytes(SPRITE_VERTEX_STAGE.into()), fragment);
+        let attributes = ["position", "uv", "color"].into_iter().map(String::from).zip(0..).collect();
+        cx[this].edit_source(|source| (source.attributes, source.origin) = (attributes, format!("{path}: ")));
+        Ok(())
+    }
+
+    /// Sets a uniform by its name, to numbers, booleans, textures or lists of those. A `mat4` also takes a transform,
+    /// and a `vec4` a `MOAIColor`, as they are now. A name or a value that does not suit the shader raises an error.
+    fn set(cx: &mut Cx, this: Obj<Shader>, name: String, values: Rest) -> Fallible {
+        let setting = read_setting(cx, this, &name, values.position).map_err(Fault::Error)?;
+        cx.world.retain(this.id, setting.textures.iter().copied());
+        let released = cx[this].set(&name, setting);
+        cx.world.release(this.id, released);
+        Ok(())
+    }
+
+    /// Returns whether the shader's text declares a uniform.
+    #[returns(declared)]
+    fn hasUniform(this: &Shader, name: String) -> bool {
+        this.program().declarations().iter().any(|declaration| declaration.name == name)
     }
 
     /// Names the variable that gets a vertex's attribute. A sprite has three: its position, its UV and its colour.

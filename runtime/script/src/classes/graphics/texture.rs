@@ -1,5 +1,6 @@
 use moai_assets::compressed::SourceLocation;
 use moai_assets::image::LoadOptions;
+use moai_render::texture::ColorFormat;
 use moai_render::texture::Filter::{self, Linear, Nearest};
 
 use super::image::{MOAIImage, cannot_load, load_options};
@@ -19,6 +20,15 @@ choices!(Sampling {
     GL_NEAREST = 125 => Sampling(Nearest, None),
     GL_NEAREST_MIPMAP_LINEAR = 126 => Sampling(Nearest, Some(Linear)),
     GL_NEAREST_MIPMAP_NEAREST = 127 => Sampling(Nearest, Some(Nearest)),
+});
+
+choices!(ColorFormat {
+    GL_RGBA8 = 79 => ColorFormat::Rgba8,
+    GL_RGB8 = 75 => ColorFormat::Rgb8,
+    GL_RGBA4 = 78 => ColorFormat::Rgba4,
+    GL_RGB5_A1 = 73 => ColorFormat::Rgb5A1,
+    GL_R8 = 69 => ColorFormat::R8,
+    GL_RGBA16F = 0x881a => ColorFormat::Rgba16F,
 });
 
 /// A texture, or something to make one from.
@@ -92,11 +102,8 @@ pub(crate) fn texture_bytes(world: &World) -> u64 {
 }
 
 /// A picture on the GPU.
-#[class(hidden, extends(MOAILuaObject), part = Texture, constants(Sampling))]
+#[class(hidden, extends(MOAILuaObject), part = Texture, constants(Sampling, ColorFormat))]
 impl MOAITextureBase {
-    const GL_RGB5_A1: u32 = 73;
-    const GL_RGBA4: u32 = 78;
-    const GL_RGBA8: u32 = 79;
     const GL_DEPTH_COMPONENT16: u32 = 81;
     const GL_STENCIL_INDEX8: u32 = 82;
 
@@ -135,8 +142,8 @@ impl MOAITextureBase {
 /// A texture that is loaded from a file or an image.
 #[class(extends(MOAITextureBase), new(Texture))]
 impl MOAITexture {
-    /// Takes an image as it is now, or a file, a buffer or a stream with `MOAIImage`'s flags: by default, `PREMULTIPLY_ALPHA`.
-    /// A KTX2 or DDS file is taken as it is, whatever the flags.
+    /// Takes an image as it is now, or a file, a buffer or a stream with `MOAIImage`'s flags: by default,
+    /// `PREMULTIPLY_ALPHA`. A KTX2 or DDS file is taken as it is, whatever the flags.
     fn load(cx: &mut Cx, this: Obj<Texture>, source: TextureSource, flags: TextureFlags) -> Fallible {
         let mut file = None;
         match source {

@@ -1,4 +1,4 @@
-use moai_sim::input::{InputEvent, MouseButton};
+use moai_sim::input::{InputEvent, MouseButton, key};
 
 use super::sensors::{
     Button, Joystick, Keyboard, MOAIButtonSensor, MOAIKeyboardSensor, MOAIPointerSensor, MOAIWheelSensor, Pointer,
@@ -80,7 +80,16 @@ fn added_sensor<P: Part>(cx: &mut Cx, name: &str) -> Option<Obj<P>> {
 pub(crate) fn report(cx: &mut Cx, event: &InputEvent) {
     let Sensors { keyboard, pointer, wheel, buttons, .. } = cx.singletons.sensors;
     match *event {
-        InputEvent::Key { code, down } => fire(cx, keyboard, Event::CALLBACK, |cx| _ = (cx.push(code), cx.push(down))),
+        InputEvent::Key { code, down } => {
+            fire(cx, keyboard, Event::CALLBACK, |cx| _ = (cx.push(code), cx.push(down)));
+            let code = key::either_side(code).unwrap_or(code);
+            fire(cx, keyboard, Keyboard::KEY_CALLBACK, |cx| _ = (cx.push(code), cx.push(down)));
+        }
+        InputEvent::Text { ref text } => {
+            for character in text.chars() {
+                fire(cx, keyboard, Keyboard::CHARACTER_CALLBACK, |cx| _ = cx.push(character.to_string()));
+            }
+        }
         InputEvent::Button { button, down } => {
             fire(cx, buttons[button as usize], Event::CALLBACK, |cx| _ = cx.push(down))
         }

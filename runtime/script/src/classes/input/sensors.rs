@@ -7,6 +7,11 @@ pub(crate) struct Pointer;
 pub(crate) struct Wheel;
 pub(crate) struct Button(pub(crate) MouseButton);
 
+impl Keyboard {
+    pub(crate) const KEY_CALLBACK: Event = Event(0);
+    pub(crate) const CHARACTER_CALLBACK: Event = Event(1);
+}
+
 impl Part for Keyboard {}
 impl Part for Pointer {}
 impl Part for Wheel {}
@@ -65,6 +70,16 @@ impl MOAIKeyboardSensor {
     /// Sets the function that gets a key's code and whether it went down. A held key does not repeat.
     fn setCallback(cx: &mut Cx, this: Obj<Keyboard>, callback: Option<Callback>) {
         listen(cx, this.id, Event::CALLBACK, callback);
+    }
+
+    /// Like `setCallback`, but both keys of a pair, such as Shift, have the code of `MOAIKeyCode`.
+    fn setKeyCallback(cx: &mut Cx, this: Obj<Keyboard>, callback: Option<Callback>) {
+        listen(cx, this.id, Keyboard::KEY_CALLBACK, callback);
+    }
+
+    /// Sets the function that gets each character that is typed, as a string.
+    fn setCharCallback(cx: &mut Cx, this: Obj<Keyboard>, callback: Option<Callback>) {
+        listen(cx, this.id, Keyboard::CHARACTER_CALLBACK, callback);
     }
 }
 

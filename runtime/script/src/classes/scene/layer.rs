@@ -92,6 +92,16 @@ impl MOAILayer {
         world.mark(this.id);
     }
 
+    /// Returns the viewport.
+    fn getViewport(world: &mut World, this: Obj<Layer>) -> Option<Obj<Viewport>> {
+        Obj::find(world, world[this].viewport.get())
+    }
+
+    /// Returns the camera.
+    fn getCamera(world: &mut World, this: Obj<Layer>) -> Option<Obj<Camera>> {
+        Obj::find(world, world[this].camera.get())
+    }
+
     /// Sets how much of the camera's movement the layer follows on each axis.
     fn setParallax(world: &mut World, this: Obj<Layer>, #[or(Vec3::ONE)] share: Vec3) {
         world[this].parallax = share;

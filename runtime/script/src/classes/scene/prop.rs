@@ -1,9 +1,10 @@
-use moai_sim::material::{Blend, Cull, DepthTest, Equation, Factor};
-use moai_sim::scene::Scissor;
+use moai_sim::material::{Blend, Cull, DepthTest, Equation, Factor, Stencil, StencilMode};
 use moai_sim::scene::deck::Remapper;
 use moai_sim::scene::grid::TileMap;
 use moai_sim::scene::prop::{self, Options};
+use moai_sim::scene::{Partition, Scissor};
 
+use super::layer::MOAILayer;
 use crate::classes::graphics::texture::{ChosenTexture, TextureFlags, TextureSource, texture_from};
 use crate::classes::nodes::color::MOAIColor;
 use crate::classes::nodes::transform::MOAITransform;
@@ -55,6 +56,13 @@ choices!(DepthTest {
     DEPTH_TEST_NOTEQUAL = 37 => DepthTest::NotEqual,
 });
 
+choices!(StencilMode {
+    STENCIL_OFF = 0 => StencilMode::Off,
+    STENCIL_WRITE = 1 => StencilMode::Write,
+    STENCIL_INSIDE = 2 => StencilMode::Inside,
+    STENCIL_OUTSIDE = 3 => StencilMode::Outside,
+});
+
 /// Returns a prop's options to be changed, and marks the prop for an update.
 pub(crate) fn options(world: &mut World, prop: Obj<Prop>) -> &mut Options {
     world.mark(prop.id);
@@ -62,7 +70,7 @@ pub(crate) fn options(world: &mut World, prop: Obj<Prop>) -> &mut Options {
 }
 
 /// Something to draw: one item of a deck, with a transform and a colour.
-#[class(extends(MOAITransform, MOAIColor), part = Prop, constants(Blend, Factor, Equation, Cull, DepthTest))]
+#[class(extends(MOAITransform, MOAIColor), part = Prop, constants(Blend, Factor, Equation, Cull, DepthTest, StencilMode))]
 impl MOAIProp {
     const ATTR_INDEX: Attr = attr::INDEX;
     /// Linked to another prop's, it keeps this one in the same partition.
@@ -145,6 +153,33 @@ impl MOAIProp {
         world.mark(this.id);
     }
 
+    /// Returns the prop's own shader.
+    #[returns(shader)]
+    fn getShader(world: &mut World, this: Obj<Prop>) -> Option<Obj<Shader>> {
+        Obj::find(world, world[this].options().shader.get())
+    }
+
+    /// Moves the prop into a partition or a layer, or with neither out of its partition.
+    fn setPartition(cx: &mut Cx, this: Obj<Prop>, holder: Option<AnyObject>) -> Fallible {
+        if let Some(layer) = Obj::<Layer>::find(&cx.world, holder.map(|holder| holder.id)) {
+            return MOAILayer::insertProp(cx, layer, this);
+        }
+        let partition = Obj::<Partition>::find(&cx.world, holder.map(|holder| holder.id));
+        ensure!(partition.is_some() == holder.is_some(), "it takes a partition or a layer");
+        cx.world.set_partition(this.id, partition.map(Id::from));
+        Ok(())
+    }
+
+    /// The same as `setPartition`.
+    fn setLayer(cx: &mut Cx, this: Obj<Prop>, layer: Option<AnyObject>) -> Fallible {
+        Self::setPartition(cx, this, layer)
+    }
+
+    /// Returns the partition that the prop is in.
+    fn getPartition(world: &mut World, this: Obj<Prop>) -> Option<Obj<Partition>> {
+        Obj::find(world, world[this].partition())
+    }
+
     /// Applies a transform to the texture coordinates.
     fn setUVTransform(world: &mut World, this: Obj<Prop>, transform: Option<Obj<Transform>>) {
         world.set_held(this.id, transform.map(Id::from), |prop: &mut Prop| &mut prop.options_mut().uv_transform);
@@ -205,6 +240,20 @@ impl MOAIProp {
     /// Sets whether a prop with a depth test also writes its depth.
     fn setDepthMask(world: &mut World, this: Obj<Prop>, #[or(true)] writes: bool) {
         options(world, this).material.writes_depth = writes;
+    }
+
+    /// With `STENCIL_WRITE`, the prop is not seen, but marks its pixels with a value from 0 to 255 for the rest of the
+    /// frame. Props after it are drawn only `STENCIL_INSIDE` or `STENCIL_OUTSIDE` the pixels that have their value. A
+    /// layer's setting applies to its props that have none.
+    fn setStencil(
+        world: &mut World,
+        this: Obj<Prop>,
+        #[or(StencilMode::Off)] mode: StencilMode,
+        #[or(1)] value: u32,
+    ) -> Fallible {
+        let value = u8::try_from(value).map_err(|_| Warning::new("a stencil value is from 0 to 255"))?;
+        options(world, this).material.stencil = Stencil { mode, value }.or(Stencil::OFF);
+        Ok(())
     }
 
     /// Sets whether the prop turns to face the camera.

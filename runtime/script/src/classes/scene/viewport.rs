@@ -15,6 +15,13 @@ impl MOAIViewport {
         edit(world, this).rect = Rect { min, max }.ordered();
     }
 
+    /// Returns the size in window units.
+    #[returns(width, height)]
+    getter!(getSize() -> Vec2 = this.rect.size());
+
+    /// Returns the rectangle in window units.
+    getter!(getFrame() -> Rect = this.rect);
+
     /// Sets how many world units show across and up. A negative flips the axis; a 0 keeps the aspect.
     fn setScale(world: &mut World, this: Obj<Viewport>, units: Vec2) {
         edit(world, this).scale = units;

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use moai_audio::{Error, Format, Samples};
+use moai_audio::{Clip, Error, Format, Samples};
 
 use crate::classes::nodes::node::MOAINode;
 use crate::classes::prelude::*;
@@ -20,7 +20,7 @@ impl SampleBuffer {
 }
 
 /// Reads and decodes a sound file. One that is damaged part of the way through warns, and gives what it can.
-pub(crate) fn decode_sound<T>(
+fn decode_sound<T>(
     cx: &mut Cx,
     path: &str,
     decode: impl FnOnce(&mut Cx, Vec<u8>) -> Result<(T, Option<Error>), Error>,
@@ -34,6 +34,16 @@ pub(crate) fn decode_sound<T>(
         cx.warn(warning("load all of", cause))?;
     }
     Ok(decoded)
+}
+
+/// Loads a file as a clip, and notes that the game needs an audio device.
+pub(crate) fn load_clip(cx: &mut Cx, path: &str, preload: bool) -> Fallible<Rc<Clip>> {
+    let clip = decode_sound(cx, path, |cx, file| {
+        let State { audio, outside, .. } = &mut **cx;
+        audio.load_or_stream(file, preload, || outside.vfs.open_shared(&outside.vfs.locate(path)?).ok())
+    })?;
+    cx.audio.is_in_use = true;
+    Ok(clip)
 }
 
 /// Samples from -1 to 1, with the channels interleaved. Sounds that have loaded a buffer play what is written to it
@@ -67,14 +77,14 @@ impl MOAIUntzSampleBuffer {
     #[returns(samples)]
     fn getData(cx: &mut Cx, this: Obj<SampleBuffer>) -> Table {
         let samples = cx[this].0.clone();
-        Table(cx.list_of(samples.iter().flat_map(|samples| samples.iter()), Cx::push))
+        Table(cx.list_of(samples.iter().flat_map(|samples| samples.to_vec()), Cx::push))
     }
 
     /// Copies a list of samples in, from position `start` on, as far as they fit.
     fn setData(cx: &mut Cx, this: Obj<SampleBuffer>, data: Table, start: Ordinal) -> Fallible {
         let samples = cx[this].samples()?;
 
-        samples.write(start.within(samples.iter().len())?, (1..).map_while(|index| number_at(cx, data.0, index)));
+        samples.write(start.within(samples.count())?, (1..).map_while(|index| number_at(cx, data.0, index)));
         Ok(())
     }
 
@@ -83,7 +93,7 @@ impl MOAIUntzSampleBuffer {
         let samples = this.samples()?;
         let pairs = data.0.as_chunks().0.iter().take(length as usize / 2);
         let levels = pairs.map(|&pair| f32::from(i16::from_le_bytes(pair)) / f32::from(i16::MAX));
-        samples.write(start.within(samples.iter().len())?, levels);
+        samples.write(start.within(samples.count())?, levels);
         Ok(())
     }
 }

@@ -2,7 +2,7 @@ use moai_audio::Sound;
 use moai_sim::graph::attr::group;
 use moai_sim::graph::{NodePart, Value};
 
-use super::untz_sample_buffer::{SampleBuffer, decode_sound};
+use super::untz_sample_buffer::{SampleBuffer, load_clip};
 use crate::classes::nodes::ease_driver::{Aim, Eased, Timing, ease_attrs};
 use crate::classes::nodes::node::MOAINode;
 use crate::classes::prelude::*;
@@ -65,7 +65,7 @@ impl MOAIUntzSound {
                 Rc::new(samples.into())
             }
             SoundSource::File(path) => {
-                let clip = decode_sound(cx, &path, |cx, file| cx.audio.load(file, preload))?;
+                let clip = load_clip(cx, &path, preload)?;
                 note_origin(cx, this.id, &path, Origin::Sound { preload });
                 clip
             }

@@ -13,6 +13,15 @@ const MAX_WINDOW_SIDE: u32 = 16_384;
 const STEP_RANGE: std::ops::RangeInclusive<f64> = 1e-4..=60.0;
 const MAX_STEP_MULTIPLIER: u32 = 10_000;
 
+pub(crate) fn window_size(width: u32, height: u32) -> Fallible<UVec2> {
+    let size = UVec2::new(width, height);
+    let fits = size.min_element() > 0 && size.max_element() <= MAX_WINDOW_SIDE;
+    ensure!(fits, "a window's sides are from 1 to {MAX_WINDOW_SIDE}");
+    let fits = u64::from(size.element_product()) <= FrameBuffer::MAX_AREA;
+    ensure!(fits, "a window has at most {} pixels", FrameBuffer::MAX_AREA);
+    Ok(size)
+}
+
 const fn flags(flags: &[LoopFlags]) -> u32 {
     match flags {
         [] => 0,
@@ -53,13 +62,9 @@ impl MOAISim {
 
     /// Opens the window, or changes its title and size. The size is in window units, which a HiDPI screen scales.
     fn openWindow(cx: &mut Cx, title: String, width: u32, height: u32) -> Fallible {
-        let size = UVec2::new(width, height);
-        let fits = size.min_element() > 0 && size.max_element() <= MAX_WINDOW_SIDE;
-        ensure!(fits, "a window's sides are from 1 to {MAX_WINDOW_SIDE}");
-        let fits = u64::from(size.element_product()) <= FrameBuffer::MAX_AREA;
-        ensure!(fits, "a window has at most {} pixels", FrameBuffer::MAX_AREA);
-        if cx.window.size.replace(size) != Some(size) {
-            cx.graphics.canvas = size;
+        let size = window_size(width, height)?;
+        if cx.window.opened_size.replace(size) != Some(size) {
+            (cx.window.size, cx.graphics.canvas) = (Some(size), size);
             cx.world.input.controls.overlay.canvas = size;
         }
         cx.window.title = title;
@@ -84,6 +89,18 @@ impl MOAISim {
     /// Shows the mouse cursor again.
     fn showCursor(cx: &mut Cx) {
         cx.window.hides_cursor = false;
+    }
+
+    /// Returns `MOAIActionMgr`, which Moai 1.6 reaches in this way.
+    #[returns(manager)]
+    fn getActionMgr(cx: &mut Cx) -> Table {
+        Table(cx.private(Private::named("MOAIActionMgr")))
+    }
+
+    /// Returns `MOAIInputMgr`, which Moai 1.6 reaches in this way.
+    #[returns(manager)]
+    fn getInputMgr(cx: &mut Cx) -> Table {
+        Table(cx.private(Private::named("MOAIInputMgr")))
     }
 
     /// Returns the seconds simulated before this step.

@@ -67,9 +67,9 @@ impl MOAIFont {
         Ok(())
     }
 
-    /// Loads a BMFont file in the text format, with its pages' images or else with the textures listed.
+    /// Loads a BMFont file in the text, XML or binary form, with its pages' images or else with the textures listed.
     fn loadFromBMFont(cx: &mut Cx, this: Obj<Font>, path: String, textures: Option<Table>) -> Fallible {
-        let parsed = BmFont::parse(&decode_lossy(&read_file(cx, &path)?));
+        let parsed = BmFont::parse(&read_file(cx, &path)?);
         let BmFont { table, pages } = parsed.map_err(|cause| cannot_load(&path, &cause))?;
         let (cache, folder) = (add_static_cache(cx, this), path.trim_end_matches(|c| c != '/' && c != '\\'));
         Font::set_reader(&mut cx.world, this.id, None);
@@ -86,6 +86,38 @@ impl MOAIFont {
                 cx.tolerate(loaded)?;
             }
         }
+        Ok(())
+    }
+
+    /// Sets a list of fonts that are tried in turn for a character that this one lacks. Their own fallbacks are not.
+    fn setFallbacks(cx: &mut Cx, this: Obj<Font>, fonts: Option<Table>) -> Fallible {
+        let (mut fallbacks, count) = (Vec::new(), fonts.map_or(0, |fonts| cx.length(fonts.0)));
+        ensure!(count <= Font::MAX_FALLBACKS, "a font can have at most {} fallbacks", Font::MAX_FALLBACKS);
+        for number in 1..=count {
+            let item = fonts.and_then(|fonts| cx.with_field(fonts.0, number, |cx, value| cx.id(value)));
+            let font = Obj::<Font>::find(&cx.world, item);
+            fallbacks
+                .push(font.ok_or_else(|| Warning::new(format!("item {number} of the list is not a MOAIFont")))?.id);
+        }
+        Font::set_fallbacks(&mut cx.world, this.id, fallbacks);
+        Ok(())
+    }
+
+    /// Returns a new list of the fallbacks.
+    #[returns(fonts)]
+    fn getFallbacks(cx: &mut Cx, this: Obj<Font>) -> Table {
+        let fallbacks = cx[this].fallbacks().to_vec();
+        Table(cx.list_of(fallbacks, Cx::push))
+    }
+
+    /// Uses the built-in DejaVu Sans, so that a game can give it fallbacks or make it one.
+    fn loadBuiltIn(cx: &mut Cx, this: Obj<Font>) -> Fallible {
+        let face = Face::built_in()?;
+        forget_origin(cx, this.id);
+        Font::edit(&mut cx.world, this.id, |font| {
+            font.filename.clear();
+            font.set_face(face);
+        });
         Ok(())
     }
 

@@ -10,7 +10,7 @@ impl MOAIGlyphCacheBase {
     setter!(setColorFormat(format: Format) => this.format);
 }
 
-/// A cache that takes glyphs as text needs them, on up to 32 pages of 1,024 pixels square. Every new font has one.
+/// A cache that takes glyphs as text needs them, on pages of 1,024 pixels square. Every new font has one.
 #[class(extends(MOAIGlyphCacheBase), new(GlyphCache::dynamic()))]
 impl MOAIGlyphCache {}
 

@@ -1,5 +1,6 @@
 use std::ops::Range;
 
+use glam::BVec2;
 use moai_text::{Align, Font, Format, Style, TextBox, WordBreak};
 
 use super::text_style::MOAITextStyle;
@@ -15,7 +16,7 @@ choices!(Align {
 });
 
 choices!(WordBreak {
-    WORD_BREAK_NONE = 0 => WordBreak::AtSpaces,
+    WORD_BREAK_NONE = 0 => WordBreak::BetweenWords,
     WORD_BREAK_CHAR = 1 => WordBreak::Anywhere,
 });
 
@@ -39,6 +40,9 @@ fn byte_range(index: f64, count: f64) -> Range<usize> {
 /// a `<`.
 #[class(extends(MOAIProp, MOAIAction), part = TextBox, constants(Align, WordBreak))]
 impl MOAITextBox {
+    const TOP_JUSTIFY: u32 = 0;
+    const BOTTOM_JUSTIFY: u32 = 2;
+
     fn new(cx: &mut Cx, id: Id) {
         let anchor = cx.singletons.anchor;
         let built_in_font = Font::built_in(&mut cx.world, anchor);
@@ -60,9 +64,16 @@ impl MOAITextBox {
     /// Returns the text, with its escapes.
     getter!(getString() -> text: Bytes = Bytes(this.text().to_vec()));
 
-    /// Sets the rectangle that the text fills. Lines run from `yMin` towards `yMax`; what does not fit is a further page.
+    /// Sets the rectangle that the text fills. Lines run from `yMin` towards `yMax`; what does not fit is a further
+    /// page.
     fn setRect(world: &mut World, this: Obj<TextBox>, rect: Rect) {
-        format(world, this).frame = rect;
+        let format = format(world, this);
+        (format.frame, format.limits) = (rect, BVec2::TRUE);
+    }
+
+    /// Sets whether the rectangle limits the text's width, and its height. Text is aligned to the rectangle either way.
+    fn setRectLimits(world: &mut World, this: Obj<TextBox>, #[or(false)] width: bool, #[or(false)] height: bool) {
+        format(world, this).limits = BVec2::new(width, height);
     }
 
     /// Returns the rectangle.
@@ -110,17 +121,19 @@ impl MOAITextBox {
     }
 
     /// Sets where the lines lie in the rectangle. Vertically, `LEFT_JUSTIFY` is the top and `RIGHT_JUSTIFY` the bottom.
+    /// Until it is called, a right-to-left paragraph lies on the right, and any other on the left.
     fn setAlignment(world: &mut World, this: Obj<TextBox>, horizontal: Align, #[or(Align::Start)] vertical: Align) {
         let format = format(world, this);
-        (format.horizontal, format.vertical) = (horizontal, vertical);
+        (format.horizontal, format.vertical) = (Some(horizontal), vertical);
     }
 
     /// Returns the alignment.
     #[returns(horizontal, vertical)]
-    getter!(getAlignment() -> (Align, Align) = (this.format.horizontal, this.format.vertical));
+    getter!(getAlignment() -> (Align, Align) = (this.format.horizontal.unwrap_or(Align::Start), this.format.vertical));
 
-    /// Sets whether lines break anywhere, or only at spaces, in which case a word wider than the box is cut short.
-    fn setWordBreak(world: &mut World, this: Obj<TextBox>, #[or(WordBreak::AtSpaces)] rule: WordBreak) {
+    /// Sets whether lines break anywhere, or only between words. A word that is wider than the box is broken either
+    /// way.
+    fn setWordBreak(world: &mut World, this: Obj<TextBox>, #[or(WordBreak::BetweenWords)] rule: WordBreak) {
         format(world, this).word_break = rule;
     }
 
@@ -149,6 +162,33 @@ impl MOAITextBox {
     /// counts from its baseline to a line's height below, before any flip.
     fn getStringBounds(world: &mut World, this: Obj<TextBox>, index: f64, count: f64) -> Option<Rect> {
         TextBox::bounds_of(world, this.id, &byte_range(index, count))
+    }
+
+    /// Returns the size that all of the text needs, and its number of lines. Lines break at `width`, which by default
+    /// is that of the rectangle if it has one. Pass `math.huge` to break them only at line feeds.
+    #[returns(width, height, lines)]
+    fn measure(world: &mut World, this: Obj<TextBox>, width: Option<f32>) -> Option<(f32, f32, usize)> {
+        let Format { frame, limits, .. } = world[this].format;
+        let width = width.or(Some(frame.size().x).filter(|&own| own > 0.0 && limits.x)).unwrap_or(f32::INFINITY);
+        TextBox::measure(world, this.id, width).map(|(size, lines)| (size.x, size.y, lines))
+    }
+
+    /// Returns the rectangle around the page's lines, before any flip.
+    fn getTextBounds(world: &mut World, this: Obj<TextBox>) -> Option<Rect> {
+        TextBox::line_bounds(world, this.id)
+    }
+
+    /// Takes a point as `worldToModel` gives it. Returns the index of the byte before which a caret there would stand,
+    /// and that of the character which the point is on, if any.
+    #[returns(caret, character)]
+    fn getIndexAt(world: &mut World, this: Obj<TextBox>, point: Vec2) -> Option<(usize, Option<usize>)> {
+        TextBox::hit(world, this.id, point).map(|hit| (hit.caret + 1, hit.character.map(|byte| byte + 1)))
+    }
+
+    /// Returns the caret before the byte at `index`, if that is on the page. `modelToWorld` converts its ends.
+    #[returns(x, top, bottom)]
+    fn getCaret(world: &mut World, this: Obj<TextBox>, index: f64) -> Option<(f32, f32, f32)> {
+        TextBox::caret(world, this.id, (index - 1.0) as usize).map(|caret| (caret.min.x, caret.min.y, caret.max.y))
     }
 
     /// Colours `count` bytes of the text from `index` on. With no colour, the colours of their styles are used again.
@@ -215,5 +255,30 @@ impl MOAITextBox {
         cx[this].set_reveal(shown as usize);
         start_action(cx, this.id)?;
         Ok(Receiver)
+    }
+
+    /// Moai 1.6's name for `setString`.
+    fn setText(world: &mut World, this: Obj<TextBox>, text: LayoutText) {
+        Self::setString(world, this, text);
+    }
+
+    /// Moai 1.6's name for `getString`.
+    getter!(getText() -> text: Bytes = Bytes(this.text().to_vec()));
+
+    /// Like `more`, but lays the text out first.
+    #[returns(more)]
+    fn hasOverrun(world: &mut World, this: Obj<TextBox>) -> bool {
+        TextBox::line_bounds(world, this.id);
+        world[this].has_next_page()
+    }
+}
+
+/// A text box that needs no rectangle. Until it is given one, its text is aligned to its origin, and its lines break
+/// only at line feeds.
+#[class(extends(MOAITextBox))]
+impl MOAITextLabel {
+    fn new(cx: &mut Cx, id: Id) {
+        MOAITextBox::new(cx, id);
+        cx.world.get_mut::<TextBox>(id).into_iter().for_each(|label| label.format.limits = BVec2::FALSE);
     }
 }

@@ -23,7 +23,7 @@ impl Changes {
     }
 
     #[inline(always)]
-    pub(super) fn note_move(&mut self, position: usize) {
+    pub(crate) fn note_move(&mut self, position: usize) {
         self.moved.insert(position);
         self.has_any = true;
     }

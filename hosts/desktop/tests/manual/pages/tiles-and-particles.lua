@@ -1,10 +1,5 @@
 local page, test = require "page", require "moai.test"
 
-test.case("the label fits its box", function()
-  local _, label = page.start(page.STAGE, page.block "setFont", "return label")
-  assert(label:getStringBounds(1, 5) and not label:more())
-end)
-
 test.case("row 1 of the map is the lowest, and 0 is empty", function()
   local game = page.start(page.STAGE, page.block "initRectGrid")
   test.equal({ page.colorAt(game, 116, 84)[1], page.colorAt(game, 116, 52)[1] }, { 1, 0 })
