@@ -1,10 +1,3 @@
-MOAISim.openWindow("Hello", 640, 480)
-local viewport, layer, square, prop = MOAIViewport.new(), MOAILayer2D.new(), MOAIGfxQuad2D.new(), MOAIProp2D.new()
-viewport:setSize(640, 480)
-viewport:setScale(640, 480)
-layer:setViewport(viewport)
-MOAIRenderMgr.setRenderTable { layer }
-square:setRect(-80, -80, 80, 80)
-prop:setDeck(square)
-layer:insertProp(prop)
-prop:moveRot(360, 3):setMode(MOAITimer.LOOP)
+local stage = require("moai.stage").open { title = "Hello", width = 640, height = 480 }
+local square = stage:rect { x = 320, y = 240, width = 160, height = 160, anchor = "center" }
+square:moveRot(360, 3):setMode(MOAITimer.LOOP)

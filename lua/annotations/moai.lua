@@ -1192,6 +1192,10 @@ function MOAIColor:getColor() end
 ---@param a? number # 1 by default
 function MOAIColor:setColor(r, g, b, a) end
 
+---Sets whether the colour has straight alpha, so that alpha alone fades it. The stage's props have it.
+---@param isStraight? boolean # true by default
+function MOAIColor:setStraightAlpha(isStraight) end
+
 ---Changes the colour over time, or at once and with no result if the time is 0.
 ---@param r number
 ---@param g number
@@ -4237,6 +4241,10 @@ function MOAIFrameBufferTexture.new() end
 ---@param colorFormat? integer
 ---@param depthFormat? integer # 0 by default
 function MOAIFrameBufferTexture:init(width, height, colorFormat, depthFormat) end
+
+---Sets whether it has as many pixels for each unit as the window has, so that it is as sharp on a scaled window. Its size, and that of its viewports, stay in units.
+---@param matches? boolean # true by default
+function MOAIFrameBufferTexture:setMatchesWindow(matches) end
 
 ---Draws within a script deck's callback, in its prop's space and with `MOAIGfxDevice`'s pen.
 ---@class MOAIDraw

@@ -25,6 +25,7 @@ local SHORTHANDS = {
   ["pad:rightx"] = "pad:rightstick-left/pad:rightstick-right",
   ["pad:righty"] = "pad:rightstick-down/pad:rightstick-up",
 }
+bindings.SHORTHANDS = SHORTHANDS
 
 -- Names from other engines, and the names to suggest for them.
 local COMMON_MISTAKES = {

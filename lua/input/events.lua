@@ -80,12 +80,22 @@ local function pulse(source)
   events.button(source, true)
 end
 
+---@type function?
+local pending
+
+-- Sets a function to call once, before the input of the next step.
+---@param callback function?
+function events.callBeforeInput(callback) pending = callback end
+
 function events.step()
   switches.step, skipsText = switches.step + 1, false
   for index, source in ipairs(pulses) do
     pulses[index] = nil
     events.button(source, false)
   end
+  local callback = pending
+  pending = nil
+  if callback then callback() end
 end
 
 ---@param source string

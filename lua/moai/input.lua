@@ -365,5 +365,11 @@ end
 ---@field name string
 
 private.inputEvents = runPart("events", native, switches, actions, listeners, handlers.run)
+
+-- Lets controls be collected even if they have handlers.
+---@param controls moai.input.Controls
+function private.releaseControls(controls) kept[controls] = nil end
+private.callBeforeInput, private.inputBindings = private.inputEvents.callBeforeInput, bindings
+
 native.open()
 return input

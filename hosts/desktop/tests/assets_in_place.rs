@@ -11,7 +11,7 @@ use std::fs;
 use glam::ivec2;
 use image::{ImageFormat, Rgb, RgbImage, Rgba, RgbaImage};
 use moai_gl::Renderer;
-use moai_script::AssetKind::{Font, Shader, Sound, Texture};
+use moai_script::AssetKind::{Atlas, Font, Map, Shader, Sound, Texture};
 use moai_script::{AssetKind, AssetReload, Options, Runtime};
 use tempfile::TempDir;
 
@@ -345,4 +345,49 @@ fn a_sound_plays_on_from_the_same_moment() {
          assert(math.abs(sound:getPosition() - 1.4) < 0.05, sound:getPosition())",
     );
     assert_restarts(game.save("b.wav", wav(8000, 2)), "samples");
+}
+
+const STAGE: &str = "stage = require('moai.stage').open { width = 64, height = 32 }";
+
+#[test]
+fn a_map_takes_new_tiles_and_pictures_in_place_and_restarts_for_new_objects() {
+    let map = |tiles: &str, objects: &str| {
+        format!(
+            r#"<map orientation="orthogonal" width="2" height="1" tilewidth="32" tileheight="32">
+            <tileset firstgid="1" tilewidth="32" tileheight="32"><image source="a.png"/></tileset>
+            <layer name="a" width="2" height="1"><data encoding="csv">{tiles}</data></layer>{objects}</map>"#
+        )
+    };
+    let script = format!("{STAGE} map = stage:map(HERE .. 'a.tmx') world = MOAIBox2DWorld.new()");
+    let mut game = Game::new(&[("a.png", &png(32, RED)), ("a.tmx", map("1,0", "").as_bytes())], &script);
+    game.run("map:addCollisions(world, { solid = true }) assert(not world:getRayCast(48, -9, 48, 9))");
+    assert_eq!(game.colors(), [RED, [0; 3]]);
+    assert_eq!(game.save("a.tmx", map("0,1", "")), reloaded(Map, 1));
+    assert_eq!(game.save("a.png", png(32, GREEN)), reloaded(Map, 1));
+    game.run("assert(world:getRayCast(48, -9, 48, 9) and not world:getRayCast(16, -9, 16, 9))");
+    assert_fails(game.save("a.tmx", map("1", "")), "a.tmx:3: the layer 'a'");
+    assert_eq!(game.colors(), [[0; 3], GREEN]);
+    assert_eq!(game.save("a.tmx", map("1,1", "")), reloaded(Map, 1));
+    assert_restarts(game.save("a.tmx", map("1,1", "<objectgroup/>")), "more than the map's tiles");
+    game.run("map:layer('a'):getTile(0, 0)");
+    assert_restarts(game.save("a.tmx", map("1,0", "")), "has read or set its tiles");
+}
+
+#[test]
+fn an_atlas_takes_moved_frames_in_place_and_restarts_for_new_ones() {
+    let atlas = |name: &str, x: u32| {
+        format!(
+            r#"{{"frames": {{"{name}": {{"frame": {{"x": {x}, "y": 0, "w": 8, "h": 8}}}}}}, "meta": {{"image": "a.png"}}}}"#
+        )
+    };
+    let picture = encode(RgbImage::from_fn(16, 8, |x, _| Rgb(if x < 8 { RED } else { BLUE })), ImageFormat::Png);
+    let script = format!(
+        "{STAGE} stage:sprite(HERE .. 'a.json', {{ x = 16, y = 16 }})
+        stage:patch(HERE .. 'a.json', {{ x = 32, width = 32, height = 32 }})"
+    );
+    let mut game = Game::new(&[("a.png", &picture), ("a.json", atlas("a", 0).as_bytes())], &script);
+    assert_eq!(game.save("a.json", atlas("a", 8)), reloaded(Atlas, 1));
+    assert_fails(game.save("a.json", atlas("a", 9)), "not within its picture");
+    assert_eq!(game.colors(), [BLUE, BLUE]);
+    assert_restarts(game.save("a.json", atlas("b", 0)), "more than the atlas's pictures");
 }

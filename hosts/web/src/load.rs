@@ -4,10 +4,10 @@ use std::fmt::Display as Printable;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use moai_host_common::platform::{Platform, SystemClock};
+use moai_host_common::platform::{Factory, Platform, SystemClock};
 use moai_host_common::{Display, Failure, Game, JournalMode, NetworkRole, Settings};
 use moai_net::signing::VerifyingKey;
-use moai_script::{NetworkSettings, Options};
+use moai_script::{DesktopServices, NetworkSettings, Options};
 use serde::Deserialize;
 
 use crate::desktop::PageServices;
@@ -77,13 +77,14 @@ pub(crate) fn load(
         }
     };
     settings.options.arguments = [vec![settings.scripts.last().cloned().unwrap_or_default()], page.arguments].concat();
+    let desktop: Factory<dyn DesktopServices> = Box::new(move || Box::new(services.clone()));
     let platform = Platform {
         clock: Box::new(SystemClock),
         storage: Box::new(storage),
         hooks: Box::new(()),
         network: Some(Box::new(move || Box::new(connections.clone()))),
         workers: None,
-        desktop: (settings.display == Display::Window).then(|| Box::new(move || Box::new(services.clone()) as _) as _),
+        desktop: (settings.display == Display::Window).then_some(desktop),
         watcher: None,
     };
     Game::load(settings, JournalMode::Off, platform)

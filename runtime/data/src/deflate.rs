@@ -51,7 +51,7 @@ macro_rules! encoders {
 encoders!(DeflateEncoder, ZlibEncoder, GzEncoder);
 
 /// Gzip is recognised whichever wrapping was asked for.
-pub(crate) fn decoder<'a>(mut source: impl BufRead + 'a, wrapping: Wrapping) -> io::Result<Box<dyn Read + 'a>> {
+pub fn decoder<'a>(mut source: impl BufRead + 'a, wrapping: Wrapping) -> io::Result<Box<dyn Read + 'a>> {
     Ok(match (source.fill_buf()?.first(), wrapping) {
         (None, _) => Box::new(io::empty()),
         (Some(&GZIP_MARK), _) | (_, Wrapping::Gzip) => Box::new(bufread::GzDecoder::new(source)),

@@ -31,10 +31,24 @@ pub struct Element {
     pub children: Vec<Element>,
     /// The text before the first child or comment.
     pub text: Option<String>,
+    /// Where it begins, from 1.
+    pub line: u32,
 }
 
 /// Returns the root element. A syntax error ends with its line and column.
 pub fn parse(bytes: &[u8]) -> Result<Element, String> {
+    parse_with(bytes, condensed)
+}
+
+/// Like [`parse`], but text keeps its white space.
+pub fn parse_verbatim(bytes: &[u8]) -> Result<Element, String> {
+    parse_with(bytes, |_, text| Some(text.into()))
+}
+
+/// Makes an element's text from its source and from that source with its references replaced.
+type TextRule = fn(&str, &str) -> Option<String>;
+
+fn parse_with(bytes: &[u8], text_rule: TextRule) -> Result<Element, String> {
     let source = text::decode(bytes).or_else(|problem| decode_as_declared(bytes).ok_or_else(|| problem.to_string()))?;
     // Moai does not expand entities either, and a small file can expand them to any size.
     if source.contains("<!DOCTYPE") && source.contains("<!ENTITY") {
@@ -42,7 +56,7 @@ pub fn parse(bytes: &[u8]) -> Result<Element, String> {
     }
     let source = source.trim_start_matches('\u{feff}').trim_end_matches('\0').replace("\r\n", "\n");
     let mut position = 0;
-    read_root(&source, &mut position).map_err(|cause| {
+    read_root(&source, &mut position, text_rule).map_err(|cause| {
         let before = &source[..position];
         let column = 1 + before.chars().rev().take_while(|&character| character != '\n').count();
         format!("{cause} at {}:{column}", 1 + before.matches('\n').count())
@@ -59,14 +73,17 @@ fn decode_as_declared(bytes: &[u8]) -> Option<Cow<'_, str>> {
 }
 
 /// Keeps `position` at the start of the tag or text that is being read.
-fn read_root(source: &str, position: &mut usize) -> Fallible<Element> {
+fn read_root(source: &str, position: &mut usize, text_rule: TextRule) -> Fallible<Element> {
     let mut reader = Reader::from_str(source);
     reader.config_mut().allow_dangling_amp = true;
     reader.config_mut().expand_empty_elements = true;
     let (mut open, mut root, mut count) = (Vec::<Element>::new(), None, 0);
     // Where the innermost element's content begins, while that content has been only text.
     let (mut text_start, mut text) = (None, String::new());
+    let mut line = 1;
     loop {
+        let read = &source.as_bytes()[*position..reader.buffer_position() as usize];
+        line += read.iter().filter(|&&byte| byte == b'\n').count() as u32;
         *position = reader.buffer_position() as usize;
         let event = reader.read_event()?;
         let written = &source[*position..reader.buffer_position() as usize];
@@ -76,7 +93,7 @@ fn read_root(source: &str, position: &mut usize) -> Fallible<Element> {
         if !matches!(event, Event::Text(_) | Event::GeneralRef(_) | Event::CData(_))
             && let Some((start, element)) = text_start.take().zip(open.last_mut())
         {
-            element.text = condensed(&source[start..*position], &text);
+            element.text = text_rule(&source[start..*position], &text);
         }
         match event {
             Event::Start(_) if root.is_some() => return Err("a second root element".into()),
@@ -85,7 +102,7 @@ fn read_root(source: &str, position: &mut usize) -> Fallible<Element> {
             }
             Event::Start(_) if count == MAX_ELEMENTS => return Err("the limit on elements is reached".into()),
             Event::Start(tag) => {
-                open.push(element(&tag)?);
+                open.push(element(&tag, line)?);
                 (count, text_start, text) = (count + 1, Some(reader.buffer_position() as usize), String::new());
             }
             Event::End(_) => match (open.pop(), open.last_mut()) {
@@ -104,7 +121,7 @@ fn read_root(source: &str, position: &mut usize) -> Fallible<Element> {
 }
 
 /// Reads an opening tag. As in Moai, an attribute keeps its line feeds and tabs.
-fn element(tag: &BytesStart) -> Fallible<Element> {
+fn element(tag: &BytesStart, line: u32) -> Fallible<Element> {
     let mut attributes = Vec::new();
     for attribute in tag.attributes() {
         if attributes.len() == MAX_ATTRIBUTES {
@@ -113,7 +130,7 @@ fn element(tag: &BytesStart) -> Fallible<Element> {
         let attribute = attribute?;
         attributes.push((name(attribute.key.0)?, unescape(&str::from_utf8(&attribute.value)?.replace('\r', " "))?));
     }
-    Ok(Element { name: name(tag.name().0)?, attributes, children: Vec::new(), text: None })
+    Ok(Element { name: name(tag.name().0)?, attributes, children: Vec::new(), text: None, line })
 }
 
 /// Checks a name, which `quick_xml` does not.

@@ -25,7 +25,7 @@ pub(crate) fn resident<'a>(
 ) -> Result<Option<Ref<'a, Canvas>>, Error> {
     let context = &uploader.context;
     uploads::resident(upload, |pixels, old: Option<Canvas>| match pixels {
-        Pixels::Blank { size, format, has_depth } => Canvas::new(uploader, size, size, format, has_depth),
+        Pixels::Blank { size, pixels, format, has_depth } => Canvas::new(uploader, size, pixels, format, has_depth),
         Pixels::Compressed { file, has_mipmaps } => {
             Ok(create_compressed(uploader, &file, has_mipmaps, problems)?.into())
         }

@@ -17,6 +17,8 @@ pub struct FrameBuffer {
     pub grab_into: Held,
     /// The samples for each pixel, where 0 and 1 both mean no multisampling.
     pub samples: u32,
+    /// It has as many pixels for each unit as the window has, and is drawn on as the window is.
+    pub matches_window: bool,
     /// Draw calls in the last frame.
     pub draw_calls: usize,
 }
@@ -52,13 +54,22 @@ impl dyn RenderHost + '_ {
 /// Draws `passes`, which are layers or other props, into a frame buffer. Returns whether a grab command follows them.
 pub fn draw_buffer(host: &mut dyn RenderHost, id: Id, passes: &[Id]) -> bool {
     let (world, graphics) = host.scene();
-    let target = match world.get::<Texture>(id) {
-        Some(texture) if !texture.is_target() => return false,
-        _ => Texture::bind(world, id, graphics.frame),
-    };
+    let matches_window = world.get::<FrameBuffer>(id).is_some_and(|buffer| buffer.matches_window);
+    if let Some(texture) = world.get::<Texture>(id) {
+        if !texture.is_target() {
+            return false;
+        }
+        let density =
+            graphics.resolution.filter(|_| matches_window).map(|pixels| pixels.as_vec2() / graphics.canvas.as_vec2());
+        let pixels = (texture.size().as_vec2() * density.unwrap_or(Vec2::ONE)).round().as_uvec2().max(UVec2::ONE);
+        let fits = pixels.as_u64vec2().element_product() <= FrameBuffer::MAX_AREA;
+        texture.set_target_pixels(if fits { pixels } else { texture.size() });
+    }
+    let target = Texture::bind(world, id, graphics.frame);
     let (size, calls_before) = (graphics.buffer_size(world, id), graphics.painter.list().draw_calls());
     let samples = world.get::<FrameBuffer>(id).map_or(1, |buffer| buffer.samples.max(1));
     graphics.painter.set_target(target.map(|target| target.upload), size, samples);
+    graphics.painter.is_on_canvas |= matches_window;
     graphics.clear(world, id, Rect { min: Vec2::ZERO, max: size.as_vec2() });
     graphics.use_last_view();
     graphics.painter.count_pass(passes.len());

@@ -87,7 +87,7 @@ impl Graphics {
     #[inline]
     pub fn pixels_per_unit(&self) -> f32 {
         let resolution = self.resolution.filter(|_| self.painter.is_on_canvas);
-        resolution.map_or(1.0, |pixels| pixels.y as f32 / self.painter.target_size.y as f32)
+        resolution.map_or(1.0, |pixels| pixels.y as f32 / self.canvas.y.max(1) as f32)
     }
 
     /// Returns the font shader, which takes only alpha from the texture.

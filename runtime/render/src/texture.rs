@@ -75,6 +75,8 @@ pub enum Pixels {
     /// A blank render target.
     Blank {
         size: UVec2,
+        /// More than the size if it has the window's resolution.
+        pixels: UVec2,
         format: ColorFormat,
         has_depth: bool,
     },
@@ -127,6 +129,7 @@ enum Source {
     },
     /// What a frame buffer draws.
     Target {
+        pixels: Cell<UVec2>,
         format: ColorFormat,
         has_depth: bool,
     },
@@ -197,7 +200,14 @@ impl Texture {
 
     /// Makes the texture blank, for a frame buffer to draw on.
     pub fn make_target(&mut self, size: UVec2, format: ColorFormat, has_depth: bool) {
-        self.replace(size, Some(Source::Target { format, has_depth }));
+        self.replace(size, Some(Source::Target { pixels: Cell::new(size), format, has_depth }));
+    }
+
+    /// Gives a render target this many pixels, whatever its size. A change makes it blank.
+    pub(crate) fn set_target_pixels(&self, wanted: UVec2) {
+        if matches!(&self.source, Some(Source::Target { pixels, .. }) if pixels.replace(wanted) != wanted) {
+            self.resident.evict();
+        }
     }
 
     pub fn is_target(&self) -> bool {
@@ -260,7 +270,9 @@ impl Texture {
         }
         let upload = self.resident.bind(|| {
             let (image, changed_rows) = match source {
-                &Source::Target { format, has_depth } => return Some(Pixels::Blank { size, format, has_depth }),
+                &Source::Target { ref pixels, format, has_depth } => {
+                    return Some(Pixels::Blank { size, pixels: pixels.get(), format, has_depth });
+                }
                 Source::Compressed(file) => {
                     return Some(Pixels::Compressed { file: Rc::clone(file), has_mipmaps: self.has_mipmaps.get() });
                 }

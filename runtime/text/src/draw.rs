@@ -64,7 +64,11 @@ pub(crate) fn draw_text_box(host: &mut dyn RenderHost, id: Id) {
     let fills = if scaled.fills.is_empty() { &layout.glyphs } else { &scaled.fills };
     let silhouettes = if scaled.outlines.is_empty() { fills } else { &scaled.outlines };
 
-    let (tint, shown) = (graphics.painter.pass().tint * world.colors[id].combined, this.shown_glyphs());
+    let (mut tint, shown) = (graphics.painter.pass().tint * world.colors[id].combined, this.shown_glyphs());
+    // Text is blended with straight alpha, and a combined colour is premultiplied.
+    if 0.0 < tint.w && tint.w < 1.0 && world.colors.is_straight(id) {
+        tint = (tint / tint.w).with_w(tint.w);
+    }
     let uv_transform = world.follow::<Transform>(&world.props[id].options().uv_transform);
     let can_retain =
         shown == fills.len() && highlights.is_empty() && uv_transform.is_none() && !graphics.draws_from_scratch;

@@ -16,10 +16,13 @@ use moai_sim::input::InputEvent;
 /// How long a rumble may wait while the pads send nothing.
 const RUMBLE_DELAY: Duration = Duration::from_millis(20);
 
+/// With the pad's number.
+type PadRumble = (u8, Rumble);
+
 #[derive(Default)]
 pub(super) struct Pads {
     /// `None` until the game has a use for them.
-    thread: Option<(Receiver<InputEvent>, Sender<(u8, Rumble)>)>,
+    thread: Option<(Receiver<InputEvent>, Sender<PadRumble>)>,
 }
 
 impl Pads {
@@ -40,7 +43,7 @@ impl Pads {
 }
 
 /// Reads the gamepads until the receiver is dropped.
-fn read(sender: &Sender<InputEvent>, rumbles: &Receiver<(u8, Rumble)>) -> Result<(), SendError<InputEvent>> {
+fn read(sender: &Sender<InputEvent>, rumbles: &Receiver<PadRumble>) -> Result<(), SendError<InputEvent>> {
     // Among the default filters is a dead zone, which loses the value of a trigger that is pulled all the way at once.
     let builder = GilrsBuilder::new().with_default_filters(false).set_update_state(false);
     let mut gilrs = match builder.build() {

@@ -125,6 +125,11 @@ fn game(page: &str, blocks: &[Block]) -> TempDir {
     for picture in ["balloon.png", "bird.png", "sky.png", "tiles.png"] {
         fs::write(folder.path().join(picture), media::png(16, [255, 0, 0])).unwrap();
     }
+    if ["stage.md", "maps.md", "menus.md"].iter().any(|name| page.ends_with(name)) {
+        copy_folder(&root().join("examples/lantern/art"), folder.path());
+    }
+    let shaders = pages().into_iter().find(|page| page.name.ends_with("shaders.md")).unwrap();
+    fs::write(folder.path().join("flash.frag"), &shaders.blocks_in("glsl").next().unwrap().code).unwrap();
     copy_folder(&tests_folder().join("manual/game"), folder.path());
     folder
 }

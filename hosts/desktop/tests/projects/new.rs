@@ -17,6 +17,17 @@ fn a_new_game_has_its_name_and_runs_and_passes_its_tests() {
 }
 
 #[test]
+fn the_other_templates_draw_and_pass_their_tests() {
+    for template in ["platformer", "multiplayer"] {
+        let folder = folder_with(&[]);
+        assert_eq!(run(host().args(["new", "--template", template]).arg(folder.path())).status, Some(0));
+        let played = run(host().args(["--strict", "--offscreen", "--frames", "5"]).arg(folder.path()));
+        assert!(played.status == Some(0) && played.stderr.is_empty(), "{played:?}");
+        crate::testing::assert_passes(folder.path());
+    }
+}
+
+#[test]
 fn nothing_is_written_if_any_file_is_in_the_way() {
     let parent = folder_with(&[("game/.luarc.json", b"mine"), ("file", b"mine")]);
     for (name, problem) in [("game", ".luarc.json' exists"), ("file", "is not a folder")] {

@@ -29,6 +29,11 @@ fn the_cases_that_use_all_of_the_module_pass() {
 }
 
 #[test]
+fn the_stage_and_its_menus_pass_their_cases() {
+    assert_passes(&tests_folder().join("stage"));
+}
+
+#[test]
 fn the_examples_pass_their_own_tests() {
     let examples = fs::read_dir(example_folder("")).unwrap().map(|entry| entry.unwrap().path());
     let tested: Vec<_> = examples.filter(|example| example.join("tests").is_dir()).collect();

@@ -9,10 +9,12 @@ pub(super) trait Source: Read + Seek + Send + 'static {}
 
 impl<T: Read + Seek + Send + 'static> Source for T {}
 
+/// A source, and its position if that is known. A needless seek would empty the source's buffer.
+type OpenSource = (Box<dyn Source>, Option<u64>);
+
 #[derive(Clone)]
 pub(super) struct SharedSource {
-    /// The source, and its position if that is known. A needless seek would empty the source's buffer.
-    inner: Arc<Mutex<(Box<dyn Source>, Option<u64>)>>,
+    inner: Arc<Mutex<OpenSource>>,
     position: u64,
 }
 

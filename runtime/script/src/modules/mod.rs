@@ -11,6 +11,7 @@ pub(crate) mod network;
 pub(crate) mod plain_data;
 mod save;
 mod save_folder;
+mod stage;
 mod test;
 pub(crate) mod window;
 
@@ -29,6 +30,13 @@ pub(crate) struct Module {
     pub(crate) parts: &'static [BuiltIn],
 }
 
+impl Module {
+    /// Returns the parts that declare classes for games to use.
+    pub(crate) fn public_parts(&self) -> impl Iterator<Item = &BuiltIn> {
+        self.parts.iter().filter(|part| part.source.contains("\n---@class moai."))
+    }
+}
+
 macro_rules! modules {
     ($($name:literal $(=> $native:ty)? $(, parts [$($part:literal),*])?;)*) => {
         /// In the order of the reference, which is made from their annotations.
@@ -43,6 +51,14 @@ macro_rules! modules {
 }
 
 modules! {
+    "stage" => stage::Native, parts [
+        "scenes.lua", "layers.lua", "props.lua", "sprites.lua", "shapes.lua", "labels.lua", "camera.lua", "maps.lua",
+        "lights.lua", "display.lua", "transitions.lua", "options.lua", "map_props.lua", "collisions.lua"
+    ];
+    "ui", parts [
+        "widget.lua", "menu.lua", "boxes.lua", "controls.lua", "rebind.lua", "field.lua", "list.lua", "theme.lua",
+        "focus.lua", "router.lua"
+    ];
     "input" => input::InputNative, parts ["actions.lua", "bindings.lua", "events.lua", "switches.lua"];
     "window" => window::WindowNative;
     "audio" => audio::Native;

@@ -20,9 +20,11 @@ impl TestNative {
         text
     }
 
-    /// The strings of the visible text boxes in the window's render table, a line for each.
+    /// The strings of the visible text boxes in the render tables, a line for each.
     fn text(cx: &mut Cx) -> Bytes {
-        let (passes, world) = (objects_in(cx, cx.singletons.screen), &cx.world);
+        let buffers = objects_in(cx, cx.singletons.anchor).into_iter().chain([cx.singletons.screen]);
+        let passes: Vec<_> = buffers.flat_map(|buffer| objects_in(cx, buffer)).collect();
+        let world = &cx.world;
         let is_visible = |&id: &Id| world.get::<Prop>(id).is_some_and(Prop::is_visible);
         let props = passes.into_iter().filter(is_visible).flat_map(|pass| {
             let partition = world.get::<Layer>(pass).and_then(|layer| world.follow::<Partition>(&layer.partition));

@@ -11,6 +11,10 @@ pub use markdown::markdown;
 /// The files of a LuaLS library that describes all of the runtime, by name. A module's source is its description.
 pub fn library() -> impl Iterator<Item = (String, String)> {
     let modules = crate::modules::MODULES.iter();
-    let modules = modules.map(|module| (module.name.replace('.', "/") + ".lua", module.source.to_owned()));
+    let modules = modules.flat_map(|module| {
+        let path = module.name.replace('.', "/");
+        let own = (format!("{path}.lua"), module.source.to_owned());
+        module.public_parts().map(move |part| (format!("{path}/{}", part.name), part.source.to_owned())).chain([own])
+    });
     modules.chain([("classes.lua".into(), annotations())])
 }

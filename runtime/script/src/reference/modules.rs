@@ -26,7 +26,10 @@ pub(super) fn contents_row() -> String {
 
 pub(super) fn describe_modules(lines: &mut Vec<String>) {
     lines.push(INTRODUCTION.into());
-    for Module { source, .. } in MODULES {
+    let sources = MODULES
+        .iter()
+        .flat_map(|module| [module.source].into_iter().chain(module.public_parts().map(|part| part.source)));
+    for source in sources {
         let mut block = Block::default();
         for line in source.lines() {
             match line.strip_prefix("---") {

@@ -1,12 +1,12 @@
-//! Reloads textures, fonts, shaders and sounds in place, under `--watch`.
+//! Reloads textures, fonts, shaders, sounds, maps and atlases in place, under `--watch`.
 //!
 //! A change to a file restarts the game, unless everything that was loaded from it can be reloaded in place.
 
-use std::fmt;
 use std::path::Path;
 
 use super::media::{check_by_name, prepare_media, prepare_shaders};
 use crate::context::Cx;
+pub use crate::watch::assets::AssetKind;
 
 /// What has come of a change to a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,25 +21,6 @@ pub enum AssetReload {
     Failed(String),
     /// With the reason. Any objects that could follow the file have done so.
     NeedsRestart(String),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum AssetKind {
-    Texture,
-    Font,
-    Shader,
-    Sound,
-}
-
-impl fmt::Display for AssetKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Texture => "texture",
-            Self::Font => "font",
-            Self::Shader => "shader",
-            Self::Sound => "sound",
-        })
-    }
 }
 
 /// One object's part in a reload. All are prepared before any is made, so that a failure changes nothing.

@@ -102,6 +102,7 @@ fn prepare_object(cx: &mut Cx, id: Id, path: &Path, origin: Origin) -> Prepared<
             })
         }
         Origin::BmFont { cache } => prepare_bmfont(cx, id, cache, path, BmFont::parse(&bytes)?)?,
+        Origin::Module { kind, .. } => reload_in_module(cx, id, kind)?,
         Origin::Sound { preload } => {
             let clip = whole(cx.audio.load(bytes, preload)?)?;
             Change::ready(AssetKind::Sound, move |cx| {
@@ -110,6 +111,23 @@ fn prepare_object(cx: &mut Cx, id: Id, path: &Path, origin: Origin) -> Prepared<
                     sound.replace_clip(clip);
                 }
             })
+        }
+    })
+}
+
+/// The object's callback loads the files, and returns whether the object can take them, or else the cause of a failure.
+/// When it is then called with true, the object takes them.
+fn reload_in_module(cx: &mut Cx, id: Id, kind: AssetKind) -> Prepared<Change> {
+    cx.scope(|cx| {
+        let callback = push_held(cx, id, Event::CALLBACK);
+        let [result] = cx.call(callback, |_| {}).ok_or("it has raised an error")?;
+        match cx.boolean(result) {
+            Some(true) => Ok(Change::ready(kind, move |cx| fire(cx, id, Event::CALLBACK, |cx| _ = cx.push(true)))),
+            Some(false) if kind == AssetKind::Map => {
+                Ok(Change::Impossible("more than the map's tiles has changed, or the game has read or set its tiles"))
+            }
+            Some(false) => Ok(Change::Impossible("more than the atlas's pictures has changed")),
+            None => Err(cx.text(result).unwrap_or_default().into()),
         }
     })
 }

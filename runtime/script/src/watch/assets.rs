@@ -1,6 +1,7 @@
 //! Which files the game has read, and what it has made of them. Nothing is kept unless the game is being watched.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::path::{Path, PathBuf};
 
 use moai_assets::image::LoadOptions;
@@ -46,16 +47,55 @@ pub(crate) struct File {
 pub(crate) enum Origin {
     Texture(LoadOptions),
     Face,
-    BmFont { cache: Id },
-    Sheet { characters: String, size: f32 },
-    Sound { preload: bool },
+    BmFont {
+        cache: Id,
+    },
+    Sheet {
+        characters: String,
+        size: f32,
+    },
+    Sound {
+        preload: bool,
+    },
+    /// One of the files of something that built-in Lua has loaded, and that the object's callback loads again.
+    Module {
+        kind: AssetKind,
+        name: String,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AssetKind {
+    Texture,
+    Font,
+    Shader,
+    Sound,
+    Map,
+    Atlas,
+}
+
+impl fmt::Display for AssetKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Texture => "texture",
+            Self::Font => "font",
+            Self::Shader => "shader",
+            Self::Sound => "sound",
+            Self::Map => "map",
+            Self::Atlas => "atlas",
+        })
+    }
 }
 
 impl Origin {
-    /// Whether this origin replaces an older one of the same object. A font reader has a sheet for each size, and any
-    /// other object has one file.
+    /// Whether this origin replaces an older one of the same object. A font reader has a sheet for each size, a map has
+    /// many files, and any other object has one.
     pub(crate) fn replaces(&self, old: &Self) -> bool {
-        !matches!((self, old), (Self::Sheet { size: new, .. }, Self::Sheet { size: old, .. }) if new != old)
+        match (self, old) {
+            (Self::Sheet { size: new, .. }, Self::Sheet { size: old, .. }) => new == old,
+            (Self::Module { name: new, .. }, Self::Module { name: old, .. }) => new == old,
+            _ => true,
+        }
     }
 }
 

@@ -16,7 +16,8 @@ pub struct Color {
 /// All colours. Most are never set and stay white, and those take no room.
 #[derive(Default)]
 pub struct Colors {
-    owners: SecondaryMap<Id, ()>,
+    /// Each with whether its own colour has straight alpha.
+    owners: SecondaryMap<Id, bool>,
     changed: Packed<Color>,
 }
 
@@ -34,12 +35,24 @@ impl Colors {
         self.changed.get_mut(id)
     }
 
+    pub fn is_straight(&self, id: Id) -> bool {
+        self.owners.get(id) == Some(&true)
+    }
+
+    pub fn set_straight(&mut self, id: Id, is_straight: bool) {
+        self.owners.get_mut(id).into_iter().for_each(|old| *old = is_straight);
+    }
+
     pub(crate) fn update(&mut self, id: Id, inherited: &Inherited) {
-        let combine = |own| own * inherited.color.unwrap_or(Vec4::ONE) + inherited.added_color.unwrap_or(Vec4::ZERO);
-        if self.get(id).is_some_and(|color| color.combined != combine(color.own))
+        let Some(&Color { mut own, combined: old }) = self.get(id) else { return };
+        if own.w != 1.0 && self.is_straight(id) {
+            own = (own * own.w).with_w(own.w);
+        }
+        let combined = own * inherited.color.unwrap_or(Vec4::ONE) + inherited.added_color.unwrap_or(Vec4::ZERO);
+        if combined != old
             && let Some(color) = self.get_mut(id)
         {
-            color.combined = combine(color.own);
+            color.combined = combined;
         }
     }
 
@@ -69,7 +82,7 @@ impl Part for Color {
 
     fn add(self, world: &mut World, id: Id) {
         world.colors.remove(id);
-        world.colors.owners.insert(id, ());
+        world.colors.owners.insert(id, false);
         if self != Self::WHITE {
             world.colors.changed.insert(id, self);
         }

@@ -60,7 +60,11 @@ end
 function page.runEachAlone()
   for _, block in ipairs(page.blocks) do
     test.case("the block at line " .. block.line, function()
-      local game = page.launch(nil, page.STAGE .. ("\n"):rep(block.line) .. block.code)
+      -- A block on the pages about the stage may take a `stage` for granted.
+      local isOnStage = block.code:find "%f[%w]stage%f[^%w]" and not block.code:find "%.open"
+      local prelude = isOnStage and "local stage = require('moai.stage').open { width = 320, height = 180 }"
+        or page.STAGE
+      local game = page.launch(nil, prelude .. ("\n"):rep(block.line) .. block.code)
       test.wait(2)
       if game:isRunning() then game:picture("line-" .. block.line) end
     end)

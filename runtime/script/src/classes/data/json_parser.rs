@@ -70,7 +70,7 @@ impl MOAIJsonParser {
     }
 }
 
-fn push_value(cx: &mut Cx, value: &Value) -> Local {
+pub(crate) fn push_value(cx: &mut Cx, value: &Value) -> Local {
     match value {
         Value::Null => cx.private(Private::JSON_NULL),
         Value::Bool(flag) => cx.push(*flag),

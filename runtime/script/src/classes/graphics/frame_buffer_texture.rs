@@ -22,4 +22,10 @@ impl MOAIFrameBufferTexture {
         this.make_target(UVec2::new(width, height), color_format, depth_format != 0);
         Ok(())
     }
+
+    /// Sets whether it has as many pixels for each unit as the window has, so that it is as sharp on a scaled window.
+    /// Its size, and that of its viewports, stay in units.
+    fn setMatchesWindow(this: &mut FrameBuffer, #[or(true)] matches: bool) {
+        this.matches_window = matches;
+    }
 }

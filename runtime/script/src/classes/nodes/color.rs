@@ -27,6 +27,12 @@ impl MOAIColor {
         world.mark(this.id);
     }
 
+    /// Sets whether the colour has straight alpha, so that alpha alone fades it. The stage's props have it.
+    fn setStraightAlpha(world: &mut World, this: Obj<Color>, #[or(true)] is_straight: bool) {
+        world.colors.set_straight(this.id, is_straight);
+        world.mark(this.id);
+    }
+
     /// Changes the colour over time, or at once and with no result if the time is 0.
     fn moveColor(cx: &mut Cx, this: Obj<Color>, change: Rgba, seconds: f32, #[or(Ease::Smooth)] ease: Ease) -> Eased {
         ease_attrs(cx, this.id, Aim::By, &[(attr::RED, change.0.as_ref())], Timing { seconds, ease })

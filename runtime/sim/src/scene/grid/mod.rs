@@ -41,6 +41,12 @@ impl Grid {
         &mut self.tiles
     }
 
+    /// Gives a new grid its layout and its tiles. Any that are missing are empty.
+    pub fn replace(&mut self, space: GridSpace, mut tiles: Vec<u32>) {
+        tiles.resize(space.cell_count(), 0);
+        *self = Self { space, tiles };
+    }
+
     /// Four bytes for each tile, the lowest first.
     pub fn tile_bytes(&self) -> Vec<u8> {
         self.tiles.iter().flat_map(|tile| tile.to_le_bytes()).collect()

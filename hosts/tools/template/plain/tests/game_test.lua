@@ -27,7 +27,7 @@ end)
 
 test.case("a dash smashes a comet", function()
   local player = beginRound()
-  game.addComet(game.ship.x, game.ship.y + 80)
+  game.addComet(game.ship.x, game.ship.y - 80)
   player:hold "up"
   player:press "space"
   test.wait(0.5)

@@ -31,17 +31,18 @@ local function touches(a, b) return distance(a, b) < a.radius + b.radius end
 
 -- Moves a body on, and bounces it off the edges.
 local function move(body, dt)
-  local right, top = view.WIDTH / 2 - body.radius, view.HEIGHT / 2 - body.radius
-  body.x, body.y = body.x + body.dx * dt, body.y + body.dy * dt
-  if math.abs(body.x) > right then body.x, body.dx = body.x > 0 and right or -right, -body.dx end
-  if math.abs(body.y) > top then body.y, body.dy = body.y > 0 and top or -top, -body.dy end
+  local x, y = body.x + body.dx * dt, body.y + body.dy * dt
+  body.x = math.max(body.radius, math.min(x, view.width - body.radius))
+  body.y = math.max(body.radius, math.min(y, view.height - body.radius))
+  if body.x ~= x then body.dx = -body.dx end
+  if body.y ~= y then body.dy = -body.dy end
   body.prop:setLoc(body.x, body.y)
 end
 
 local function placeAwayFromShip()
   local place = {}
   repeat
-    place.x, place.y = (math.random() - 0.5) * (view.WIDTH - 80), (math.random() - 0.5) * (view.HEIGHT - 140)
+    place.x, place.y = math.random(40, view.width - 40), math.random(70, view.height - 70)
   until distance(place, game.ship) > 200
   return place.x, place.y
 end
@@ -82,6 +83,7 @@ end
 
 local function steerShip(dt)
   local ship, x, y = game.ship, controls:vector "move"
+  y = -y -- A control's y points up, and the stage's points down.
   game.dashLeft = game.dashLeft - dt
   if controls:pressed "dash" and game.charge >= STARS_FOR_A_DASH and (x ~= 0 or y ~= 0) then
     game.charge, game.dashLeft, ship.dx, ship.dy = 0, DASH_SECONDS, x * DASH_SPEED, y * DASH_SPEED
@@ -114,7 +116,8 @@ function game.load()
   local progress, problem = save.read "progress"
   if problem then print(problem) end
   game.best = progress and tonumber(progress.best) or 0
-  game.ship, game.star = newBody(0, -170, SHIP_RADIUS, BLUE), newBody(220, 150, STAR_RADIUS, GOLD)
+  view.load()
+  game.ship, game.star = newBody(400, 470, SHIP_RADIUS, BLUE), newBody(620, 150, STAR_RADIUS, GOLD)
   view.setBanner("Gather the stars", "Steer with the arrows, and dash through comets with Space\nPress Space to begin")
   showStatus()
 end

@@ -1,0 +1,1 @@
+-- The cases open their own stages.
