@@ -23,13 +23,28 @@ pub(crate) struct GlyphBatch<'a> {
     pub(crate) glyphs: &'a [Placed],
 }
 
-/// Splits glyphs of a layout into batches.
-#[inline]
-pub(crate) fn batches<'a>(layout: &'a Layout, glyphs: &'a [Placed]) -> impl Iterator<Item = GlyphBatch<'a>> {
+fn is_same_batch(a: &Placed, b: &Placed) -> bool {
     let key = |Placed { glyph, run, .. }: &Placed| {
         (*run, glyph.place.map(|place| place.page), glyph.scaled_size.is_some(), glyph.is_colored)
     };
-    glyphs.chunk_by(move |a, b| key(a) == key(b)).map(|glyphs| GlyphBatch { run: layout.run_of(&glyphs[0]), glyphs })
+    key(a) == key(b)
+}
+
+/// Returns how many glyphs the first batch has.
+pub(crate) fn first_batch_length(glyphs: &[Placed]) -> usize {
+    glyphs.chunk_by(is_same_batch).next().map_or(0, <[_]>::len)
+}
+
+/// Splits glyphs of a layout into batches. Most texts have one, so its length is not worked out in each frame.
+#[inline]
+pub(crate) fn batches<'a>(
+    layout: &'a Layout,
+    glyphs: &'a [Placed],
+    first_length: usize,
+) -> impl Iterator<Item = GlyphBatch<'a>> {
+    let (first, rest) = glyphs.split_at(first_length.min(glyphs.len()));
+    let all = Some(first).filter(|first| !first.is_empty()).into_iter().chain(rest.chunk_by(is_same_batch));
+    all.map(|glyphs| GlyphBatch { run: layout.run_of(&glyphs[0]), glyphs })
 }
 
 impl GlyphBatch<'_> {

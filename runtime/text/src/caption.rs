@@ -54,7 +54,7 @@ impl Caption<'_> {
         let shadow = (self.shadow != Vec2::ZERO).then_some((self.shadow, color * Vec4::W));
         for (offset, color) in shadow.into_iter().chain([(Vec2::ZERO, color)]) {
             let model = *model * Affine3A::from_translation(offset.extend(0.0));
-            for batch in batches(&layout, glyphs) {
+            for batch in batches(&layout, glyphs, scaled.first_batch_length) {
                 let mut state = graphics.painter.plain_state(None);
                 (state.material.blend.source, state.scissor) = (Factor::SourceAlpha, outer.scissor);
                 let color = to_bytes(tint * if offset == Vec2::ZERO { batch.fill_color(color) } else { color });

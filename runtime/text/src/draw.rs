@@ -75,8 +75,9 @@ pub(crate) fn draw_text_box(host: &mut dyn RenderHost, id: Id) {
     for &pass in
         if has_effects { &[TextPass::Shadow, TextPass::Outline, TextPass::Fill][..] } else { &[TextPass::Fill] }
     {
-        let glyphs = if pass == TextPass::Fill { fills } else { silhouettes };
-        for (number, batch) in batches(layout, &glyphs[..shown]).enumerate() {
+        let (glyphs, first_length) =
+            if pass == TextPass::Fill { (fills, scaled.first_batch_length) } else { (silhouettes, 0) };
+        for (number, batch) in batches(layout, &glyphs[..shown], first_length).enumerate() {
             let (color, offsets) = pass.color_and_offsets(world, &batch);
             let Some(page_size) =
                 (!offsets.is_empty()).then(|| batch.set_state(world, graphics, state.clone())).flatten()

@@ -14,6 +14,7 @@ use moai_sim::World;
 use rustc_hash::FxHashMap;
 
 use crate::atlas::{Atlas, smooth_texture};
+use crate::batch::first_batch_length;
 use crate::face::{Rendering, Scaler};
 use crate::glyph::RasterGlyph;
 use crate::layout::{Layout, Placed, Run};
@@ -126,6 +127,8 @@ pub(crate) struct ScaledLayout {
     pub(crate) fills: Vec<Placed>,
     /// Empty if no style has an outline.
     pub(crate) outlines: Vec<Placed>,
+    /// Of the fills, or else of the layout's own glyphs.
+    pub(crate) first_batch_length: usize,
     /// How many times it has changed.
     pub(crate) revision: u64,
     /// Some glyphs have no picture at all.
@@ -170,6 +173,7 @@ impl ScaledLayout {
                 cache.evictable_from = frame + FRAMES_BETWEEN_FUTILE_EVICTIONS;
             }
         }
+        self.first_batch_length = first_batch_length(if self.fills.is_empty() { &layout.glyphs } else { &self.fills });
     }
 
     fn build(&mut self, world: &World, cache: &mut ScaledGlyphs, layout: &Layout, magnification: f32, snaps: bool) {

@@ -2,19 +2,25 @@
 //! The game runs the same either way.
 
 use std::error::Error;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use moai_audio::{Output, System};
 use moai_host_common::platform::Audio;
 use moai_script::log_line;
 use rodio::cpal::{self, BufferSize, ErrorKind};
-use rodio::{DeviceSinkBuilder, DeviceSinkError, MixerDeviceSink};
+use rodio::{DeviceSinkBuilder, DeviceSinkError, MixerDeviceSink, Source};
 
 /// About 20 ms: short enough that effects keep up with the picture, and long enough for a busy machine.
 const BUFFER_FRAMES: u32 = 1024;
 const RETRY_AFTER: Duration = Duration::from_secs(1);
+/// How long a stream has to recover from an error, and how much sound it must take to show that it has.
+const ERROR_GRACE: Duration = Duration::from_millis(250);
+const PULL_CHECK: Duration = Duration::from_millis(50);
 
 #[derive(Default)]
 pub(super) struct Speaker {
@@ -70,7 +76,7 @@ impl Drop for Device {
     }
 }
 
-/// Opens the device, and opens it again after each failure. cpal never recovers a failed stream: it either gives up,
+/// Opens the device, and opens it again after each failure. cpal does not reopen a failed stream: it either gives up,
 /// or spins on the error until the stream is dropped.
 fn keep_open(announce: &Sender<Option<Output>>, failures: &Sender<Message>, messages: &Receiver<Message>) {
     #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
@@ -82,9 +88,14 @@ fn keep_open(announce: &Sender<Option<Output>>, failures: &Sender<Message>, mess
         match open_sink(failures) {
             Ok(sink) => {
                 let (output, mix) = Output::new(sink.config().sample_rate());
-                sink.mixer().add(mix.for_channels(sink.config().channel_count()));
+                let is_pulled = Arc::new(AtomicBool::new(false));
+                let note = {
+                    let is_pulled = Arc::clone(&is_pulled);
+                    move |_: &mut _| is_pulled.store(true, Relaxed)
+                };
+                sink.mixer().add(mix.for_channels(sink.config().channel_count()).periodic_access(PULL_CHECK, note));
                 _ = announce.send(Some(output));
-                let Ok(Message::StreamFailed(cause)) = messages.recv() else { return };
+                let Some(cause) = wait_for_failure(messages, &is_pulled) else { return };
                 _ = announce.send(None);
                 if !std::mem::replace(&mut has_failed, true) {
                     log_line!("warning: the audio device has failed, so there is no sound until it is back: {cause}");
@@ -103,6 +114,19 @@ fn keep_open(announce: &Sender<Option<Output>>, failures: &Sender<Message>, mess
     }
 }
 
+/// Returns an error after which the device has taken no more sound, or `None` when the game ends. Some errors pass by
+/// themselves, such as that of ALSA's plugin for PulseAudio until the server has told it the latency.
+fn wait_for_failure(messages: &Receiver<Message>, is_pulled: &AtomicBool) -> Option<cpal::Error> {
+    loop {
+        let Ok(Message::StreamFailed(cause)) = messages.recv() else { return None };
+        is_pulled.store(false, Relaxed);
+        thread::sleep(ERROR_GRACE);
+        if !is_pulled.load(Relaxed) {
+            return Some(cause);
+        }
+    }
+}
+
 fn report_silence(cause: &dyn Error) {
     let cause = cause.source().unwrap_or(cause);
     log_line!("warning: the audio device cannot be used, so there is no sound for now: {cause}");
@@ -113,11 +137,12 @@ fn open_sink(failures: &Sender<Message>) -> Result<MixerDeviceSink, DeviceSinkEr
     #[cfg(target_os = "linux")]
     let _messages = alsa::Output::local_error_handler();
 
-    let mut failures = Some(failures.clone());
+    let (failures, mut reported_at) = (failures.clone(), None::<Instant>);
     let on_error = move |error: cpal::Error| {
-        let is_lasting =
-            !matches!(error.kind(), ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied);
-        if let Some(failures) = failures.take_if(|_| is_lasting) {
+        let may_last = !matches!(error.kind(), ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied);
+        // cpal may report one error without end.
+        if may_last && reported_at.is_none_or(|time| time.elapsed() > ERROR_GRACE) {
+            reported_at = Some(Instant::now());
             _ = failures.send(Message::StreamFailed(error));
         }
     };

@@ -29,6 +29,10 @@ impl Shape for Quads {
         select(&self.0, number).copied().into_iter().for_each(sprite);
     }
 
+    fn has_fixed_bounds(&self) -> bool {
+        self.0.len() == 1
+    }
+
     fn item_count(&self) -> usize {
         self.0.len()
     }
