@@ -17,6 +17,9 @@ use crate::pipelines::{Pipelines, Target};
 use crate::uploader::Uploader;
 use crate::{Error, Resolution, guarded, programs, textures};
 
+/// With no window to swap, a driver would keep every frame's commands and the textures that they use.
+const FRAMES_PER_FLUSH: u8 = 16;
+
 pub struct Renderer {
     context: Rc<Context>,
     pipelines: Pipelines,
@@ -28,6 +31,7 @@ pub struct Renderer {
     pub resolution: Resolution,
     /// The pixels that the last frame's canvas takes in the window.
     shown_pixels: UVec2,
+    frames_to_flush: u8,
 }
 
 impl Renderer {
@@ -35,8 +39,17 @@ impl Renderer {
     pub fn new(context: Rc<Context>, backend: &dyn glium::backend::Backend) -> Result<Self, Error> {
         let uploader = Uploader::new(&context, backend)?;
         let pipelines = guarded(|| Pipelines::new(&context, uploader))?;
-        let (resolution, shown_pixels) = Default::default();
-        Ok(Self { pipelines, canvas: None, overlaid: None, panel_program: None, resolution, shown_pixels, context })
+        let (resolution, shown_pixels, frames_to_flush) = Default::default();
+        Ok(Self {
+            pipelines,
+            canvas: None,
+            overlaid: None,
+            panel_program: None,
+            resolution,
+            shown_pixels,
+            frames_to_flush,
+            context,
+        })
     }
 
     /// What the window shows, and at how many pixels.
@@ -206,8 +219,10 @@ impl Backend for Renderer {
                 problems.push(problem(error));
             }
         }
-        // With no window to swap, a driver would keep every frame's commands and the textures that they use.
-        self.context.flush();
+        self.frames_to_flush = self.frames_to_flush.checked_sub(1).unwrap_or_else(|| {
+            self.context.flush();
+            FRAMES_PER_FLUSH - 1
+        });
         Drawn { grabs, problems }
     }
 

@@ -92,8 +92,8 @@ pub fn works_in(member: &Crate) -> Result<Vec<Work>, String> {
     Ok([own].into_iter().chain(bundled).collect())
 }
 
-/// Adds the text to works that only name the Apache or the Mozilla licence. These texts name no copyright holder, so
-/// another work's copy can be used.
+/// Adds the text to works that only name the Apache, Mozilla or Boost licence. These texts name no copyright holder,
+/// so another work's copy can be used.
 pub fn share_standard_texts(works: &mut [Work]) {
     let terms = |text: &String| {
         let end = text.find(APACHE_END).filter(|_| text.trim_start().starts_with("Apache License"))?;
@@ -103,10 +103,12 @@ pub fn share_standard_texts(works: &mut [Work]) {
     for work in works.iter_mut().filter(|work| work.texts.is_empty() && work.licence.contains("Apache-2.0")) {
         work.texts.extend(terms.clone());
     }
-    let is_mozillas = |text: &&String| text.trim_start().starts_with("Mozilla Public License Version 2.0");
-    let terms = works.iter().flat_map(|work| &work.texts).find(is_mozillas).cloned();
-    for work in works.iter_mut().filter(|work| work.texts.is_empty() && work.licence == "MPL-2.0") {
-        work.texts.extend(terms.clone());
+    for (licence, title) in [("MPL-2.0", "Mozilla Public License Version 2.0"), ("BSL-1.0", "Boost Software License")] {
+        let terms =
+            works.iter().flat_map(|work| &work.texts).find(|text| text.trim_start().starts_with(title)).cloned();
+        for work in works.iter_mut().filter(|work| work.texts.is_empty() && work.licence == licence) {
+            work.texts.extend(terms.clone());
+        }
     }
 }
 

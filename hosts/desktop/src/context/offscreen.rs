@@ -25,7 +25,7 @@ fn make_renderer() -> Result<Renderer, Error> {
     impl ApplicationHandler for Opener {
         fn resumed(&mut self, events: &ActiveEventLoop) {
             let hidden = Window::default_attributes().with_visible(false);
-            self.0 = super::window_and_renderer(events, hidden, false).map(|(_, _, renderer)| renderer);
+            self.0 = super::window_and_renderer(events, hidden).map(|(_, _, renderer)| renderer);
         }
 
         fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, _: WindowEvent) {}

@@ -1,6 +1,4 @@
 -- The same as ../main.lua. LÖVE plays at most 64 sources.
-love.window.setMode(64, 64)
-
 local clip, spread = love.audio.newSource(os.getenv "CLIP", "static"), tonumber(os.getenv "SPREAD")
 for _ = 1, tonumber(os.getenv "VOICES") do
   local voice = clip:clone()
@@ -12,4 +10,5 @@ for _ = 1, tonumber(os.getenv "VOICES") do
   assert(voice:play(), "LÖVE has no more sources")
 end
 
-function love.update() love.timer.sleep(1 / 60) end
+-- Sound has threads of its own, and drawing would only add noise to the measurement.
+function love.run() return function() love.timer.sleep(0.1) end end
