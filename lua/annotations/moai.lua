@@ -6339,6 +6339,121 @@ function MOAIMath.randSFMT(first, second) end
 ---@param seed? integer # 0 by default
 function MOAIMath.seedSFMT(seed) end
 
+---One HTTP request at a time, on the client of `moai.http`. Certificates are verified. A task goes on whether or not the script keeps it. If there is no reply, the reason is logged and the response code is 0.
+---@class MOAIHttpTask: MOAILuaObject
+---@field HTTP_GET integer
+---@field HTTP_HEAD integer
+---@field HTTP_POST integer
+---@field HTTP_PUT integer
+---@field HTTP_DELETE integer
+MOAIHttpTask = {}
+
+---@return MOAIHttpTask
+function MOAIHttpTask.new() end
+
+---Returns the share of the body that has come, from 0 to 1. It stays 0 while the size is unknown.
+---@return number progress
+function MOAIHttpTask:getProgress() end
+
+---Returns the status of the reply, such as 200.
+---@return integer code
+function MOAIHttpTask:getResponseCode() end
+
+---Returns a header of the reply, whatever the case of its name. Repeated headers are joined with commas.
+---@param name string
+---@return string? value
+function MOAIHttpTask:getResponseHeader(name) end
+
+---Returns the size of the reply's body in bytes.
+---@return number size
+function MOAIHttpTask:getSize() end
+
+---Returns the reply's body, unless it is empty.
+---@return string? body
+function MOAIHttpTask:getString() end
+
+---Sends a GET request. With `blocking`, the whole game waits for the reply.
+---@param url string
+---@param userAgent? string
+---@param verbose? boolean # false by default
+---@param blocking? boolean # false by default
+function MOAIHttpTask:httpGet(url, userAgent, verbose, blocking) end
+
+---Sends a POST request. With `blocking`, the whole game waits for the reply.
+---@param url string
+---@param body? MOAIDataBuffer|string
+---@param userAgent? string
+---@param verbose? boolean # false by default
+---@param blocking? boolean # false by default
+function MOAIHttpTask:httpPost(url, body, userAgent, verbose, blocking) end
+
+---Returns whether a request is under way.
+---@return boolean isBusy
+function MOAIHttpTask:isBusy() end
+
+---Returns the reply's body as `MOAIXmlParser.parseString` does, unless it is empty.
+---@return table? root
+function MOAIHttpTask:parseXml() end
+
+---Sends the request. The callback runs at the start of a later step.
+function MOAIHttpTask:performAsync() end
+
+---Sends the request, and holds up the whole game until the callback has run. A browser cannot do this.
+function MOAIHttpTask:performSync() end
+
+---Sets the body of a POST, PUT or DELETE. It is sent as a form unless a header gives another type.
+---@param body? MOAIDataBuffer|string
+function MOAIHttpTask:setBody(body) end
+
+---Sets the function that is called with the task and the response code when a request ends.
+---@param callback? function
+function MOAIHttpTask:setCallback(callback) end
+
+---Sets the file that gets the cookies after each reply, in curl's format. A browser keeps cookies by itself.
+---@param path string
+function MOAIHttpTask:setCookieDst(path) end
+
+---Sets the file that has the cookies to send. It need not exist.
+---@param path string
+function MOAIHttpTask:setCookieSrc(path) end
+
+---Sets whether the body of a reply with a status of 400 or more is dropped, as it is at first.
+---@param fails? boolean # false by default
+function MOAIHttpTask:setFailOnError(fails) end
+
+---Sets whether redirects are followed. At first they are not.
+---@param follows? boolean # false by default
+function MOAIHttpTask:setFollowRedirects(follows) end
+
+---Sets a header of the request. An empty value removes it.
+---@param name string
+---@param value? string
+function MOAIHttpTask:setHeader(name, value) end
+
+---Has the reply's body written to a stream when it is complete, and not kept in the task.
+---@param stream? MOAIStream
+function MOAIHttpTask:setStream(stream) end
+
+---Sets how many seconds a request may take. It is 15 at first, and 0 allows a day.
+---@param seconds number
+function MOAIHttpTask:setTimeout(seconds) end
+
+---Sets the URL. One with no scheme gets `http://`.
+---@param url string
+function MOAIHttpTask:setUrl(url) end
+
+---Sets the `User-Agent` header, or with nil restores the runtime's own.
+---@param userAgent? string
+function MOAIHttpTask:setUserAgent(userAgent) end
+
+---Sets the method, to one of the `HTTP_` constants.
+---@param verb integer
+function MOAIHttpTask:setVerb(verb) end
+
+---Sets whether each reply's status and size are logged. Headers and URLs never are, since they may hold secrets.
+---@param verbose? boolean # false by default
+function MOAIHttpTask:setVerbose(verbose) end
+
 ---Its field `device` is the `MOAIInputDevice`, and `configuration` names the host.
 ---@class MOAIInputMgr
 ---@field device MOAIInputDevice

@@ -31,6 +31,13 @@ end
 
 local rawClock, rawExecute, rawGetenv = os.clock, os.execute, os.getenv
 
+---@param text string
+---@return string
+local function withoutPassword(text)
+  if not find(text, "^postgres%a*://") then return text end
+  return (string.gsub(string.gsub(text, "(//[^:/@]*:).*@", "%1hidden@"), "([?&]password=)[^&]*", "%1hidden"))
+end
+
 rawset(os, "clock", function() return native.processorTime(rawClock()) end)
 rawset(os, "execute", function(command)
   if type(command) ~= "string" then return rawExecute(command) end
@@ -38,7 +45,12 @@ rawset(os, "execute", function(command)
 end)
 rawset(os, "getenv", function(name)
   if type(name) ~= "string" then return rawGetenv(name) end
-  return journalled("os.getenv " .. name, rawGetenv, name)
+  local call = "os.getenv " .. name
+  if not isExact or native.isPlaying() then return journalled(call, rawGetenv, name) end
+  -- A replay opens no database, so a recording does without its password.
+  local value = rawGetenv(name)
+  native.note(call, value and withoutPassword(value))
+  return value
 end)
 
 -- The date depends on the time zone.

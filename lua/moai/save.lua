@@ -17,6 +17,21 @@ function save.write(name, data)
   return native.write(name, data)
 end
 
+---Like `write`, but only the coroutine waits while the file is written. It saves the table as it is at the call.
+---Outside a coroutine it is the same as `write`.
+---@param name string
+---@param data table
+---@return boolean? isSaved
+---@return string? problem
+function save.writeAsync(name, data)
+  check("writeAsync", 1, "string", name)
+  check("writeAsync", 2, "table", data)
+  if not private.canSuspend() then return native.write(name, data) end
+  local call = {}
+  native.writeAsync(call, name, data)
+  return private.await(call)
+end
+
 ---Returns a save's table, or nil if there is no such save, or nil and the reason if it cannot be read. It runs no code.
 ---@param name string
 ---@return table? data

@@ -78,6 +78,18 @@ local PICTURE_OPTIONS = {
   pixels = { function(pixels) return isWithin(pixels, 0, MAX_WHOLE) end, "a number from 0" },
 }
 
+---@param value any
+---@return boolean
+local function isTable(value) return type(value) == "table" end
+
+---@type moai.test.Rules
+local REPLY_OPTIONS = {
+  status = { function(status) return isWithin(status, 100, 999) end, "a number from 100 to 999" },
+  headers = { isTable, "a table" },
+  body = { function(body) return type(body) == "string" end, "a string" },
+  json = { isTable, "a table" },
+}
+
 ---@param name string
 ---@param position integer
 ---@param options any
@@ -242,6 +254,22 @@ function test.raises(body, text)
     fail(nil, "expected an error with %s in it, got %s", describe(text), describe(problem))
   end
   return problem
+end
+
+---Has a function answer all the HTTP requests of this Lua state, in place of the network, or with nil ends that. It
+---returns a reply, or nil and a reason. The game gets the answer in its next step.
+---@param server? fun(request: moai.test.HttpRequest): moai.test.HttpReply?, string?
+function test.fakeHttp(server)
+  if server ~= nil then check("fakeHttp", 1, "function", server) end
+  private.fakeHttp = server and function(method, url, body, headers)
+    local json = headers["content-type"] == "application/json" and private.httpNative.decodeJson(body) or nil
+    local reply, problem = server { method = method, url = url, headers = headers, body = body, json = json }
+    if not reply then return nil, tostring(problem or "the test has no reply for this request") end
+    reply = withOptions("fakeHttp", 1, reply, REPLY_OPTIONS, { status = 200, body = "", headers = {} })
+    local lowered = { ["content-type"] = reply.json and "application/json" }
+    for name, value in pairs(reply.headers) do lowered[string.lower(tostring(name))] = tostring(value) end
+    return reply.status, reply.json and private.MOAIJsonParser.encode(reply.json) or reply.body, lowered
+  end
 end
 
 ---One running game. Input joins its queue, and arrives in its next step. Points are in window units, from the upper
@@ -439,6 +467,21 @@ function Game:isRunning() return ask("IsRunning", numberOf("isRunning", self)) e
 ---@field link? string # As for `--net-sim`, in each direction: `"latency=75ms,loss=20%"`. Perfect by default.
 ---@field draws? boolean # Draws every frame offscreen, for a game whose frames build on each other.
 ---@field name? string # For `launch`. It labels what the game prints, and games of one name share their files.
+
+---What the function of `fakeHttp` is given.
+---@class moai.test.HttpRequest
+---@field method string
+---@field url string # With its query.
+---@field headers table<string,string> # By their names in lower case.
+---@field body string
+---@field json? table # The decoded body, if its type is `application/json`.
+
+---What the function of `fakeHttp` returns.
+---@class moai.test.HttpReply
+---@field status? integer # 200 by default.
+---@field headers? table<string,string>
+---@field body? string
+---@field json? table # Is encoded as the body.
 
 ---What `picture` takes.
 ---@class moai.test.PictureOptions

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use moai_assets::Vfs;
 use moai_render::Backend;
-pub use moai_script::{DesktopServices, NetworkDevice, Workers};
+pub use moai_script::{DesktopServices, NetworkDevice, OnlineServices, Workers};
 use moai_script::{Runtime, UserFolders};
 
 use crate::Failure;
@@ -24,6 +24,8 @@ pub struct Platform {
     pub network: Option<Factory<dyn NetworkDevice>>,
     /// Without it, background jobs run on the main thread.
     pub workers: Option<Factory<dyn Workers>>,
+    /// Without it, requests, queries and password hashes fail.
+    pub online: Option<Factory<dyn OnlineServices>>,
     /// Without it, the game has a clipboard of its own, and cannot open addresses.
     pub desktop: Option<Factory<dyn DesktopServices>>,
     /// With it, files are reloaded when they are saved.

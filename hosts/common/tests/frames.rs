@@ -113,6 +113,7 @@ fn load(code: &str, frames: Option<u64>) -> (Game, Rc<State>) {
         hooks: fake(),
         network: None,
         workers: None,
+        online: None,
         desktop: None,
         watcher: None,
     };

@@ -12,7 +12,6 @@ mod load;
 mod network;
 mod packaged;
 mod recording;
-mod secret_file;
 mod signals;
 mod thread_pool;
 mod watcher;
@@ -23,10 +22,11 @@ use std::time::Instant;
 
 use moai_host_common::platform::{DesktopServices, Factory};
 use moai_host_common::{Failure, Game};
+pub use moai_host_online::NativeOnline;
+pub use moai_script::create_secret_file;
 
 pub use crate::cli::{Cli, WebFlags};
 pub use crate::packaged::Stamp;
-pub use crate::secret_file::create_secret_file;
 pub use crate::thread_pool::ThreadPool;
 
 /// Loads a game, lets `play` run its frames, shuts it down, and returns the exit status of the process.

@@ -4,6 +4,7 @@ use std::path;
 
 use moai_host_common::platform::{DesktopServices, Factory, FileWatcher, Platform, SystemClock};
 use moai_host_common::{Display, Failure, Game, NetworkRole, Settings};
+use moai_host_online::NativeOnline;
 use moai_script::Options;
 
 use crate::agones::Agones;
@@ -74,6 +75,7 @@ pub(crate) fn load(cli: &Cli, desktop: Option<Factory<dyn DesktopServices>>) -> 
         hooks: Box::new(NativeHooks { signals, console, health, agones }),
         network: Some(Box::new(move || Box::new(NativeNetwork::new(net_sim, web.clone())))),
         workers: Some(Box::new(move || Box::new(ThreadPool::new(workers)))),
+        online: Some(Box::new(|| Box::new(NativeOnline::default()))),
         desktop: desktop.filter(|_| settings.display == Display::Window),
         watcher: watcher.map(|watcher| Box::new(watcher) as Box<dyn FileWatcher>),
     };

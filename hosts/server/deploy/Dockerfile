@@ -13,6 +13,8 @@ RUN --mount=type=cache,target=/usr/local/cargo/registry --mount=type=cache,targe
 
 FROM ${BASE}
 COPY --from=build /moai-server /usr/local/bin/moai-server
+# HTTPS and PostgreSQL verify certificates against these authorities, which the slim image lacks.
+COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY LICENSE /usr/share/doc/moai-server/LICENSE
 # The server can write nothing but Saved/, which holds its key. Kubernetes can tell only from a number that a user is
 # not root.

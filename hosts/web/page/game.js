@@ -2,6 +2,7 @@
 
 import { Canvas } from "./canvas.js";
 import { copy, listenToDesktop, openUrl } from "./desktop.js";
+import { Fetches } from "./fetches.js";
 import { focus } from "./gestures.js";
 import { Keyboard } from "./keyboard.js";
 import { Connection } from "./connection.js";
@@ -47,7 +48,7 @@ export function play(runtime, saves, settings, pak) {
   const sendDevice = (event) => send({ device: event });
   const canvas = new Canvas(runtime, send);
   const keyboard = new Keyboard(canvas, sendDevice);
-  const [pads, speaker] = [new Pads(send), new Speaker(send)];
+  const [pads, speaker, fetches] = [new Pads(send), new Speaker(send), new Fetches(send)];
   listenToPointers(canvas, sendDevice);
   listenToDesktop(send, () => requests.acceptsFiles);
 
@@ -76,6 +77,8 @@ export function play(runtime, saves, settings, pak) {
       connections.get(connection).close();
       connections.delete(connection);
     },
+    fetch: (notice, body) => fetches.begin(notice, body.slice()),
+    cancelFetch: (notice) => fetches.cancel(notice),
     ended({ status, hadWindow }) {
       stop();
       const normalEnd = hadWindow ? "The game has ended." : "The game has ended without calling MOAISim.openWindow.";

@@ -9,6 +9,7 @@ use moai_sim::input::InputEvent;
 
 use crate::bridge::notify;
 use crate::desktop::{PageServices, store_dropped_file};
+use crate::fetch::Fetches;
 use crate::load::load;
 use crate::messages::{Message, Notice, PageRequests};
 use crate::network::Connections;
@@ -25,6 +26,7 @@ pub(crate) struct Host {
     running: Option<Running>,
     connections: Connections,
     services: PageServices,
+    fetches: Fetches,
 }
 
 struct Running {
@@ -42,8 +44,9 @@ impl Host {
     pub(crate) fn handle(&mut self, message: Message, payload: Vec<u8>) -> Result<(), Failure> {
         let Some(running) = &mut self.running else {
             if let Message::Start(settings) = message {
+                let (connections, services) = (self.connections.clone(), self.services.clone());
                 self.running =
-                    Some(Running::new(load(*settings, payload, self.connections.clone(), self.services.clone())?));
+                    Some(Running::new(load(*settings, payload, connections, services, self.fetches.clone())?));
             }
             return Ok(());
         };
@@ -76,6 +79,7 @@ impl Host {
             Message::Device(event) => screen.handle(event, game),
             Message::Mix { frames, rate } => speaker.mix(frames, rate),
             Message::Datagram { connection } => self.connections.deliver(connection, payload),
+            Message::Fetch { request, news } => self.fetches.deliver(request, news, payload),
         }
         Ok(())
     }

@@ -11,6 +11,7 @@ use moai_script::{DesktopServices, NetworkSettings, Options};
 use serde::Deserialize;
 
 use crate::desktop::PageServices;
+use crate::fetch::Fetches;
 use crate::network::Connections;
 use crate::storage::PageStorage;
 
@@ -51,6 +52,7 @@ pub(crate) fn load(
     pak: Vec<u8>,
     connections: Connections,
     services: PageServices,
+    fetches: Fetches,
 ) -> Result<Game, Failure> {
     let mut settings = Settings {
         options: Options {
@@ -84,6 +86,7 @@ pub(crate) fn load(
         hooks: Box::new(()),
         network: Some(Box::new(move || Box::new(connections.clone()))),
         workers: None,
+        online: Some(Box::new(move || Box::new(fetches.clone()))),
         desktop: (settings.display == Display::Window).then_some(desktop),
         watcher: None,
     };

@@ -3,6 +3,7 @@
 
 mod bridge;
 mod desktop;
+mod fetch;
 mod host;
 mod load;
 mod messages;

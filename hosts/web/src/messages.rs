@@ -7,6 +7,7 @@ use moai_sim::controls::PadControl;
 use moai_sim::input::WindowInfo;
 use serde::{Deserialize, Serialize};
 
+use crate::fetch::FetchNews;
 use crate::load::PageSettings;
 
 /// From the page.
@@ -60,6 +61,11 @@ pub(crate) enum Message {
     Datagram {
         connection: u32,
     },
+    /// The payload is the body, if the news is a reply.
+    Fetch {
+        request: u64,
+        news: FetchNews,
+    },
 }
 
 /// To the page.
@@ -101,6 +107,19 @@ pub(crate) enum Notice<'a> {
     },
     Disconnect {
         connection: u32,
+    },
+    /// The payload is the body.
+    Fetch {
+        request: u64,
+        method: &'a str,
+        url: &'a str,
+        headers: &'a [(String, String)],
+        seconds: f64,
+        max_bytes: u64,
+        follows_redirects: bool,
+    },
+    CancelFetch {
+        request: u64,
     },
     Ended {
         status: i32,

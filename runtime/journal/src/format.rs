@@ -87,6 +87,8 @@ pub enum Source {
     Revision,
     /// A moment at which native memory called for a collection, by its number.
     NativeCollection,
+    /// A call to an online service, or its answer.
+    Online,
 }
 
 /// Counts the changes to the runtime that a replay has to know of. In revision 0, some classes asked whether a

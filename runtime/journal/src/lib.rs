@@ -16,6 +16,7 @@ mod format;
 mod held_input;
 pub mod log;
 mod network;
+mod online;
 mod outside;
 mod overlay;
 mod player;
@@ -23,6 +24,7 @@ mod private_disk;
 mod replay;
 mod restart;
 mod revision;
+mod secret_file;
 mod writer;
 
 use std::cell::{RefCell, RefMut};
@@ -44,6 +46,7 @@ pub use self::overlay::private_temporary_folder;
 use self::player::{Player, describe};
 pub use self::private_disk::PrivateDisk;
 pub use self::restart::Handover;
+pub use self::secret_file::create_secret_file;
 use self::writer::JournalWriter;
 
 /// A handle to the journal, which does nothing in a run that has no journal.

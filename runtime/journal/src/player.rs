@@ -134,5 +134,6 @@ pub(crate) fn describe(source: Source, subject: &str) -> String {
         Source::Picture => "grab a frame".into(),
         Source::Function => format!("call {subject}"),
         Source::Network => "use the network".into(),
+        Source::Online => "make a request or a query".into(),
     }
 }

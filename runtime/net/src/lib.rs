@@ -40,6 +40,7 @@ mod bytes;
 mod channel;
 mod conditioner;
 mod config;
+pub mod crypto;
 mod device;
 mod endpoint;
 mod event;

@@ -7,6 +7,7 @@ use snow::types::{Cipher, Dh, Hash, Random};
 use sodiumoxide::crypto::aead::chacha20poly1305_ietf as aead;
 use sodiumoxide::crypto::auth;
 use sodiumoxide::crypto::generichash;
+use sodiumoxide::crypto::pwhash::argon2id13 as argon2id;
 use sodiumoxide::crypto::scalarmult::curve25519::{GroupElement, Scalar, scalarmult, scalarmult_base};
 use sodiumoxide::crypto::sign::ed25519;
 use sodiumoxide::randombytes::randombytes_into;
@@ -24,10 +25,31 @@ fn initialise() {
 }
 
 pub fn random<const N: usize>() -> [u8; N] {
-    initialise();
     let mut bytes = [0; N];
-    randombytes_into(&mut bytes);
+    fill_random(&mut bytes);
     bytes
+}
+
+pub fn fill_random(bytes: &mut [u8]) {
+    initialise();
+    randombytes_into(bytes);
+}
+
+/// Returns an Argon2id hash in the PHC string format, or `None` if there is no memory. It takes two passes over 64 MiB.
+pub fn hash_password(password: &[u8]) -> Option<String> {
+    initialise();
+    let hash = argon2id::pwhash(password, argon2id::OPSLIMIT_INTERACTIVE, argon2id::MEMLIMIT_INTERACTIVE).ok()?;
+    Some(hash.0.iter().take_while(|&&byte| byte != 0).map(|&byte| char::from(byte)).collect())
+}
+
+/// The hash says how much time and memory this takes.
+pub fn verify_password(hash: &str, password: &[u8]) -> bool {
+    initialise();
+    let mut terminated = [0; argon2id::HASHEDPASSWORDBYTES];
+    hash.len() < terminated.len() && {
+        terminated[..hash.len()].copy_from_slice(hash.as_bytes());
+        argon2id::pwhash_verify(&argon2id::HashedPassword(terminated), password)
+    }
 }
 
 pub fn public_key(secret: &[u8; KEY_LENGTH]) -> [u8; KEY_LENGTH] {

@@ -33,8 +33,9 @@ pub use context::window::{Cursor, DesktopServices, Picture, Rumble, Scaling, Win
 pub use diagnostics::excerpt::Excerpt;
 pub use diagnostics::meter::FramePart;
 pub use diagnostics::problems::{ErrorReport, Problem};
-pub use moai_journal::{PrivateDisk, Recording, log, log_line, private_temporary_folder};
+pub use moai_journal::{PrivateDisk, Recording, create_secret_file, log, log_line, private_temporary_folder};
 pub use moai_net::{NetworkDevice, Socket};
+pub use moai_online::OnlineServices;
 pub use moai_vm::source::{SyntaxChecker, is_unfinished_lua, tokens as lua_tokens};
 pub use moai_vm::{Interrupter, LimitStatus, ResourceLimits};
 pub use modules::network::agones::AgonesState;

@@ -6,7 +6,7 @@ local SECONDS = tonumber(os.getenv "SECONDS_EACH") or 0.003
 
 -- These would end the run, wait for input, print, or change what the other calls find.
 local SKIPPED_CLASSES = { MOAIFileSystem = true, MOAILogMgr = true }
-local SKIPPED_NAMES = { "crash", "^report", "^dump", "openWindow", "setLeakTracking", "Async$" }
+local SKIPPED_NAMES = { "crash", "^report", "^dump", "openWindow", "setLeakTracking", "Async$", "^http", "Sync$" }
 
 local function fresh(class) return rawget(_G, class) and rawget(_G[class], "new") and _G[class].new() end
 

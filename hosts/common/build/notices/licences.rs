@@ -17,6 +17,8 @@ enum Text {
     Files(&'static str),
     /// The crate has no file for it. It is the MIT licence, with this holder.
     Mit(&'static str),
+    /// Its authors have given up their copyright.
+    PublicDomain,
 }
 
 /// Works by others that crates bundle or are ports of: the crate, the work, its licence, its home and its text. The
@@ -30,6 +32,7 @@ const BUNDLED: &[(&str, &str, &str, &str, Text)] = &[
     ("dejavu", "DejaVu fonts", "Bitstream-Vera", "dejavu-fonts.github.io", Text::Files("assets")),
     ("gilrs", "SDL_GameControllerDB", "Zlib", "github.com/mdqinc/SDL_GameControllerDB", Text::Files("SDL_")),
     ("libsodium-sys", "libsodium", "ISC", "libsodium.org", Text::Files("libsodium")),
+    ("libsqlite3-sys", "SQLite", "blessing", "sqlite.org", Text::PublicDomain),
     ("luajit-src", "LuaJIT", "MIT", "luajit.org", Text::Files("luajit2")),
     ("meshopt", "meshoptimizer", "MIT", "meshoptimizer.org", Text::Mit("2016-2026 Arseny Kapoulkine")),
 ];
@@ -73,6 +76,7 @@ pub fn works_in(member: &Crate) -> Result<Vec<Work>, String> {
     if let Some(&(_, name, licence, home, ref text)) = BUNDLED.iter().find(|(by, ..)| *by == member.name) {
         let texts = match text {
             Text::Mit(holder) => vec![mit(holder)],
+            Text::PublicDomain => vec![format!("{name} is in the public domain.")],
             Text::Files(start) => {
                 let start = member.folder.join(start).to_string_lossy().into_owned();
                 let theirs: Vec<_> = files.extract_if(.., |file| file.to_string_lossy().starts_with(&start)).collect();

@@ -284,6 +284,9 @@ fn attach_services(runtime: &mut Runtime, platform: &Platform) {
     if let Some(new_services) = &platform.desktop {
         runtime.set_desktop_services(new_services());
     }
+    if let Some(new_services) = &platform.online {
+        runtime.set_online_services(new_services());
+    }
     if let Some(new_workers) = &platform.workers {
         runtime.set_workers(new_workers());
     }

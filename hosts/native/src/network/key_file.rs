@@ -5,8 +5,7 @@ use std::path::Path;
 
 use moai_data::text::decode_lossy;
 use moai_net::Identity;
-
-use crate::secret_file::create_secret_file;
+use moai_script::create_secret_file;
 
 pub(super) fn load_or_create(path: &Path) -> Result<Identity, String> {
     let name = path.display();

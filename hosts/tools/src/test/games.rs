@@ -7,7 +7,7 @@ use std::{env, fs, io};
 
 use moai_assets::Image;
 use moai_gl::Renderer;
-use moai_host_native::ThreadPool;
+use moai_host_native::{NativeOnline, ThreadPool};
 use moai_net::Conditions;
 use moai_render::Backend;
 use moai_script::{NetworkSettings, Options, PrivateDisk, Runtime, ServerAddress, UserFolders};
@@ -136,6 +136,7 @@ impl<'a> Games<'a> {
         })?;
         runtime.set_network_device(self.network.add_device());
         runtime.set_workers(Box::new(ThreadPool::new(WORKERS)));
+        runtime.set_online_services(Box::new(NativeOnline::default()));
         runtime.prepare_for_tests();
         self.games.push(Game { name, runtime: Some(runtime), folder: self.folder.clone(), ..Game::default() });
         Ok(number)

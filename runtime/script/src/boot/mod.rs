@@ -24,6 +24,7 @@ const FILES: &[BuiltIn] = &built_in!("boot":
     "object_model.lua",
     "arguments.lua",
     "handlers.lua",
+    "waiting.lua",
     "network.lua",
     "inspect.lua",
     "reptest.lua",

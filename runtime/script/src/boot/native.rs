@@ -94,6 +94,20 @@ impl Native {
         results.is_some_and(|[result]| cx.boolean(result) == Some(false))
     }
 
+    /// Whether the caller is a coroutine that steps will resume.
+    fn canSuspend(cx: &mut Cx) -> bool {
+        cx.can_yield() && (cx.holds.is_in_step() || cx.coroutines.current.is_some())
+    }
+
+    /// Holds up the whole game until a call to an online service has ended.
+    fn blockOnCall(cx: &mut Cx, call: f64) -> Fallible {
+        if cx.holds.is_in_step() && !cx.console.is_running_line {
+            let (site, text) = (cx.call_site(), "the whole game waits for this call; make it from a coroutine");
+            cx.log.warn(&site, &Warning::new(text).once_for(&site));
+        }
+        crate::context::online::block_on_call(cx, call as u64)
+    }
+
     /// Unwinds all Lua code, and has the host shut down.
     fn exit(cx: &mut Cx, status: i32) {
         cx.exit(status);

@@ -10,6 +10,7 @@ pub(crate) mod graphics;
 pub(crate) mod grids;
 pub(crate) mod input;
 pub(crate) mod nodes;
+pub(crate) mod online;
 pub(crate) mod particles;
 pub(crate) mod paths;
 mod prelude;
@@ -152,6 +153,7 @@ classes! {
         data::xml_parser: MOAIXmlParser;
         serialization::serializer: MOAISerializer, MOAIDeserializer;
         data::math: MOAIMath;
+        online::http_task: MOAIHttpTask;
     }
     "Input" {
         input::device: MOAIInputMgr, MOAIInputDevice;

@@ -9,6 +9,7 @@ pub(crate) mod files;
 pub(crate) mod jobs;
 mod main_loop;
 mod native_memory;
+pub(crate) mod online;
 pub(crate) mod origins;
 pub(crate) mod private;
 pub(crate) mod references;
@@ -27,6 +28,7 @@ use self::callbacks::Caller;
 use self::collector::Collector;
 use self::coroutines::Coroutines;
 use self::jobs::Jobs;
+use self::online::Online;
 use self::references::Holds;
 use self::window::{Desktop, Window};
 use crate::diagnostics::console::Console;
@@ -80,6 +82,7 @@ pub(crate) struct State {
     pub(crate) assets: Assets,
     pub(crate) scripts: Scripts,
     pub(crate) jobs: Jobs,
+    pub(crate) online: Online,
     pub(crate) log: Log,
     pub(crate) window: Window,
     pub(crate) desktop: Desktop,

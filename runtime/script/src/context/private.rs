@@ -50,11 +50,11 @@ keys! {
     // Values that Rust stores, and tables that a module adds when it is first required.
     _ {
         AGONES_REQUEST = "agonesRequest", ANCHOR = "anchor",
-        FILE_NATIVE = "fileNative", INPUT_EVENTS = "inputEvents",
+        FAKE_HTTP = "fakeHttp", FILE_NATIVE = "fileNative", INPUT_EVENTS = "inputEvents",
         IS_STRICT = "isStrict", JSON_NULL = "jsonNull",
         NETWORK_NATIVE = "networkNative", NETWORK_RECEIVERS = "networkReceivers",
         REPLICATION_HOOKS = "replicationHooks", REPLICATION_NATIVE = "replicationNative",
-        TEST_DRIVER = "testDriver",
+        TEST_DRIVER = "testDriver", WAITING_CALLS = "waitingCalls",
         TOOLS_NATIVE = "toolsNative", TRACEBACK = "traceback", WINDOW_EVENT = "windowEvent",
     }
 }

@@ -44,6 +44,10 @@ pub(crate) struct Holds {
 }
 
 impl Holds {
+    pub(crate) fn is_in_step(&self) -> bool {
+        self.postponed.is_some()
+    }
+
     /// Returns how many times an owner holds a target. The owner must hold the target at least once.
     pub(crate) fn count(&self, owner: Id, target: Id) -> u32 {
         1 + self.extra_counts.get(&(owner, target)).unwrap_or(&0)

@@ -8,11 +8,13 @@ mod desktop_services;
 pub(crate) mod input;
 mod lod;
 pub(crate) mod network;
+mod online;
 pub(crate) mod plain_data;
 mod save;
 mod save_folder;
 mod stage;
 mod test;
+mod waiting;
 pub(crate) mod window;
 
 use moai_vm::BUILT_IN_PREFIX;
@@ -67,6 +69,9 @@ modules! {
     "rpc";
     "replication", parts ["entities.lua"];
     "agones";
+    "http" => online::http::HttpNative;
+    "db" => online::db::DbNative, parts ["batches.lua"];
+    "crypto" => online::crypto::CryptoNative;
     "ecs";
     "lod" => lod::LodNative;
     "save" => save::SaveNative;

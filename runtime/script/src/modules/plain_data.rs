@@ -19,8 +19,7 @@ const MAX_EXACT: f64 = (1u64 << 53) as f64;
 
 /// Converts a value to JSON. An error gives the path to the bad part, starting with `name`.
 pub(crate) fn to_json(cx: &mut Cx, value: Local, name: &str) -> Result<Value, String> {
-    let mut encoder = Encoder { outer: Vec::new(), size: 0 };
-    encoder.value(cx, value).map_err(|EncodeError { path, problem }| format!("{name}{path} {problem}"))
+    Snapshot::take(cx, value, name).map(|snapshot| snapshot.to_json())
 }
 
 struct EncodeError {
@@ -29,65 +28,113 @@ struct EncodeError {
     problem: String,
 }
 
-impl<T: Into<String>> From<T> for EncodeError {
-    fn from(problem: T) -> Self {
-        Self { path: String::new(), problem: problem.into() }
-    }
+#[cold]
+fn refusal(problem: impl Into<String>) -> Box<EncodeError> {
+    Box::new(EncodeError { path: String::new(), problem: problem.into() })
 }
 
-struct Encoder {
-    /// The tables that the present value is in.
-    outer: Vec<Local>,
-    /// Memory used so far. A few tables that share subtables can expand to any size.
-    size: usize,
+enum Token {
+    Nil,
+    Boolean(bool),
+    Number(f64),
+    /// The next so many bytes of the snapshot's strings.
+    String(usize),
+    /// So many keys follow, each before its value.
+    Table(usize),
 }
 
-impl Encoder {
-    fn value(&mut self, cx: &mut Cx, value: Local) -> Result<Value, EncodeError> {
-        let bytes = cx.bytes(value).unwrap_or_default();
-        self.size += size_of::<Value>() + bytes.len();
-        if self.size > MAX_BYTES {
-            return Err("makes the data too large".into());
-        }
-        match cx.kind(value) {
-            Kind::Nil => Ok(Value::Null),
-            Kind::Boolean => Ok(cx.boolean(value).into()),
-            Kind::Number => Ok(number(cx.number(value).unwrap_or_default())),
-            Kind::String => string(bytes),
-            Kind::Table if self.outer.iter().any(|&outer| cx.are_identical(outer, value)) => {
-                Err("is a table that contains itself".into())
-            }
-            Kind::Table if self.outer.len() == MAX_DEPTH => Err(format!("is nested more than {MAX_DEPTH} deep").into()),
-            Kind::Table => {
-                self.outer.push(value);
-                let pairs = self.pairs(cx, value)?;
-                self.outer.pop();
-                Ok(table(pairs))
-            }
-            other => Err(format!("is a {other:?}, which is not plain data").to_lowercase().into()),
-        }
+/// A flat copy of plain data. Taking it is quick, and the rest of the conversion can run on another thread.
+#[derive(Default)]
+pub(crate) struct Snapshot {
+    tokens: Vec<Token>,
+    strings: Vec<u8>,
+}
+
+impl Snapshot {
+    /// An error gives the path to the bad part, starting with `name`.
+    pub(crate) fn take(cx: &mut Cx, value: Local, name: &str) -> Result<Self, String> {
+        let mut snapshot = Self::default();
+        let added = snapshot.add(cx, value, cx.kind(value), &mut Vec::new());
+        added.map(|()| snapshot).map_err(|error| format!("{name}{} {}", error.path, error.problem))
     }
 
-    fn pairs(&mut self, cx: &mut Cx, table: Local) -> Result<Vec<(Value, Value)>, EncodeError> {
-        let (mut pairs, mut outcome) = (Vec::new(), Ok(()));
+    /// `outer` has the tables that the value is in.
+    #[inline]
+    fn add(&mut self, cx: &mut Cx, value: Local, kind: Kind, outer: &mut Vec<Local>) -> Result<(), Box<EncodeError>> {
+        let bytes = if kind == Kind::String { cx.bytes(value).unwrap_or_default() } else { &[] };
+        // A few tables that share subtables can expand to any size.
+        if (self.tokens.len() + 1) * size_of::<Value>() + self.strings.len() + bytes.len() > MAX_BYTES {
+            return Err(refusal("makes the data too large"));
+        }
+        if bytes.len() > MAX_BYTES / 4 * 3 && str::from_utf8(bytes).is_err() {
+            return Err(refusal("is too large"));
+        }
+        self.strings.extend_from_slice(bytes);
+        self.tokens.push(match kind {
+            Kind::Nil => Token::Nil,
+            Kind::Boolean => Token::Boolean(cx.boolean(value) == Some(true)),
+            Kind::Number => Token::Number(cx.number(value).unwrap_or_default()),
+            Kind::String => Token::String(bytes.len()),
+            Kind::Table => return self.add_table(cx, value, outer),
+            other => return Err(refusal(format!("is a {other:?}, which is not plain data").to_lowercase())),
+        });
+        Ok(())
+    }
+
+    fn add_table(&mut self, cx: &mut Cx, table: Local, outer: &mut Vec<Local>) -> Result<(), Box<EncodeError>> {
+        if outer.iter().any(|&outer| cx.are_identical(outer, table)) {
+            return Err(refusal("is a table that contains itself"));
+        }
+        if outer.len() == MAX_DEPTH {
+            return Err(refusal(format!("is nested more than {MAX_DEPTH} deep")));
+        }
+        let (start, mut count, mut outcome) = (self.tokens.len(), 0, Ok(()));
+        self.tokens.push(Token::Table(0));
+        outer.push(table);
         cx.for_each_pair(table, |cx, key, value| {
             if outcome.is_ok() {
-                outcome = self.pair(cx, key, value).map(|pair| pairs.push(pair));
+                (count, outcome) = (count + 1, self.add_pair(cx, key, value, outer));
             }
         });
-        outcome.map(|()| pairs)
+        outer.pop();
+        self.tokens[start] = Token::Table(count);
+        outcome
     }
 
-    fn pair(&mut self, cx: &mut Cx, key: Local, value: Local) -> Result<(Value, Value), EncodeError> {
-        if !matches!(cx.kind(key), Kind::Boolean | Kind::Number | Kind::String) {
-            return Err(format!("has a {:?} as a key", cx.kind(key)).to_lowercase().into());
+    #[inline]
+    fn add_pair(
+        &mut self,
+        cx: &mut Cx,
+        key: Local,
+        value: Local,
+        outer: &mut Vec<Local>,
+    ) -> Result<(), Box<EncodeError>> {
+        let key_kind = cx.kind(key);
+        if !matches!(key_kind, Kind::Boolean | Kind::Number | Kind::String) {
+            return Err(refusal(format!("has a {key_kind:?} as a key").to_lowercase()));
         }
-        let key = self.value(cx, key)?;
-        let value = self.value(cx, value).map_err(|EncodeError { path, problem }| {
-            let step = key.as_str().map_or_else(|| format!("[{key}]"), |name| format!(".{name}"));
-            EncodeError { path: step + &path, problem }
-        })?;
-        Ok((key, value))
+        self.add(cx, key, key_kind, outer)?;
+        self.add(cx, value, cx.kind(value), outer).map_err(|mut error| {
+            let key = to_json(cx, key, "").unwrap_or_default();
+            error.path.insert_str(0, &key.as_str().map_or_else(|| format!("[{key}]"), |name| format!(".{name}")));
+            error
+        })
+    }
+
+    pub(crate) fn to_json(&self) -> Value {
+        next_value(&mut self.tokens.iter(), &mut &self.strings[..])
+    }
+}
+
+fn next_value(tokens: &mut std::slice::Iter<Token>, strings: &mut &[u8]) -> Value {
+    match tokens.next() {
+        None | Some(Token::Nil) => Value::Null,
+        Some(&Token::Boolean(flag)) => flag.into(),
+        Some(&Token::Number(value)) => number(value),
+        Some(&Token::String(length)) => string(strings.split_off(..length).unwrap_or_default()),
+        Some(&Token::Table(count)) => {
+            table((0..count).map(|_| (next_value(tokens, strings), next_value(tokens, strings))).collect())
+        }
     }
 }
 
@@ -103,12 +150,11 @@ fn number(number: f64) -> Value {
     }
 }
 
-fn string(bytes: &[u8]) -> Result<Value, EncodeError> {
-    if let Ok(text) = str::from_utf8(bytes) {
-        return Ok(text.into());
-    }
-    let digits = encoding::to_base64(bytes).map_err(|_| "is too large")?;
-    Ok(tagged(BYTES, String::from_utf8_lossy(&digits)))
+fn string(bytes: &[u8]) -> Value {
+    let digits = |_| encoding::to_base64(bytes).expect("a snapshot refuses a string whose digits would be too many");
+    str::from_utf8(bytes)
+        .map_err(digits)
+        .map_or_else(|digits| tagged(BYTES, String::from_utf8_lossy(&digits)), Value::from)
 }
 
 /// Encodes a table's pairs. Equal tables give the same text, whatever order Lua keeps them in.

@@ -1,14 +1,18 @@
 //! What `moai.save` needs from Rust. `docs/guides/files-and-data.md` describes the format.
 
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, TryRecvError};
 
+use moai_assets::Vfs;
 use moai_data::json::{self, Map, Style, Value};
 use moai_journal::Outside;
 use rustc_hash::FxHashSet;
 
-use super::plain_data;
-use super::save_folder::{EXTENSION, NAME_KEY, SaveFolder};
+use super::plain_data::{self, Snapshot};
+use super::save_folder::{EXTENSION, NAME_KEY, SaveFolder, folded};
+use super::waiting::HeldCall;
 use crate::bind::prelude::*;
+use crate::context::jobs::Lane;
 
 const FORMAT: u64 = 1;
 const UNPACKAGED_FOLDER: &str = "Saved";
@@ -20,6 +24,10 @@ struct SaveFiles {
     /// The names of the saves that this run has read or written, and so may replace without first checking that they
     /// can be read.
     readable: FxHashSet<Vec<u8>>,
+    lane: Option<Lane>,
+    /// The last background write of each save, by its folded name: the name itself, and a channel that closes when the
+    /// file is written.
+    writing: FxHashMap<String, (Vec<u8>, Receiver<()>)>,
 }
 
 impl Part for SaveFiles {}
@@ -65,38 +73,81 @@ impl SaveNative {
     /// The names of all saves, in byte order.
     fn list(cx: &mut Cx) -> Table {
         let (files, outside) = save_files(cx);
+        files.writing.drain().for_each(|(_, (_, written))| _ = written.recv());
         let names = outside.journal.read_exactly(Source::Folder, "saves", || files.folder.names(&outside.vfs));
         Table(cx.list_of(names.into_iter().map(Bytes), Cx::push))
     }
 
     /// The table, if there is such a save.
     fn read(cx: &mut Cx, name: Bytes) -> Answer<Local> {
-        let save = find_save(cx, name, false)?;
+        let save = find_save(cx, name, Purpose::Look)?;
         answer(read_save(cx, &save))
     }
 
     /// Raises an error for a table that cannot be saved.
     fn write(cx: &mut Cx, name: Bytes, data: Table) -> Answer<bool> {
-        let save = find_save(cx, name, true)?;
-        let data = plain_data::to_json(cx, data.0, "data");
-        let data = data.map_err(|problem| Fault::Error(format!("cannot save this table: {problem}")))?;
-        answer(write_save(cx, save, data).map(|()| Some(true)))
+        let (save, data) = (find_save(cx, name, Purpose::Write)?, take_snapshot(cx, data)?);
+        let written = protect_unreadable(cx, &save).and_then(|()| Ok(write_save(&cx.outside.vfs, &save, &data)?));
+        answer(written.map(|()| Some(true)))
+    }
+
+    /// Like `write`, but a worker converts and writes the table. The call's table gets the outcome.
+    fn writeAsync(cx: &mut Cx, call: Table, name: Bytes, data: Table) -> Fallible {
+        let (save, data) = (find_save(cx, name, Purpose::WriteAsync)?, take_snapshot(cx, data)?);
+        let key = folded(&String::from_utf8_lossy(&save.name));
+        let held = HeldCall::new(cx, call);
+        if let Err(fault) = protect_unreadable(cx, &save) {
+            held.finish(cx, Err(fault.into_text()));
+            return Ok(());
+        }
+        let lane = save_files(cx).0.lane.unwrap_or_else(|| cx.jobs.new_lane());
+        let ((is_writing, written), (files, outside)) = (mpsc::channel(), save_files(cx));
+        files.lane = Some(lane);
+        files.writing.insert(key.clone(), (save.name.clone(), written));
+        let vfs = outside.vfs.snapshot();
+        cx.jobs.begin(lane, move || {
+            let outcome = write_save(&vfs, &save, &data).map_err(|warning| warning.text);
+            drop(is_writing);
+            Box::new(move |cx| {
+                let writing = &mut save_files(cx).0.writing;
+                if writing.get(&key).is_some_and(|(_, last)| last.try_recv() == Err(TryRecvError::Disconnected)) {
+                    writing.remove(&key);
+                }
+                let outcome = cx.outside.journal.read_exactly(Source::JobOutcome, "save", || outcome);
+                let outcome = outcome.map(|()| cx.push(true));
+                held.finish(cx, outcome);
+            })
+        });
+        Ok(())
     }
 
     /// A save that is not there counts as removed.
     fn remove(cx: &mut Cx, name: Bytes) -> Answer<bool> {
-        let save = find_save(cx, name, false)?;
+        let save = find_save(cx, name, Purpose::Look)?;
         answer(remove_save(cx, &save).map(|()| Some(true)))
     }
 }
 
-fn find_save(cx: &mut Cx, Bytes(name): Bytes, is_for_writing: bool) -> Fallible<Save> {
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Look,
+    Write,
+    WriteAsync,
+}
+
+/// It first waits for a background write to the same file, unless the lane of the writes keeps the order.
+fn find_save(cx: &mut Cx, Bytes(name): Bytes, purpose: Purpose) -> Fallible<Save> {
     if !(1..=MAX_NAME_BYTES).contains(&name.len()) {
         let name = String::from_utf8_lossy(&name);
         return Err(Fault::Error(format!("{name:?} cannot name a save: use from 1 to {MAX_NAME_BYTES} bytes")));
     }
     let (files, outside) = save_files(cx);
-    Ok(Save { file: files.folder.file_of(&outside.vfs, &name, is_for_writing), name })
+    if let Some((other, written)) = files.writing.get(&folded(&String::from_utf8_lossy(&name)))
+        && !(purpose == Purpose::WriteAsync && *other == name && files.readable.contains(&name))
+    {
+        _ = written.recv();
+    }
+    Ok(Save { file: files.folder.file_of(&outside.vfs, &name, purpose != Purpose::Look), name })
 }
 
 /// Whether the save is there. A replay finds what the recorded run found.
@@ -130,8 +181,12 @@ fn read_save(cx: &mut Cx, save: &Save) -> Fallible<Option<Local>> {
     Ok(Some(table))
 }
 
-fn write_save(cx: &mut Cx, save: Save, data: Value) -> Fallible {
-    let mut contents = Map::from_iter([("format".into(), FORMAT.into()), ("table".into(), data)]);
+fn take_snapshot(cx: &mut Cx, data: Table) -> Fallible<Snapshot> {
+    Snapshot::take(cx, data.0, "data").map_err(|problem| Fault::Error(format!("cannot save this table: {problem}")))
+}
+
+fn write_save(vfs: &Vfs, save: &Save, data: &Snapshot) -> Result<(), Warning> {
+    let mut contents = Map::from_iter([("format".into(), FORMAT.into()), ("table".into(), data.to_json())]);
     if let Some(name) = str::from_utf8(&save.name).ok().filter(|name| !name.is_ascii()) {
         contents.insert(NAME_KEY.into(), name.into());
     }
@@ -139,11 +194,15 @@ fn write_save(cx: &mut Cx, save: Save, data: Value) -> Fallible {
     let text = json::write(&Value::Object(contents), Style { indent: 1, ..Style::default() });
     let mut text = text.map_err(cannot("write", &file))?;
     text.push(b'\n');
-    if !save_files(cx).0.readable.contains(&save.name) && cx.scope(|cx| read_save(cx, &save).is_err()) {
+    vfs.save(&save.file, &text).map_err(cannot("write", &file))
+}
+
+/// Makes sure that a write will not destroy a save that cannot be read.
+fn protect_unreadable(cx: &mut Cx, save: &Save) -> Fallible {
+    if !save_files(cx).0.readable.contains(&save.name) && cx.scope(|cx| read_save(cx, save).is_err()) {
         set_aside(cx, &save.file)?;
     }
-    cx.outside.vfs.save(&save.file, &text).map_err(cannot("write", &file))?;
-    save_files(cx).0.readable.insert(save.name);
+    save_files(cx).0.readable.insert(save.name.clone());
     Ok(())
 }
 

@@ -97,7 +97,7 @@ fn stored_name(vfs: &Vfs, folder: &Path, stem: &str) -> Option<String> {
 
 /// Returns a key that is the same for names that some file system may confuse. The round trip through upper case makes
 /// "ß" equal "ss".
-fn folded(name: &str) -> String {
+pub(super) fn folded(name: &str) -> String {
     composed(&fold_case(name).to_uppercase().to_lowercase())
 }
 

@@ -12,6 +12,7 @@ mod tools;
 mod window;
 
 use moai_journal::{Call, Outside, Setup, Source};
+use moai_online::OnlineServices;
 use moai_render::Backend;
 use moai_sim::input::InputEvent;
 use moai_vm::{Interrupter, LimitStatus, ResourceLimits, Vm};
@@ -92,6 +93,11 @@ impl Runtime {
     /// Call it before any script runs. Without workers, background jobs run on the main thread.
     pub fn set_workers(&mut self, workers: Box<dyn Workers>) {
         self.vm.enter(|cx| cx.jobs.workers = Some(workers));
+    }
+
+    /// Call it before any script runs. Without them, requests, queries and password hashes fail.
+    pub fn set_online_services(&mut self, services: Box<dyn OnlineServices>) {
+        self.vm.enter(|cx| cx.online.services = Some(services));
     }
 
     pub fn run_file(&mut self, name: &str) {

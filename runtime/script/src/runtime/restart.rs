@@ -83,6 +83,7 @@ impl Runtime {
     pub fn discard(mut self) {
         self.vm.enter(|cx| {
             cx.audio.stop_all();
+            cx.online.services = None;
             (cx.log.is_muted, cx.log.held_errors) = (true, Some(Vec::new()));
             cx.outside.stop_writing_files();
         });

@@ -11,6 +11,7 @@ use crate::classes::input::device;
 use crate::classes::sound::audio_voice::advance_sounds;
 use crate::context::collector::collect_between_steps;
 use crate::context::jobs::{complete_job, poll_jobs};
+use crate::context::online::deliver_online_events;
 use crate::context::references::keeping_actions;
 use crate::context::tracing::end_traced_step;
 use crate::diagnostics::meter::FramePart;
@@ -66,11 +67,13 @@ pub(crate) fn run_step(cx: &mut Cx, dt: f64) {
         poll_jobs(cx);
         cx.meter.end(FramePart::Other);
         keeping_actions(cx, |cx| {
+            deliver_online_events(cx, dt);
             begin_replication_step(cx, dt);
             deliver_backlogs(cx, dt);
             cx.meter.end(FramePart::Network);
             moai_sim::step(&mut Step(Callbacks(cx)), dt);
         });
+        cx.online.flush();
         advance_sounds(cx, dt);
         end_traced_step(cx);
         check_against_journal(cx);

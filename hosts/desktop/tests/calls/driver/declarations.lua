@@ -25,7 +25,8 @@ end
 local function parametersOf(functionType)
   local parameters = {}
   for _, parameter in ipairs(split(functionType:match "^fun(%b())":sub(2, -2), ",")) do
-    if parameter ~= "" then parameters[#parameters + 1] = slot(parameter:match "(.-): (.*)") end
+    local name, kind = parameter:match "(.-): (.*)"
+    if parameter ~= "" then parameters[#parameters + 1] = slot(name or parameter, kind or "any") end
   end
   return parameters
 end

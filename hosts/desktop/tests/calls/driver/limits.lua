@@ -34,8 +34,15 @@ end
 
 local PARTINGS = { close = true, connect = true, kick = true, listen = true }
 
+local TAKES_URL = { httpGet = true, httpPost = true, setUrl = true }
+
 -- Returns whether the call may be made now.
 function limits.prepare(declared, arguments)
+  -- A task would take any word or number for the name of a host. With this scheme, its request is refused.
+  for position = 1, TAKES_URL[declared.name] and 2 or 0 do
+    local value = arguments[position]
+    if type(value) == "string" or type(value) == "number" then arguments[position] = "none://" .. value end
+  end
   -- A test may ask for years of steps.
   for position = 1, settings.isTestItself and 3 or 0 do
     local value = arguments[position]

@@ -138,6 +138,10 @@ function scenes.modules()
   scenes.stopListening = scenes.stopListening and scenes.stopListening()
   scenes.stopListening = verbs.on(0x80, values.callback "fun(peer: moai.net.Peer, reader: moai.verbs.Reader)")
   verbs.broadcast(0x80, ("\1"):rep(40))
+  if settings.isNetworked then
+    require "moai.test".fakeHttp(function() return { body = "[1, null]" } end)
+    MOAICoroutine.new():run(function() pool.add(require "moai.http".request "a", "moai.http.Reply") end)
+  end
   local world = require "moai.ecs".newWorld()
   pool.add(world, "moai.ecs.World")
   pool.add(world:query "a", "moai.ecs.Query")

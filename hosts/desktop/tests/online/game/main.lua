@@ -1,0 +1,1 @@
+-- The cases use the modules themselves.
