@@ -1,0 +1,24 @@
+-- Prints the seconds for which `save.write` and `save.writeAsync` hold the game, with 5,000 accounts of 100 values.
+local save, accounts = require "moai.save", {}
+for number = 1, 5000 do
+  local bag = {}
+  for slot = 1, 24 do bag[slot] = { item = "item" .. slot, count = number % 99, wear = slot / 7 } end
+  accounts["player" .. number] = { level = number % 60, gold = number, title = "the " .. number .. "th", bag = bag }
+end
+
+MOAICoroutine.new():run(function()
+  local best = { write = math.huge, writeAsync = math.huge }
+  for _ = 1, 5 do
+    for _, name in ipairs { "write", "writeAsync" } do
+      local start, resume = MOAISim.getDeviceTime(), coroutine.wrap(save[name])
+      local isSaved = resume("accounts", accounts)
+      best[name] = math.min(best[name], MOAISim.getDeviceTime() - start)
+      while not isSaved do
+        coroutine.yield()
+        isSaved = resume()
+      end
+    end
+  end
+  print(best.write, best.writeAsync)
+  os.exit()
+end)
