@@ -6,6 +6,7 @@ local newBlankUserdata, rawNewproxy, print, tonumber, type = native.newBlankUser
 
 private.collectgarbage = collectgarbage
 rawget(gameGlobals.jit, "attach")(native.reportFinalizerError, "errfin")
+private.newBlankUserdata = newBlankUserdata
 
 -- A sentinel is garbage as soon as it is made, so its finalizer runs once in each collection.
 local sentinel = {}

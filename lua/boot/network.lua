@@ -51,6 +51,18 @@ local records = setmetatable({}, { __mode = "k" })
 ---@type table<number, moai.net.Peer>, table<number, moai.net.Peer>
 local connected, admitted = {}, {}
 network.connected = connected
+-- The peers whose connections are lost and whose seats are held, by their IDs.
+---@type table<integer, moai.net.Peer>
+local held = {}
+local LOCAL_KEY = 0
+
+---@return moai.net.Peer?
+function network.localPeer() return connected[LOCAL_KEY] end
+
+-- Returns whether a peer is connected, or may come back.
+---@param peer moai.net.Peer
+---@return boolean
+function network.hasSeat(peer) return connected[records[peer].key] == peer or held[records[peer].id] == peer end
 
 local peerMetatable = { __index = network.Peer, __tostring = function(peer) return records[peer].name end }
 
@@ -245,7 +257,7 @@ function receivers.stop()
   stopping = { waiting = 0 }
   if not hasStarted then return end
   hasStarted = false
-  for key in pairs(admitted) do admitted[key] = nil end
+  for key in pairs(admitted) do admitted[key] = key == LOCAL_KEY and admitted[key] or nil end
   emit "stop"
 end
 
@@ -253,7 +265,7 @@ end
 function private.isNetworkStopping() return stopping.waiting > 0 end
 
 function receivers.request(key, id, address, token)
-  local peer, hook = newPeer(key, id, address), network.admissionHook
+  local peer, hook = held[id] or newPeer(key, id, address), network.admissionHook
   local function decide(hasSucceeded, isAdmitted, reason)
     if hasSucceeded and isAdmitted then
       admitted[key] = native.admit(key) and peer or nil
@@ -270,14 +282,33 @@ function receivers.withdrawal(key) admitted[key] = nil end
 
 function receivers.connect(key, id, address)
   local peer = admitted[key] or newPeer(key, id, address)
-  admitted[key], connected[key] = nil, peer
-  emit("connect", peer)
+  local record, isResuming = records[peer], held[id] == peer
+  admitted[key], connected[key], held[id] = nil, peer, nil
+  if record.key ~= key then record.key, record.isBusy, peer.address = key, false, address end
+  if not isResuming then return emit("connect", peer) end
+  if network.restorePeer then network.restorePeer(peer) end
+  emit("resume", peer)
 end
 
-function receivers.disconnect(key, reason, detail)
-  local peer = connected[key]
+---@param key? number
+---@return moai.net.Peer?
+local function takeHeldPeer(key)
+  for id, peer in pairs(held) do
+    if records[peer].key == key then
+      held[id] = nil
+      return peer
+    end
+  end
+end
+
+function receivers.disconnect(key, reason, detail, isHeld)
+  local peer = connected[key] or takeHeldPeer(key)
   if key and not peer then return end
   if key then connected[key] = nil end
+  if peer and isHeld then
+    held[records[peer].id] = peer
+    return emit("drop", peer)
+  end
   if not isServer and (not peer or reason == "Denied") then
     native.reportStatus(format("no connection to the server: %s%s", reason, detail ~= "" and ": " .. detail or ""))
   end

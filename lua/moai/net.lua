@@ -2,7 +2,9 @@ local _, private = ...
 local network, arguments = private.network, private.arguments
 local native, check, badArgument = network.native, arguments.check, arguments.badArgument
 
-local EVENTS = { start = true, stop = true, connect = true, disconnect = true, reconnect = true }
+local EVENTS = {
+  start = true, stop = true, connect = true, disconnect = true, reconnect = true, drop = true, resume = true,
+}
 
 ---Servers, clients and their peers.
 ---@class moai.net
@@ -12,14 +14,14 @@ local net = {}
 ---@return "server"|"client"|"offline" role
 function net.role() return native.role() end
 
----Adds a handler for an event: `start()`, `stop()`, `connect(peer)`, `disconnect(peer, reason, detail)` or
----`reconnect(progress, attempt)`. Returns a function that removes it.
----@param event "start"|"stop"|"connect"|"disconnect"|"reconnect"
+---Adds a handler for an event: `start()`, `stop()`, `connect(peer)`, `disconnect(peer, reason, detail)`,
+---`reconnect(progress, attempt)`, `drop(peer)` or `resume(peer)`. Returns a function that removes it.
+---@param event "start"|"stop"|"connect"|"disconnect"|"reconnect"|"drop"|"resume"
 ---@param handler function
 ---@return function remove
 function net.on(event, handler)
   if not EVENTS[event] then
-    badArgument("on", 1, '"start", "stop", "connect", "disconnect" or "reconnect"', event)
+    badArgument("on", 1, '"start", "stop", "connect", "disconnect", "reconnect", "drop" or "resume"', event)
   end
   check("on", 2, "function", handler)
   return network.listen(event, handler)
@@ -34,7 +36,8 @@ function net.admit(hook)
 end
 
 ---Sets options for later roles, and if called before the first step, for the role that the command line gives.
----Command-line flags override these options. It takes all options except `port`, `bind` and `protocol`.
+---Command-line flags override these options. It takes all options except `port`, `bind` and `protocol`. A `token` also
+---counts for a client's next reconnection.
 ---@param options moai.net.Options
 function net.configure(options)
   check("configure", 1, "table", options)
@@ -90,7 +93,7 @@ end
 
 ---The other end of one connection. A game may add fields of its own.
 ---@class moai.net.Peer
----@field id integer # The client's number, which is the same at both ends. On a client it is one's own.
+---@field id integer # The client's number, the same at both ends. On a client it is one's own. The local player has 0.
 ---@field address string # The IP address of the other end.
 ---@field [any] any
 local Peer = network.Peer
@@ -135,6 +138,10 @@ end
 ---@field retries? integer # Attempts that a client makes to get its server back. 5 by default.
 ---@field retryInterval? number # Seconds between them. 2 by default.
 ---@field snapshotRate? integer # Snapshots that a server sends in a second. 30 by default; 0 is one for each step.
+---@field hold? number # Seconds for which a server holds the seat of a client that has timed out. 0 by default.
+---@field localPlayer? boolean # Whoever plays offline or hosts with `listen` is a peer too.
+---@field version? string # A client with another version is refused. By default, the version in `moai.toml`.
+---@field anyStep? boolean # Lets the two sides have steps of different lengths. Prediction then goes wrong.
 
 ---What `status` returns.
 ---@class moai.net.Status
@@ -155,5 +162,8 @@ end
 ---@field entityUpdates integer # The records of entities in them.
 ---@field deferredUpdates integer # Records that a client's budget has put off to a later snapshot.
 ---@field interpolationDelay? number # How many milliseconds a client draws behind its newest snapshot.
+---@field loss? number # The share of snapshots' datagrams that are lost, from 0 to 1. A server gives the mean.
+---@field inputQueue integer # A client's inputs that are not yet confirmed, or the most that wait on a server.
+---@field correction? number # The farthest that a correction has moved a predicted entity in the last second.
 
 return net

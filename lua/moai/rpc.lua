@@ -81,13 +81,19 @@ end
 
 ---@param peer? moai.net.Peer
 ---@param call? number
+---@param timeout number
 ---@return any ...
-local function await(peer, call)
+local function await(peer, call, timeout)
   if not call then return nil, "Disconnected" end
   local outcome = { peer = peer }
   network.countCalls(peer, 1)
   calls[call] = outcome
-  repeat coroutine.yield() until outcome.results
+  -- The runtime times the calls that go over a connection. The local player's have numbers below 0.
+  local deadline = call < 0 and timeout > 0 and private.MOAISim.getElapsedTime() + timeout
+  repeat
+    coroutine.yield()
+    if deadline and private.MOAISim.getElapsedTime() >= deadline then network.receivers.outcome(call, false, "Timed out") end
+  until outcome.results
   if not outcome.hasSucceeded then return nil, outcome.results[1] end
   return unpack(outcome.results, 1, outcome.count)
 end
@@ -101,8 +107,8 @@ function Procedure:send(...) return native.broadcastRpc(indexOf("send", self, "s
 ---@param ... any
 ---@return any ...
 function Procedure:call(...)
-  local _, server = next(network.connected)
-  return await(server, native.callRpc(indexOf("call", self, "server"), nil, self.timeout, ...))
+  local server = network.localPeer() or select(2, next(network.connected))
+  return await(server, native.callRpc(indexOf("call", self, "server"), nil, self.timeout, ...) or nil, self.timeout)
 end
 
 ---Runs the procedure on one client. Returns false if that client has left.
@@ -124,7 +130,7 @@ function Procedure:broadcast(...) return (native.broadcastRpc(indexOf("broadcast
 ---@return any ...
 function Procedure:callOn(peer, ...)
   local index, key = indexOf("callOn", self, "client"), network.checkPeer("callOn", 1, peer)
-  return await(peer, native.callRpc(index, key, self.timeout, ...))
+  return await(peer, native.callRpc(index, key, self.timeout, ...) or nil, self.timeout)
 end
 
 function network.receivers.outcome(call, hasSucceeded, ...)

@@ -26,6 +26,9 @@ fn main() -> ExitCode {
     if let Some(flags) = cli.web_flags().transpose() {
         return flags.map_or_else(|failure| failure, moai_host_tools::serve).report();
     }
+    if let Some(status) = moai_host_native::supervise(&cli) {
+        return status;
+    }
     moai_host_native::load_and_run(&cli, Some(Box::new(|| Box::<Services>::default())), |mut game| {
         match game.settings().display {
             Display::Window => window::run(game),

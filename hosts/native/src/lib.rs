@@ -13,6 +13,7 @@ mod network;
 mod packaged;
 mod recording;
 mod signals;
+mod supervisor;
 mod thread_pool;
 mod watcher;
 
@@ -27,6 +28,7 @@ pub use moai_script::create_secret_file;
 
 pub use crate::cli::{Cli, WebFlags};
 pub use crate::packaged::Stamp;
+pub use crate::supervisor::supervise;
 pub use crate::thread_pool::ThreadPool;
 
 /// Loads a game, lets `play` run its frames, shuts it down, and returns the exit status of the process.

@@ -29,6 +29,9 @@ pub(crate) fn load(cli: &Cli, desktop: Option<Factory<dyn DesktopServices>>) -> 
     let scripts = if packaged.is_some() { vec![MAIN_SCRIPT.into()] } else { cli.enter_folder()? };
     let signals = Signals::catch(cli.journal.watch);
     let signals = signals.map_err(|cause| Failure::System(format!("cannot catch signals: {cause}")))?;
+    if cli.is_supervised() {
+        signals.end_with_input();
+    }
 
     // In a replay, whatever the scripts can see comes from the recorded command line.
     let (is_replay, original) = (recording.recorded_cli().is_some(), recording.recorded_cli().unwrap_or(cli));
@@ -57,6 +60,7 @@ pub(crate) fn load(cli: &Cli, desktop: Option<Factory<dyn DesktopServices>>) -> 
         frames: cli.frames,
         screenshot,
         touch_controls: cli.touch_controls(),
+        is_supervised: cli.is_supervised(),
         catch_up_limit: cli.journal.catch_up,
         developer_tools: cli.console || packaged.is_none(),
     };

@@ -6,8 +6,8 @@ use std::net::{IpAddr, SocketAddr};
 use std::time::{Duration, Instant};
 
 use moai_net::{
-    Counters, Delivery, Endpoint, Event, Identity, Message, NetworkDevice, PeerId, PeerInfo, PublicKey, Role,
-    SendError, ServerConfig, Socket, Transmit, verbs,
+    Counters, Delivery, Endpoint, Event, GameProfile, Identity, Message, NetworkDevice, PeerId, PeerInfo, PublicKey,
+    Role, SendError, ServerConfig, Socket, Transmit, verbs,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -191,6 +191,14 @@ impl Endpoint for JournalledEndpoint {
 
     fn admit(&mut self, now: Instant, peer: PeerId) -> bool {
         self.inner.tell("admit", |real| real.admit(now, peer)).unwrap_or(false)
+    }
+
+    fn set_profile(&mut self, profile: GameProfile) {
+        self.pass_on(|real| real.set_profile(profile));
+    }
+
+    fn set_token(&mut self, token: &[u8]) {
+        self.pass_on(|real| real.set_token(token));
     }
 
     fn disconnect(&mut self, now: Instant, peer: PeerId, detail: &str) {

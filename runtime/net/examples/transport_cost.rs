@@ -68,12 +68,6 @@ fn main() {
         bench.step(false);
     }
 
-    broadcast(&mut bench.server, b"open the reliable channel", Delivery::Reliable);
-    let started = Instant::now();
-    let reliable = allocation_counter::measure(|| bench.server.tick(bench.now));
-    let (time, bytes) = (started.elapsed() / CLIENTS.into(), reliable.bytes_current / i64::from(CLIENTS));
-    println!("a connection's first reliable message: {time:.1?} and {bytes} bytes");
-
     let spent: Duration = (0..MEASURED_STEPS).map(|step| bench.step(step % 2 == 0)).sum();
     let share = 100.0 * spent.div_duration_f64(STEP * MEASURED_STEPS);
     println!("{CLIENTS} connections: {:.1?} a step, {share:.1}% of a core", spent / MEASURED_STEPS);

@@ -7,6 +7,34 @@ use crate::PublicKey;
 const TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_QUEUED_BYTES: usize = 8 << 20;
 
+/// The longest version of a game, in bytes.
+pub const MAX_VERSION: usize = 64;
+
+/// Secure: what a server and its clients must agree on. A part that either side leaves empty is not compared.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct GameProfile {
+    pub version: String,
+    pub step_microseconds: u32,
+}
+
+impl GameProfile {
+    /// Says how a client's profile differs from this one, which is the server's.
+    pub(crate) fn check(&self, client: &Self) -> Result<(), String> {
+        let differ = |what: &str, ours: String, theirs: String| {
+            Err(format!("{what} is {ours} on the server and {theirs} on the client"))
+        };
+        if self.version != client.version && !self.version.is_empty() && !client.version.is_empty() {
+            return differ("the game's version", self.version.clone(), client.version.clone());
+        }
+        let [ours, theirs] = [self, client].map(|profile| profile.step_microseconds);
+        if ours != theirs && ours != 0 && theirs != 0 {
+            let [ours, theirs] = [ours, theirs].map(|step| format!("{} ms", f64::from(step) / 1e3));
+            return differ("the step length", ours, theirs);
+        }
+        Ok(())
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct ServerConfig {
     /// At most 255 on moksha's protocol.
@@ -18,6 +46,8 @@ pub struct ServerConfig {
     pub timeout: Duration,
     /// How long an [`Event::Request`](crate::Event::Request) may wait before it is refused.
     pub admission_timeout: Duration,
+    /// Secure: how long the seat of a client that has timed out is kept for it.
+    pub hold: Duration,
     /// Secure: a peer with more reliable bytes than this waiting to be sent is dropped.
     pub max_queued_bytes: usize,
     /// Secure: the most bytes a second sent to one client. Neither rate goes below 64 KiB.
@@ -36,6 +66,7 @@ impl Default for ServerConfig {
             max_slots_per_address: 16,
             timeout: TIMEOUT,
             admission_timeout: TIMEOUT,
+            hold: Duration::ZERO,
             max_queued_bytes: MAX_QUEUED_BYTES,
             max_send_rate: 2 << 20,
             max_client_rate: 512 << 10,

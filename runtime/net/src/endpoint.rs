@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Delivery, Event, Message, PeerId, PublicKey, SendError};
+use crate::{Delivery, Event, GameProfile, Message, PeerId, PublicKey, SendError};
 
 /// Longer datagrams are rejected.
 pub const MAX_DATAGRAM: usize = 1400;
@@ -49,8 +49,14 @@ pub trait Endpoint {
         false
     }
 
-    /// On a server, refuses a request or kicks a peer. A secure client sees [`Reason::Denied`]
-    /// with `detail`, and does not retry. On a client, this is [`close`](Self::close).
+    /// Sets what the other end must agree with, in the connections that are made from now on.
+    fn set_profile(&mut self, _profile: GameProfile) {}
+
+    /// Sets the token that a client presents from now on. It must not be longer than [`MAX_TOKEN`](crate::MAX_TOKEN).
+    fn set_token(&mut self, _token: &[u8]) {}
+
+    /// On a server, refuses a request, kicks a peer or frees its seat. A secure client sees
+    /// [`Reason::Denied`] with `detail`, and does not retry. On a client, this is [`close`](Self::close).
     ///
     /// [`Reason::Denied`]: crate::Reason::Denied
     fn disconnect(&mut self, now: Instant, peer: PeerId, detail: &str);

@@ -15,6 +15,9 @@ pub struct PeerId {
 }
 
 impl PeerId {
+    /// The player in the server's own process, who has no connection.
+    pub const LOCAL: Self = Self { generation: 0, client_id: u32::MAX };
+
     /// The ID of the client on this connection, which both ends agree on and relayed messages
     /// carry. The secure protocol counts up from 1; moksha's reuses 0 to 254.
     pub fn client_id(self) -> u32 {
@@ -40,6 +43,9 @@ pub enum Event {
     Message { peer: PeerId, verb: u8, sender: Option<u32>, payload: Vec<u8> },
     /// Follows each `Connected` exactly once. A client also reports it, with no peer, when it is
     /// denied or its first connection fails. `retrying` says whether `Reconnect` events follow.
+    ///
+    /// On a server, `retrying` says that the client's seat is held. Then either a peer with the same client ID
+    /// connects, or this event comes for the peer a second time, without `retrying`.
     Disconnected { peer: Option<PeerId>, reason: Reason, detail: String, retrying: bool },
     /// A client's progress after losing its server.
     Reconnect(Reconnect),

@@ -65,7 +65,7 @@ pub mod verbs;
 
 pub use bytes::{MAX_PAYLOAD, ReadError, Reader, WriteError, Writer, is_unprintable, printable};
 pub use conditioner::{Blackouts, Conditioner, Conditions, ConditionsError};
-pub use config::{ClientConfig, ServerConfig};
+pub use config::{ClientConfig, GameProfile, MAX_VERSION, ServerConfig};
 pub use device::{NetworkDevice, Socket};
 pub use endpoint::{Counters, Endpoint, MAX_DATAGRAM, PeerInfo, Role, Transmit};
 pub use event::{Event, PeerId, Reason, Reconnect};

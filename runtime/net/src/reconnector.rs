@@ -90,6 +90,13 @@ impl Reconnector {
         }
     }
 
+    /// Skips the wait before the first attempt, because the server is known to be there.
+    pub fn retry_at_once(&mut self, now: Instant) {
+        if let Phase::Retrying { attempt: 0, until } = &mut self.phase {
+            *until = Some(now);
+        }
+    }
+
     pub fn finish(&mut self, reason: Reason, detail: &str, mailbox: &mut Mailbox) {
         if self.is_finished() {
             return;

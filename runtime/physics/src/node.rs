@@ -1,6 +1,6 @@
 //! A body as a node: its transform follows Box2D, and Box2D follows what links write to its x, y and z rotation.
 
-use glam::{Affine3A, BVec3, Mat3A, Vec3, Vec3A, vec3a};
+use glam::{Affine3A, BVec3, Mat3A, Vec2, Vec3, Vec3A, vec3a};
 use moai_sim::graph::NodePart;
 use moai_sim::graph::attr::{X_LOC, X_ROT};
 use moai_sim::scene::Transform;
@@ -43,6 +43,16 @@ pub(crate) fn sync_node(world: &mut World, body: &BodyState, Pose { position, ra
     // What has been written since the last time waits for the node's update.
     let current = attributes(transform);
     set_attributes(transform, Vec3::select(current.cmpeq(old), pose, current));
+    set_matrix(world, body, turn);
+}
+
+/// `turn` is the cosine and the sine of the body's angle.
+pub(crate) fn set_matrix(world: &mut World, body: &BodyState, turn: Vec2) {
+    let Some(transform) = world.transforms.get_mut(body.id) else { return };
+    let (mut pose, mut turn, offset) = (body.pose.get(), turn, body.drawn_offset.get());
+    if offset != Vec3::ZERO {
+        (pose, turn) = (pose + offset, Vec2::from_angle(offset.z.to_radians()).rotate(turn));
+    }
     let matrix3 = Mat3A::from_cols(vec3a(turn.x, turn.y, 0.0), vec3a(-turn.y, turn.x, 0.0), Vec3A::Z);
     transform.world = Affine3A { matrix3, translation: pose.with_z(0.0).into() };
     world.mark_moved(body.id);

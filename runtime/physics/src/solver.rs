@@ -19,6 +19,8 @@ pub(crate) struct BodyState {
     pub(crate) id: Id,
     /// The x, y and angle that the node was last given, in game units and degrees.
     pub(crate) pose: Cell<Vec3>,
+    /// It is added to that pose in the node's matrix, so that a correction from a server does not look like a jump.
+    pub(crate) drawn_offset: Cell<Vec3>,
 }
 
 /// What a fixture's handle shares with the solver.

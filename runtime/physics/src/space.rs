@@ -12,6 +12,7 @@ use moai_sim::{Host, Id, Part, World};
 use crate::change::Change;
 use crate::contact::Handlers;
 use crate::error::{Error, Result};
+use crate::replay::History;
 use crate::settings::Settings;
 use crate::solver::{Solver, StepOutcome};
 use crate::solver2::Solver2;
@@ -39,6 +40,7 @@ pub struct Shared {
     pub(crate) has_had_body: Cell<bool>,
     pub(crate) joints_made: Cell<u64>,
     pub(crate) shown: Cell<u32>,
+    pub(crate) history: RefCell<History>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -81,6 +83,7 @@ impl Space {
             has_had_body: Cell::new(false),
             joints_made: Cell::new(0),
             shown: Cell::new(show::DEFAULT),
+            history: RefCell::default(),
         };
         world.add(id, Self(Rc::new(shared)));
         world.add(id, Action::new(Kind::Custom(&STEPPING)));
@@ -124,7 +127,7 @@ impl Space {
         }
     }
 
-    fn step(&self, host: &mut dyn Host, dt: f32) {
+    pub(crate) fn step(&self, host: &mut dyn Host, dt: f32) {
         if self.state.get() != State::Open {
             return;
         }
@@ -152,5 +155,6 @@ impl Space {
         self.apply_changes(host);
         let (world, scale) = (host.world(), self.scale());
         solver.visit_moved(&mut |body, pose| node::sync_node(world, body, pose, scale));
+        self.note_step(dt);
     }
 }

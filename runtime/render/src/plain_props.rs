@@ -29,7 +29,7 @@ impl Graphics {
         let tint = self.painter.pass().tint;
         let (mut current, mut shapes) = (None, 0..0);
         for &Found { prop: id, .. } in props {
-            let Some(prop) = world.props.get(id).filter(|prop| prop.is_visible()) else { continue };
+            let Some(prop) = world.props.get(id).filter(|prop| prop.is_drawn()) else { continue };
             let model = &world.transforms[id].world;
             if !prop.is_plain() {
                 return Some(id);

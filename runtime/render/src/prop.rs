@@ -47,7 +47,7 @@ impl Style {
 
 pub(crate) fn draw_prop(host: &mut dyn RenderHost, id: Id) {
     let (world, graphics) = host.scene();
-    let Some(prop) = world.props.get(id).filter(|prop| prop.is_visible() && !graphics.painter.is_full()) else {
+    let Some(prop) = world.props.get(id).filter(|prop| prop.is_drawn() && !graphics.painter.is_full()) else {
         return;
     };
     if prop.options().content_bounds.is_some() {

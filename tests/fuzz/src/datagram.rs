@@ -35,6 +35,8 @@ const WAIT: u8 = 5;
 const GAME_SENDS: u8 = 6;
 const SKIP_COUNTERS: u8 = 7;
 const GAME_CLOSES: u8 = 8;
+/// Frames from another address, with the connection's ID.
+const MOVED_FRAMES: u8 = 9;
 
 struct Victim {
     now: Instant,
@@ -43,7 +45,10 @@ struct Victim {
     /// The peer's, on the secure protocol.
     keys: Option<StatelessTransportState>,
     counter: u64,
+    /// From a server's ticket.
+    connection_id: [u8; 8],
     connected: BTreeSet<PeerId>,
+    held: BTreeSet<PeerId>,
     has_had_message: bool,
 }
 
@@ -54,10 +59,10 @@ pub fn check(input: &[u8]) -> bool {
         return web_listeners::check(IDENTITY.clone(), steps);
     }
     let mut victim = Victim::new(kind % 5);
-    steps.for_each(|(action, bytes)| victim.suffer(action % 9, bytes));
+    steps.for_each(|(action, bytes)| victim.suffer(action % 10, bytes));
     victim.endpoint.close(victim.now);
     (0..3).for_each(|_| victim.wait(Duration::from_secs(1)));
-    assert!(victim.endpoint.is_closed() && victim.connected.is_empty(), "it does not close");
+    assert!(victim.endpoint.is_closed() && victim.connected.is_empty() && victim.held.is_empty(), "it does not close");
     victim.has_had_message
 }
 
@@ -65,14 +70,18 @@ impl Victim {
     fn new(kind: u8) -> Self {
         let now = Instant::now();
         let mut endpoint: Box<dyn Endpoint> = match kind {
-            SECURE_SERVER => Box::new(SecureServer::new(now, IDENTITY.clone(), ServerConfig::default())),
+            SECURE_SERVER => Box::new(SecureServer::new(
+                now,
+                IDENTITY.clone(),
+                ServerConfig { hold: Duration::from_secs(9), ..Default::default() },
+            )),
             SECURE_CLIENT => Box::new(SecureClient::new(now, vec![PEER], ClientConfig::default()).unwrap()),
             MOKSHA_SERVER => Box::new(MokshaServer::new(ServerConfig { max_connections: 1, ..Default::default() })),
             _ => Box::new(MokshaClient::new(now, vec![PEER], ClientConfig::default())),
         };
         let keys = matches!(kind, SECURE_SERVER | SECURE_CLIENT).then(|| shake_hands(now, endpoint.as_mut()));
-        let (router, connected) = Default::default();
-        Self { now, endpoint, router, keys, counter: 0, connected, has_had_message: false }
+        let (router, connected, held) = Default::default();
+        Self { now, endpoint, router, keys, counter: 0, connection_id: [0; 8], connected, held, has_had_message: false }
     }
 
     fn suffer(&mut self, action: u8, bytes: &[u8]) {
@@ -80,6 +89,7 @@ impl Victim {
         let number = u16::from_le_bytes([steps::byte(bytes, 0), steps::byte(bytes, 1)]);
         match action {
             FRAMES => self.seal(bytes),
+            MOVED_FRAMES => self.seal_from(STRANGER, &[&[5][..], &self.connection_id].concat(), bytes),
             RELIABLE_FRAME => self.seal(&frame(6)),
             UNRELIABLE_FRAME => self.seal(&frame(7)),
             UNSEALED => self.endpoint.receive(self.now, PEER, bytes),
@@ -102,11 +112,16 @@ impl Victim {
     }
 
     fn seal(&mut self, body: &[u8]) {
+        self.seal_from(PEER, &[4], body);
+    }
+
+    /// `kind` is the datagram's kind, and any connection ID.
+    fn seal_from(&mut self, from: SocketAddr, kind: &[u8], body: &[u8]) {
         let Some(keys) = &self.keys else { return self.endpoint.receive(self.now, PEER, body) };
         let mut sealed = vec![0; body.len() + 16];
         if keys.write_message(self.counter, body, &mut sealed).is_ok() {
-            let datagram = [&b"MOAI\x01\x04"[..], &self.counter.to_le_bytes(), &sealed].concat();
-            self.endpoint.receive(self.now, PEER, &datagram);
+            let datagram = [&b"MOAI\x01"[..], kind, &self.counter.to_le_bytes(), &sealed].concat();
+            self.endpoint.receive(self.now, from, &datagram);
         }
         self.counter = self.counter.wrapping_add(1);
     }
@@ -119,12 +134,22 @@ impl Victim {
             self.take_events();
             while let Some(Transmit { bytes, .. }) = self.endpoint.poll_transmit() {
                 assert!(bytes.len() <= LONGEST_SENT, "it sends {} bytes", bytes.len());
+                self.connection_id = self.find_connection_id(&bytes).unwrap_or(self.connection_id);
             }
             if self.endpoint.next_timer(self.now).is_none_or(|due| due > self.now) {
                 return;
             }
         }
         panic!("it has work that it never does, so a host would spin");
+    }
+
+    fn find_connection_id(&self, datagram: &[u8]) -> Option<[u8; 8]> {
+        let (counter, sealed) = datagram.strip_prefix(b"MOAI\x01\x04")?.split_first_chunk()?;
+        let mut body = vec![0; sealed.len()];
+        self.keys.as_ref()?.read_message(u64::from_le_bytes(*counter), sealed, &mut body).ok()?;
+        // A ticket's length, its verb and its sender.
+        let ticket = body.windows(3).position(|bytes| bytes == b"\x2a\x18\0")?;
+        body[ticket + 3..].first_chunk().copied()
     }
 
     fn take_events(&mut self) {
@@ -137,8 +162,10 @@ impl Victim {
                     assert!(self.connected.contains(&peer), "a message from a peer that is not connected");
                     self.has_had_message = true;
                 }
-                Event::Disconnected { peer, detail, .. } => {
-                    assert!(peer.is_none_or(|peer| self.connected.remove(&peer)), "left without having come");
+                Event::Disconnected { peer, detail, retrying, .. } => {
+                    let has_come = |peer| self.connected.remove(&peer) || self.held.remove(&peer);
+                    assert!(peer.is_none_or(has_come), "left without having come");
+                    self.held.extend(peer.filter(|_| retrying && self.endpoint.role() == Role::Server));
                     assert!(!detail.contains(char::is_control), "{detail:?} would forge a line of a log");
                 }
                 _ => {}
@@ -184,7 +211,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
     };
     let (first, second) = (reliable(2, 0, b"\0\0\0\x05\x60\0\x02hi\x06\x80\0"), reliable(2, 1, b"\0\x01\0abcd"));
     let (ack, request) = (reliable(0, 2, b""), [&b"MOAI\x01\x01"[..], &[9; 32], &[0; 90]].concat());
-    let talk: [(u8, &[u8]); 14] = [
+    let talk: [(u8, &[u8]); 18] = [
         (GAME_SENDS, b"\0\x60"),
         (GAME_SENDS, b"\x01\x60"),
         (WAIT, b"\x10"),
@@ -196,6 +223,10 @@ pub fn seeds() -> Vec<Vec<u8>> {
         (UNRELIABLE_FRAME, b"\x80\x03hello"),
         (SKIP_COUNTERS, b"\x09"),
         (FRAMES, b"\x08\x01\0\x01\x02\x01\0b\x08\x01\0\0\x02\x03\0\x80\0a"),
+        (MOVED_FRAMES, b"\x04ping"),
+        (MOVED_FRAMES, b"\x0bunproved"),
+        (UNSEALED, b"MOAI\x01\x06sixteen bytes..."),
+        (UNSEALED, b"MOAI\x01\x05unknown counter and its tag......"),
         (FROM_STRANGER, &request),
         (FRAMES, b"\x03\x01\x03\0bye"),
         (GAME_CLOSES, b""),
@@ -217,7 +248,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
         websocket,
         webtransport,
         crowd,
-        seed(SECURE_SERVER, b"\x01\x02\0hi", &talk),
+        seed(SECURE_SERVER, b"\x01\x02\0hi\x09\x1b\x41\0\0\x01\x001\0\0", &talk),
         seed(SECURE_CLIENT, b"\x02\x01\0\0\0\0\0\x08\0", &talk),
         seed(MOKSHA_SERVER, b"\0\x06\xff", &moksha),
         seed(MOKSHA_CLIENT, b"\0\x07\0", &moksha),

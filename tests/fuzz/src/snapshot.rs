@@ -17,13 +17,21 @@ const DT: f64 = 1.0 / 30.0;
 fn kinds() -> Kinds {
     let attribute = |(name, blend, axis): (&str, _, _)| Attribute { name: name.into(), precision: 0.01, blend, axis };
     let attributes = [("r", Blend::Angle, None), ("s", Blend::Step, None), ("x", Blend::Linear, Some(0))];
-    let fields = |types: &str| {
-        types.split(' ').map(|name| Field { name: name.into(), kind: FieldType::parse(name).unwrap() }).collect()
-    };
+    let fields = |types: &str| types.split(' ').map(|name| Field::new(name, FieldType::parse(name).unwrap())).collect();
     let prop = Schema { name: "prop".into(), attributes: attributes.map(attribute).into(), ..Schema::default() };
     let (state, input) = (fields("axis boolean f32 f64 i16 string u32"), fields("axis boolean f32"));
+    let scalar = |kind| Box::new(Shape::Scalar(kind));
+    let item =
+        Shape::Record(vec![("a".into(), *scalar(FieldType::Entity)), ("b".into(), Shape::Map(scalar(FieldType::F32)))]);
+    let grid = Shape::Grid { cell: scalar(FieldType::Signed(8)), width: 9, height: 9 };
+    let collections = [Shape::Map(scalar(FieldType::String)), Shape::List(Box::new(item)), grid]
+        .map(|shape| Collection { name: shape.to_string().replace(' ', ""), is_private: shape.cells() > 0, shape });
+    let (collections, events) = (collections.into(), vec!["shout".into()]);
+    let hero = Schema { name: "hero".into(), state, input, collections, events, ..prop.clone() };
+    let mut ball = Schema { name: "ball".into(), is_predicted_by_all: true, ..hero.clone() };
+    ball.add_body();
     let mut kinds = Kinds::default();
-    for schema in [Schema { name: "hero".into(), state, input, ..prop.clone() }, prop] {
+    for schema in [hero, prop, ball] {
         kinds.define(schema).unwrap();
     }
     kinds
@@ -41,13 +49,15 @@ struct Watcher {
     kinds: Kinds,
     link: Link,
     client: Client,
-    shown: BTreeMap<EntityId, KindId>,
+    /// Each entity's kind and collections.
+    shown: BTreeMap<EntityId, (KindId, Vec<Data>)>,
+    steps: u64,
 }
 
 impl Watcher {
     fn new() -> Self {
         let link = Link::new(Role::Client);
-        Self { kinds: kinds(), client: Client::new(link.peer), link, shown: BTreeMap::new() }
+        Self { kinds: kinds(), client: Client::new(link.peer), link, shown: BTreeMap::new(), steps: 0 }
     }
 }
 
@@ -59,38 +69,56 @@ fn assert_admitted(field: &Field, value: &Value) {
     assert_eq!(field.kind.validate(value.clone()).as_ref(), Ok(value));
 }
 
+/// The game relies on every edit that it is given to fit.
+fn apply(kinds: &Kinds, (kind, collections): &mut (KindId, Vec<Data>), changes: &Changes) {
+    let schema = &kinds.all()[*kind];
+    changes.fields.iter().for_each(|(index, value)| assert_admitted(&schema.state[*index], value));
+    for Edit { collection, path, action } in &changes.edits {
+        collections[*collection].apply(&schema.collections[*collection].shape, path, action).expect("the edit fits");
+    }
+    assert!(changes.events.iter().all(|(event, _)| *event < schema.events.len()));
+}
+
 impl Side for Watcher {
     fn receive(&mut self, now: Instant, verb: u8, payload: &[u8]) -> bool {
         self.client.receive(now, &self.kinds, verb, payload).is_ok()
     }
 
     fn frame(&mut self, now: Instant) -> Vec<(u8, Vec<u8>)> {
-        let Self { kinds, link, client, shown } = self;
+        let Self { kinds, link, client, shown, steps } = self;
+        *steps += 1;
         client.advance(DT);
-        client.pose(DT, |entity, values| {
+        client.pose(DT, |entity, values, _| {
             assert!(shown.contains_key(&entity), "an entity moves that is not there");
             assert_finite(values);
         });
         while let Some(event) = client.poll() {
             match event {
                 ClientEvent::Spawned { entity, kind, values } => {
-                    assert_eq!(shown.insert(entity, kind), None, "spawned twice");
+                    let collections = kinds.all()[kind].collections.iter().map(|it| Data::empty(&it.shape)).collect();
+                    assert_eq!(shown.insert(entity, (kind, collections)), None, "spawned twice");
                     assert_finite(&values);
                 }
-                ClientEvent::Changed { entity, fields } => {
-                    let state = &kinds.all()[shown[&entity]].state;
-                    fields.iter().for_each(|(index, value)| assert_admitted(&state[*index], value));
-                }
-                ClientEvent::Despawned { entity } => assert!(shown.remove(&entity).is_some(), "despawned twice"),
-                ClientEvent::Corrected { entity, mut values, .. } => {
-                    assert!(shown.contains_key(&entity), "an entity is corrected that is not there");
+                ClientEvent::Changed { entity, changes } => apply(kinds, shown.get_mut(&entity).unwrap(), &changes),
+                ClientEvent::Despawned { entity, .. } => assert!(shown.remove(&entity).is_some(), "despawned twice"),
+                ClientEvent::Corrected { entity, mut values, changes, .. } => {
+                    apply(kinds, shown.get_mut(&entity).unwrap(), &changes);
                     client.replayed(entity, &mut values);
                     assert_finite(&values);
                 }
             }
         }
+        if let Some(PhysicsCorrection { lead, bodies }) = client.correct_bodies(*steps, DT) {
+            assert!(lead <= (*steps).min(120));
+            for BodyCorrection { entity, mut values, changes, .. } in bodies {
+                apply(kinds, shown.get_mut(&entity).unwrap(), &changes);
+                client.replayed(entity, &mut values);
+                assert_finite(&values);
+            }
+        }
         for &entity in shown.keys().take(4) {
-            if let Some(mut values) = client.steer(entity, vec![1.0.into(), Value::Boolean(true), 0.5.into()]) {
+            client.predict_event(entity, 0, Vec::new());
+            if let Some(mut values) = client.steer(entity, vec![1.0.into(), Value::Boolean(true), 0.5.into()], *steps) {
                 client.moved(entity, &mut values);
             }
         }
@@ -113,8 +141,8 @@ impl Match {
     fn new(now: Instant) -> Self {
         let (kinds, link, mut server) = (kinds(), Link::new(Role::Server), Server::default());
         server.join(now, link.peer);
-        let entities = vec![server.spawn(&kinds, 0), server.spawn(&kinds, 1)];
-        server.set_owner(entities[0], Some(link.peer));
+        let entities = vec![server.spawn(&kinds, 0), server.spawn(&kinds, 2), server.spawn(&kinds, 1)];
+        entities[..2].iter().for_each(|&entity| server.set_owner(entity, Some(link.peer)));
         Self { kinds, link, server, entities, frames: 0, now }
     }
 }
@@ -130,7 +158,7 @@ impl SnapshotSource for Match {
 
     fn capture(&mut self) {
         let (server, time) = (&mut self.server, f64::from(self.frames));
-        self.entities.iter().for_each(|&id| server.capture(server.key(id), &[time * 50.0, 1.0, time * time]));
+        self.entities.iter().for_each(|&id| server.capture(server.key(id), &[time * 50.0, 1.0, time * time].repeat(3)));
     }
 
     fn is_visible(&mut self, _: PeerId, _: EntityId) -> bool {
@@ -149,6 +177,7 @@ impl Side for Match {
     fn frame(&mut self, now: Instant) -> Vec<(u8, Vec<u8>)> {
         let Self { kinds, server, entities, frames, .. } = self;
         for step in server.advance(DT) {
+            server.share_input(step.entity, &step.input);
             kinds.all()[0].input.iter().zip(&step.input).for_each(|(field, value)| assert_admitted(field, value));
             server.rewind(step.peer, Some(step.drawn)).iter().for_each(|(_, values)| assert_finite(values));
         }
@@ -156,11 +185,27 @@ impl Side for Match {
         let (time, field) = (f64::from(*frames), *frames as usize % 7);
         let value = [1.0.into(), Value::Boolean(true), time.into(), 0.1.into(), (-3.0).into(), "a".into(), time.into()];
         server.set_field(entities[0], field, value[field].clone());
+        let (first, text) = (Key::Number(1), Data::Scalar(Value::String(vec![b'x'; 700])));
+        let item = Data::Record(vec![
+            Data::Scalar(2.0.into()),
+            Data::Map([(first.clone(), Data::Scalar(time.into()))].into()),
+        ]);
+        let mut edit = |collection, key, action| server.edit(entities[0], Edit { collection, path: vec![key], action });
         match field {
+            // Together, these two do not fit in a datagram.
+            0 => [first, Key::Text([7].into())].into_iter().for_each(|key| edit(0, key, Action::Set(text.clone()))),
+            1 => edit(1, first, Action::Insert(item)),
             2 => entities.push(server.spawn(kinds, 1)),
-            4 => server.teleport(entities[1]),
-            6 => server.despawn(entities.remove(1)),
-            _ => {}
+            3 => {
+                edit(1, first.clone(), Action::Remove);
+                edit(2, first, Action::Set(Data::Scalar(5.0.into())));
+            }
+            4 => server.teleport(entities[2]),
+            5 => {
+                server.emit(entities[1], 0, vec![1, 2]);
+                server.set_parent(entities[2], Some(entities[0]));
+            }
+            _ => server.despawn(entities.remove(2), &[1.0; 3], b"gone"),
         }
         self.now = now;
         replicate(self);

@@ -14,11 +14,11 @@ use moai_sim::input::WindowInfo;
 
 use self::errors::ErrorState;
 use self::frame_clock::FrameClock;
-pub use self::restart::{Restart, RestartError, Restarted};
+pub use self::restart::{RESTART_REQUEST, Restart, RestartError, Restarted};
 pub use self::settings::{Display, JournalMode, NetworkRole, Settings};
-use crate::Failure;
 use crate::platform::{Audio, Phase, Platform, Window};
 use crate::watch::Watch;
+use crate::{Failure, Project};
 
 /// How often a suspended game checks for keys, console entries and saved files.
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
@@ -59,6 +59,8 @@ impl Game {
         options.user_folders = platform.storage.user_folders();
         options.watch = watch.is_some();
         let files = options.files.snapshot();
+        // A game also runs with a project file that is damaged, and then has no version for its peers to compare.
+        options.network.project_version = Project::among(&files).ok().flatten().map(|project| project.version);
 
         let is_replay = matches!(journal, JournalMode::Replay(_));
         let runtime = match journal {

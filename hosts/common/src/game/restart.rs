@@ -8,6 +8,8 @@ use moai_script::{Runtime, log_line};
 use super::frame_clock::FrameClock;
 use super::{Game, attach_services, run_scripts};
 
+pub const RESTART_REQUEST: &str = "restarting the server and all clients";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Restart {
     /// From the beginning, as if the program had just been started.
@@ -71,6 +73,9 @@ impl Game {
 
     /// Restarts and logs the result. This is what F5 and F6 do.
     pub fn restart_on_request(&mut self, how: Restart) {
+        if self.settings.is_supervised {
+            return log_line!("{RESTART_REQUEST}");
+        }
         match self.restart(how) {
             Ok(restarted) if restarted.steps == 0 => log_line!("restarted {restarted}"),
             Ok(restarted) => log_line!("restarted, and {restarted}"),
@@ -83,10 +88,12 @@ impl Game {
 
     /// Reloads the files that have been saved, and restarts the game if they cannot be reloaded in place.
     pub(super) fn reload_saved_files(&mut self) {
-        let can_restart = self.can_restart();
+        let can_restart = self.can_restart() || self.settings.is_supervised;
         let Self { watch: Some(watch), runtime, platform, .. } = self else { return };
         let Some(mut report) = watch.reload(runtime, &*platform.clock, can_restart) else { return };
-        if let Some(reason) = report.restart.take() {
+        if let Some(reason) = report.restart.take_if(|_| self.settings.is_supervised) {
+            report.successes = vec![format!("{RESTART_REQUEST}, because {reason}")];
+        } else if let Some(reason) = report.restart.take() {
             match self.restart(Restart::CatchUp) {
                 Ok(restarted) => {
                     report.successes = vec![format!("restarted, because {reason}; {restarted}")];

@@ -23,6 +23,8 @@ pub struct Settings {
     pub screenshot: Option<PathBuf>,
     /// Forces the touch controls on or off.
     pub touch_controls: Option<bool>,
+    /// Another process restarts this one, when the log has a line that begins with [`RESTART_REQUEST`](crate::RESTART_REQUEST).
+    pub is_supervised: bool,
     /// The longest that a restart may spend on catching up.
     pub catch_up_limit: Duration,
     /// Allows the statistics overlay, and source lines on the error screen. Players get neither.

@@ -101,6 +101,10 @@ impl Statistics {
             figure("sent", rate(now.counters.bytes_sent, before.bytes_sent)),
             figure("received", rate(now.counters.bytes_received, before.bytes_received)),
         ]);
+        let quality = now.quality;
+        rows.extend(quality.loss.map(|loss| figure("loss", format!("{:.1}%", 100.0 * loss))));
+        rows.extend(quality.loss.map(|_| figure("input queue", quality.input_queue.to_string())));
+        rows.extend(quality.correction.map(|distance| figure("correction", format!("{distance:.2}"))));
         rows
     }
 }

@@ -5,8 +5,10 @@ use crate::support::{host, run, tests_folder};
 
 #[test]
 fn the_cases_on_a_simulated_link_pass() {
-    let outcome = run(host().args(["test", "--strict"]).arg(tests_folder().join("network/replication")));
-    assert_eq!(outcome.status, Some(0), "{}{}", outcome.stdout, outcome.stderr);
+    for folder in ["network/replication", "network/worlds"] {
+        let outcome = run(host().args(["test", "--strict"]).arg(tests_folder().join(folder)));
+        assert_eq!(outcome.status, Some(0), "{}{}", outcome.stdout, outcome.stderr);
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The command line of `moai-host` and `moai-server`.
 
 mod browser;
+mod clients;
 mod journal;
 mod limits;
 mod network;
@@ -15,6 +16,8 @@ use moai_host_common::{Failure, Project};
 
 use self::browser::BrowserFlags;
 pub use self::browser::WebFlags;
+use self::clients::ClientsFlags;
+pub(crate) use self::clients::USUAL_LINK;
 pub(crate) use self::journal::JournalFlags;
 use self::limits::LimitFlags;
 use self::network::NetworkFlags;
@@ -83,6 +86,9 @@ pub struct Cli {
     #[command(flatten)]
     browser: BrowserFlags,
 
+    #[command(flatten)]
+    clients: ClientsFlags,
+
     /// Print the licences of the third-party code in this program, and exit
     #[arg(long)]
     pub notices: bool,
@@ -125,7 +131,11 @@ impl Cli {
             Some(stamp) => packaged::read(command, &stamp),
             None => (command.get_matches(), None),
         };
-        Self { own_pak, ..Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()) }
+        let mut cli = Self { own_pak, ..Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()) };
+        if cli.is_supervised() {
+            cli.take_supervised_role();
+        }
+        cli
     }
 
     /// Whether the first argument is a script that happens to have a command's name. It is one if all the arguments
@@ -138,10 +148,10 @@ impl Cli {
     /// Reads the arguments of `moai-server`, which cannot draw. It is a server unless it is told to connect to one.
     pub fn for_server() -> Result<Self, Failure> {
         let command = Self::command().name("moai-server").about("Runs a Moai game as a dedicated server");
-        let hidden = ["offscreen", "screenshot", "touch_controls", "no_touch_controls", "web", "web_port"];
+        let hidden = ["offscreen", "screenshot", "touch_controls", "no_touch_controls", "web", "web_port", "clients"];
         let command = hidden.iter().fold(command, |all, id| all.mut_arg(id, |arg| arg.hide(true)));
         let mut cli = Self::read(command);
-        if cli.offscreen || cli.screenshot.is_some() || cli.web_flags()?.is_some() {
+        if cli.offscreen || cli.screenshot.is_some() || cli.web_flags()?.is_some() || cli.supervision()?.is_some() {
             return Err(Failure::Usage("moai-server cannot draw; use moai-host for that".into()));
         }
         cli.headless = true;

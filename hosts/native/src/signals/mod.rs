@@ -40,6 +40,15 @@ impl Signals {
         Ok(signals)
     }
 
+    /// Takes the end of standard input as a request to end.
+    pub(crate) fn end_with_input(&self) {
+        let terminate = self.terminate.clone();
+        thread::spawn(move || {
+            _ = io::copy(&mut io::stdin(), &mut io::sink());
+            terminate.store(true, Relaxed);
+        });
+    }
+
     pub(crate) fn has_arrived(&self) -> bool {
         self.interrupt.load(Relaxed) || self.terminate.load(Relaxed) || self.interrupter.is_asked()
     }

@@ -27,7 +27,7 @@ pub fn kinds() -> Result<Kinds, String> {
     };
     let attributes = [("ATTR_X_LOC", 0), ("ATTR_Y_LOC", 1)].map(attribute).into();
     let mote = Schema { name: "mote".into(), attributes, ..Schema::default() };
-    let input = vec![Field { name: "turn".into(), kind: FieldType::Axis }];
+    let input = vec![Field::new("turn", FieldType::Axis)];
     let mut kinds = Kinds::default();
     kinds.define(Schema { name: "avatar".into(), input, ..mote.clone() })?;
     kinds.define(mote)?;
@@ -78,7 +78,7 @@ impl Player {
                     self.avatar = Some(entity);
                 }
             }
-            self.avatar.and_then(|avatar| client.steer(avatar, vec![1.0.into()]));
+            self.avatar.and_then(|avatar| client.steer(avatar, vec![1.0.into()], 0));
             client.send(now, kinds, &mut self.endpoint);
         }
         self.endpoint.tick(now);

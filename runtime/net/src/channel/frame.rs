@@ -13,6 +13,9 @@ const PONG: u8 = 5;
 const RELIABLE: u8 = 6;
 const UNRELIABLE: u8 = 7;
 const FRAGMENT: u8 = 8;
+const PROFILE: u8 = 9;
+const PATH_CHALLENGE: u8 = 10;
+const PATH_RESPONSE: u8 = 11;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Frame<'a> {
@@ -24,6 +27,9 @@ pub enum Frame<'a> {
     Reliable(&'a [u8]),
     Unreliable(&'a [u8]),
     Fragment(Fragment<'a>),
+    Profile { step_microseconds: u32, version: &'a [u8], seat_secret: &'a [u8] },
+    PathChallenge([u8; 8]),
+    PathResponse([u8; 8]),
 }
 
 /// A piece of an unreliable message.
@@ -53,6 +59,13 @@ impl<'a> Frame<'a> {
                 let (message, index, count) = (reader.u16()?, reader.u8()?, reader.u8()?);
                 Self::Fragment(Fragment { message, index, count, bytes: read_sized(reader)? })
             }
+            PROFILE => Self::Profile {
+                step_microseconds: reader.u32()?,
+                version: read_sized(reader)?,
+                seat_secret: read_sized(reader)?,
+            },
+            PATH_CHALLENGE => Self::PathChallenge(reader.array()?),
+            PATH_RESPONSE => Self::PathResponse(reader.array()?),
             _ => return Err(ReadError::Invalid("frame")),
         })
     }
@@ -70,6 +83,12 @@ impl<'a> Frame<'a> {
                 let [low, high] = message.to_le_bytes();
                 write_sized(body, &[FRAGMENT, low, high, index, count], bytes);
             }
+            Self::Profile { step_microseconds, version, seat_secret } => {
+                write_words(body, PROFILE, &[step_microseconds]);
+                [version, seat_secret].into_iter().for_each(|bytes| write_sized(body, &[], bytes));
+            }
+            Self::PathChallenge(nonce) => body.extend([PATH_CHALLENGE].into_iter().chain(nonce)),
+            Self::PathResponse(nonce) => body.extend([PATH_RESPONSE].into_iter().chain(nonce)),
         }
     }
 

@@ -3,6 +3,7 @@
 mod frame;
 mod ordering;
 mod pacer;
+mod packet;
 mod reassembly;
 mod reliable;
 mod stream;
@@ -14,7 +15,7 @@ use std::time::{Duration, Instant};
 
 use smallvec::SmallVec;
 
-pub use frame::Frame;
+pub use frame::{Frame, fits};
 pub use pacer::{MESSAGE_COST, MIN_RATE};
 
 use crate::timer::earliest;
@@ -110,7 +111,7 @@ impl Channels {
                 self.pacer.spend(now, body.len(), messages);
             }
         }
-        self.reliable.write_ack(now, body);
+        self.reliable.write_ack(body);
     }
 
     pub fn next_timer(&self, now: Instant, resend_after: Duration) -> Option<Instant> {

@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 
 use super::Messages;
 use super::frame::{Frame, MAX_BODY, fits};
-use super::ordering::{ACK_BITS, ACK_LENGTH, CHUNK_HEADER_LENGTH, Header, Ordering};
+use super::ordering::Ordering;
 use super::pacer::Pacer;
+use super::packet::{ACK_BITS, ACK_LENGTH, CHUNK_HEADER_LENGTH, Header, Numbering};
 use super::stream::{Queue, StreamReader, StreamWriter};
 use super::window::Window;
 use crate::ReadError;
@@ -20,7 +21,8 @@ const MAX_UNACKNOWLEDGED_PACKETS: u16 = 4096;
 
 #[derive(Default)]
 pub struct Reliable {
-    /// It takes 1.9 MB, so it is made only when first needed.
+    numbering: Numbering,
+    /// It is made for the first chunk that arrives.
     ordering: Option<Ordering>,
     writer: StreamWriter,
     reader: StreamReader,
@@ -52,11 +54,14 @@ impl Reliable {
         let header = Header::parse(packet)?;
         let lead = self.unanswered.map(|oldest| header.sequence.wrapping_sub(oldest) as i16);
         if lead.is_some_and(|lead| lead > ACK_BITS as i16) && self.saved_acks.len() < MAX_SAVED_ACKS {
-            let ack = self.ack(now);
+            let ack = self.ack();
             self.saved_acks.push_back(ack);
         }
-        let ordering = self.ordering.get_or_insert_with(|| Ordering::new(now));
-        ordering.receive(now, &header, packet, |chunk| self.reader.read(chunk, messages))?;
+        self.numbering.receive(&header);
+        if let Some(number) = header.chunk {
+            let ordering = self.ordering.get_or_insert_with(|| Ordering::new(now));
+            ordering.receive(number, &packet[CHUNK_HEADER_LENGTH..], |chunk| self.reader.read(chunk, messages))?;
+        }
         if header.chunk.is_some() && (self.unanswered.is_none() || lead.is_some_and(i16::is_negative)) {
             self.unanswered = Some(header.sequence);
         }
@@ -77,12 +82,11 @@ impl Reliable {
         if !self.has_payload() {
             return 0;
         }
-        let ordering = self.ordering.get_or_insert_with(|| Ordering::new(now));
         if let Some(length) = self.window.lost_length() {
             if fits(body, Frame::OVERHEAD + length)
                 && let Some(packet) = self.window.resend(now)
             {
-                ordering.renumber(now, packet);
+                self.numbering.number(packet);
                 Frame::Reliable(packet).write(body);
                 self.unanswered = None;
             }
@@ -93,7 +97,7 @@ impl Reliable {
             return 0;
         }
         let (chunk, messages) = self.writer.cut(room.min(MAX_CHUNK));
-        let packet = ordering.chunk(now, chunk);
+        let packet = self.numbering.chunk(&chunk);
         Frame::Reliable(&packet).write(body);
         self.window.sent_chunk(now, packet);
         self.unanswered = None;
@@ -109,9 +113,9 @@ impl Reliable {
     }
 
     /// Writes an acknowledgement, unless a chunk has carried it already.
-    pub fn write_ack(&mut self, now: Instant, body: &mut Vec<u8>) {
+    pub fn write_ack(&mut self, body: &mut Vec<u8>) {
         if self.unanswered.is_some() && fits(body, Frame::OVERHEAD + ACK_LENGTH) {
-            Frame::Reliable(&self.ack(now)).write(body);
+            Frame::Reliable(&self.ack()).write(body);
         }
     }
 
@@ -138,16 +142,16 @@ impl Reliable {
 
     /// Whether so many packets are unacknowledged that their numbers could be confused.
     pub fn has_too_many_unacknowledged(&self) -> bool {
-        self.ordering.as_ref().is_some_and(|ordering| ordering.unacknowledged() > MAX_UNACKNOWLEDGED_PACKETS)
+        self.numbering.unacknowledged() > MAX_UNACKNOWLEDGED_PACKETS
     }
 
     pub fn queued_bytes(&self) -> usize {
         self.writer.queued_bytes()
     }
 
-    fn ack(&mut self, now: Instant) -> Vec<u8> {
+    fn ack(&mut self) -> Vec<u8> {
         self.unanswered = None;
         self.window.sent_ack();
-        self.ordering.get_or_insert_with(|| Ordering::new(now)).ack(now)
+        self.numbering.ack()
     }
 }

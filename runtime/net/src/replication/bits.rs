@@ -57,6 +57,13 @@ impl BitWriter {
         bytes.iter().for_each(|&byte| self.bits(byte.into(), 8));
     }
 
+    /// Adds all the bits of another writer.
+    pub fn append(&mut self, other: &Self) {
+        for (byte, start) in other.bytes().iter().zip((0..other.length).step_by(8)) {
+            self.bits((*byte).into(), (other.length - start).min(8) as u32);
+        }
+    }
+
     #[inline]
     pub fn length(&self) -> usize {
         self.length
@@ -135,6 +142,11 @@ impl<'a> BitReader<'a> {
         }
         self.bits(zeros + 1)?;
         Ok(self.bits(zeros + order)? + (1 << (zeros + order)) - (1 << order))
+    }
+
+    /// Reads a number that must be below `count`.
+    pub fn index(&mut self, order: u32, count: usize) -> Result<usize, ReadError> {
+        usize::try_from(self.number(order)?).ok().filter(|&index| index < count).ok_or(ReadError::Invalid("index"))
     }
 
     pub fn blob(&mut self, limit: usize) -> Result<Vec<u8>, ReadError> {

@@ -9,11 +9,20 @@ const MAX_STRING: usize = 1000;
 const AXIS_STEPS: f64 = 127.0;
 /// Most whole numbers in a game are small, whatever their type allows.
 const INTEGER_ORDER: u32 = 5;
+pub(super) const ENTITY_ORDER: u32 = 12;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Field {
     pub name: String,
     pub kind: FieldType,
+    /// Only the entity's owner is sent it.
+    pub is_private: bool,
+}
+
+impl Field {
+    pub fn new(name: &str, kind: FieldType) -> Self {
+        Self { name: name.into(), kind, is_private: false }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,9 +35,11 @@ pub enum FieldType {
     F32,
     F64,
     String,
+    /// The ID of an entity, as a number.
+    Entity,
 }
 
-const NAMES: [(&str, FieldType); 11] = [
+const NAMES: [(&str, FieldType); 12] = [
     ("boolean", FieldType::Boolean),
     ("u8", FieldType::Unsigned(8)),
     ("u16", FieldType::Unsigned(16)),
@@ -40,6 +51,7 @@ const NAMES: [(&str, FieldType); 11] = [
     ("f32", FieldType::F32),
     ("f64", FieldType::F64),
     ("string", FieldType::String),
+    ("entity", FieldType::Entity),
 ];
 
 impl FieldType {
@@ -62,7 +74,9 @@ impl FieldType {
         Ok(match (self, value) {
             (_, value @ Value::Nil) | (Self::Boolean, value @ Value::Boolean(_)) => value,
             (Self::String, Value::String(bytes)) if bytes.len() <= MAX_STRING => Value::String(bytes),
-            (Self::Unsigned(_) | Self::Signed(_), Value::Number(number)) if is_whole(number) => (number + 0.0).into(),
+            (Self::Unsigned(_) | Self::Signed(_) | Self::Entity, Value::Number(number)) if is_whole(number) => {
+                (number + 0.0).into()
+            }
             (Self::Axis, Value::Number(number)) if !number.is_nan() => {
                 ((number.clamp(-1.0, 1.0) * AXIS_STEPS).round() / AXIS_STEPS + 0.0).into()
             }
@@ -85,6 +99,7 @@ impl FieldType {
         match self {
             Self::Unsigned(bits) => (0.0, ((1u64 << bits) - 1) as f64),
             Self::Signed(bits) => (-((1u64 << (bits - 1)) as f64), ((1u64 << (bits - 1)) - 1) as f64),
+            Self::Entity => (1.0, (1u64 << 48) as f64),
             _ => (f64::MIN, f64::MAX),
         }
     }
@@ -96,6 +111,7 @@ impl FieldType {
                 format!("a whole number from {} to {}", self.range().0, self.range().1)
             }
             Self::Axis | Self::F32 | Self::F64 => "a finite number".into(),
+            Self::Entity => "an entity".into(),
             Self::String => format!("a string of at most {MAX_STRING} bytes"),
         }
     }
@@ -106,6 +122,7 @@ impl FieldType {
             (_, Value::Boolean(value)) => writer.flag(*value),
             (_, Value::String(bytes)) => writer.blob(bytes),
             (Self::Unsigned(_), Value::Number(number)) => writer.number(*number as u64, INTEGER_ORDER),
+            (Self::Entity, Value::Number(number)) => writer.number(*number as u64, ENTITY_ORDER),
             (Self::Signed(_), Value::Number(number)) => writer.number(zigzag(*number as i64), INTEGER_ORDER),
             (Self::Axis, Value::Number(number)) => writer.bits(zigzag((number * AXIS_STEPS).round() as i64), 8),
             (Self::F32, Value::Number(number)) => writer.bits((*number as f32).to_bits().into(), 32),
@@ -122,12 +139,25 @@ impl FieldType {
             Self::Boolean => Value::Boolean(reader.flag()?),
             Self::String => Value::String(reader.blob(MAX_STRING)?),
             Self::Unsigned(_) => Value::Number(reader.number(INTEGER_ORDER)? as f64),
+            Self::Entity => Value::Number(reader.number(ENTITY_ORDER)? as f64),
             Self::Signed(_) => Value::Number(unzigzag(reader.number(INTEGER_ORDER)?) as f64),
             Self::Axis => Value::Number(unzigzag(reader.bits(8)?) as f64 / AXIS_STEPS),
             Self::F32 => Value::Number(f32::from_bits(reader.bits(32)? as u32).into()),
             Self::F64 => Value::Number(f64::from_bits(reader.bits(32)? | reader.bits(32)? << 32)),
         };
         self.validate(value).map_err(|_| ReadError::Invalid("field"))
+    }
+
+    /// As [`write`](Self::write), for a value that may be nil.
+    pub(super) fn write_optional(self, writer: &mut BitWriter, value: &Value) {
+        writer.flag(*value != Value::Nil);
+        if *value != Value::Nil {
+            self.write(writer, value);
+        }
+    }
+
+    pub(super) fn read_optional(self, reader: &mut BitReader) -> Result<Value, ReadError> {
+        if reader.flag()? { self.read(reader) } else { Ok(Value::Nil) }
     }
 }
 
@@ -138,4 +168,9 @@ pub(super) fn max_bits(value: &Value) -> usize {
         Value::Number(_) => 66,
         _ => 3,
     }
+}
+
+/// Returns the memory that a value takes.
+pub(super) fn value_bytes(value: &Value) -> usize {
+    size_of::<Value>() + if let Value::String(bytes) = value { bytes.len() } else { 0 }
 }

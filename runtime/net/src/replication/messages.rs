@@ -3,7 +3,9 @@
 use super::Tick;
 use super::bits::{BitReader, BitWriter};
 use super::field::Field;
-use super::schema::{Description, MAX_ATTRIBUTES, MAX_FIELDS, MAX_INPUT_FIELDS, MAX_NAME, Schema};
+use super::schema::{
+    Description, MAX_ATTRIBUTES, MAX_EVENTS, MAX_FIELDS, MAX_INPUT_FIELDS, MAX_NAME, MAX_TYPE_TEXT, Schema,
+};
 use crate::bytes::{printable, unzigzag, zigzag};
 use crate::{EntityId, ReadError, Value};
 
@@ -11,7 +13,7 @@ use crate::{EntityId, ReadError, Value};
 pub const MAX_INPUTS: usize = 16;
 /// How many datagrams before the newest an acknowledgement covers.
 const ACK_WINDOW: u32 = 48;
-const MAX_PARTS: usize = MAX_ATTRIBUTES + MAX_FIELDS + MAX_INPUT_FIELDS;
+const MAX_PARTS: usize = MAX_ATTRIBUTES + MAX_FIELDS + MAX_INPUT_FIELDS + MAX_EVENTS + 1;
 
 pub fn write_kind(schema: &Schema) -> Vec<u8> {
     let mut writer = BitWriter::default();
@@ -25,13 +27,13 @@ pub fn write_kind(schema: &Schema) -> Vec<u8> {
 
 pub fn read_kind(payload: &[u8]) -> Result<(String, Description), ReadError> {
     let mut reader = BitReader::new(payload);
-    let text = |reader: &mut BitReader| reader.blob(MAX_NAME + 16).map(|bytes| printable(&bytes));
-    let (name, mut description) = (text(&mut reader)?, Description::new());
+    let text = |reader: &mut BitReader, limit: usize| reader.blob(limit + 16).map(|bytes| printable(&bytes));
+    let (name, mut description) = (text(&mut reader, MAX_NAME)?, Description::new());
     for _ in 0..=MAX_PARTS {
         if reader.is_finished() {
             return Ok((name, description));
         }
-        description.insert(text(&mut reader)?, text(&mut reader)?);
+        description.insert(text(&mut reader, MAX_NAME)?, text(&mut reader, MAX_TYPE_TEXT)?);
     }
     Err(ReadError::Invalid("kind"))
 }
@@ -83,6 +85,8 @@ pub struct Input {
     /// The time that the client was showing.
     pub drawn: Tick,
     pub values: Vec<Value>,
+    /// On a client, how many steps its physics had taken. It is not sent.
+    pub step: u64,
 }
 
 pub fn write_inputs<'a>(entity: EntityId, fields: &[Field], inputs: impl Iterator<Item = &'a Input>) -> Vec<u8> {

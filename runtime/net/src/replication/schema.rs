@@ -1,15 +1,24 @@
 //! The schema of a kind of entity, and the check that both sides have the same schema.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::rc::Rc;
 
 use super::field::{Field, FieldType};
+use super::shape::Shape;
 
 pub(super) const MAX_KINDS: usize = 256;
 pub(super) const MAX_ATTRIBUTES: usize = 32;
 pub(super) const MAX_FIELDS: usize = 64;
 pub(super) const MAX_INPUT_FIELDS: usize = 16;
+pub(super) const MAX_EVENTS: usize = 64;
 pub(super) const MAX_NAME: usize = 64;
+/// The longest description of a field's type.
+pub(super) const MAX_TYPE_TEXT: usize = 512;
+/// The most cells in all the grids of a kind.
+const MAX_CELLS: usize = 512 * 512;
+/// A body's x, y and angle, and the rates at which they change.
+pub const BODY_ATTRIBUTES: usize = 6;
 const PRECISIONS: std::ops::RangeInclusive<f64> = 1e-9..=1e9;
 /// An attribute is at most this many times its precision, either way.
 pub(super) const MAX_QUANTIZED: f64 = (1u64 << 40) as f64;
@@ -20,15 +29,29 @@ pub type KindId = usize;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Schema {
     pub name: String,
-    /// Both sides must list these three in the same order, such as by name.
+    /// Both sides must list these five in the same order, such as by name.
     pub attributes: Vec<Attribute>,
     pub state: Vec<Field>,
+    pub collections: Vec<Collection>,
+    pub events: Vec<String>,
     /// With any, the owner predicts the entity.
     pub input: Vec<Field>,
+    /// The last [`BODY_ATTRIBUTES`] attributes are a rigid body's. A client that predicts it steps its physics again.
+    pub has_body: bool,
+    /// Every client predicts the body, and takes the owner's last input as a guess at the next ones.
+    pub is_predicted_by_all: bool,
     /// Distance does not hide it.
     pub is_global: bool,
     /// The game is asked, for each client, whether it may see the entity.
     pub has_rule: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Collection {
+    pub name: String,
+    pub shape: Shape,
+    /// Only the entity's owner is sent it.
+    pub is_private: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -79,22 +102,64 @@ impl Schema {
         !self.is_global && self.attributes.iter().any(|attribute| attribute.axis.is_some())
     }
 
+    /// Adds a body's attributes. A client steps on from those of a predicted body, and a bounce can turn a tiny
+    /// difference into a large one. So they are about as precise as the solver's own numbers.
+    pub fn add_body(&mut self) {
+        let precision = if self.is_predicted(true) { 1.0 / 16384.0 } else { 1.0 / 256.0 };
+        let attribute =
+            |(name, blend, axis): (&str, _, _)| Attribute { name: format!("body {name}"), precision, blend, axis };
+        let pose = [("x", Blend::Linear, Some(0)), ("y", Blend::Linear, Some(1)), ("angle", Blend::Linear, None)];
+        let rates = ["x velocity", "y velocity", "spin"].map(|name| (name, Blend::Step, None));
+        self.attributes.extend(pose.into_iter().chain(rates).map(attribute));
+        self.has_body = true;
+    }
+
+    /// Returns whether its records have collections and events after their fields.
+    pub(super) fn has_logs(&self) -> bool {
+        !self.collections.is_empty() || !self.events.is_empty()
+    }
+
+    /// Returns whether its records have the last input.
+    pub(super) fn shares_input(&self) -> bool {
+        self.is_predicted_by_all && !self.input.is_empty()
+    }
+
+    /// Returns whether a client predicts an entity of this kind.
+    pub fn is_predicted(&self, is_owner: bool) -> bool {
+        self.is_predicted_by_all || (is_owner && !self.input.is_empty())
+    }
+
     pub(super) fn describe(&self) -> Description {
+        let part = |label: &str, name: &str, kind: &dyn Display, is_private: bool| {
+            (format!("{label} \"{name}\""), format!("{kind}{}", if is_private { " for the owner" } else { "" }))
+        };
         let attributes = self.attributes.iter().map(|a| (format!("attribute {}", a.name), a.precision.to_string()));
         let fields = [("field", &self.state), ("input", &self.input)].into_iter().flat_map(|(label, fields)| {
-            fields.iter().map(move |field| (format!("{label} \"{}\"", field.name), field.kind.name().to_owned()))
+            fields.iter().map(move |field| part(label, &field.name, &field.kind.name(), field.is_private))
         });
-        attributes.chain(fields).collect()
+        let collections =
+            self.collections.iter().map(|field| part("field", &field.name, &field.shape, field.is_private));
+        let events = self.events.iter().map(|name| part("event", name, &"defined", false));
+        let prediction = self.is_predicted_by_all.then(|| ("predict".into(), "everyone".into()));
+        attributes.chain(fields).chain(collections).chain(events).chain(prediction).collect()
     }
 
     fn check(&self) -> Result<(), String> {
-        let is_valid = |name: &str| (1..=MAX_NAME).contains(&name.len()) && !name.contains(char::is_control);
-        if !is_valid(&self.name) || !self.state.iter().chain(&self.input).all(|field| is_valid(&field.name)) {
-            return Err(format!("a name is 1 to {MAX_NAME} bytes, with no control characters"));
+        let fields = self.state.iter().chain(&self.input).map(|field| &field.name);
+        let others = self.collections.iter().map(|collection| &collection.name).chain(&self.events);
+        fields.chain(others).chain([&self.name]).try_for_each(|name| check_name(name))?;
+        for Collection { name, shape, .. } in &self.collections {
+            shape.check(0).map_err(|problem| format!("state \"{name}\": {problem}"))?;
+            if shape.to_string().len() > MAX_TYPE_TEXT {
+                return Err(format!("state \"{name}\": its type takes over {MAX_TYPE_TEXT} bytes to describe"));
+            }
         }
+        let cells = self.collections.iter().fold(0usize, |sum, field| sum.saturating_add(field.shape.cells()));
         let counts = [
             (self.attributes.len(), MAX_ATTRIBUTES, "attributes"),
-            (self.state.len(), MAX_FIELDS, "state fields"),
+            (self.state.len() + self.collections.len(), MAX_FIELDS, "state fields"),
+            (self.events.len(), MAX_EVENTS, "events"),
+            (cells, MAX_CELLS, "cells in its grids"),
             (self.input.len(), MAX_INPUT_FIELDS, "input fields"),
         ];
         if let Some((_, limit, what)) = counts.iter().find(|(count, limit, _)| count > limit) {
@@ -103,11 +168,16 @@ impl Schema {
         if let Some(attribute) = self.attributes.iter().find(|attribute| !PRECISIONS.contains(&attribute.precision)) {
             return Err(format!("the precision of {} must be from 1e-9 to 1e9", attribute.name));
         }
-        match self.input.iter().find(|field| field.kind == FieldType::String) {
-            Some(field) => Err(format!("input \"{}\" cannot be a string", field.name)),
+        match self.input.iter().find(|field| matches!(field.kind, FieldType::String | FieldType::Entity)) {
+            Some(field) => Err(format!("input \"{}\" cannot be a string or an entity", field.name)),
             None => Ok(()),
         }
     }
+}
+
+pub(super) fn check_name(name: &str) -> Result<(), String> {
+    let is_valid = (1..=MAX_NAME).contains(&name.len()) && !name.contains(char::is_control);
+    if is_valid { Ok(()) } else { Err(format!("a name is 1 to {MAX_NAME} bytes, with no control characters")) }
 }
 
 /// Returns the first part in which two descriptions differ, and its type in each.

@@ -3,18 +3,24 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::bits::{BitReader, BitWriter, MAX_BITS};
-use super::field::Field;
+use super::field::ENTITY_ORDER;
 use super::residual::{self, MAX_SHORT_BITS, Table};
 use super::schema::{MAX_ATTRIBUTES, MAX_QUANTIZED};
 use super::track::Track;
 use super::{HISTORY_TICKS, Tick};
 use crate::bytes::{unzigzag, zigzag};
-use crate::{EntityId, MAX_UNFRAGMENTED_PAYLOAD, ReadError, Value};
+use crate::{EntityId, MAX_UNFRAGMENTED_PAYLOAD, ReadError};
 
 /// The most bits in a record's header, and in each of its attributes.
 pub const MAX_RECORD_HEADER_BITS: usize = 320;
 pub const MAX_ATTRIBUTE_BITS: usize = 88;
-const DATAGRAM_BITS: usize = 8 * MAX_UNFRAGMENTED_PAYLOAD;
+pub const DATAGRAM_BITS: usize = 8 * MAX_UNFRAGMENTED_PAYLOAD;
+/// The most bytes in the reason for a despawn, and in the arguments of an event.
+pub const MAX_REASON: usize = 64;
+pub const MAX_EVENT_BYTES: usize = 1000;
+/// A large record is cut into pieces of this many bytes. The largest entity needs fewer than this many.
+pub const PIECE_BYTES: usize = 1024;
+pub const MAX_PIECES: usize = 12 * 1024;
 
 const GONE: u64 = 1;
 const WHOLE: u64 = 1 << 1;
@@ -25,6 +31,15 @@ const RESTING: u64 = 1 << 5;
 const UNMOVED: u64 = 1 << 6;
 const STATE: u64 = 1 << 7;
 const FLAG_COUNT: u32 = 8;
+// A record with any of these rarer flags has eight zero bits, and then all sixteen flags.
+const PARENT: u64 = 1 << 8;
+const IDLE: u64 = 1 << 9;
+const PIECE: u64 = 1 << 10;
+
+/// What a record has of a collection, in two bits. With any other code, the collection's edits follow.
+pub const WHOLE_COLLECTION: u64 = 1;
+pub const EMPTY_COLLECTION: u64 = 2;
+
 /// The number 0, in one bit.
 const NO_SLOT_SKIPPED: u64 = 1;
 /// The two zero bits which say that a record has no flags, and has the same baseline as the record before.
@@ -41,7 +56,8 @@ pub struct Header {
 /// The part of a record before its attributes and state. The default is for an entity that has only moved.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct RecordHeader {
-    /// The entity has left the view, and nothing follows.
+    /// The entity has left the view, and nothing follows. Together with `whole`, the entity has been despawned, and the
+    /// reason and its last changes follow.
     pub is_gone: bool,
     /// The entity, and the client's number for its kind, in a record that has all of it.
     pub whole: Option<(EntityId, u64)>,
@@ -55,6 +71,21 @@ pub struct RecordHeader {
     /// Its attributes are as the client has them, and are left out.
     pub is_unmoved: bool,
     pub has_state: bool,
+    /// The entity that it is attached to, or 0.
+    pub parent: Option<EntityId>,
+    /// The steps that a body has taken since `input` was run.
+    pub idle_steps: u64,
+    /// Only the piece's bytes follow.
+    pub piece: Option<Piece>,
+}
+
+/// A piece of a datagram that has one large record.
+#[derive(Clone, Copy, Debug)]
+pub struct Piece {
+    /// That datagram's tick.
+    pub tick: Tick,
+    pub index: usize,
+    pub count: usize,
 }
 
 /// The two snapshots from which both sides predict an entity's attributes, by linear extrapolation. With only one, the
@@ -125,7 +156,7 @@ impl Context {
 }
 
 pub struct SnapshotWriter {
-    bits: BitWriter,
+    pub bits: BitWriter,
     context: Context,
 }
 
@@ -209,6 +240,9 @@ impl SnapshotWriter {
             (head.is_resting, RESTING),
             (head.is_unmoved, UNMOVED),
             (head.has_state, STATE),
+            (head.parent.is_some(), PARENT),
+            (head.idle_steps > 0, IDLE),
+            (head.piece.is_some(), PIECE),
         ];
         let flags = flags.into_iter().fold(0, |flags, (is_set, flag)| flags | (u64::from(is_set) * flag));
         self.begin_record(slot, flags != 0);
@@ -216,14 +250,26 @@ impl SnapshotWriter {
             return;
         }
         let bits = &mut self.bits;
-        bits.bits(flags, FLAG_COUNT);
+        if flags >> FLAG_COUNT == 0 {
+            bits.bits(flags, FLAG_COUNT);
+        } else {
+            bits.bits(flags << FLAG_COUNT, 3 * FLAG_COUNT);
+        }
         if let Some((entity, kind)) = head.whole {
-            bits.number(entity, 12);
+            bits.number(entity, ENTITY_ORDER);
             bits.number(kind, 2);
         }
         let teleport_age = head.teleported.map(|tick| self.context.tick - tick);
-        for number in [head.owner.map(u64::from), teleport_age, head.input].into_iter().flatten() {
+        let idle_steps = Some(head.idle_steps).filter(|&steps| steps > 0);
+        for number in
+            [head.owner.map(u64::from), teleport_age, head.input, head.parent, idle_steps].into_iter().flatten()
+        {
             bits.number(number, 6);
+        }
+        if let Some(Piece { tick, index, count }) = head.piece {
+            [self.context.tick - tick, count as u64 - 1, index as u64]
+                .into_iter()
+                .for_each(|number| bits.number(number, 6));
         }
     }
 
@@ -248,17 +294,6 @@ impl SnapshotWriter {
             context.baselines.push(baseline);
         }
         context.baseline = baseline;
-    }
-
-    /// `value` is `None` if the field is as the client has it.
-    pub fn field(&mut self, field: &Field, value: Option<&Value>) {
-        self.bits.flag(value.is_some());
-        if let Some(value) = value {
-            self.bits.flag(*value != Value::Nil);
-            if *value != Value::Nil {
-                field.kind.write(&mut self.bits, value);
-            }
-        }
     }
 
     /// Returns the number of bits written.
@@ -290,7 +325,7 @@ fn spill(bits: &mut BitWriter, word: u64, length: u32, order: &mut u8, residual:
 
 pub struct SnapshotReader<'a> {
     pub header: Header,
-    bits: BitReader<'a>,
+    pub bits: BitReader<'a>,
     context: Context,
 }
 
@@ -313,18 +348,28 @@ impl<'a> SnapshotReader<'a> {
         }
         let slot = u32::try_from(self.context.next_slot + bits.number(0)?).map_err(|_| ReadError::Invalid("slot"))?;
         self.context.next_slot = u64::from(slot) + 1;
-        let flags = if bits.flag()? { bits.bits(FLAG_COUNT)? } else { 0 };
+        let flags = match bits.flag()?.then(|| bits.bits(FLAG_COUNT)).transpose()? {
+            Some(0) => bits.bits(2 * FLAG_COUNT)?,
+            flags => flags.unwrap_or(0),
+        };
         let mut number = |flag, order| (flags & flag != 0).then(|| bits.number(order)).transpose();
-        let head = RecordHeader {
-            whole: number(WHOLE, 12)?.zip(number(WHOLE, 2)?),
+        let mut head = RecordHeader {
+            whole: number(WHOLE, ENTITY_ORDER)?.zip(number(WHOLE, 2)?),
             owner: number(OWNER, 6)?.map(|owner| owner as u32),
             teleported: number(TELEPORT, 6)?.map(|age| self.header.tick.saturating_sub(age)),
             input: number(INPUT, 6)?,
+            parent: number(PARENT, 6)?,
+            idle_steps: number(IDLE, 6)?.unwrap_or(0),
+            piece: None,
             is_gone: flags & GONE != 0,
             is_resting: flags & RESTING != 0,
             is_unmoved: flags & UNMOVED != 0,
             has_state: flags & STATE != 0,
         };
+        if flags & PIECE != 0 {
+            let (tick, count) = (self.header.tick.saturating_sub(bits.number(6)?), 1 + bits.index(6, MAX_PIECES)?);
+            head.piece = Some(Piece { tick, count, index: bits.index(6, count)? });
+        }
         Ok(Some((slot, head)))
     }
 
@@ -348,13 +393,6 @@ impl<'a> SnapshotReader<'a> {
                 .clamp(-MAX_QUANTIZED, MAX_QUANTIZED);
         }
         Ok(())
-    }
-
-    pub fn field(&mut self, field: &Field) -> Result<Option<Value>, ReadError> {
-        if !self.bits.flag()? {
-            return Ok(None);
-        }
-        Ok(Some(if self.bits.flag()? { field.kind.read(&mut self.bits)? } else { Value::Nil }))
     }
 }
 

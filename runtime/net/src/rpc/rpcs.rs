@@ -158,6 +158,12 @@ impl Rpcs {
         if definition.runs_on == endpoint.role() {
             return Err(RpcError::WrongSide(definition.name.clone()));
         }
+        self.encode_arguments(rpc, arguments)
+    }
+
+    /// Checks arguments against an RPC's definition and the limits, and encodes them.
+    pub fn encode_arguments(&self, rpc: RpcId, arguments: &[Value]) -> Result<Vec<u8>, RpcError> {
+        let definition = self.definition(rpc);
         let encoded = definition.check(arguments).and_then(|()| codec::encode(arguments).map_err(|e| e.to_string()));
         encoded.map_err(|problem| RpcError::BadArguments { name: definition.name.clone(), problem })
     }

@@ -5,12 +5,12 @@ use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use super::cookie::{Cookie, CookieIssuer};
-use super::datagram::{Datagram, Hello, REPLY_LENGTH};
+use super::datagram::{Datagram, Hello, REPLY_LENGTH, Sealed};
 use super::handshake;
 use super::handshake_limiter::HandshakeLimiter;
 use super::session::{Body, Session};
 use crate::mailbox::Rejected;
-use crate::{Identity, PublicKey, address};
+use crate::{Identity, address};
 
 const TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -52,11 +52,11 @@ impl Acceptor {
         }
     }
 
-    pub fn public_key(&self) -> PublicKey {
-        self.identity.public_key()
+    pub fn identity(&self) -> &Identity {
+        &self.identity
     }
 
-    pub fn challenge(&self, now: Instant, from: SocketAddr, hello: Hello) -> Datagram {
+    pub fn challenge(&self, now: Instant, from: SocketAddr, hello: Hello) -> Datagram<'static> {
         Datagram::Challenge { hello, cookie: self.cookies.issue(now, from, &hello) }
     }
 
@@ -65,7 +65,12 @@ impl Acceptor {
     }
 
     /// A repeated request gets the same reply, so that both ends hold the same keys whichever arrives.
-    pub fn reply(&mut self, now: Instant, from: SocketAddr, request: VerifiedRequest) -> Result<Datagram, Rejected> {
+    pub fn reply(
+        &mut self,
+        now: Instant,
+        from: SocketAddr,
+        request: VerifiedRequest,
+    ) -> Result<Datagram<'static>, Rejected> {
         if let Some(pending) = self.pending.get(&from) {
             if pending.request.hello == request.hello {
                 return Ok(Datagram::Reply(pending.reply));
@@ -81,13 +86,8 @@ impl Acceptor {
     }
 
     /// Ends the handshake and returns the decrypted body, if the datagram is encrypted with the handshake's keys.
-    pub fn complete(
-        &mut self,
-        from: SocketAddr,
-        counter: u64,
-        datagram: &[u8],
-    ) -> Option<(VerifiedRequest, Session, Body)> {
-        let body = self.pending.get_mut(&from)?.session.open(counter, datagram).ok()?;
+    pub fn complete(&mut self, from: SocketAddr, sealed: Sealed) -> Option<(VerifiedRequest, Session, Body)> {
+        let body = self.pending.get_mut(&from)?.session.open(sealed).ok()?;
         self.pending.remove(&from).map(|pending| (pending.request, pending.session, body))
     }
 

@@ -3,12 +3,16 @@ use std::time::Instant;
 
 use super::MAX_TOKEN;
 use super::connection::{Connection, Ending, Limits};
-use super::datagram::Datagram;
+use super::datagram::{Datagram, Sealed};
 use super::dial::Dial;
+use super::ticket::{ResetToken, SeatSecret, fingerprint};
 use crate::mailbox::{Mailbox, Outcome, Rejected, mailbox_methods};
 use crate::reconnector::Reconnector;
 use crate::timer::earliest;
-use crate::{ClientConfig, Delivery, Endpoint, Message, PeerId, PeerInfo, PublicKey, Reason, Role, SendError, address};
+use crate::{
+    ClientConfig, Delivery, Endpoint, GameProfile, Message, PeerId, PeerInfo, PublicKey, Reason, Role, SendError,
+    address,
+};
 
 /// A client of the encrypted protocol. It starts connecting on its first tick.
 pub struct SecureClient {
@@ -18,6 +22,9 @@ pub struct SecureClient {
     dial: Option<Dial>,
     connection: Option<Connection>,
     server_key: Option<PublicKey>,
+    profile: GameProfile,
+    /// From the last ticket.
+    seat_secret: Option<SeatSecret>,
     mailbox: Mailbox,
 }
 
@@ -38,6 +45,8 @@ impl SecureClient {
             dial: Some(Dial::new(now)),
             connection: None,
             server_key: None,
+            profile: GameProfile::default(),
+            seat_secret: None,
             mailbox: Mailbox::default(),
         })
     }
@@ -49,7 +58,8 @@ impl SecureClient {
                 self.dial.as_mut().ok_or(Rejected)?.challenged(now, from, hello, cookie)
             }
             Datagram::Reply(reply) => self.handle_reply(now, from, &reply),
-            Datagram::Sealed { counter } => self.handle_sealed(now, from, counter, datagram),
+            Datagram::Sealed(sealed) => self.handle_sealed(now, from, sealed),
+            Datagram::Reset(token) => self.handle_reset(now, token),
             Datagram::Request { .. } => Err(Rejected),
         }
     }
@@ -63,7 +73,7 @@ impl SecureClient {
         }
         let limits = Limits { timeout: self.config.timeout, max_queued_bytes: self.config.max_queued_bytes };
         let connection = self.connection.insert(Connection::new(now, from, Role::Client, limits, session));
-        connection.present_token(now, &self.config.token);
+        connection.introduce(now, &self.config.token, &self.profile, self.seat_secret);
         self.server_key = Some(key);
         Ok(())
     }
@@ -79,10 +89,11 @@ impl SecureClient {
         }
     }
 
-    fn handle_sealed(&mut self, now: Instant, from: SocketAddr, counter: u64, datagram: &[u8]) -> Outcome {
+    fn handle_sealed(&mut self, now: Instant, from: SocketAddr, sealed: Sealed) -> Outcome {
         let connection = self.connection.as_mut().filter(|connection| connection.address == from).ok_or(Rejected)?;
-        let body = connection.decrypt(counter, datagram)?;
+        let body = connection.decrypt(sealed)?;
         let received = connection.receive(now, &body);
+        self.seat_secret = connection.ticket.map(|ticket| ticket.seat_secret).or(self.seat_secret);
         if let Some(client_id) = received.accepted {
             self.reconnector.connected(client_id, &mut self.mailbox);
         }
@@ -90,6 +101,15 @@ impl SecureClient {
             received.messages().for_each(|message| self.mailbox.report_message(peer, message));
         }
         self.report_ending(now);
+        Ok(())
+    }
+
+    fn handle_reset(&mut self, now: Instant, token: ResetToken) -> Outcome {
+        let connection = self.connection.as_mut().filter(|connection| connection.is_open()).ok_or(Rejected)?;
+        connection.ticket.filter(|ticket| fingerprint(&ticket.reset_token) == fingerprint(&token)).ok_or(Rejected)?;
+        connection.abandon(now, "the server has restarted, or has given up on this connection");
+        self.report_ending(now);
+        self.reconnector.retry_at_once(now);
         Ok(())
     }
 
@@ -144,6 +164,14 @@ impl Endpoint for SecureClient {
     fn send(&mut self, peer: PeerId, message: Message<'_>, delivery: Delivery) -> Result<(), SendError> {
         let connection = self.connection.as_mut().filter(|_| self.reconnector.peer() == Some(peer));
         connection.ok_or(SendError::NotConnected)?.send(message, delivery)
+    }
+
+    fn set_profile(&mut self, profile: GameProfile) {
+        self.profile = profile;
+    }
+
+    fn set_token(&mut self, token: &[u8]) {
+        self.config.token = token.to_vec();
     }
 
     fn disconnect(&mut self, now: Instant, peer: PeerId, _: &str) {

@@ -4,15 +4,17 @@ use std::net::{IpAddr, SocketAddr};
 use std::time::{Duration, Instant};
 
 use super::MAX_TOKEN;
+use super::datagram::Sealed;
 use super::session::{Body, Session};
+use super::ticket::{ConnectionId, SeatSecret, Ticket};
 use crate::bytes::{printable, truncated};
-use crate::channel::{Channels, Frame, MESSAGE_COST, MIN_RATE, Messages};
+use crate::channel::{Channels, Frame, MESSAGE_COST, MIN_RATE, Messages, fits};
 use crate::mailbox::{Mailbox, Rejected};
 use crate::message::MAX_ENGINE_PAYLOAD;
 use crate::rtt::{PING_INTERVAL, Rtt};
 use crate::timer::{deadline, earliest, is_due};
 use crate::token_bucket::TokenBucket;
-use crate::{Delivery, Message, PeerInfo, ReadError, Reader, Reason, Role, SendError, verbs};
+use crate::{Delivery, GameProfile, MAX_VERSION, Message, PeerInfo, ReadError, Reader, Reason, Role, SendError, verbs};
 
 const GREETING_INTERVAL: Duration = Duration::from_millis(200);
 /// The silence allowed before admission, whatever the configured timeout.
@@ -24,6 +26,11 @@ const GOODBYE_COPIES: u8 = 3;
 const MAX_DETAIL: usize = 255;
 /// A stalled server reads several seconds of an honest client's traffic at once.
 const FLOOD_BURST: Duration = Duration::from_secs(4);
+/// A client that has heard nothing for this long may have a new address, so its datagrams carry the connection's ID.
+const SILENCE_BEFORE_ID: Duration = Duration::from_millis(100);
+/// A client that has heard nothing for this long pings, so that it notices a restarted server within a second.
+const SILENCE_BEFORE_PROBE: Duration = Duration::from_millis(700);
+const MIN_PROBE_INTERVAL: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Copy)]
 pub struct Limits {
@@ -35,6 +42,9 @@ pub struct Limits {
 #[derive(Default)]
 pub struct Received<'a> {
     pub token: Option<Vec<u8>>,
+    pub profile: Option<GameProfile>,
+    pub seat_secret: Option<SeatSecret>,
+    pub path_response: Option<[u8; 8]>,
     /// The client's ID, the first time that the server gives it.
     pub accepted: Option<u32>,
     /// Each one decodes as a [`Message`].
@@ -44,7 +54,7 @@ pub struct Received<'a> {
 impl Received<'_> {
     pub fn messages(&self) -> impl Iterator<Item = Message<'_>> {
         let decoded = self.messages.iter().filter_map(|bytes| Message::decode(bytes).ok());
-        decoded.filter(|message| message.verb != verbs::PAUSE)
+        decoded.filter(|message| !matches!(message.verb, verbs::PAUSE | verbs::TICKET))
     }
 }
 
@@ -57,6 +67,8 @@ pub struct Connection {
     pub address: SocketAddr,
     /// On a server, the address that the client has dialled, if the socket has told it.
     pub local: Option<IpAddr>,
+    /// On a client, once the server has sent it.
+    pub ticket: Option<Ticket>,
     role: Role,
     limits: Limits,
     session: Session,
@@ -72,7 +84,9 @@ pub struct Connection {
     started: Instant,
     last_heard: Instant,
     next_ping: Instant,
+    last_ping: Instant,
     owed_pong: Option<u32>,
+    owed_path_response: Option<[u8; 8]>,
 }
 
 enum State {
@@ -100,6 +114,7 @@ impl Connection {
         Self {
             address,
             local: None,
+            ticket: None,
             role,
             limits,
             session,
@@ -113,12 +128,21 @@ impl Connection {
             started: now,
             last_heard: now,
             next_ping: now,
+            last_ping: now,
             owed_pong: None,
+            owed_path_response: None,
         }
     }
 
-    pub fn present_token(&mut self, now: Instant, token: &[u8]) {
-        self.greeting = Some(Greeting { frame: Frame::Token(token).to_bytes(), due: now });
+    pub fn introduce(&mut self, now: Instant, token: &[u8], profile: &GameProfile, seat_secret: Option<SeatSecret>) {
+        let mut frame = Frame::Token(token).to_bytes();
+        Frame::Profile {
+            step_microseconds: profile.step_microseconds,
+            version: truncated(&profile.version, MAX_VERSION).as_bytes(),
+            seat_secret: seat_secret.as_ref().map_or(&[], |secret| secret),
+        }
+        .write(&mut frame);
+        self.greeting = Some(Greeting { frame, due: now });
     }
 
     pub fn accept(&mut self, now: Instant, client_id: u32, send_rate: u32, client_rate: u32) {
@@ -143,8 +167,18 @@ impl Connection {
     }
 
     /// Changes nothing unless the datagram is authentic and new.
-    pub fn decrypt(&mut self, counter: u64, datagram: &[u8]) -> Result<Body, Rejected> {
-        self.session.open(counter, datagram)
+    pub fn decrypt(&mut self, sealed: Sealed) -> Result<Body, Rejected> {
+        self.session.open(sealed)
+    }
+
+    /// Returns a datagram that only the client can answer, for an address that the client has yet to prove.
+    pub fn challenge_path(&mut self, nonce: [u8; 8]) -> Vec<u8> {
+        self.session.seal(None, &Frame::PathChallenge(nonce).to_bytes())
+    }
+
+    /// Ends a connection that the other end no longer has.
+    pub fn abandon(&mut self, now: Instant, detail: &str) {
+        self.end(now, Ending { reason: Reason::Disconnected, detail: detail.to_owned() }, None);
     }
 
     /// Acts on a decrypted body. Only the peer can have written it, so a bad one ends the connection.
@@ -171,7 +205,11 @@ impl Connection {
         if let State::Closed { goodbye, copies_owed, .. } = &mut self.state {
             if let Some(goodbye) = goodbye {
                 for _ in 0..std::mem::take(copies_owed) {
-                    mailbox.transmit_from(self.local, self.address, self.session.seal(goodbye));
+                    mailbox.transmit_from(
+                        self.local,
+                        self.address,
+                        self.session.seal(self.ticket.map(|it| it.id), goodbye),
+                    );
                 }
             }
             return;
@@ -179,9 +217,15 @@ impl Connection {
         if let Some(channels) = &mut self.channels {
             channels.tick(now, self.rtt.resend_after());
         }
+        let id = self.ticket.map(|ticket| ticket.id);
+        if let Some(nonce) = self.owed_path_response.take() {
+            mailbox.transmit(self.address, self.session.seal(id, &Frame::PathResponse(nonce).to_bytes()));
+        }
+        let id = id.filter(|_| now >= self.last_heard + SILENCE_BEFORE_ID);
         let mut body = std::mem::take(&mut mailbox.draft);
         while self.write_body(now, &mut body) {
-            mailbox.transmit_from(self.local, self.address, self.session.seal(&body));
+            let id = id.filter(|_| fits(&body, size_of::<ConnectionId>()));
+            mailbox.transmit_from(self.local, self.address, self.session.seal(id, &body));
         }
         mailbox.draft = body;
     }
@@ -241,6 +285,14 @@ impl Connection {
                 (Frame::Token(token), Role::Server) if token.len() <= MAX_TOKEN => {
                     received.token = Some(token.to_vec());
                 }
+                (Frame::Profile { step_microseconds, version, seat_secret }, Role::Server)
+                    if version.len() <= MAX_VERSION =>
+                {
+                    received.profile = Some(GameProfile { version: printable(version), step_microseconds });
+                    received.seat_secret = seat_secret.try_into().ok();
+                }
+                (Frame::PathChallenge(nonce), Role::Client) => self.owed_path_response = Some(nonce),
+                (Frame::PathResponse(nonce), Role::Server) => received.path_response = Some(nonce),
                 (Frame::Accept { client_id, max_rate }, Role::Client) => {
                     if self.greeting.take().is_some() {
                         self.channels = Some(Channels::new(now, max_rate));
@@ -271,6 +323,8 @@ impl Connection {
             let Message { verb, payload, .. } = Message::decode(bytes)?;
             if verb == verbs::PAUSE && self.is_open() {
                 self.set_paused(payload == [1]);
+            } else if verb == verbs::TICKET && self.role == Role::Client {
+                self.ticket = Some(Ticket::read(payload)?);
             }
         }
         Ok(received)
@@ -333,11 +387,17 @@ impl Connection {
 
     fn next_send(&self, now: Instant) -> Option<Instant> {
         earliest([
-            Some(self.next_ping),
-            self.owed_pong.map(|_| now),
+            earliest([Some(self.next_ping), self.next_probe()]),
+            (self.owed_pong.is_some() || self.owed_path_response.is_some()).then_some(now),
             self.greeting.as_ref().map(|greeting| greeting.due),
             self.channels.as_ref().and_then(|channels| channels.next_timer(now, self.rtt.resend_after())),
         ])
+    }
+
+    /// Returns when a client that has heard nothing will ping ahead of its turn.
+    fn next_probe(&self) -> Option<Instant> {
+        let again = self.last_ping + self.rtt.resend_after().max(MIN_PROBE_INTERVAL);
+        self.ticket.map(|_| again.max(self.last_heard + SILENCE_BEFORE_PROBE))
     }
 
     /// Replaces `body` with that of the next datagram, and says whether one is due.
@@ -345,14 +405,16 @@ impl Connection {
         body.clear();
         body.extend(self.greeting.iter().flat_map(|greeting| &greeting.frame));
         let greeting_length = body.len();
-        if self.next_ping <= now {
-            self.next_ping = now + PING_INTERVAL;
+        let is_probe = is_due(self.next_probe(), now);
+        if self.next_ping <= now || is_probe {
+            (self.last_ping, self.next_ping) = (now, now + PING_INTERVAL);
             Frame::Ping(self.stamp(now)).write(body);
         }
         if let Some(stamp) = self.owed_pong.take() {
             Frame::Pong(stamp).write(body);
         }
-        if let Some(channels) = &mut self.channels {
+        // A probe travels alone, so that its datagram has room for the connection's ID.
+        if let Some(channels) = self.channels.as_mut().filter(|_| !is_probe) {
             channels.fill(now, body);
         }
         if body.len() == greeting_length && self.greeting.as_ref().is_none_or(|greeting| now < greeting.due) {

@@ -9,8 +9,10 @@ mod dial;
 mod handshake;
 mod handshake_limiter;
 mod replay;
+mod roster;
 mod server;
 mod session;
+mod ticket;
 
 pub use client::{SecureClient, TokenTooLong};
 pub use datagram::is_sealed;

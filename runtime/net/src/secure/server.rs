@@ -1,22 +1,27 @@
-use std::collections::BTreeMap;
+//! A server's connections: who gets a slot, and which slot each datagram is for.
+
 use std::net::{IpAddr, SocketAddr};
 use std::time::Instant;
 
 use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
 
 use super::acceptor::{Acceptor, VerifiedRequest};
-use super::connection::{Connection, Ending, Limits};
-use super::datagram::Datagram;
+use super::connection::{Connection, Ending, Limits, Received};
+use super::datagram::{Datagram, Sealed};
+use super::roster::Roster;
+use super::ticket::{ConnectionId, Fingerprint, Ticket, fingerprint, reset_token};
 use crate::mailbox::{Mailbox, Outcome, Rejected, mailbox_methods};
 use crate::timer::{deadline, earliest, is_due};
 use crate::{
-    Delivery, Endpoint, Event, Identity, Message, PeerId, PeerInfo, PublicKey, Reason, Role, SendError, ServerConfig,
-    address,
+    Delivery, Endpoint, Event, GameProfile, Identity, Message, PeerId, PeerInfo, PublicKey, Reason, Role, SendError,
+    ServerConfig, address, sodium, verbs,
 };
 
 /// Client slots beyond `max_connections`, which let a full server tell newcomers that it is full.
 const SPARE_SLOTS: usize = 8;
 const FULL: &str = "the server is full";
+const REPLACED: &str = "connected again";
 
 /// A server of the encrypted protocol.
 pub struct SecureServer {
@@ -24,7 +29,9 @@ pub struct SecureServer {
     acceptor: Acceptor,
     /// A hash map, because each datagram needs a lookup. Its order is the same from run to run.
     slots: IndexMap<SocketAddr, Box<ClientSlot>>,
-    peer_table: PeerTable,
+    addresses: FxHashMap<ConnectionId, SocketAddr>,
+    roster: Roster,
+    profile: GameProfile,
     last_generation: u64,
     closing: bool,
     mailbox: Mailbox,
@@ -35,24 +42,20 @@ struct ClientSlot {
     request: VerifiedRequest,
     connection: Connection,
     admission_deadline: Option<Instant>,
+    ticket: Ticket,
+    seat: Fingerprint,
+    /// An address that the client has yet to prove, and the nonce that has been sent there.
+    new_path: Option<(SocketAddr, [u8; 8])>,
 }
 
-/// The peers that the caller knows of. A client slot that is in neither list is closing.
-#[derive(Default)]
-struct PeerTable {
-    requesting: BTreeMap<PeerId, SocketAddr>,
-    admitted: BTreeMap<PeerId, SocketAddr>,
-}
-
-impl PeerTable {
-    fn remove(&mut self, peer: PeerId, reason: Reason, detail: &str, mailbox: &mut Mailbox) -> Option<SocketAddr> {
-        let admitted = self.admitted.remove(&peer).inspect(|_| mailbox.report_departure(peer, reason, detail));
-        admitted.or_else(|| self.requesting.remove(&peer))
-    }
-
-    fn remove_if_ended(&mut self, slot: &mut ClientSlot, mailbox: &mut Mailbox) {
-        if let Some(Ending { reason, detail }) = slot.connection.take_ending() {
-            self.remove(slot.peer, reason, &detail, mailbox);
+impl ClientSlot {
+    fn report_ending(&mut self, now: Instant, roster: &mut Roster, mailbox: &mut Mailbox) {
+        match self.connection.take_ending() {
+            Some(Ending { reason: reason @ Reason::TimedOut, detail }) => {
+                roster.lose(now, (self.peer, self.seat), reason, &detail, mailbox);
+            }
+            Some(Ending { reason, detail }) => _ = roster.remove(self.peer, reason, &detail, mailbox),
+            None => {}
         }
     }
 }
@@ -61,9 +64,11 @@ impl SecureServer {
     pub fn new(now: Instant, identity: Identity, config: ServerConfig) -> Self {
         Self {
             acceptor: Acceptor::new(now, identity, config.max_slots_per_address),
+            roster: Roster::new(config.hold),
             config,
             slots: IndexMap::new(),
-            peer_table: PeerTable::default(),
+            addresses: FxHashMap::default(),
+            profile: GameProfile::default(),
             last_generation: 0,
             closing: false,
             mailbox: Mailbox::default(),
@@ -77,7 +82,7 @@ impl SecureServer {
 
     fn handle(&mut self, now: Instant, from: SocketAddr, local: Option<IpAddr>, datagram: &[u8]) -> Outcome {
         match Datagram::parse(datagram)? {
-            Datagram::Sealed { counter } => self.handle_sealed(now, from, local, counter, datagram),
+            Datagram::Sealed(sealed) => self.handle_sealed(now, from, local, sealed, datagram.len()),
             // Silence, unlike a denial, leaves clients retrying until the server is back.
             Datagram::Request { .. } if self.closing => Err(Rejected),
             Datagram::Request { hello, cookie: None } => {
@@ -93,26 +98,37 @@ impl SecureServer {
                 }
                 self.mailbox.answer_unverified(local, from, self.acceptor.reply(now, from, request)?.to_bytes())
             }
-            Datagram::Challenge { .. } | Datagram::Reply(_) => Err(Rejected),
+            Datagram::Challenge { .. } | Datagram::Reply(_) | Datagram::Reset(_) => Err(Rejected),
         }
     }
 
+    /// Refuses an address whose subscriber holds all the slots that it may, not counting the slot at `except`.
+    fn check_share(&self, address: SocketAddr, except: SocketAddr) -> Outcome {
+        let Some(subscriber) = address::subscriber(address) else { return Ok(()) };
+        let others = self.slots.keys().chain(self.acceptor.addresses()).filter(|other| **other != except);
+        let held = others.filter(|other| address::subscriber(**other) == Some(subscriber)).count();
+        if held < self.config.max_slots_per_address { Ok(()) } else { Err(Rejected) }
+    }
+
     fn make_room(&mut self, newcomer: SocketAddr) -> Outcome {
-        if let Some(subscriber) = address::subscriber(newcomer) {
-            // The newcomer's own old slot is about to be replaced.
-            let others = self.slots.keys().chain(self.acceptor.addresses()).filter(|other| **other != newcomer);
-            let held = others.filter(|other| address::subscriber(**other) == Some(subscriber)).count();
-            if held >= self.config.max_slots_per_address {
-                return Err(Rejected);
-            }
-        }
+        // The newcomer's own old slot is about to be replaced.
+        self.check_share(newcomer, newcomer)?;
         if self.slots_taken() >= self.config.max_connections.saturating_add(SPARE_SLOTS) {
             let Some((&spent, _)) = self.slots.iter().find(|(_, slot)| slot.connection.is_finished()) else {
                 return self.acceptor.yield_to(newcomer);
             };
-            self.slots.swap_remove(&spent);
+            self.remove_slot(spent);
         }
         Ok(())
+    }
+
+    fn insert_slot(&mut self, slot: Box<ClientSlot>) {
+        self.addresses.insert(slot.ticket.id, slot.connection.address);
+        self.slots.insert(slot.connection.address, slot);
+    }
+
+    fn remove_slot(&mut self, address: SocketAddr) -> Option<Box<ClientSlot>> {
+        self.slots.swap_remove(&address).inspect(|slot| _ = self.addresses.remove(&slot.ticket.id))
     }
 
     fn handle_sealed(
@@ -120,53 +136,111 @@ impl SecureServer {
         now: Instant,
         from: SocketAddr,
         local: Option<IpAddr>,
-        counter: u64,
-        datagram: &[u8],
+        sealed: Sealed,
+        length: usize,
     ) -> Outcome {
-        if let Some((request, session, body)) = self.acceptor.complete(from, counter, datagram) {
+        if let Some((request, session, body)) = self.acceptor.complete(from, sealed) {
             let limits = Limits { timeout: self.config.timeout, max_queued_bytes: self.config.max_queued_bytes };
             let mut connection = Connection::new(now, from, Role::Server, limits, session);
             connection.local = local;
             self.take_slot(now, request, connection, &body);
             return Ok(());
         }
-        let slot = self.slots.get_mut(&from).ok_or(Rejected)?;
-        let body = slot.connection.decrypt(counter, datagram)?;
-        for message in slot.connection.receive(now, &body).messages() {
+        let address = match sealed.id.map(|id| (id, self.addresses.get(&id))) {
+            None => from,
+            Some((_, Some(&address))) => address,
+            Some((id, None)) => {
+                let reset = Datagram::Reset(reset_token(self.acceptor.identity(), id));
+                return self.mailbox.answer_unverified(local, from, reset.to_bytes()).and(Err(Rejected));
+            }
+        };
+        let slot = self.slots.get_mut(&address).ok_or(Rejected)?;
+        let body = slot.connection.decrypt(sealed)?;
+        let received = slot.connection.receive(now, &body);
+        for message in received.messages() {
             self.mailbox.report_message(slot.peer, Message { sender: None, ..message });
         }
-        self.peer_table.remove_if_ended(slot, &mut self.mailbox);
+        slot.report_ending(now, &mut self.roster, &mut self.mailbox);
+        if address == from || !slot.connection.is_open() {
+            return Ok(());
+        }
+        if received.path_response.is_some_and(|nonce| slot.new_path == Some((from, nonce))) {
+            return self.migrate(address, from, local);
+        }
+        // Until the client has proved the new address, that address gets only challenges, and never more than it sent.
+        let path = slot.new_path.filter(|&(other, _)| other == from).unwrap_or_else(|| (from, sodium::random()));
+        let challenge = slot.connection.challenge_path(slot.new_path.insert(path).1);
+        if challenge.len() <= length { self.mailbox.answer_unverified(local, from, challenge) } else { Ok(()) }
+    }
+
+    /// Moves a connection to an address that its client has proved.
+    fn migrate(&mut self, old: SocketAddr, new: SocketAddr, local: Option<IpAddr>) -> Outcome {
+        if self.slots.get(&new).is_some_and(|other| !other.connection.is_finished()) {
+            return Err(Rejected);
+        }
+        self.check_share(new, old)?;
+        self.remove_slot(new);
+        let mut slot = self.remove_slot(old).ok_or(Rejected)?;
+        (slot.connection.address, slot.connection.local, slot.new_path) = (new, local, None);
+        self.roster.admitted.entry(slot.peer).and_modify(|address| *address = new);
+        self.insert_slot(slot);
         Ok(())
     }
 
-    /// Gives a client slot to a client that has proved its new keys. Only then is an older connection from the same
-    /// address replaced.
+    /// Gives a client slot to a client that has proved its new keys. Only then is an older connection replaced: one from
+    /// the same address, or one that has the client's seat.
     fn take_slot(&mut self, now: Instant, request: VerifiedRequest, mut connection: Connection, body: &[u8]) {
         let address = connection.address;
-        if let Some(old) = self.slots.swap_remove(&address) {
-            self.peer_table.remove(old.peer, Reason::Disconnected, "connected again", &mut self.mailbox);
+        let Received { token, profile, seat_secret, .. } = connection.receive(now, body);
+        let seat = seat_secret.map(|secret| fingerprint(&secret));
+        let same_seat = self.slots.iter().find(|(_, slot)| Some(slot.seat) == seat).map(|(&address, _)| address);
+        if let Some(old) = same_seat.and_then(|address| self.remove_slot(address)) {
+            self.roster.lose(now, (old.peer, old.seat), Reason::Disconnected, REPLACED, &mut self.mailbox);
         }
+        if let Some(old) = self.remove_slot(address).filter(|old| old.connection.is_open()) {
+            self.roster.remove(old.peer, Reason::Disconnected, REPLACED, &mut self.mailbox);
+        }
+
         self.last_generation += 1;
-        let peer = PeerId { generation: self.last_generation, client_id: self.last_generation as u32 };
+        let held_id = seat.and_then(|seat| self.roster.find_seat(seat));
+        let peer =
+            PeerId { generation: self.last_generation, client_id: held_id.unwrap_or(self.last_generation as u32) };
         let mut admission_deadline = None;
-        match connection.receive(now, body).token.filter(|_| connection.is_open()) {
-            None => connection.close(now, Reason::Denied, "protocol violation: no token"),
-            Some(_) if self.is_full() => connection.close(now, Reason::Denied, FULL),
-            Some(token) => {
+        match self.check_request(peer, token.filter(|_| connection.is_open()), profile) {
+            Err(problem) => connection.close(now, Reason::Denied, &problem),
+            Ok(token) => {
                 admission_deadline = deadline(now, self.config.admission_timeout);
-                self.peer_table.requesting.insert(peer, address);
+                self.roster.requesting.insert(peer, address);
                 self.mailbox.report(Event::Request { peer, address, token });
             }
         }
-        self.slots.insert(address, Box::new(ClientSlot { peer, request, connection, admission_deadline }));
+        let ticket = Ticket::new(self.acceptor.identity(), held_id.and(seat_secret));
+        let (seat, new_path) = (fingerprint(&ticket.seat_secret), None);
+        self.insert_slot(Box::new(ClientSlot {
+            peer,
+            request,
+            connection,
+            admission_deadline,
+            ticket,
+            seat,
+            new_path,
+        }));
     }
 
-    fn is_full(&self) -> bool {
-        self.peer_table.admitted.len() >= self.config.max_connections
+    /// Returns the token, or the reason to refuse the client without asking the game.
+    fn check_request(
+        &self,
+        peer: PeerId,
+        token: Option<Vec<u8>>,
+        profile: Option<GameProfile>,
+    ) -> Result<Vec<u8>, String> {
+        let token = token.ok_or("protocol violation: no token")?;
+        self.profile.check(&profile.ok_or("the server has a newer moai-host than the client; update the game")?)?;
+        if self.roster.has_seat_for(peer, self.config.max_connections) { Ok(token) } else { Err(FULL.into()) }
     }
 
     fn dismiss(&mut self, now: Instant, peer: PeerId, told: Reason, detail: &str) {
-        let address = self.peer_table.remove(peer, Reason::Disconnected, detail, &mut self.mailbox);
+        let address = self.roster.remove(peer, Reason::Disconnected, detail, &mut self.mailbox);
         if let Some(slot) = address.and_then(|address| self.slots.get_mut(&address)) {
             slot.connection.close(now, told, detail);
         }
@@ -185,36 +259,46 @@ impl Endpoint for SecureServer {
         self.slots.retain(|_, slot| {
             if is_due(slot.admission_deadline, now) {
                 slot.admission_deadline = None;
-                self.peer_table.requesting.remove(&slot.peer);
+                self.roster.requesting.remove(&slot.peer);
                 slot.connection.close(now, Reason::Denied, "the server did not decide in time");
             }
             slot.connection.tick(now, &mut self.mailbox);
-            self.peer_table.remove_if_ended(slot, &mut self.mailbox);
-            !slot.connection.is_expired(now)
+            slot.report_ending(now, &mut self.roster, &mut self.mailbox);
+            let is_expired = slot.connection.is_expired(now);
+            if is_expired {
+                self.addresses.remove(&slot.ticket.id);
+            }
+            !is_expired
         });
+        self.roster.expire(now, &mut self.mailbox);
     }
 
     fn next_timer(&self, now: Instant) -> Option<Instant> {
         let slots = self.slots.values().flat_map(|slot| [slot.admission_deadline, slot.connection.next_timer(now)]);
-        earliest(slots.chain([self.mailbox.next_timer(now), self.acceptor.next_expiry()]))
+        earliest(slots.chain([self.mailbox.next_timer(now), self.acceptor.next_expiry(), self.roster.next_expiry()]))
     }
 
     fn send(&mut self, peer: PeerId, message: Message<'_>, delivery: Delivery) -> Result<(), SendError> {
-        let slot = self.peer_table.admitted.get(&peer).and_then(|address| self.slots.get_mut(address));
+        let slot = self.roster.admitted.get(&peer).and_then(|address| self.slots.get_mut(address));
         slot.ok_or(SendError::NotConnected)?.connection.send(message, delivery)
     }
 
     fn admit(&mut self, now: Instant, peer: PeerId) -> bool {
-        if self.is_full() && self.peer_table.requesting.contains_key(&peer) {
+        if !self.roster.has_seat_for(peer, self.config.max_connections) && self.roster.requesting.contains_key(&peer) {
             self.dismiss(now, peer, Reason::Denied, FULL);
         }
-        let address = self.peer_table.requesting.remove(&peer);
+        let address = self.roster.requesting.remove(&peer);
         let Some(slot) = address.and_then(|address| self.slots.get_mut(&address)) else { return false };
         slot.admission_deadline = None;
         slot.connection.accept(now, peer.client_id, self.config.max_send_rate, self.config.max_client_rate);
-        self.peer_table.admitted.insert(peer, slot.connection.address);
-        self.mailbox.report(Event::Connected { peer });
+        // This fails only if the connection has just ended, which is reported as an event.
+        _ = slot.connection.send(Message::new(verbs::TICKET, &slot.ticket.to_bytes()), Delivery::Reliable);
+        self.roster.admit(peer, slot.connection.address, &mut self.mailbox);
         true
+    }
+
+    fn set_profile(&mut self, profile: GameProfile) {
+        self.profile = profile;
     }
 
     fn disconnect(&mut self, now: Instant, peer: PeerId, detail: &str) {
@@ -224,8 +308,7 @@ impl Endpoint for SecureServer {
     fn close(&mut self, now: Instant) {
         self.closing = true;
         self.acceptor.clear();
-        let known: Vec<_> = self.peer_table.admitted.keys().chain(self.peer_table.requesting.keys()).copied().collect();
-        for peer in known {
+        for peer in self.roster.everyone() {
             self.dismiss(now, peer, Reason::Disconnected, "the server is stopping");
         }
     }
@@ -235,14 +318,14 @@ impl Endpoint for SecureServer {
     }
 
     fn peers(&self) -> Vec<PeerId> {
-        self.peer_table.admitted.keys().copied().collect()
+        self.roster.admitted.keys().copied().collect()
     }
 
     fn peer_info(&self, peer: PeerId) -> Option<PeerInfo> {
-        self.slots.get(self.peer_table.admitted.get(&peer)?)?.connection.info()
+        self.slots.get(self.roster.admitted.get(&peer)?)?.connection.info()
     }
 
     fn server_key(&self) -> Option<PublicKey> {
-        Some(self.acceptor.public_key())
+        Some(self.acceptor.identity().public_key())
     }
 }

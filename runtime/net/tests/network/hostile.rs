@@ -15,7 +15,10 @@ fn assert_only_counted(endpoint: &mut impl Endpoint, now: Instant, from: SocketA
     let (counters, state) = (endpoint.counters(), observe(endpoint));
     endpoint.receive(now, from, datagram);
     assert_eq!(endpoint.counters(), Counters { rejected: counters.rejected + 1, ..counters });
-    assert_eq!((observe(endpoint), endpoint.poll_event(), endpoint.poll_transmit()), (state, None, None));
+    // A datagram that names an unknown connection is answered with a reset, which is shorter.
+    let answer = endpoint.poll_transmit().map(|answer| answer.bytes);
+    assert!(answer.is_none_or(|answer| (datagram[5], answer[5]) == (5, 6) && answer.len() < datagram.len()));
+    assert_eq!((observe(endpoint), endpoint.poll_event()), (state, None));
 }
 
 /// Has each end send a message, and keeps it from the other. Returns the client's and the server's.
@@ -44,7 +47,10 @@ fn assert_tampering_is_only_counted(
         assert_only_counted(&mut node.endpoint, now, from, &flipped);
         assert_only_counted(&mut node.endpoint, now, from, &real[..bit / 8]);
     }
-    assert_only_counted(&mut node.endpoint, now, client_address(9), real);
+    // With the connection's ID, a datagram may come from any address.
+    if real[5] == 4 {
+        assert_only_counted(&mut node.endpoint, now, client_address(9), real);
+    }
 
     node.endpoint.receive(now, from, real);
     node.step(now, false);

@@ -9,4 +9,6 @@ mod moksha;
 mod raw_client;
 mod realm;
 mod replication;
+mod sessions;
 mod world;
+mod worlds;

@@ -41,7 +41,7 @@ impl RawClient {
         assert_eq!(hex::encode(noise.get_remote_static().unwrap()), server.server_key().unwrap().to_string());
 
         let mut client = Self { address, keys: noise.into_stateless_transport_mode().unwrap(), counter: 0 };
-        client.send(server, now, b"\x01\x02\x00hi");
+        client.send(server, now, b"\x01\x02\x00hi\x09\0\0\0\0\0\0\0\0");
         let Some(Event::Request { peer, token, .. }) = server.poll_event() else { panic!("no request") };
         assert!(token == b"hi" && server.admit(now, peer));
         assert_eq!(server.poll_event(), Some(Event::Connected { peer }));

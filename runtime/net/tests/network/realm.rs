@@ -20,7 +20,7 @@ pub fn schema(name: &str, state: &[(&str, &str)]) -> Schema {
 }
 
 pub fn fields(list: &[(&str, &str)]) -> Vec<Field> {
-    list.iter().map(|(name, kind)| Field { name: (*name).into(), kind: FieldType::parse(kind).unwrap() }).collect()
+    list.iter().map(|(name, kind)| Field::new(name, FieldType::parse(kind).unwrap())).collect()
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -28,6 +28,29 @@ pub struct Thing {
     pub kind: String,
     pub values: Vec<f64>,
     pub state: Vec<Value>,
+    pub collections: Vec<Data>,
+    pub parent: EntityId,
+}
+
+impl Thing {
+    fn new(schema: &Schema, values: Vec<f64>) -> Self {
+        let collections = schema.collections.iter().map(|collection| Data::empty(&collection.shape)).collect();
+        Self { kind: schema.name.clone(), values, state: vec![Value::Nil; schema.state.len()], collections, parent: 0 }
+    }
+
+    fn edit(&mut self, kinds: &Kinds, edit: &Edit) {
+        let schema = kinds.all().iter().find(|schema| schema.name == self.kind).unwrap();
+        let shape = &schema.collections[edit.collection].shape;
+        self.collections[edit.collection].apply(shape, &edit.path, &edit.action).unwrap();
+    }
+
+    /// Returns the arguments of the events.
+    fn change(&mut self, kinds: &Kinds, changes: Changes) -> impl Iterator<Item = Vec<u8>> + use<> {
+        changes.fields.into_iter().for_each(|(field, value)| self.state[field] = value);
+        changes.edits.iter().for_each(|edit| self.edit(kinds, edit));
+        self.parent = changes.parent.unwrap_or(self.parent);
+        changes.events.into_iter().map(|(_, arguments)| arguments)
+    }
 }
 
 #[derive(Default)]
@@ -37,6 +60,9 @@ pub struct Spectator {
     pub things: BTreeMap<EntityId, Thing>,
     /// In the order of their spawns.
     pub ever_seen: Vec<EntityId>,
+    pub events: Vec<(EntityId, Vec<u8>)>,
+    /// The entities that were in view when they were despawned, as they were last shown.
+    pub ended: BTreeMap<EntityId, Thing>,
 }
 
 type RuleEffect = Box<dyn FnOnce(&mut Server)>;
@@ -143,16 +169,25 @@ impl Realm {
 
     pub fn spawn(&mut self, kind: KindId, values: &[f64]) -> EntityId {
         let (id, schema) = (self.server.spawn(&self.kinds, kind), &self.kinds.all()[kind]);
-        let state = vec![Value::Nil; schema.state.len()];
-        self.things.insert(id, Thing { kind: schema.name.clone(), values: Vec::new(), state });
+        self.things.insert(id, Thing::new(schema, Vec::new()));
         self.place(id, values);
         id
     }
 
     pub fn despawn(&mut self, id: EntityId) {
-        self.things.remove(&id);
         self.moved.remove(&id);
-        self.server.despawn(id);
+        self.server.despawn(id, &self.things.remove(&id).unwrap().values, b"");
+    }
+
+    pub fn edit(&mut self, id: EntityId, edit: Edit) {
+        self.things.get_mut(&id).unwrap().edit(&self.kinds, &edit);
+        self.server.edit(id, edit);
+    }
+
+    /// With 0 as the parent, it detaches the entity.
+    pub fn attach(&mut self, id: EntityId, parent: EntityId) {
+        self.things.get_mut(&id).unwrap().parent = parent;
+        self.server.set_parent(id, Some(parent));
     }
 
     pub fn place(&mut self, id: EntityId, values: &[f64]) {
@@ -205,7 +240,7 @@ impl Realm {
     /// What is not replication's stays in the inbox.
     fn step_client(&mut self, index: usize) {
         let (now, node) = (self.world.now, &mut self.world.clients[index]);
-        let Spectator { kinds, client, things, ever_seen } = &mut self.spectators[index];
+        let Spectator { kinds, client, things, ever_seen, events, ended } = &mut self.spectators[index];
         node.inbox.retain(|incoming| {
             match (replication_message(incoming), incoming) {
                 (Some((_, verb, payload)), _) => client.as_mut().unwrap().receive(now, kinds, verb, payload).unwrap(),
@@ -219,23 +254,24 @@ impl Realm {
         });
         let Some(client) = client else { return };
         client.advance(DT);
-        client.pose(DT, |id, values| things.get_mut(&id).unwrap().values = values.to_vec());
+        client.pose(DT, |id, values, _| things.get_mut(&id).unwrap().values = values.to_vec());
         while let Some(event) = client.poll() {
             match event {
                 ClientEvent::Spawned { entity, kind, values } => {
-                    let schema = &kinds.all()[kind];
-                    let thing =
-                        Thing { kind: schema.name.clone(), values, state: vec![Value::Nil; schema.state.len()] };
-                    assert_eq!(things.insert(entity, thing), None, "spawned twice");
+                    assert_eq!(things.insert(entity, Thing::new(&kinds.all()[kind], values)), None, "spawned twice");
                     ever_seen.push(entity);
                 }
-                ClientEvent::Changed { entity, fields } => {
-                    fields.into_iter().for_each(|(field, value)| things.get_mut(&entity).unwrap().state[field] = value);
+                ClientEvent::Changed { entity, changes } => {
+                    events.extend(things.get_mut(&entity).unwrap().change(kinds, changes).map(|event| (entity, event)));
                 }
-                ClientEvent::Despawned { entity } => _ = things.remove(&entity).unwrap(),
-                ClientEvent::Corrected { entity, mut values, state, .. } => {
+                ClientEvent::Despawned { entity, reason } => {
+                    let thing = things.remove(&entity).unwrap();
+                    assert!(reason.is_none() || ended.insert(entity, thing).is_none(), "ended twice");
+                }
+                ClientEvent::Corrected { entity, mut values, state, changes, .. } => {
                     client.replayed(entity, &mut values);
                     let thing = things.get_mut(&entity).unwrap();
+                    events.extend(thing.change(kinds, changes).map(|event| (entity, event)));
                     (thing.values, thing.state) = (values, state);
                 }
             }

@@ -346,7 +346,7 @@ fn a_client_whose_turn_is_a_step_later_gets_the_snapshot_as_it_was_taken() {
     realm.run(1.0);
     let mut sent_at = Vec::new();
     for step in 0..120 {
-        realm.spectators[0].client.as_mut().unwrap().steer(ship, vec![1.0.into()]).unwrap();
+        realm.spectators[0].client.as_mut().unwrap().steer(ship, vec![1.0.into()], 0).unwrap();
         realm.place(spy, &[f64::from(step), 0.0]);
         let before = realm.server.counters.snapshots;
         realm.step();
@@ -530,9 +530,9 @@ fn the_server_runs_each_input_once_and_no_faster_than_time_passes() {
         realm.run(3.0);
         realm.set_owner(ship, realm.peer(0));
         realm.run(1.0);
-        assert_eq!(realm.spectators[1].client.as_mut().unwrap().steer(ship, vec![1.0.into()]), None);
+        assert_eq!(realm.spectators[1].client.as_mut().unwrap().steer(ship, vec![1.0.into()], 0), None);
         for count in 0..300 * inputs_per_step {
-            realm.spectators[0].client.as_mut().unwrap().steer(ship, vec![f64::from(count).into()]).unwrap();
+            realm.spectators[0].client.as_mut().unwrap().steer(ship, vec![f64::from(count).into()], 0).unwrap();
             if (count + 1) % inputs_per_step == 0 {
                 realm.step();
             }
@@ -541,6 +541,32 @@ fn the_server_runs_each_input_once_and_no_faster_than_time_passes() {
         realm.run(1.0);
         let is_complete = realm.moves.iter().map(|run| run.input[0].clone()).eq((0..300).map(|n| f64::from(n).into()));
         assert_eq!(is_complete, inputs_per_step == 1);
+    }
+}
+
+#[test]
+fn the_input_delay_is_back_within_a_second_of_a_stall_and_no_input_is_lost() {
+    for (has_body, stall) in [(false, 18), (true, 18), (false, 28), (false, 5)] {
+        let mut ship = Schema { input: fields(&[("count", "u16")]), ..schema("ship", &[]) };
+        if has_body {
+            ship.add_body();
+        }
+        let mut realm = Realm::new(&[ship], 1);
+        realm.world.set_link("latency=60ms,jitter=10ms,loss=3%");
+        let ship = realm.spawn(0, &[0.0; 8]);
+        realm.run(1.0);
+        realm.set_owner(ship, realm.peer(0));
+        realm.run(1.0);
+        let mut delays = Vec::new();
+        for step in 0..300 {
+            realm.is_stalled = (120..120 + stall).contains(&step);
+            realm.spectators[0].client.as_mut().unwrap().steer(ship, vec![(step as f64).into()], 0).unwrap();
+            realm.step();
+            delays.push(step + 1 - realm.moves.len());
+        }
+        assert!(delays[120 + stall + 60..].iter().all(|&delay| delay <= delays[119] + 2), "{stall}: {delays:?}");
+        assert!((0..).zip(&realm.moves).all(|(count, run)| run.input[0] == f64::from(count).into()), "{stall}");
+        assert!(realm.spectators[0].client.as_ref().unwrap().delay().unwrap() < 0.2);
     }
 }
 
@@ -555,7 +581,7 @@ fn damaged_messages_are_refused_or_harmless() {
     for step in 0..60 {
         ids.iter().for_each(|&id| realm.place(id, &[f64::from(step), random.f64()]));
         realm.set(ids[1], step as usize % 4, random_value(&mut random, step as usize % 4));
-        realm.spectators[0].client.as_mut().unwrap().steer(ids[0], vec![1.0.into(), random.f64().into()]);
+        realm.spectators[0].client.as_mut().unwrap().steer(ids[0], vec![1.0.into(), random.f64().into()], 0);
         realm.step();
     }
     for _ in 0..200 {
@@ -570,7 +596,7 @@ fn damaged_messages_are_refused_or_harmless() {
             refused += u32::from(client.receive(world.now, &spectators[0].kinds, *verb, &payload).is_err());
             let _ = server.receive(peer, *verb, &payload);
             client.advance(DT);
-            client.pose(DT, |_, values| assert!(values.iter().all(|value| value.is_finite())));
+            client.pose(DT, |_, values, _| assert!(values.iter().all(|value| value.is_finite())));
             while client.poll().is_some() {}
             client.send(world.now, &spectators[0].kinds, &mut world.clients[0].endpoint);
         }
@@ -608,12 +634,19 @@ fn the_messages_of_version_1_are_understood() {
     client.advance(10.0);
     let events: Vec<_> = std::iter::from_fn(|| client.poll()).collect();
     let state = [Value::Boolean(true), 70000.0.into(), (-5.0).into(), 0.1.into(), "Ada".into(), "gone".into()];
+    let of_fields = |fields| Changes { fields, ..Changes::default() };
     for expected in [
-        ClientEvent::Corrected { entity: 1, values: vec![1.0, 2.0], state: vec![Value::Nil; 6], inputs: Vec::new() },
+        ClientEvent::Corrected {
+            entity: 1,
+            values: vec![1.0, 2.0],
+            state: vec![Value::Nil; 6],
+            changes: Changes::default(),
+            inputs: Vec::new(),
+        },
         ClientEvent::Spawned { entity: 2, kind: 0, values: vec![90.25, 900.0] },
-        ClientEvent::Changed { entity: 2, fields: state.into_iter().enumerate().collect() },
-        ClientEvent::Changed { entity: 2, fields: vec![(5, Value::Nil)] },
-        ClientEvent::Despawned { entity: 3 },
+        ClientEvent::Changed { entity: 2, changes: of_fields(state.into_iter().enumerate().collect()) },
+        ClientEvent::Changed { entity: 2, changes: of_fields(vec![(5, Value::Nil)]) },
+        ClientEvent::Despawned { entity: 3, reason: None },
     ] {
         assert!(events.contains(&expected), "{expected:?} is not among {events:?}");
     }

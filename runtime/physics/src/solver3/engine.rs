@@ -11,6 +11,7 @@ use box2d_rust::world::World;
 use box2d_rust::{BodyId, Rot, Transform};
 use glam::Vec2;
 
+use super::saved::SavedContacts;
 use crate::solver::{BodyState, FixtureState, Pose};
 
 /// Box2D numbers its bodies, shapes and contacts from 0, and uses a number again once it is free.
@@ -32,6 +33,8 @@ pub(super) struct Engine {
     pub(super) sleep_speed: f32,
     /// The static body that mouse joints pull from.
     pub(super) mouse_ground: Option<BodyId>,
+    /// The impulses that the next step is to begin with, after the world has gone back.
+    pub(super) restored_contacts: Option<SavedContacts>,
 }
 
 pub(super) struct BodyRecord {
@@ -56,6 +59,7 @@ impl Engine {
             has_had_chain: false,
             sleep_speed: 0.0,
             mouse_ground: None,
+            restored_contacts: None,
         }
     }
 

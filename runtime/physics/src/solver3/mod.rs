@@ -11,6 +11,7 @@ mod joint;
 mod mover;
 mod proxies;
 mod query;
+mod saved;
 mod sensor;
 mod shape;
 mod step;
@@ -23,6 +24,7 @@ use glam::Vec2;
 use moai_sim::{Host, Id};
 
 pub(crate) use fixture::Fixture;
+pub(crate) use saved::SavedBodies;
 
 use self::body::Body;
 use self::engine::Engine;

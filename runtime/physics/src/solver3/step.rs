@@ -75,6 +75,7 @@ impl Engine {
         let rates = (self.world.inv_dt, self.world.inv_h);
         world_step(&mut self.world, 0.0, 1);
         (self.world.inv_dt, self.world.inv_h) = rates;
+        self.apply_restored_impulses();
     }
 
     fn solve(&mut self, settings: &Settings, dt: f32) {

@@ -86,7 +86,7 @@ impl Graphics {
         let (mut unused, mut last_level) = (Vec::new(), None);
         let mut instances = &mut unused;
         for Found { prop: id, .. } in props {
-            let is_shown = |prop: &Prop| prop.is_visible() && deck::is_shown(prop.index()) && prop.deck().is_some();
+            let is_shown = |prop: &Prop| prop.is_drawn() && deck::is_shown(prop.index()) && prop.deck().is_some();
             let Some(model) = world.props.get(id).filter(|prop| is_shown(prop)).map(|_| &world.transforms[id].world)
             else {
                 continue;

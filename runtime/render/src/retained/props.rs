@@ -299,6 +299,6 @@ impl Reader<'_> {
                 }
             }
         };
-        (self.methods.number(method, likely), if prop.is_visible() { shape } else { BLANK_SHAPE })
+        (self.methods.number(method, likely), if prop.is_drawn() { shape } else { BLANK_SHAPE })
     }
 }

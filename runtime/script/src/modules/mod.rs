@@ -67,7 +67,7 @@ modules! {
     "net";
     "verbs";
     "rpc";
-    "replication", parts ["entities.lua"];
+    "replication", parts ["entities.lua", "state.lua", "collections.lua", "types.lua", "replicas.lua", "rooms.lua"];
     "agones";
     "http" => online::http::HttpNative;
     "db" => online::db::DbNative, parts ["batches.lua"];

@@ -25,7 +25,7 @@ impl TestNative {
         let buffers = objects_in(cx, cx.singletons.anchor).into_iter().chain([cx.singletons.screen]);
         let passes: Vec<_> = buffers.flat_map(|buffer| objects_in(cx, buffer)).collect();
         let world = &cx.world;
-        let is_visible = |&id: &Id| world.get::<Prop>(id).is_some_and(Prop::is_visible);
+        let is_visible = |&id: &Id| world.get::<Prop>(id).is_some_and(Prop::is_drawn);
         let props = passes.into_iter().filter(is_visible).flat_map(|pass| {
             let partition = world.get::<Layer>(pass).and_then(|layer| world.follow::<Partition>(&layer.partition));
             partition.into_iter().flat_map(Partition::all).map(|found| found.prop).chain([pass])

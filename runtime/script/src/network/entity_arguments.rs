@@ -42,7 +42,8 @@ impl Replication {
 
     pub(crate) fn node_of(&self, entity: EntityId) -> Option<Id> {
         let departed = || self.departed.iter().rev().map(|(_, link)| link).find(|link| link.entity == entity);
-        self.by_entity.get(&entity).or_else(departed).map(|link| link.node)
+        let is_for_client = self.client.is_some() || self.is_delivering_locally;
+        self.by_entity.get(&entity).or_else(|| is_for_client.then(departed)?).map(|link| link.node)
     }
 
     /// On a server, hides the entities in a client's message that the client has not been shown.

@@ -6,6 +6,7 @@
 pub(crate) mod backlog;
 pub(crate) mod entity_arguments;
 pub(crate) mod event;
+pub(crate) mod local_player;
 pub(crate) mod replication;
 pub(crate) mod session;
 pub(crate) mod settings;
@@ -19,6 +20,7 @@ use moai_net::{NetworkDevice, Router};
 
 use self::backlog::Backlogs;
 use self::event::ScriptEvent;
+use self::local_player::LocalPlayer;
 use self::replication::Replication;
 use self::session::Session;
 use self::settings::NetworkSettings;
@@ -35,6 +37,9 @@ pub(crate) struct Network {
     pub(crate) configured: NetworkSettings,
     pub(crate) session: Option<Session>,
     pub(crate) sessions_opened: u32,
+    /// The command line has made it a server, so nobody plays at it.
+    pub(crate) is_dedicated: bool,
+    pub(crate) local: LocalPlayer,
     /// Closed sessions that are still saying goodbye, with the time at which they must stop.
     pub(crate) leaving: Vec<(Session, Instant)>,
     pub(crate) router: Router,

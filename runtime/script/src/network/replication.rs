@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 use std::time::Instant;
 
-use moai_net::replication::{Client, EntityId, EntityKey, KindId, Kinds, Server, SnapshotCounters, View};
+use moai_net::replication::{Client, EntityId, EntityKey, KindId, Kinds, LinkQuality, Server, SnapshotCounters, View};
 use moai_net::{Event, PeerId, Role, verbs};
 use moai_sim::Id;
 use moai_sim::graph::Attr;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use slotmap::SecondaryMap;
 
 use super::Network;
@@ -21,6 +21,10 @@ pub(crate) struct EntityLink {
     pub(crate) key: EntityKey,
     pub(crate) node: Id,
     pub(crate) kind: KindId,
+    /// The node or its parent, if the kind has a body.
+    pub(crate) body: Option<Id>,
+    /// On the server, it is attached to another entity. So its place is sent as one within its parent.
+    pub(crate) is_attached: bool,
 }
 
 /// Where the entities come from. When that changes, they are all destroyed.
@@ -59,6 +63,11 @@ pub(crate) struct Replication {
     pub(crate) client: Option<Client>,
     /// Replicas that have just been destroyed, each with the time until which a message may still name it.
     pub(crate) departed: VecDeque<(f64, EntityLink)>,
+    /// A message from the server is being given to the local player, for whom `departed` counts too.
+    pub(crate) is_delivering_locally: bool,
+    /// Dynamic bodies that the client has made kinematic, because it does not predict them.
+    pub(crate) held_bodies: FxHashSet<Id>,
+    pub(crate) is_replaying: bool,
 }
 
 impl Replication {
@@ -92,6 +101,10 @@ impl Replication {
         self.client.as_ref().map_or(self.server.counters, |client| client.counters)
     }
 
+    pub(crate) fn quality(&self) -> LinkQuality {
+        self.client.as_ref().map_or_else(|| self.server.quality(), Client::quality)
+    }
+
     pub(crate) fn entity_count(&self) -> usize {
         self.by_entity.len()
     }
@@ -106,10 +119,12 @@ impl Replication {
         self.by_node.insert(link.node, link);
     }
 
-    pub(crate) fn unbind(&mut self, link: EntityLink) {
+    /// On the server, `values` are the entity's last attributes, and `reason` is what its clients are told.
+    pub(crate) fn unbind(&mut self, link: EntityLink, values: &[f64], reason: &[u8]) {
         if self.by_entity.remove(&link.entity).is_some() {
             self.by_node.remove(link.node);
-            self.server.despawn(link.entity);
+            link.body.iter().for_each(|body| _ = self.held_bodies.remove(body));
+            self.server.despawn(link.entity, values, reason);
         }
     }
 }

@@ -121,6 +121,11 @@ impl Session {
         Ok(true)
     }
 
+    /// Tells the endpoint the game's version and step length, which scripts can change at any time.
+    pub(crate) fn update_profile(&mut self, step: f64) {
+        self.endpoint.iter_mut().for_each(|endpoint| endpoint.set_profile(self.settings.profile(step)));
+    }
+
     /// Ends a client that never got an endpoint.
     pub(crate) fn abort(&mut self, problem: &str, events: &mut VecDeque<ScriptEvent>) {
         self.has_ended = true;
@@ -209,10 +214,11 @@ impl Session {
             ),
             Event::Connected { peer } => {
                 let endpoint = self.endpoint.as_mut()?;
-                // A connection's first reliable message takes milliseconds. Paying for that here keeps a first
-                // broadcast from paying it for every peer at once. moksha's protocol refuses it, and has no need.
+                // Recordings have this message, which the peer ignores. moksha's protocol refuses it.
                 let _ = endpoint.send(peer, Message::new(verbs::GREETING, &[]), Delivery::Reliable);
                 let address = endpoint.peer_info(peer).map(|info| info.address);
+                // A client that has come back to its seat has a new key.
+                self.peers.retain(|_, other| other.client_id() != peer.client_id());
                 ScriptEvent::new("connect", self.add_peer(peer, address))
             }
             Event::Message { verb: verbs::GREETING, .. } => return None,
@@ -229,9 +235,11 @@ impl Session {
             Event::Disconnected { peer, reason, detail, retrying } => {
                 self.has_ended |= self.role == Role::Client && !retrying;
                 let key = peer.map(|peer| self.key(peer));
-                self.peers.retain(|&other, _| Some(other) != key);
+                let is_held = self.role == Role::Server && retrying;
+                self.peers.retain(|&other, _| is_held || Some(other) != key);
                 self.replies.retain(|&(caller, _), _| Some(caller) != key);
-                ScriptEvent::new(ScriptEvent::DISCONNECT, [key.map_or(Value::Nil, number), text(reason), text(detail)])
+                let key = key.map_or(Value::Nil, number);
+                ScriptEvent::new(ScriptEvent::DISCONNECT, [key, text(reason), text(detail), Value::Boolean(is_held)])
             }
             Event::Reconnect(Reconnect::Attempt(attempt)) => {
                 ScriptEvent::new("reconnect", [text("attempt"), number(attempt)])

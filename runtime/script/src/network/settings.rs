@@ -5,7 +5,7 @@ use std::net::{IpAddr, SocketAddr};
 use std::str::FromStr;
 use std::time::Duration;
 
-use moai_net::{ClientConfig, PublicKey, ServerConfig};
+use moai_net::{ClientConfig, GameProfile, PublicKey, ServerConfig};
 
 pub const MAX_CONNECTIONS: u32 = 65_536;
 pub const MAX_SNAPSHOT_RATE: u32 = 1000;
@@ -121,6 +121,12 @@ settings! {
     retry_interval: Duration,
     snapshot_rate: u32,
     replication: ReplicationMode,
+    hold: Duration,
+    version: String,
+    /// The version in the project file, which is the default for `version`.
+    project_version: String,
+    allows_any_step: bool,
+    has_local_player: bool,
 }
 
 impl NetworkSettings {
@@ -134,21 +140,32 @@ impl NetworkSettings {
             max_connections: self.max_connections.map_or(usual_connections, |count| count as usize),
             max_slots_per_address: self.max_per_address.map_or(usual.max_slots_per_address, |count| count as usize),
             timeout: self.timeout.unwrap_or(usual.timeout),
+            hold: self.hold.unwrap_or(usual.hold),
             ..usual
         }
     }
 
     pub(crate) fn client_config(&self) -> ClientConfig {
         let usual = ClientConfig::default();
+        let retry_interval = self.retry_interval.unwrap_or(usual.retry_interval);
+        let attempts_while_held = self.hold.unwrap_or_default().div_duration_f64(retry_interval).ceil() as u32;
         ClientConfig {
             server_key: self.server_key,
             trusts_any_server: self.trusts_any_server.unwrap_or(usual.trusts_any_server),
             token: self.token.clone().unwrap_or_default(),
             timeout: self.timeout.unwrap_or(usual.timeout),
             connect_timeout: self.timeout.unwrap_or(usual.connect_timeout),
-            retry_interval: self.retry_interval.unwrap_or(usual.retry_interval),
-            retry_attempts: self.retries.unwrap_or(usual.retry_attempts),
+            retry_interval,
+            retry_attempts: self.retries.unwrap_or(usual.retry_attempts.max(attempts_while_held)),
             ..usual
+        }
+    }
+
+    /// `step` is the length of the game's steps, in seconds.
+    pub(crate) fn profile(&self, step: f64) -> GameProfile {
+        GameProfile {
+            version: self.version.clone().or_else(|| self.project_version.clone()).unwrap_or_default(),
+            step_microseconds: if self.allows_any_step == Some(true) { 0 } else { (step * 1e6).round() as u32 },
         }
     }
 

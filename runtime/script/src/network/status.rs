@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use moai_net::replication::SnapshotCounters;
+use moai_net::replication::{LinkQuality, SnapshotCounters};
 use moai_net::rpc::Value;
 use moai_net::{Counters, PublicKey, Role};
 
@@ -26,6 +26,7 @@ pub struct NetworkStatus {
     pub snapshots: SnapshotCounters,
     /// On a client that has had a snapshot.
     pub interpolation_delay: Option<Duration>,
+    pub quality: LinkQuality,
 }
 
 impl NetworkStatus {
@@ -49,6 +50,9 @@ impl NetworkStatus {
             ("entityUpdates", number(self.snapshots.updates)),
             ("deferredUpdates", number(self.snapshots.deferred)),
             ("interpolationDelay", self.interpolation_delay.map_or(Value::Nil, |delay| milliseconds(delay).into())),
+            ("loss", self.quality.loss.map_or(Value::Nil, Value::Number)),
+            ("inputQueue", number(self.quality.input_queue as u64)),
+            ("correction", self.quality.correction.map_or(Value::Nil, Value::Number)),
         ]
     }
 }
@@ -73,6 +77,8 @@ impl Network {
             entities: self.replication.entity_count() as u64,
             snapshots: self.replication.counters(),
             interpolation_delay: self.replication.delay().and_then(|delay| Duration::try_from_secs_f64(delay).ok()),
+            quality: self.replication.quality(),
+            peers: self.local_peer().is_some().into(),
             ..NetworkStatus::default()
         };
         let Some(session) = &self.session else { return status };
@@ -83,7 +89,7 @@ impl Network {
         if let Some(endpoint) = &session.endpoint {
             let peers = endpoint.peers();
             let pings: Vec<_> = peers.iter().filter_map(|&peer| endpoint.peer_info(peer)?.ping).collect();
-            status.peers = peers.len() as u64;
+            status.peers += peers.len() as u64;
             status.ping = pings.iter().sum::<Duration>().checked_div(pings.len() as u32);
             status.counters = endpoint.counters();
         }

@@ -19,6 +19,7 @@ impl Runtime {
 
     /// Becomes a server, as [`Options::network`] says.
     pub fn listen(&mut self) -> Result<(), String> {
+        self.vm.enter(|cx| cx.network.is_dedicated = true);
         self.vm.enter(|cx| listen_for_clients(cx, &NetworkSettings::default()).map(drop)).ok_or("cannot listen")?
     }
 

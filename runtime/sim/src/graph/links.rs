@@ -292,6 +292,29 @@ impl World {
         links.map(|(_, link)| (link.source, link.from, link.to))
     }
 
+    /// Returns a node's children in the hierarchy of transforms, their children and so on, each after its parent. It
+    /// leaves out the nodes that `include` refuses, with all that is below them.
+    pub fn descendants(&self, id: Id, include: impl Fn(Id) -> bool) -> Vec<Id> {
+        let (links, mut found) = (&self.graph.links, Vec::new());
+        let vertex_of = |id| self.objects.get(id).and_then(|object| object.node.vertex());
+        let mut ports: Vec<_> = vertex_of(id).into_iter().collect();
+        while let Some(port) = ports.pop() {
+            for edge in links.edges.edges_directed(port, Outgoing) {
+                let Some(link) = *edge.weight() else {
+                    ports.extend(Some(edge.target()).filter(|&relay| links.edges[relay].node.is_none()));
+                    continue;
+                };
+                // A node has one parent, so only a cycle through the first node could lead to a node twice.
+                let child = links.edges[links.target_at(edge.target())].node;
+                if let Some(child) = child.filter(|&child| link.is_parent() && child != id && include(child)) {
+                    found.push(child);
+                    ports.extend(vertex_of(child));
+                }
+            }
+        }
+        found
+    }
+
     /// Makes `target` update after each update of `source`.
     pub fn link_node(&mut self, target: Id, source: Id) {
         if source != target && self.find_link(target, Key::Node(source)).is_none() {

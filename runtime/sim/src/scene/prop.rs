@@ -35,6 +35,8 @@ pub struct Prop {
     pub is_overbright: bool,
     pub locally_visible: bool,
     hidden_by_parent: bool,
+    /// The runtime keeps the prop from being drawn. Scripts and attributes still have it as visible.
+    pub is_concealed: bool,
     /// The prop has a script deck, which may give different bounds at each update.
     pub(crate) has_script_deck: bool,
     /// In model space, as of the last update.
@@ -131,6 +133,11 @@ impl Prop {
     #[inline]
     pub fn is_visible(&self) -> bool {
         self.locally_visible && !self.hidden_by_parent
+    }
+
+    #[inline]
+    pub fn is_drawn(&self) -> bool {
+        self.is_visible() && !self.is_concealed
     }
 
     /// Whether no option has ever been set.

@@ -56,6 +56,8 @@ test.case("a scene that is left is freed, with all that it has started", functio
   test.step(3)
   stage:pop { transition = "fade", seconds = 0.1 }
   test.wait(0.3)
+  -- Compiled code keeps the closures that it was compiled for.
+  jit.flush()
   for _ = 1, 4 do
     collectgarbage()
     test.step()

@@ -20,7 +20,7 @@ pub(crate) struct NetworkFlags {
 
     /// The IP address that a server listens on [default: all]
     #[arg(long, value_name = "ADDR")]
-    bind: Option<IpAddr>,
+    pub(super) bind: Option<IpAddr>,
 
     /// The server's UDP port; with 0 the system picks one [default: 27015, or 9310 for moksha]
     #[arg(long, value_name = "N")]
@@ -32,11 +32,11 @@ pub(crate) struct NetworkFlags {
 
     /// Be a client of this server
     #[arg(long, value_name = "HOST[:PORT]")]
-    connect: Option<ServerAddress>,
+    pub(super) connect: Option<ServerAddress>,
 
     /// Refuse any server but the one with this public key
     #[arg(long, value_name = "HEX")]
-    server_key: Option<PublicKey>,
+    pub(super) server_key: Option<PublicKey>,
 
     /// The encrypted protocol, or moksha's plain one [default: secure]
     #[arg(long, value_name = "secure|moksha")]

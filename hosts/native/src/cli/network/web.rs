@@ -9,7 +9,7 @@ use crate::network::{AddressRange, CertificateFiles, MappedPort, TrustedProxies,
 
 const LISTENERS: &str = "web_listeners";
 
-#[derive(Debug, Args)]
+#[derive(Debug, Default, Args)]
 #[command(next_help_heading = "Network", group = ArgGroup::new(LISTENERS).multiple(true))]
 pub(crate) struct WebFlags {
     /// Let browsers join a server: also listen for WebSocket, on the TCP port with the number of --port

@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use crate::replication::TICKS_PER_SECOND;
 use crate::replication::snapshot::Header;
+use crate::replication::{LOSS_SMOOTHING, TICKS_PER_SECOND};
 
 /// How long a late snapshot keeps the delay up.
 const JITTER_WINDOW: Duration = Duration::from_secs(3);
@@ -13,12 +13,15 @@ const MAX_FIRST_INTERVAL: f64 = 0.1;
 const MAX_JITTER: f64 = 0.25;
 /// A greater error, in seconds, comes from a stall at one end, and is corrected at once.
 const MAX_ERROR: f64 = 0.4;
+/// So many snapshots in this time, all late by this many seconds, are not jitter.
+const MIN_STALL_SAMPLES: usize = 8;
+const STALL_WINDOW: Duration = Duration::from_millis(400);
+const MIN_STALL: f64 = 0.05;
 /// Smaller errors are corrected by running up to this much faster or slower, over about `SLEW_TIME` seconds.
 const MAX_SLEW: f64 = 0.08;
 const SLEW_TIME: f64 = 0.5;
 /// The delay covers all but this share of the runs of lost snapshots.
 const UNCOVERED: f64 = 0.005;
-const LOSS_SMOOTHING: f64 = 0.02;
 
 struct Arrival {
     at: Instant,
@@ -31,7 +34,7 @@ pub struct Clock {
     arrivals: VecDeque<Arrival>,
     /// Between snapshots, in seconds.
     interval: f64,
-    loss: f64,
+    pub loss: f64,
     /// The time that is shown, in ticks. It advances with the steps and not with real time, so that motion is smooth.
     pub playhead: f64,
     speed: f64,
@@ -57,6 +60,12 @@ impl Clock {
         // When several snapshots are read at once, the earlier ones were delayed by the client and not by the network.
         self.arrivals.retain(|old| old.at != now && old.at + JITTER_WINDOW > now && old.offset - offset < MAX_ERROR);
         self.arrivals.push_back(Arrival { at: now, offset });
+        // If no recent snapshot has been nearly as early as an older one, the server has lost time for good.
+        let older = self.arrivals.partition_point(|arrival| arrival.at + STALL_WINDOW < now);
+        let recent = self.arrivals.range(older..).map(|arrival| arrival.offset).fold(f64::MIN, f64::max);
+        if self.arrivals.len() - older >= MIN_STALL_SAMPLES && self.offsets().1 - recent > MIN_STALL {
+            self.arrivals.drain(..older);
+        }
     }
 
     pub fn advance(&mut self, seconds: f64) {

@@ -21,7 +21,7 @@ pub struct Motion {
     path: Track,
     /// The change in each tick after the last waypoint. It is empty if the entity is not to be extrapolated.
     velocity: Vec<f64>,
-    is_resting: bool,
+    pub is_resting: bool,
 }
 
 impl Motion {

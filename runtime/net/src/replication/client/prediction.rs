@@ -14,7 +14,7 @@ const SMOOTHING_TIME: f64 = 0.08;
 pub struct Prediction {
     /// The inputs that the server has not yet confirmed.
     pub inputs: VecDeque<Input>,
-    /// The attributes after the last input.
+    /// The attributes after the last input. A body's are kept by its physics, and are zeros here.
     pub values: Vec<f64>,
     /// The offset that is added to the attributes when they are shown, so that a correction does not look like a jump.
     error: Vec<f64>,
@@ -36,18 +36,23 @@ impl Prediction {
         self.inputs.push_back(input);
     }
 
-    pub fn confirm(&mut self, number: u64) {
-        self.inputs.retain(|input| input.number > number);
+    /// Drops the inputs up to a number. Returns the step of the input with that number, if it was still waiting.
+    pub fn confirm(&mut self, number: u64) -> Option<u64> {
+        let confirmed = self.inputs.drain(..self.inputs.partition_point(|input| input.number <= number));
+        confirmed.last().filter(|input| input.number == number).map(|input| input.step)
     }
 
-    /// Takes the attributes that a replay of the inputs has given.
-    pub fn correct(&mut self, attributes: &[Attribute], values: &[f64]) {
+    /// Takes the attributes that a replay of the inputs has given. Returns how far that has moved the entity.
+    pub fn correct(&mut self, attributes: &[Attribute], values: &[f64]) -> f64 {
         let is_teleporting = std::mem::take(&mut self.is_teleporting);
+        let coordinates = attributes.iter().zip(values).zip(&self.values).filter(|((it, _), _)| it.axis.is_some());
+        let distance = coordinates.fold(0.0, |distance: f64, ((_, new), old)| distance.hypot(new - old));
         for (index, attribute) in attributes.iter().enumerate() {
             let error = attribute.travel(values[index], self.values[index] + self.error[index]);
             self.error[index] = if is_teleporting || !error.is_finite() { 0.0 } else { error };
         }
         self.values.copy_from_slice(values);
+        if is_teleporting || !distance.is_finite() { 0.0 } else { distance }
     }
 
     /// Lets the error fade, and returns whether any is left.

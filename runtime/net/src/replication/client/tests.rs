@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use super::records::{MAX_ENTITIES, MAX_HELD_MIB};
 use super::*;
-use crate::replication::snapshot::{Baseline, Header, SnapshotWriter};
+use crate::replication::snapshot::{Baseline, Header, MAX_PIECES, PIECE_BYTES, Piece, RecordHeader, SnapshotWriter};
 use crate::replication::{Field, FieldType, Schema};
 
 struct Victim {
@@ -14,7 +15,7 @@ struct Victim {
 
 impl Victim {
     fn new(strings: usize) -> Self {
-        let state = (0..strings).map(|number| Field { name: number.to_string(), kind: FieldType::String }).collect();
+        let state = (0..strings).map(|number| Field::new(&number.to_string(), FieldType::String)).collect();
         let mut kinds = Kinds::default();
         kinds.define(Schema { name: "thing".into(), state, ..Schema::default() }).unwrap();
         Self { kinds, client: Client::new(PeerId { generation: 1, client_id: 1 }), tick: 0 }
@@ -34,7 +35,10 @@ impl Victim {
                 &RecordHeader { whole: Some((u64::from(slot) + 1, 0)), has_state: true, ..RecordHeader::default() },
             );
             writer.attributes(Baseline::default(), std::iter::empty());
-            self.kinds.all()[0].state.iter().for_each(|field| writer.field(field, value.as_ref()));
+            for (field, value) in self.kinds.all()[0].state.iter().zip(value.iter().cycle()) {
+                writer.bits.flag(true);
+                field.kind.write_optional(&mut writer.bits, value);
+            }
         }
         let outcome = self.client.receive(Instant::now(), &self.kinds, verbs::SNAPSHOT, writer.bytes());
         outcome.map_err(|problem| problem.to_string())
@@ -70,4 +74,18 @@ fn fields_and_waiting_changes_are_limited_in_bytes() {
     victim.send(0..1, None).unwrap();
     victim.play_all();
     assert_eq!(victim.client.held_bytes, others);
+}
+
+#[test]
+fn pieces_that_never_make_a_record_are_limited_in_bytes() {
+    let Victim { kinds, mut client, .. } = Victim::new(0);
+    let mut outcomes = (1..100_000).map(|sequence| {
+        let mut writer = SnapshotWriter::new(Vec::new(), Header { sequence, tick: 9, interval: 1 });
+        let piece = Some(Piece { tick: 9, index: 0, count: MAX_PIECES });
+        writer.record_header(sequence as u32, &RecordHeader { piece, ..RecordHeader::default() });
+        writer.bits.blob(&[0; PIECE_BYTES]);
+        client.receive(Instant::now(), &kinds, verbs::SNAPSHOT, writer.bytes())
+    });
+    let problem = outcomes.find_map(Result::err).unwrap();
+    assert_eq!(problem.to_string(), "a client holds at most 48 MiB of incomplete entities");
 }

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use super::slot_set::SlotSet;
 use super::slots::Slots;
-use crate::replication::Tick;
 use crate::replication::messages::Acks;
+use crate::replication::{LOSS_SMOOTHING, Tick};
 
 /// Beyond this many unacknowledged datagrams, the oldest counts as lost.
 const MAX_IN_FLIGHT: usize = 256;
@@ -22,6 +22,8 @@ pub struct InFlight {
     /// Oldest first. The first `arrived` have been acknowledged since the last snapshot.
     datagrams: VecDeque<Datagram>,
     arrived: usize,
+    /// The smoothed share of datagrams that are lost, once any has been acknowledged.
+    pub loss: Option<f64>,
 }
 
 impl InFlight {
@@ -39,7 +41,9 @@ impl InFlight {
     /// Notes the datagrams that have arrived, and forgets the older ones that have not.
     pub fn acknowledge(&mut self, acks: Acks) {
         while let Some(datagram) = self.datagrams.get(self.arrived).filter(|next| next.sequence <= acks.newest) {
-            if acks.contains(datagram.sequence) {
+            let (has_arrived, loss) = (acks.contains(datagram.sequence), self.loss.get_or_insert(0.0));
+            *loss += (f64::from(u8::from(!has_arrived)) - *loss) * LOSS_SMOOTHING;
+            if has_arrived {
                 self.arrived += 1;
             } else {
                 self.datagrams.remove(self.arrived);

@@ -1,15 +1,19 @@
-//! Interest management: finds the entities that have entered or left each view since the last snapshot.
+//! Interest management: finds the entities of one room that have entered or left each view since the last snapshot.
 //!
 //! Entities that have moved are tested in every snapshot. Those at rest are tested only when a view moves.
 
-use super::entity::{Entities, EntityKey};
-use super::grid::{Cell, Grid};
+use std::collections::BTreeSet;
+
+use super::entity::{Entities, Entity, EntityKey};
+use super::grid::Grid;
+use super::rooms::RoomId;
 use super::space::{Point, RangeChange};
 use super::viewer::Viewer;
 use crate::replication::Tick;
 
 #[derive(Default)]
 pub struct Interest {
+    pub members: BTreeSet<EntityKey>,
     resting: Grid,
     moving: Grid,
     /// The entities that have moved in this snapshot, each with its origin and its position.
@@ -21,8 +25,13 @@ pub struct Interest {
 }
 
 impl Interest {
-    pub fn cell_of(&self, point: Point) -> Cell {
-        self.resting.cell_of(point)
+    /// Returns whether the next snapshot has anything to do here.
+    pub fn is_active(&self) -> bool {
+        self.has_changes() || !self.moved_before.is_empty()
+    }
+
+    pub fn has_changes(&self) -> bool {
+        !self.moves.is_empty() || !self.to_recheck.is_empty()
     }
 
     /// Moves an entity, or with no position removes it.
@@ -36,9 +45,10 @@ impl Interest {
     }
 
     /// Prepares both grids for the snapshot at `tick`.
-    pub fn begin_update(&mut self, entities: &mut Entities, tick: Tick, has_viewers: bool) {
+    pub fn begin_update(&mut self, entities: &mut Entities, room: RoomId, tick: Tick, has_viewers: bool) {
         for key in self.moved_before.drain(..) {
-            if let Some(entity) = entities.get_mut(key).filter(|entity| entity.moved != tick) {
+            let has_stopped = |entity: &&mut Entity| entity.moved != tick && entity.index_in_cell.is_none();
+            if let Some(entity) = entities.get_mut(key).filter(|entity| entity.room == room).filter(has_stopped) {
                 entity.index_in_cell = entity.position.map(|position| self.resting.insert(key, position));
             }
         }
@@ -52,38 +62,31 @@ impl Interest {
     }
 
     /// Brings entities into one view and out of it.
-    pub fn update_view(&self, entities: &mut Entities, viewer: &mut Viewer, since: Tick) {
-        let change = RangeChange { old: viewer.range, new: viewer.next_range() };
-        viewer.range = change.new;
-        if std::mem::take(&mut viewer.needs_full_scan) {
-            return entities.iter_mut().for_each(|(key, entity)| viewer.update_entity(key, entity, since));
+    pub fn update_view(&self, entities: &mut Entities, viewer: &mut Viewer, change: &RangeChange, since: Tick) {
+        if viewer.needs_full_scan {
+            return self.members.iter().for_each(|&key| viewer.update_entity(entities, key, since));
         }
         let mut candidates = self.to_recheck.clone();
         for region in change.regions() {
-            self.moving.find_crossings(region, &change, &mut candidates);
+            self.moving.find_crossings(region, change, &mut candidates);
             if change.old != change.new {
-                self.resting.find_crossings(region, &change, &mut candidates);
+                self.resting.find_crossings(region, change, &mut candidates);
             }
         }
-        for key in candidates {
-            if let Some(entity) = entities.get_mut(key) {
-                viewer.update_entity(key, entity, since);
-            }
-        }
+        candidates.into_iter().for_each(|key| viewer.update_entity(entities, key, since));
     }
 
-    /// Rebuilds the grids if their cells are far from half the median radius of the views.
-    pub fn end_update(&mut self, entities: &mut Entities, radii: impl Iterator<Item = f32>) {
-        self.to_recheck.clear();
-        let mut radii: Vec<_> = radii.collect();
-        radii.sort_unstable_by(f32::total_cmp);
-        let Some(size) = radii.get(radii.len() / 2).map(|radius| (radius / 2.0).max(1e-6)) else { return };
-        if (0.5..=2.0).contains(&(size / self.resting.cell_size)) {
+    /// Rebuilds the grids if their cells have another size. Call it between snapshots.
+    pub fn set_cell_size(&mut self, entities: &mut Entities, size: f32) {
+        if size == self.resting.cell_size {
             return;
         }
         (self.resting, self.moving) = (Grid::new(size), Grid::new(size));
-        for (key, entity) in entities.iter_mut().filter(|(_, entity)| entity.index_in_cell.is_some()) {
-            entity.index_in_cell = entity.position.map(|position| self.resting.insert(key, position));
+        for &key in &self.members {
+            let entity = &mut entities[key];
+            if entity.index_in_cell.is_some() {
+                entity.index_in_cell = entity.position.map(|position| self.resting.insert(key, position));
+            }
         }
     }
 }

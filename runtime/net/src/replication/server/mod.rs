@@ -2,19 +2,26 @@
 //!
 //! In each step, call [`Server::advance`] and run the moves that it returns. After a frame's steps, call [`replicate`].
 
+mod despawn;
 mod entity;
 mod grid;
 mod history;
 mod in_flight;
 mod input_queue;
+mod inputs;
 mod interest;
+mod log;
 mod move_cache;
+mod placement;
 mod priority;
+mod rooms;
 mod sender;
 mod slot_set;
 mod slots;
 mod snapshot;
 mod space;
+mod state;
+mod transfer;
 mod viewer;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -26,18 +33,21 @@ use slotmap::SlotMap;
 pub use self::entity::EntityKey;
 use self::entity::{Entities, Entity};
 use self::history::History;
-use self::interest::Interest;
+pub use self::inputs::Move;
 use self::move_cache::MoveCache;
+use self::rooms::Rooms;
+pub use self::rooms::{NO_ROOM, RoomId};
 use self::sender::SendBuffers;
 use self::slots::Phase;
 use self::snapshot::SecondBatch;
 pub use self::snapshot::{SnapshotSource, replicate};
 pub use self::space::Point;
+use self::state::StateChange;
 pub use self::viewer::View;
 use self::viewer::{Viewer, ViewerKey};
-use super::messages::{InputReader, read_ack};
+use super::messages::read_ack;
 use super::schema::{KindId, Kinds};
-use super::{HISTORY_TICKS, SnapshotCounters, TICKS_PER_SECOND, Tick};
+use super::{Edit, HISTORY_TICKS, LinkQuality, SnapshotCounters, TICKS_PER_SECOND, Tick};
 use crate::{EntityId, PeerId, ReadError, Value, verbs};
 
 /// The most seconds that entities can be rewound, which is all the history that is kept.
@@ -61,16 +71,6 @@ impl Default for Settings {
     }
 }
 
-/// An owner's input, which is to be run now.
-#[derive(Debug)]
-pub struct Move {
-    pub entity: EntityId,
-    pub input: Vec<Value>,
-    pub peer: PeerId,
-    /// The time, in seconds, that the owner was showing.
-    pub drawn: f64,
-}
-
 #[derive(Default)]
 pub struct Server {
     pub settings: Settings,
@@ -81,10 +81,17 @@ pub struct Server {
     /// How many entities there are of each kind.
     populations: Vec<usize>,
     /// The entities that have had an input from their owner.
-    steered: BTreeSet<EntityId>,
+    steered: BTreeMap<EntityId, EntityKey>,
+    /// The inputs of this step that other clients are to know, and `None` for those that have stopped.
+    shared_inputs: BTreeMap<EntityId, Option<Vec<Value>>>,
+    /// The entities that have edits or events in their logs.
+    logging: BTreeSet<EntityKey>,
+    /// Entities that have been despawned: since the last snapshot, and before it.
+    despawned: Vec<EntityKey>,
+    ended: Vec<EntityKey>,
     viewers: SlotMap<ViewerKey, Viewer>,
     peers: BTreeMap<PeerId, ViewerKey>,
-    interest: Interest,
+    rooms: Rooms,
     history: History,
     move_cache: MoveCache,
     buffers: SendBuffers,
@@ -99,6 +106,8 @@ pub struct Server {
     /// The tick of the snapshot that is being taken, or else the same as `sent`.
     tick: Tick,
     next_due: f64,
+    /// The real and the simulated time of the last snapshot.
+    last_snapshot: Option<(Instant, f64)>,
 }
 
 impl Server {
@@ -107,6 +116,7 @@ impl Server {
         self.last_id += 1;
         let key = self.entities.insert(Entity::new(self.last_id, kind, kinds.all()[kind].clone()));
         self.keys.insert(self.last_id, key);
+        self.rooms.enter(&mut self.entities, key);
         self.populations.resize(kinds.all().len(), 0);
         self.populations[kind] += 1;
         self.last_id
@@ -117,34 +127,58 @@ impl Server {
         self.keys.get(&id).copied().unwrap_or_default()
     }
 
-    pub fn despawn(&mut self, id: EntityId) {
-        let Some(key) = self.keys.remove(&id) else { return };
-        self.interest.place(&mut self.entities, key, None);
-        self.steered.remove(&id);
-        let Some(mut entity) = self.entities.remove(key) else { return };
-        self.populations[entity.kind] -= 1;
-        while let Some(&(viewer, _)) = entity.watchers.first() {
-            self.viewers[viewer].evict(&mut entity, self.sent + 1);
-        }
-    }
-
     pub fn entity_count(&self) -> usize {
-        self.entities.len()
+        self.keys.len()
     }
 
     /// Sets a field of an entity's state. The value must have passed [`validate`](super::FieldType::validate).
     pub fn set_field(&mut self, id: EntityId, field: usize, value: Value) {
-        let Some(&key) = self.keys.get(&id) else { return };
+        self.change_state(self.key(id), StateChange::Field(field, value));
+    }
+
+    /// Changes one of an entity's collections. The edit's values must have been validated.
+    pub fn edit(&mut self, id: EntityId, edit: Edit) {
+        self.change_state(self.key(id), StateChange::Edit(edit));
+    }
+
+    /// Sends an event to the clients that see an entity. The arguments are at most
+    /// [`MAX_EVENT_BYTES`](super::MAX_EVENT_BYTES) long.
+    pub fn emit(&mut self, id: EntityId, event: usize, arguments: Vec<u8>) {
+        self.change_state(self.key(id), StateChange::Event(event, arguments));
+    }
+
+    fn change_state(&mut self, key: EntityKey, change: StateChange) {
+        let Some(entity) = self.entities.get_mut(key) else { return };
         if let Some(batch) = &mut self.second_batch {
-            return batch.delayed_fields.push((id, field, value));
+            return batch.delayed_changes.push((key, change));
         }
-        let entity = &mut self.entities[key];
-        if entity.state[field].0 != value {
-            entity.state[field] = (value, self.sent + 1);
-            entity.state_changed = self.sent + 1;
+        if matches!(change, StateChange::Edit(_) | StateChange::Event(..)) {
+            self.logging.insert(key);
+        }
+        let Some(is_private) = entity.state.change(&entity.schema, change, self.sent + 1) else { return };
+        if !is_private {
             self.move_cache.invalidate(key);
             self.mark_changed(key, self.sent + 1);
+        } else if let Some(&viewer) = entity.owner.and_then(|owner| self.peers.get(&owner))
+            && let Some(slot) = entity.slot_of(viewer)
+        {
+            self.viewers[viewer].slots.pending.insert(slot);
         }
+    }
+
+    /// Drops the edits and events that every client has acknowledged, or has had too long to acknowledge.
+    fn trim_logs(&mut self) {
+        self.logging.retain(|&key| {
+            let Some(entity) = self.entities.get_mut(key) else { return false };
+            let needs = entity.watchers.iter().filter_map(|&(viewer, index)| {
+                let (peer, slot) = (self.viewers[viewer].peer, &self.viewers[viewer].slots[index]);
+                let recipient = entity.recipient(peer, slot, slot.acknowledged[0]);
+                let is_waiting = slot.phase == Phase::Shown && peer != PeerId::LOCAL;
+                (is_waiting && entity.state.has_news_for(recipient)).then(|| recipient.up_to_date())
+            });
+            let oldest = needs.min().unwrap_or(self.sent).max(self.sent.saturating_sub(despawn::MAX_WAIT));
+            entity.state.forget_until(oldest)
+        });
     }
 
     pub fn set_owner(&mut self, id: EntityId, owner: Option<PeerId>) {
@@ -152,7 +186,7 @@ impl Server {
         let entity = &mut self.entities[key];
         (entity.owner, entity.owner_changed, entity.inputs) = (owner, self.sent + 1, None);
         self.steered.remove(&id);
-        self.interest.to_recheck.push(key);
+        self.rooms.recheck(&self.entities, key);
         self.move_cache.invalidate(key);
         self.mark_changed(key, self.sent + 1);
     }
@@ -174,9 +208,12 @@ impl Server {
         entity.changed = entity.changed.max(tick);
     }
 
+    /// Adds a client, or the local player.
     pub fn join(&mut self, now: Instant, peer: PeerId) {
         self.leave(peer);
-        self.peers.insert(peer, self.viewers.insert_with_key(|key| Viewer::new(now, key, peer)));
+        let key = self.viewers.insert_with_key(|key| Viewer::new(now, key, peer));
+        self.viewers[key].needs_full_scan = peer == PeerId::LOCAL;
+        self.peers.insert(peer, key);
     }
 
     /// Forgets a client. The entities that it owns keep it as their owner.
@@ -204,19 +241,10 @@ impl Server {
             verbs::SNAPSHOT_ACK => {
                 let (acks, drawn) = read_ack(payload)?;
                 viewer.sender.in_flight.acknowledge(acks);
+                viewer.sender.transfers.acknowledge(acks);
                 viewer.drawn = Some(drawn);
             }
-            verbs::INPUTS => {
-                let reader = InputReader::new(payload)?;
-                // The client may not have heard yet that the entity has gone, or is another's.
-                let entity = self.keys.get(&reader.entity).map(|&key| &mut self.entities[key]);
-                let Some(entity) = entity.filter(|entity| entity.owner == Some(peer)) else { return Ok(()) };
-                if entity.schema.input.is_empty() {
-                    return Err(ReadError::Invalid("input"));
-                }
-                entity.inputs.get_or_insert_default().accept(reader, &entity.schema.input)?;
-                self.steered.insert(entity.id);
-            }
+            verbs::INPUTS => self.receive_inputs(peer, payload)?,
             _ => return Err(ReadError::Invalid("verb for this direction")),
         }
         Ok(())
@@ -227,29 +255,10 @@ impl Server {
         self.seconds
     }
 
-    /// Begins a step, and returns the owners' inputs to run in it.
-    pub fn advance(&mut self, seconds: f64) -> Vec<Move> {
-        self.seconds += seconds;
-        self.step = seconds;
-        let mut moves = Vec::new();
-        for id in &self.steered {
-            let entity = &mut self.entities[self.keys[id]];
-            let (Some(peer), Some(inputs)) = (entity.owner, &mut entity.inputs) else { continue };
-            moves.extend(inputs.step(self.sent + 1).map(|input| Move {
-                entity: *id,
-                input: input.values,
-                peer,
-                drawn: input.drawn as f64 / TICKS_PER_SECOND,
-            }));
-            // The owner must be told that its input has run, even if the entity has not changed.
-            if entity.changed <= self.sent
-                && let Some(&viewer) = self.peers.get(&peer)
-                && let Some(slot) = entity.slot_of(viewer)
-            {
-                self.viewers[viewer].slots.pending.insert(slot);
-            }
-        }
-        moves
+    pub fn quality(&self) -> LinkQuality {
+        let losses: Vec<_> = self.viewers.values().filter_map(|viewer| viewer.sender.in_flight.loss).collect();
+        let loss = (!losses.is_empty()).then(|| losses.iter().sum::<f64>() / losses.len() as f64);
+        LinkQuality { loss, input_queue: self.longest_input_queue(), correction: None }
     }
 
     /// Stores an entity's attributes in the snapshot. Call it from [`SnapshotSource::capture`], at most once for each entity.
@@ -258,21 +267,23 @@ impl Server {
         let attributes = entity.schema.attributes.iter();
         self.quantized.clear();
         self.quantized.extend(attributes.zip(values).map(|(attribute, &value)| attribute.quantize(value)));
-        self.quantized.resize(entity.quantized.len(), 0.0);
+        // A body that a script has destroyed gives no values.
+        self.quantized.extend_from_slice(&entity.quantized[self.quantized.len()..]);
         let is_new = !entity.is_captured();
         if !self.history.record(entity, &self.quantized) {
             return;
         }
-        let position = entity.position_of(values);
-        if is_new && position.is_none() {
-            self.interest.to_recheck.push(key);
-        } else if is_new && let Some(&viewer) = entity.owner.and_then(|owner| self.peers.get(&owner)) {
-            self.viewers[viewer].admit(key, entity, self.sent + 1);
-        }
+        let position = if values.len() < self.quantized.len() { entity.position } else { entity.position_of(values) };
+        let owner = entity.owner.filter(|_| is_new).and_then(|owner| self.peers.get(&owner));
         if !is_new {
             self.move_cache.add(key, entity);
         }
-        self.interest.place(&mut self.entities, key, position);
+        self.rooms.place(&mut self.entities, key, position);
+        if is_new && position.is_none() {
+            self.rooms.recheck(&self.entities, key);
+        } else if let Some(&viewer) = owner {
+            self.viewers[viewer].update_entity(&mut self.entities, key, self.sent + 1);
+        }
         // One more snapshot tells clients that it has stopped, so that they need not guess.
         self.mark_changed(key, self.tick + 1);
     }
@@ -285,14 +296,20 @@ impl Server {
         let tick = drawn.max(self.seconds - self.settings.max_rewind) * TICKS_PER_SECOND;
         let shown = viewer.slots.iter().filter(|slot| slot.phase == Phase::Shown);
         let moved = shown.map(|slot| &self.entities[slot.entity]).filter(|entity| entity.moved as f64 > tick);
-        let interpolated = moved.filter(|entity| entity.owner != Some(peer) || entity.schema.input.is_empty());
+        let interpolated = moved.filter(|entity| !entity.schema.is_predicted(entity.owner == Some(peer)));
         interpolated.map(|entity| (entity.id, self.history.blend(entity, tick))).collect()
     }
 
     /// Returns whether an entity was in a client's view in the last snapshot.
     pub fn is_shown(&self, peer: PeerId, id: EntityId) -> bool {
         let (Some(viewer), Some(entity)) = (self.viewer(peer), self.entities.get(self.key(id))) else { return false };
-        entity.slot_of(viewer.key).is_some_and(|slot| viewer.slots[slot].phase == Phase::Shown)
+        viewer.is_in_room_of(entity) && viewer.shows(entity)
+    }
+
+    /// Returns the entities that may have come into the local player's view or left it since the last call.
+    pub fn take_local_changes(&mut self) -> Vec<EntityId> {
+        let viewer = self.peers.get(&PeerId::LOCAL).map(|&viewer| &mut self.viewers[viewer]);
+        viewer.and_then(|viewer| viewer.local_changes.as_mut()).map(std::mem::take).unwrap_or_default()
     }
 
     /// Returns whether an entity with these attributes will be in a client's range in the next snapshot.

@@ -82,7 +82,7 @@ impl MoveCache {
         self.movers.insert(key, Mover { frame: self.frame, start, count, streak: streak.saturating_add(1) });
     }
 
-    /// Forgets an entity whose owner or state has changed.
+    /// Forgets an entity whose owner, parent or state has changed.
     pub fn invalidate(&mut self, key: EntityKey) {
         self.movers.remove(key);
     }

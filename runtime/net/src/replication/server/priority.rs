@@ -42,7 +42,7 @@ impl Viewer {
             if allowance == 0 {
                 break;
             }
-            allowance = allowance.saturating_sub(context.estimate_bits(&self.slots[index]));
+            allowance = allowance.saturating_sub(context.estimate_bits(self.peer, &self.slots[index]));
             chosen.push(index);
         }
         chosen.sort_unstable();

@@ -49,7 +49,7 @@ pub struct Slots {
     pub with_rule: SlotSet,
     /// The pending slots that the move cache writes. Their `acknowledged` and `sent` are out of date.
     pub cached: CachedSlots,
-    /// How many slots are in [`Phase::Leaving`].
+    /// How many slots are in [`Phase::Leaving`], or have an entity that has ended.
     pub leaving: usize,
 }
 

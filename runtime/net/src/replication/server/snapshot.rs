@@ -3,16 +3,19 @@
 use std::time::{Duration, Instant};
 
 use super::Server;
-use super::sender::SnapshotContext;
+use super::entity::EntityKey;
+use super::sender::{LinkLimits, SnapshotContext};
+use super::state::StateChange;
 use super::viewer::ViewerKey;
 use crate::replication::schema::Kinds;
 use crate::replication::{TICKS_PER_SECOND, Tick};
-use crate::{Endpoint, EntityId, PeerId, Value};
+use crate::{Endpoint, EntityId, PeerId};
 
 /// A client that still lacks a kind after this long has probably left it out by mistake.
 const TIME_TO_DEFINE: Duration = Duration::from_secs(10);
 /// The most of a link's rate that snapshots may use. The rest is left for other messages.
 const SHARE_OF_LINK: f64 = 0.8;
+const UNMEASURED_PING: Duration = Duration::from_millis(200);
 /// A snapshot for more clients than this is sent over two frames, so that neither frame is long.
 const MIN_FIRST_BATCH: usize = 32;
 /// One client in this many is in the first batch. That is less than half, because the first frame also captures.
@@ -36,20 +39,24 @@ pub trait SnapshotSource {
     fn report_fault(&mut self, now: Instant, peer: PeerId, problem: String);
 }
 
-/// Takes a snapshot and sends it, if one is due. Call it after the steps of each frame.
-pub fn replicate(game: &mut impl SnapshotSource) {
+/// Takes a snapshot and sends it, if one is due, and returns whether one was. Call it after the steps of each frame.
+pub fn replicate(game: &mut impl SnapshotSource) -> bool {
     let (server, _, endpoint) = game.parts();
     server.send_second_batch(endpoint);
     if !server.begin_snapshot() {
-        return;
+        return false;
     }
+    server.forget_ended();
+    server.trim_logs();
     let now = game.now();
     game.capture();
 
     let (server, kinds, endpoint) = game.parts();
+    server.report_inputs(now);
+    let despawned = server.capture_despawned();
     let faults = server.update_views(now, kinds, endpoint);
     let to_check = server.entities_with_rules();
-    server.interest.end_update(&mut server.entities, server.viewers.values().filter_map(|viewer| viewer.view.radius));
+    server.rooms.end_update(&mut server.entities, server.viewers.values().filter_map(|viewer| viewer.view.radius));
     for (peer, problem) in faults {
         game.report_fault(now, peer, problem);
     }
@@ -59,7 +66,10 @@ pub fn replicate(game: &mut impl SnapshotSource) {
     }
 
     let (server, _, endpoint) = game.parts();
+    server.evict_misplaced();
+    server.end_despawned(despawned);
     server.send_first_batch(now, endpoint);
+    true
 }
 
 /// The clients that get the last snapshot a frame late.
@@ -67,8 +77,8 @@ pub struct SecondBatch {
     now: Instant,
     interval: Tick,
     viewers: Vec<ViewerKey>,
-    /// Fields that the game has set since the snapshot. They wait, because the visibility rules have not seen them.
-    pub delayed_fields: Vec<(EntityId, usize, Value)>,
+    /// The game's changes since the snapshot. They wait, because the visibility rules have not seen them.
+    pub delayed_changes: Vec<(EntityKey, StateChange)>,
 }
 
 impl Server {
@@ -84,9 +94,6 @@ impl Server {
         self.tick = tick as Tick;
         self.history.begin_frame(self.sent, self.tick);
         self.move_cache.begin_frame(self.tick);
-        for id in &self.steered {
-            self.entities[self.keys[id]].inputs.iter_mut().for_each(|inputs| inputs.report());
-        }
         true
     }
 
@@ -99,9 +106,12 @@ impl Server {
         mut endpoint: Option<&mut dyn Endpoint>,
     ) -> Vec<(PeerId, String)> {
         let mut faults = Vec::new();
-        self.interest.begin_update(&mut self.entities, self.tick, !self.viewers.is_empty());
+        self.rooms.begin_update(&mut self.entities, self.tick, !self.viewers.is_empty());
         for key in self.sorted_by_cell(self.peers.values()) {
             let viewer = &mut self.viewers[key];
+            if viewer.needs_full_scan {
+                viewer.leave_other_rooms(&mut self.entities, self.sent + 1);
+            }
             if let Err(problem) = viewer.match_kinds(kinds) {
                 endpoint.iter_mut().for_each(|endpoint| endpoint.disconnect(now, viewer.peer, &problem));
                 faults.push((viewer.peer, problem));
@@ -116,9 +126,10 @@ impl Server {
                 }
             }
             if viewer.is_listening() {
-                self.interest.update_view(&mut self.entities, viewer, self.sent + 1);
+                self.rooms.update_view(&mut self.entities, viewer, self.sent + 1);
             }
         }
+        self.evict_misplaced();
         faults
     }
 
@@ -127,15 +138,17 @@ impl Server {
         let mut pairs = Vec::new();
         for viewer in self.sorted_by_cell(self.peers.values()).into_iter().map(|key| &self.viewers[key]) {
             let entities = viewer.slots.with_rule.iter().map(|slot| viewer.slots[slot].entity);
-            pairs.extend(entities.map(|entity| (viewer.peer, self.entities[entity].id)));
+            let living = entities.map(|key| &self.entities[key]).filter(|entity| entity.ending.is_none());
+            pairs.extend(living.map(|entity| (viewer.peer, entity.id)));
         }
         pairs
     }
 
     /// Applies the answer of the game's visibility rule.
-    fn set_visible(&mut self, peer: PeerId, id: EntityId, is_visible: bool) {
+    pub fn set_visible(&mut self, peer: PeerId, id: EntityId, is_visible: bool) {
         if let (Some(&viewer), Some(&key)) = (self.peers.get(&peer), self.keys.get(&id)) {
             self.viewers[viewer].set_visible(key, &mut self.entities[key], is_visible, self.sent + 1);
+            self.viewers[viewer].update_children(&mut self.entities, key, self.sent + 1);
         }
     }
 
@@ -150,7 +163,7 @@ impl Server {
         self.send_to(&self.sorted_by_cell(self.peers.values().take(count)), now, interval, endpoint);
         let viewers = self.sorted_by_cell(self.peers.values().skip(count));
         if !viewers.is_empty() {
-            self.second_batch = Some(SecondBatch { now, interval, viewers, delayed_fields: Vec::new() });
+            self.second_batch = Some(SecondBatch { now, interval, viewers, delayed_changes: Vec::new() });
         }
     }
 
@@ -158,19 +171,13 @@ impl Server {
     fn send_second_batch(&mut self, endpoint: Option<&mut dyn Endpoint>) {
         let Some(batch) = self.second_batch.take() else { return };
         if let Some(endpoint) = endpoint {
+            self.evict_misplaced();
             self.send_to(&batch.viewers, batch.now, batch.interval, endpoint);
         }
-        batch.delayed_fields.into_iter().for_each(|(id, field, value)| self.set_field(id, field, value));
+        batch.delayed_changes.into_iter().for_each(|(key, change)| self.change_state(key, change));
     }
 
     fn send_to(&mut self, viewers: &[ViewerKey], now: Instant, interval: Tick, endpoint: &mut dyn Endpoint) {
-        // An entity whose owner has changed since the views were updated may be out of its former owner's range.
-        for &key in &self.interest.to_recheck {
-            let Some(entity) = self.entities.get_mut(key) else { continue };
-            for (viewer, _) in entity.watchers.clone() {
-                self.viewers[viewer].update_entity(key, entity, self.sent + 1);
-            }
-        }
         let Self { entities, move_cache, history, settings, .. } = self;
         let context = SnapshotContext {
             now,
@@ -183,9 +190,11 @@ impl Server {
         };
         for &key in viewers {
             let Some(viewer) = self.viewers.get_mut(key).filter(|viewer| viewer.is_listening()) else { continue };
-            let Some(link_rate) = endpoint.peer_info(viewer.peer).and_then(|info| info.send_rate) else { continue };
+            let info = (viewer.peer != PeerId::LOCAL).then(|| endpoint.peer_info(viewer.peer)).flatten();
+            let Some((link_rate, ping)) = info.and_then(|info| Some((info.send_rate?, info.ping))) else { continue };
             let rate = viewer.view.budget.unwrap_or(settings.budget).min(SHARE_OF_LINK * f64::from(link_rate));
-            viewer.send(&context, &mut self.buffers, rate, &mut self.counters, endpoint);
+            let link = LinkLimits { rate, ping: ping.unwrap_or(UNMEASURED_PING) };
+            viewer.send(&context, &mut self.buffers, link, &mut self.counters, endpoint);
         }
     }
 
@@ -193,7 +202,7 @@ impl Server {
     /// A recording stores the endpoint's answers in this order, so the order must not change.
     fn sorted_by_cell<'a>(&self, viewers: impl Iterator<Item = &'a ViewerKey>) -> Vec<ViewerKey> {
         let mut keys: Vec<_> = viewers.copied().collect();
-        keys.sort_by_cached_key(|&key| self.interest.cell_of(self.viewers[key].view.center));
+        keys.sort_by_cached_key(|&key| (self.viewers[key].room, self.rooms.cell_of(self.viewers[key].view.center)));
         keys
     }
 }

@@ -88,7 +88,7 @@ impl SnapshotSource for RandomGame {
 impl RandomGame {
     fn new(seed: u64, uses_cache: bool) -> Self {
         let (mut server, mut kinds, now) = (Server::default(), Kinds::default(), Instant::now());
-        let fields = vec![Field { name: "n".into(), kind: FieldType::F64 }];
+        let fields = vec![Field::new("n", FieldType::F64)];
         for count in 1..=3 {
             let attribute = |axis: usize| Attribute {
                 name: axis.to_string(),
@@ -124,7 +124,7 @@ impl RandomGame {
         let (id, (peer, _)) = (self.things[index].id, self.clients[self.random.usize(..self.clients.len())]);
         match self.random.u32(..2000) {
             0 => {
-                self.server.despawn(id);
+                self.server.despawn(id, &self.things[index].values, b"");
                 self.things[index] = self.spawn();
             }
             1 => self.server.set_field(id, 0, self.random.f64().into()),
@@ -134,7 +134,7 @@ impl RandomGame {
             5..10 => self.things[index].is_moving = false,
             10..200 => self.things[index].is_moving = true,
             200..400 => {
-                let input = Input { number: step + 1, drawn: 0, values: vec![1.0.into()] };
+                let input = Input { number: step + 1, drawn: 0, values: vec![1.0.into()], step: 0 };
                 let payload = write_inputs(id, &self.kinds.all()[0].input, [input].iter());
                 self.server.receive(peer, verbs::INPUTS, &payload).unwrap();
             }

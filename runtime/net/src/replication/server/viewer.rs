@@ -2,14 +2,15 @@
 
 use std::time::Instant;
 
-use super::entity::{Entity, EntityKey};
+use super::entity::{Entities, Entity, EntityKey};
+use super::rooms::{NO_ROOM, RoomId};
 use super::sender::Sender;
 use super::slots::{Phase, Slot, Slots};
 use super::space::{HYSTERESIS, Point, Sphere};
 use crate::replication::Tick;
 use crate::replication::messages::read_kind;
 use crate::replication::schema::{Description, Kinds, MAX_KINDS, difference};
-use crate::{PeerId, ReadError};
+use crate::{EntityId, PeerId, ReadError};
 
 /// A view's range moves only when the centre has moved by this share of the radius, and is that much larger.
 const SLACK: f32 = 0.04;
@@ -31,9 +32,10 @@ pub struct Viewer {
     pub key: ViewerKey,
     pub peer: PeerId,
     pub view: View,
+    pub room: RoomId,
     /// The range in the last snapshot. Every entity in the range has a slot.
     pub range: Sphere,
-    /// The client has defined another kind, so any entity may have become visible.
+    /// The client has defined another kind or entered another room, so any entity may have become visible.
     pub needs_full_scan: bool,
     pub slots: Slots,
     pub sender: Sender,
@@ -46,6 +48,8 @@ pub struct Viewer {
     kind_count: usize,
     pub joined: Instant,
     pub is_warned: bool,
+    /// For the local player, who is sent nothing: the entities that may have come into view or left it.
+    pub local_changes: Option<Vec<EntityId>>,
 }
 
 impl Viewer {
@@ -54,6 +58,7 @@ impl Viewer {
             key,
             peer,
             view: View::default(),
+            room: NO_ROOM,
             range: Sphere::EVERYWHERE,
             needs_full_scan: false,
             slots: Slots::default(),
@@ -64,12 +69,13 @@ impl Viewer {
             kind_count: 0,
             joined: now,
             is_warned: false,
+            local_changes: (peer == PeerId::LOCAL).then(Vec::new),
         }
     }
 
     /// A client that has defined no kind is sent nothing.
     pub fn is_listening(&self) -> bool {
-        self.kind_count > 0
+        self.kind_count > 0 || self.local_changes.is_some()
     }
 
     pub fn declare(&mut self, payload: &[u8]) -> Result<(), ReadError> {
@@ -85,7 +91,7 @@ impl Viewer {
     /// Pairs the client's kinds with the server's by name. The error says how a pair differs.
     pub fn match_kinds(&mut self, kinds: &Kinds) -> Result<(), String> {
         let mut outcome = Ok(());
-        self.kind_numbers.resize(kinds.all().len(), None);
+        self.kind_numbers.resize(kinds.all().len(), self.local_changes.is_some().then_some(0));
         self.unmatched.retain(|(number, name, theirs)| {
             let Some(kind) = kinds.find(name) else { return true };
             if let Some([part, ours, theirs]) = difference(&kinds.all()[kind].describe(), theirs) {
@@ -112,22 +118,57 @@ impl Viewer {
         if is_near(on_lattice) { Sphere { center: on_lattice, ..wanted } } else { wanted }
     }
 
-    /// Returns whether an entity is in range, or is one that distance does not hide.
-    pub fn reaches(&self, range: Sphere, entity: &Entity, position: Option<Point>) -> bool {
-        position.is_none_or(|position| range.contains(position)) || entity.owner == Some(self.peer)
+    pub fn is_in_room_of(&self, entity: &Entity) -> bool {
+        entity.room == NO_ROOM || entity.room == self.room
     }
 
-    /// Brings an entity into the view or out of it, by its distance. `since` is later than the last snapshot.
-    pub fn update_entity(&mut self, key: EntityKey, entity: &mut Entity, since: Tick) {
-        if self.reaches(self.range, entity, entity.position) {
-            self.admit(key, entity, since);
-        } else if !self.reaches(self.range.scaled(HYSTERESIS), entity, entity.position) {
-            self.evict(entity, since);
+    /// Returns whether an entity is in the client's room, and is in range or is one that distance does not hide.
+    pub fn reaches(&self, range: Sphere, entity: &Entity, position: Option<Point>) -> bool {
+        self.is_in_room_of(entity)
+            && (position.is_none_or(|position| range.contains(position)) || entity.owner == Some(self.peer))
+    }
+
+    pub fn shows(&self, entity: &Entity) -> bool {
+        entity.slot_of(self.key).is_some_and(|slot| self.slots[slot].phase == Phase::Shown)
+    }
+
+    /// Brings an entity into the view or out of it, with all that is attached to it. `since` is later than the last
+    /// snapshot.
+    pub fn update_entity(&mut self, entities: &mut Entities, key: EntityKey, since: Tick) {
+        let Some(entity) = entities.get(key).filter(|entity| entity.ended().is_none()) else { return };
+        let is_within = |range| match entity.parent {
+            Some(parent) => entities.get(parent).is_some_and(|parent| self.shows(parent)),
+            None => self.reaches(range, entity, entity.position),
+        };
+        if is_within(self.range) {
+            self.admit(key, &mut entities[key], since);
+        } else if !is_within(self.range.scaled(HYSTERESIS)) {
+            self.evict(&mut entities[key], since);
+        }
+        self.update_children(entities, key, since);
+    }
+
+    pub fn update_children(&mut self, entities: &mut Entities, key: EntityKey, since: Tick) {
+        for child in 0..entities[key].children.len() {
+            self.update_entity(entities, entities[key].children[child], since);
         }
     }
 
+    /// Takes the entities of other rooms out of the view.
+    pub fn leave_other_rooms(&mut self, entities: &mut Entities, since: Tick) {
+        for key in self.slots.iter().map(|slot| slot.entity).collect::<Vec<_>>() {
+            if let Some(entity) = entities.get_mut(key).filter(|entity| !self.is_in_room_of(entity)) {
+                self.evict(entity, since);
+            }
+        }
+    }
+
+    fn note_change(&mut self, entity: &Entity) {
+        self.local_changes.iter_mut().for_each(|changes| changes.push(entity.id));
+    }
+
     /// Gives an entity a slot, unless it has one or the client cannot be sent it yet.
-    pub fn admit(&mut self, key: EntityKey, entity: &mut Entity, since: Tick) {
+    fn admit(&mut self, key: EntityKey, entity: &mut Entity, since: Tick) {
         let is_known = self.kind_numbers.get(entity.kind).is_some_and(Option::is_some);
         if !is_known || !entity.is_captured() || entity.slot_of(self.key).is_some() {
             return;
@@ -135,6 +176,7 @@ impl Viewer {
         let phase = if entity.schema.has_rule { Phase::Hidden } else { Phase::Shown };
         let slot = self.slots.insert(Slot { phase, entity: key, since, ..Slot::default() }, entity.moved < since);
         entity.watchers.push((self.key, slot));
+        self.note_change(entity);
         if entity.schema.has_rule {
             self.slots.with_rule.insert(slot);
         }
@@ -142,16 +184,29 @@ impl Viewer {
 
     /// Takes an entity out of the view. If the client may have the entity, the slot stays until the client knows.
     pub fn evict(&mut self, entity: &mut Entity, since: Tick) {
-        let Some(position) = entity.watchers.iter().position(|&(watcher, _)| watcher == self.key) else { return };
-        let (_, slot) = entity.watchers.swap_remove(position);
-        self.slots.with_rule.remove(slot);
-        self.slots.uncache(slot);
+        let Some(slot) = self.unwatch(entity) else { return };
         if self.slots[slot].sent == 0 {
             return self.slots.remove(slot);
         }
         self.slots[slot] = Slot { phase: Phase::Leaving, since, ..Slot::default() };
         self.slots.leaving += 1;
         self.slots.pending.insert(slot);
+    }
+
+    /// Frees the slot of a despawned entity, once the client knows.
+    pub fn release(&mut self, entity: &mut Entity) {
+        self.unwatch(entity).into_iter().for_each(|slot| self.slots.remove(slot));
+    }
+
+    fn unwatch(&mut self, entity: &mut Entity) -> Option<u32> {
+        let position = entity.watchers.iter().position(|&(watcher, _)| watcher == self.key)?;
+        let (_, slot) = entity.watchers.swap_remove(position);
+        self.slots.leaving -= usize::from(entity.ended().is_some());
+        self.slots.with_rule.remove(slot);
+        self.slots.uncache(slot);
+        self.sender.transfers.cancel(slot);
+        self.note_change(entity);
+        Some(slot)
     }
 
     /// Applies the answer of the game's visibility rule.
@@ -162,6 +217,7 @@ impl Viewer {
             (Phase::Hidden, true) => {
                 (slot.phase, slot.since) = (Phase::Shown, since);
                 self.slots.pending.insert(index);
+                self.note_change(entity);
             }
             (Phase::Shown, false) => {
                 self.evict(entity, since);

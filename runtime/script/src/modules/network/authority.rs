@@ -6,13 +6,15 @@ use moai_net::replication::{EntityId, Kinds, Move, Server, SnapshotSource, View,
 use moai_net::rpc::Value;
 use moai_net::{Endpoint, PeerId};
 
-use super::definition::{attr_values, read_attrs, write_attrs};
-use super::replication::{attributes_of, call_hook, run_move};
+use super::bodies::motion_in;
+use super::definition::{Numbers, read_entity};
+use super::local_player::conceal_unseen_entities;
+use super::replicas::keep_departed;
+use super::replication::{Turn, attributes_of, run_move};
+use super::visibility::rule_allows;
 use crate::bind::prelude::*;
-use crate::context::callbacks::{Caller, unless_timed_out};
 use crate::network::Network;
-use crate::network::entity_arguments::hide_entities;
-use crate::network::replication::{EntityLink, Origin, Replication};
+use crate::network::replication::{EntityLink, Replication};
 use crate::network::session::Session;
 use crate::network::settings::{Protocol, ReplicationMode};
 
@@ -30,8 +32,29 @@ pub(crate) fn run_inputs(cx: &mut Cx, dt: f64) {
     for Move { entity, input, peer, drawn } in cx.network.replication.server.advance(dt) {
         let Some(&link) = cx.network.replication.by_entity.get(&entity) else { continue };
         cx.network.replication.mover = Some((peer, drawn));
-        run_move(cx, link.node, &input, false);
+        run_input(cx, link, &input);
         cx.network.replication.mover = None;
+    }
+}
+
+pub(crate) fn run_input(cx: &mut Cx, link: EntityLink, input: &[Value]) {
+    if link.body.is_some() {
+        cx.network.replication.server.share_input(link.entity, input);
+    }
+    run_move(cx, link.node, input, Turn::First);
+}
+
+/// Ends an entity. Its clients get its last changes, unless its visibility rule now hides it from them.
+pub(crate) fn despawn(cx: &mut Cx, link: EntityLink, reason: &[u8]) {
+    for peer in cx.network.replication.server.unchecked_watchers(link.entity) {
+        let is_visible = rule_allows(cx, peer, link.entity);
+        cx.network.replication.server.set_visible(peer, link.entity, is_visible);
+    }
+    let mut values = Numbers::new();
+    read_entity(&cx.world, &link, &attributes_of(cx, link.kind), &mut values);
+    cx.network.replication.unbind(link, &values, reason);
+    if cx.network.local_peer().is_some() {
+        keep_departed(cx, link);
     }
 }
 
@@ -42,7 +65,8 @@ pub(crate) fn take_snapshot(cx: &mut Cx) {
         server.settings.snapshot_rate = settings.snapshot_rate.unwrap_or(server.settings.snapshot_rate);
         server.settings.is_full = settings.replication == Some(ReplicationMode::Full);
     }
-    replicate(&mut ScriptGame(cx));
+    let has_taken = replicate(&mut ScriptGame(cx));
+    conceal_unseen_entities(cx, has_taken);
 }
 
 /// Gives the replication server the nodes and the visibility rules of the running game.
@@ -62,13 +86,17 @@ impl SnapshotSource for ScriptGame<'_> {
         let state = &mut **self.0;
         let (world, Replication { server, attributes, by_node, views, .. }) =
             (&mut state.world, &mut state.network.replication);
-        let mut values = Vec::new();
+        let mut values = Numbers::new();
         for node in world.take_reported_nodes() {
             if let Some(link) = by_node.get(node) {
                 values.clear();
-                values.extend(attr_values(world, node, &attributes[link.kind].sources));
+                read_entity(world, link, &attributes[link.kind], &mut values);
                 server.capture(link.key, &values);
                 world.report_next_update(node);
+                // A body can stop without moving, and the graph would not report that.
+                if link.body.is_some() && motion_in(&values)[1] != Vec3::ZERO {
+                    world.mark(node);
+                }
             }
         }
         views.iter().for_each(|(&peer, &(center, view))| server.set_view(peer, centered(world, center, view)));
@@ -84,72 +112,4 @@ impl SnapshotSource for ScriptGame<'_> {
         let text = self.0.network.fault_log.pass(now, format!("client {}: {problem}", peer.client_id()));
         text.iter().for_each(|text| self.0.log.status(text));
     }
-}
-
-/// Calls the game's visibility rule. A rule that raises an error hides its entity.
-fn rule_allows(cx: &mut Cx, peer: PeerId, entity: EntityId) -> bool {
-    let (Some(session), Some(&link)) = (&cx.network.session, cx.network.replication.by_entity.get(&entity)) else {
-        return false;
-    };
-    let key = session.key(peer) as f64;
-    cx.scope(|cx| {
-        let ask = |cx: &mut Cx| call_hook(cx, "isVisible", |cx| _ = (cx.push(link.node), cx.push(key)));
-        let answer = unless_timed_out(cx, Caller::Rule(link.kind), ask);
-        answer.and_then(|[answer]| cx.boolean(answer)) == Some(true)
-    })
-}
-
-/// Runs `body` with entities where a client drew them.
-pub(crate) fn rewind_entities(cx: &mut Cx, peer: PeerId, drawn: Option<f64>, body: impl FnOnce(&mut Cx)) -> Fallible {
-    let replication = &cx.network.replication;
-    let drawn = drawn.or(replication.mover.filter(|&(mover, _)| mover == peer).map(|(_, drawn)| drawn));
-    let mut present = Vec::new();
-    for (entity, values) in replication.server.rewind(peer, drawn) {
-        let Some(&EntityLink { node, kind, .. }) = cx.network.replication.by_entity.get(&entity) else { continue };
-        let sources = &attributes_of(cx, kind).sources;
-        present.push((node, kind, read_attrs(&cx.world, node, sources)));
-        // Writing an attribute that is computed, such as a place in the world, does nothing.
-        write_attrs(&mut cx.world, node, sources, &values);
-    }
-    present.iter().for_each(|&(node, ..)| moai_sim::force_update(&mut Callbacks(cx), node));
-    let attrs_now = |cx: &Cx| -> Vec<_> {
-        present.iter().map(|&(node, kind, _)| read_attrs(&cx.world, node, &attributes_of(cx, kind).sources)).collect()
-    };
-    let rewound = attrs_now(cx);
-    body(cx);
-    let has_moved = attrs_now(cx).iter().flatten().zip(rewound.iter().flatten()).any(|(a, b)| a.total_cmp(b).is_ne());
-    for (node, kind, old) in &present {
-        let attributes = attributes_of(cx, *kind);
-        write_attrs(&mut cx.world, *node, &attributes.sources, old);
-    }
-    present.iter().for_each(|&(node, ..)| moai_sim::force_update(&mut Callbacks(cx), node));
-    if has_moved {
-        return Err(Fault::Error(
-            "the function has changed an entity in the past; change it after rewind returns".into(),
-        ));
-    }
-    Ok(())
-}
-
-/// On a server, hides the entities that a client does not see, and will not with the next snapshot.
-pub(crate) fn hide_unseen_entities(cx: &mut Cx, peer: Option<PeerId>, values: &mut [Value]) {
-    if let Some(peer) = peer.filter(|_| cx.network.replication.origin == Origin::Here) {
-        values.iter_mut().for_each(|value| hide_entities(value, &mut |entity| will_show(cx, peer, entity)));
-    }
-}
-
-fn will_show(cx: &mut Cx, peer: PeerId, entity: EntityId) -> bool {
-    let Some(&link) = cx.network.replication.by_entity.get(&entity) else { return false };
-    // The rule may give another answer than it did in the last snapshot.
-    (cx.network.replication.server.is_shown(peer, entity) || is_in_range(cx, peer, link))
-        && (!cx.network.replication.kinds.all()[link.kind].has_rule || rule_allows(cx, peer, entity))
-}
-
-fn is_in_range(cx: &mut Cx, peer: PeerId, link: EntityLink) -> bool {
-    let attributes = attributes_of(cx, link.kind);
-    if attributes.sources != attributes.targets {
-        moai_sim::force_update(&mut Callbacks(cx), link.node);
-    }
-    let values = read_attrs(&cx.world, link.node, &attributes.sources);
-    cx.network.replication.server.is_in_range(peer, link.entity, &values)
 }

@@ -1,12 +1,13 @@
 //! Reads a script's definition of a kind, and moves its attributes to and from nodes.
 
-use moai_net::replication::{Attribute, Blend, Field, FieldType, Schema};
+use moai_net::replication::{Attribute, Blend, Collection, Field, FieldType, Schema, Shape};
 use moai_sim::graph::Value;
 use moai_sim::graph::attr::{self, group};
 use smallvec::SmallVec;
 
+use super::bodies::{body_of, motion_of};
 use crate::bind::prelude::*;
-use crate::network::replication::KindAttributes;
+use crate::network::replication::{EntityLink, KindAttributes};
 
 /// One for each of a kind's attributes.
 pub(crate) type Numbers = SmallVec<[f64; 8]>;
@@ -18,6 +19,19 @@ pub(crate) fn read_attrs(world: &World, node: Id, attrs: &[Attr]) -> Numbers {
 #[inline]
 pub(crate) fn attr_values(world: &World, node: Id, attrs: &[Attr]) -> impl Iterator<Item = f64> {
     attrs.iter().map(move |&attr| world.number_attr(node, attr).unwrap_or(0.0).into())
+}
+
+/// Adds what the server sends of an entity to `values`: its attributes, and then its body's motion.
+#[inline]
+pub(crate) fn read_entity(world: &World, link: &EntityLink, attributes: &KindAttributes, values: &mut Numbers) {
+    values.extend(attr_values(
+        world,
+        link.node,
+        if link.is_attached { &attributes.targets } else { &attributes.sources },
+    ));
+    if let Some(body) = body_of(world, link) {
+        values.extend(motion_of(&body));
+    }
 }
 
 pub(crate) fn write_attrs(world: &mut World, node: Id, attrs: &[Attr], values: &[f64]) {
@@ -70,8 +84,9 @@ pub(crate) fn read_definition(
     name: String,
     definition: Local,
 ) -> Result<(Schema, KindAttributes), String> {
-    let [attrs, state, input, global, visible, interpolate] =
-        ["attrs", "state", "input", "global", "visible", "interpolate"].map(|key| cx.get(definition, key));
+    let [attrs, state, input, events, body, predict, global, visible, interpolate] =
+        ["attrs", "state", "input", "events", "body", "predict", "global", "visible", "interpolate"]
+            .map(|key| cx.get(definition, key));
     let mut precisions = Vec::new();
     cx.for_each_pair(attrs, |cx, attr, precision| {
         let attr = cx.number(attr).filter(|&number| f64::from(number as u32) == number);
@@ -90,27 +105,89 @@ pub(crate) fn read_definition(
         };
         Attribute { name: name_of(source), precision, blend, axis: axis_from(attr::X_LOC, target) }
     };
-    let schema = Schema {
+    let mut schema = Schema {
         name,
         attributes: precisions.iter().map(describe).collect(),
-        state: read_fields(cx, "state", state)?,
-        input: read_fields(cx, "input", input)?,
+        events: sorted_pairs(cx, events, |_, _| ()).into_iter().map(|(name, ())| name.unwrap_or_default()).collect(),
+        is_predicted_by_all: cx.bytes(predict) == Some(b"everyone"),
         is_global: cx.boolean(global) == Some(true),
         has_rule: cx.kind(visible) == Kind::Function,
+        ..Schema::default()
     };
+    for field in read_fields(cx, "state", state, 0)? {
+        match field.shape {
+            Shape::Scalar(kind) => schema.state.push(Field { name: field.name, kind, is_private: field.is_private }),
+            _ => schema.collections.push(field),
+        }
+    }
+    for Collection { name, shape, is_private } in read_fields(cx, "input", input, 0)? {
+        let (Shape::Scalar(kind), false) = (shape, is_private) else {
+            return Err(format!("input \"{name}\" must be the name of a type"));
+        };
+        schema.input.push(Field::new(&name, kind));
+    }
+    if cx.boolean(body) == Some(true) {
+        if schema.attributes.iter().any(|attribute| attribute.axis.is_some()) {
+            return Err("its body gives its location, so attrs cannot have one".into());
+        }
+        schema.add_body();
+    }
     let sources: Vec<_> = precisions.into_iter().map(|(attr, _)| attr).collect();
     Ok((schema, KindAttributes { targets: sources.iter().copied().map(target_of).collect(), sources }))
 }
 
-/// In order of name.
-fn read_fields(cx: &mut Cx, label: &str, table: Local) -> Result<Vec<Field>, String> {
+/// Returns a table's keys in order, each with what `read` makes of its value. A key that is no string is `None`.
+fn sorted_pairs<T>(cx: &mut Cx, table: Local, mut read: impl FnMut(&mut Cx, Local) -> T) -> Vec<(Option<String>, T)> {
     let mut pairs = Vec::new();
-    cx.for_each_pair(table, |cx, name, kind| pairs.push((cx.text(name), cx.text(kind).unwrap_or_default())));
-    pairs.sort();
-    let field = |(name, kind): (Option<String>, String)| {
+    cx.for_each_pair(table, |cx, name, value| pairs.push((cx.text(name), read(cx, value))));
+    pairs.sort_by(|a, b| a.0.cmp(&b.0));
+    pairs
+}
+
+/// Reads fields of any type, in order of name. `depth` counts the collections around them.
+fn read_fields(cx: &mut Cx, label: &str, table: Local, depth: usize) -> Result<Vec<Collection>, String> {
+    let field = |(name, outcome): (Option<String>, Result<_, String>)| {
         let name = name.ok_or_else(|| format!("{label} must be like {{ health = \"u8\" }}"))?;
-        let kind = FieldType::parse(&kind).map_err(|problem| format!("{label} \"{name}\": {problem}"))?;
-        Ok(Field { name, kind })
+        let (shape, is_private) = outcome.map_err(|problem| format!("{label} \"{name}\": {problem}"))?;
+        Ok(Collection { name, shape, is_private })
     };
-    pairs.into_iter().map(field).collect()
+    sorted_pairs(cx, table, |cx, kind| read_type(cx, kind, depth)).into_iter().map(field).collect()
+}
+
+/// Returns a type, and whether it is for the owner alone.
+fn read_type(cx: &mut Cx, kind: Local, depth: usize) -> Result<(Shape, bool), String> {
+    const FORMS: &str = "a table must have one of type, map, list, record and grid";
+    if cx.kind(kind) != Kind::Table {
+        return Ok((Shape::Scalar(FieldType::parse(&cx.text(kind).unwrap_or_default())?), false));
+    }
+    if depth == Shape::MAX_DEPTH {
+        return Err(format!("collections nest at most {depth} deep"));
+    }
+    let to = cx.get(kind, "to");
+    let is_private = cx.kind(to) != Kind::Nil;
+    if is_private && (depth > 0 || cx.bytes(to) != Some(b"owner")) {
+        return Err("'to' can only be \"owner\", and only for a whole field".into());
+    }
+    let keys: Vec<_> = sorted_pairs(cx, kind, |_, _| ()).into_iter().map(|(key, ())| key.unwrap_or_default()).collect();
+    let keys: Vec<_> = keys.iter().map(String::as_str).filter(|&key| key != "to").collect();
+    let inner = cx.get(kind, *keys.first().ok_or(FORMS)?);
+    let item = |cx: &mut Cx| read_type(cx, inner, depth + 1).map(|(shape, _)| Box::new(shape));
+    let shape = match keys[..] {
+        ["type"] => Shape::Scalar(FieldType::parse(&cx.text(inner).unwrap_or_default())?),
+        ["map"] => Shape::Map(item(cx)?),
+        ["list"] => Shape::List(item(cx)?),
+        ["record"] => {
+            let fields = read_fields(cx, "record", inner, depth + 1)?;
+            Shape::Record(fields.into_iter().map(|field| (field.name, field.shape)).collect())
+        }
+        ["grid"] | ["grid", "height"] | ["grid", "width"] | ["grid", "height", "width"] => {
+            let [width, height] = ["width", "height"].map(|key| {
+                let side = cx.with_field(kind, key, |cx, side| cx.number(side));
+                side.filter(|&side| side >= 1.0 && side.fract() == 0.0).ok_or("a grid needs a width and a height")
+            });
+            Shape::Grid { cell: item(cx)?, width: width? as usize, height: height? as usize }
+        }
+        _ => return Err(format!("{FORMS}, not {}", keys.join(" and "))),
+    };
+    Ok((shape, is_private))
 }

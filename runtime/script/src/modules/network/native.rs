@@ -3,18 +3,19 @@
 use moai_net::rpc::{self, Definition, Parameter, RpcError, RpcId, Rpcs, Value};
 use moai_net::{Delivery, Endpoint, PeerId, Role, SendError, verbs};
 
-use super::authority::hide_unseen_entities;
-use super::fields;
 use super::options::seconds;
 use super::replication_native::ReplicationNative;
 use super::roles::{connect_to_server, listen_for_clients};
 use super::values::read_values;
+use super::visibility::hide_unseen_entities;
+use super::{fields, local_player};
 use crate::bind::prelude::*;
 use crate::classes::actions::action::MOAIAction;
 use crate::classes::actions::coroutine::MOAICoroutine;
 use crate::context::coroutines::set_body;
 use crate::network::Network;
 use crate::network::entity_arguments::contains_entities;
+use crate::network::local_player::LOCAL_KEY;
 use crate::network::session::PeerKey;
 use crate::network::settings::{NetworkSettings, Protocol, ServerAddress};
 use crate::network::status::{milliseconds, role_name};
@@ -48,7 +49,14 @@ impl Network {
 
     /// With no key, a client's server.
     pub(crate) fn peer(&self, key: Option<f64>) -> Option<PeerId> {
-        self.session.as_ref()?.peer(key.map(|key| key as PeerKey))
+        match key.map(|key| key as PeerKey) {
+            Some(LOCAL_KEY) => self.local_peer(),
+            key => self.local_peer().filter(|_| key.is_none()).or_else(|| self.session.as_ref()?.peer(key)),
+        }
+    }
+
+    fn definition(&self, index: u32) -> Option<&Definition> {
+        Some(self.router.rpcs.definition(*self.rpcs.get(index as usize)?))
     }
 
     /// Returns what is needed to invoke an RPC, or `None` if there is no endpoint.
@@ -69,13 +77,26 @@ impl Network {
 /// Invokes an RPC on one peer, unless that may not see an entity which the RPC cannot do without.
 fn send_rpc(cx: &mut Cx, rpc: u32, peer: Option<PeerId>, mut arguments: Vec<Value>) -> Fallible<usize> {
     hide_unseen_entities(cx, peer, &mut arguments);
-    let Some(((rpcs, endpoint, rpc), peer)) = cx.network.rpc(rpc)?.zip(peer) else { return Ok(0) };
     let needed = Parameter { kind: rpc::Kind::Entity, optional: false };
-    let mut pairs = rpcs.definition(rpc).parameters.iter().flatten().zip(&arguments);
-    if pairs.any(|(parameter, argument)| *parameter == needed && *argument == Value::Entity(0)) {
+    let parameters = cx.network.definition(rpc).into_iter().flat_map(|it| it.parameters.iter().flatten());
+    if parameters.zip(&arguments).any(|(parameter, argument)| *parameter == needed && *argument == Value::Entity(0)) {
         return Ok(0);
     }
+    if peer == Some(PeerId::LOCAL) {
+        return local_player::invoke(cx, rpc, arguments, false).map(|_| 1);
+    }
+    let Some(((rpcs, endpoint, rpc), peer)) = cx.network.rpc(rpc)?.zip(peer) else { return Ok(0) };
     reached(rpcs.send(endpoint, peer, rpc, &arguments).map(|()| 1))
+}
+
+/// Invokes an RPC on all the peers at the other end of a connection, and counts them.
+fn broadcast_rpc(cx: &mut Cx, rpc: u32, arguments: &[Value]) -> Fallible<usize> {
+    if contains_entities(arguments) {
+        let peers = cx.network.endpoint().map(|endpoint| endpoint.peers()).unwrap_or_default();
+        return peers.into_iter().map(|peer| send_rpc(cx, rpc, Some(peer), arguments.to_vec())).sum();
+    }
+    let Some((rpcs, endpoint, rpc)) = cx.network.rpc(rpc)? else { return Ok(0) };
+    reached(rpcs.broadcast(endpoint, rpc, arguments))
 }
 
 /// The network, below its Lua modules.
@@ -157,7 +178,10 @@ impl NetworkNative {
 
     /// Whether a peer belongs to the present role, and not to one that has been closed.
     fn isOfThisRole(cx: &mut Cx, peer: f64) -> bool {
-        cx.network.session.as_ref().is_some_and(|session| session.has_issued(peer as PeerKey))
+        match peer as PeerKey {
+            LOCAL_KEY => cx.network.local_peer().is_some(),
+            key => cx.network.session.as_ref().is_some_and(|session| session.has_issued(key)),
+        }
     }
 
     /// "server", "client" or "offline".
@@ -186,6 +210,10 @@ impl NetworkNative {
         {
             client.settings.or(&options).check_server_key().inspect_err(|_| cx.network.close()).map_err(error)?;
         }
+        // The next connection of a client that has begun presents the new token.
+        if let Some((session, token)) = cx.network.session.as_mut().zip(options.token.as_ref()) {
+            session.endpoint.iter_mut().for_each(|endpoint| endpoint.set_token(token));
+        }
         cx.network.configured = options.or(&cx.network.configured);
         Ok(())
     }
@@ -210,12 +238,18 @@ impl NetworkNative {
 
     /// Accepts a client's request.
     fn admit(cx: &mut Cx, peer: f64) -> bool {
+        if peer as PeerKey == LOCAL_KEY {
+            return local_player::admit(cx);
+        }
         let session = cx.network.session.as_mut().filter(|session| session.peer(Some(peer as PeerKey)).is_some());
         session.map(|session| session.admissions.push(peer as PeerKey)).is_some()
     }
 
     /// Refuses a client's request, or kicks a peer.
     fn dismiss(cx: &mut Cx, peer: f64, detail: String) {
+        if peer as PeerKey == LOCAL_KEY {
+            return local_player::dismiss(cx, &detail);
+        }
         let now = cx.network.now();
         if let Some(session) = &mut cx.network.session {
             session.dismiss(now, peer as PeerKey, &detail);
@@ -224,6 +258,9 @@ impl NetworkNative {
 
     /// Whether a peer is connected, the reliable bytes that wait to go to it, and its round trip in milliseconds.
     fn peerInfo(cx: &mut Cx, peer: f64) -> (bool, usize, Option<f64>) {
+        if cx.network.peer(Some(peer)) == Some(PeerId::LOCAL) {
+            return (true, 0, Some(0.0));
+        }
         let info = cx.network.peer(Some(peer)).and_then(|peer| cx.network.endpoint()?.peer_info(peer));
         (info.is_some(), info.map_or(0, |info| info.queued_bytes), info.and_then(|info| info.ping).map(milliseconds))
     }
@@ -309,12 +346,10 @@ impl NetworkNative {
     /// Invokes an RPC on all peers, and counts them.
     fn broadcastRpc(cx: &mut Cx, rpc: u32, arguments: Rest) -> Fallible<usize> {
         let arguments = read_values(cx, arguments).map_err(error)?;
-        if contains_entities(&arguments) {
-            let peers = cx.network.endpoint().map(|endpoint| endpoint.peers()).unwrap_or_default();
-            return peers.into_iter().map(|peer| send_rpc(cx, rpc, Some(peer), arguments.clone())).sum();
-        }
-        let Some((rpcs, endpoint, rpc)) = cx.network.rpc(rpc)? else { return Ok(0) };
-        reached(rpcs.broadcast(endpoint, rpc, &arguments))
+        let Some(local) = cx.network.local_peer() else { return broadcast_rpc(cx, rpc, &arguments) };
+        let is_for_clients = cx.network.definition(rpc).is_some_and(|definition| definition.runs_on == Role::Client);
+        let remote = if is_for_clients { broadcast_rpc(cx, rpc, &arguments)? } else { 0 };
+        Ok(remote + send_rpc(cx, rpc, Some(local), arguments)?)
     }
 
     /// Returns the number of a call, whose outcome comes as an event, or nothing if the peer is not connected.
@@ -323,8 +358,12 @@ impl NetworkNative {
             return Err(error("only a coroutine, such as a handler, can wait for a call"));
         }
         let timeout = seconds(cx, timeout, 0.0).map_err(|problem| error(format!("timeout: {problem}")))?;
-        let (mut arguments, peer, now) =
-            (read_values(cx, arguments).map_err(error)?, cx.network.peer(peer), cx.network.now());
+        let (mut arguments, peer) = (read_values(cx, arguments).map_err(error)?, cx.network.peer(peer));
+        if peer == Some(PeerId::LOCAL) {
+            hide_unseen_entities(cx, peer, &mut arguments);
+            return local_player::invoke(cx, rpc, arguments, true).map(Some);
+        }
+        let now = cx.network.now();
         hide_unseen_entities(cx, peer, &mut arguments);
         let Some(((rpcs, endpoint, rpc), peer)) = cx.network.rpc(rpc)?.zip(peer) else { return Ok(None) };
         match rpcs.call(now, endpoint, peer, rpc, &arguments, timeout) {
@@ -338,6 +377,11 @@ impl NetworkNative {
         let reason = cx.text(Local::argument(results.position)).filter(|_| !has_succeeded);
         let (mut results, caller) = (read_values(cx, results), cx.network.peer(Some(peer)));
         hide_unseen_entities(cx, caller, results.as_deref_mut().unwrap_or_default());
+        if peer as PeerKey == LOCAL_KEY {
+            let problem = results.as_ref().err().filter(|_| has_succeeded).cloned();
+            let results = reason.map_or(results.map_err(|_| "the handler failed".into()), Err);
+            return local_player::answer(cx, reply, results).or(problem);
+        }
         let reply_to = cx.network.session.as_mut()?.take_reply(peer as PeerKey, reply)?;
         let endpoint = cx.network.endpoint()?;
         match (reason, results) {

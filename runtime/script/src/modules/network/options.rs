@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 use std::time::Duration;
 
-use moai_net::MAX_TOKEN;
+use moai_net::{MAX_TOKEN, MAX_VERSION};
 
 use crate::bind::prelude::*;
 use crate::network::settings::NetworkSettings;
@@ -29,11 +29,20 @@ impl NetworkSettings {
             let number = number.map(|number| number as u32).filter(|number| range.contains(number));
             number.ok_or_else(|| format!("it must be a whole number from {} to {}", range.start(), range.end()))
         };
+        let flag = || cx.boolean(value).ok_or("it must be true or false");
         match name {
             "protocol" => self.protocol = Some(parse(cx, value)?),
             "bind" => self.bind = Some(parse(cx, value)?),
             "serverKey" => self.server_key = Some(parse(cx, value)?),
-            "trustAnyServer" => self.trusts_any_server = Some(cx.boolean(value).ok_or("it must be true or false")?),
+            "trustAnyServer" => self.trusts_any_server = Some(flag()?),
+            "anyStep" => self.allows_any_step = Some(flag()?),
+            "localPlayer" => self.has_local_player = Some(flag()?),
+            "hold" => self.hold = Some(seconds(cx, value, 0.0)?),
+            "version" => {
+                let is_plain = |text: &String| text.len() <= MAX_VERSION && !text.contains(moai_net::is_unprintable);
+                let version = cx.text(value).filter(is_plain);
+                self.version = Some(version.ok_or(format!("it must be one line of at most {MAX_VERSION} bytes"))?);
+            }
             "port" => self.port = Some(whole(0..=u16::MAX.into())? as u16),
             "maxConnections" => self.max_connections = Some(whole(1..=MAX_CONNECTIONS)?),
             "maxPerAddress" => self.max_per_address = Some(whole(1..=MAX_CONNECTIONS)?),

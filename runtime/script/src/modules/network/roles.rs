@@ -64,6 +64,7 @@ pub(crate) fn receive_from_network(cx: &mut Cx) {
             Ok(false) => {}
             Err(problem) => session.abort(&problem, &mut network.events),
         }
+        session.update_profile(state.pacer.step);
         // While no steps run, events wait in the endpoint, which bounds them.
         let is_queue_empty = network.queued == 0;
         if is_queue_empty {
