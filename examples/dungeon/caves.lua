@@ -1,12 +1,12 @@
 -- The caves: their tiles, and on the server a room for each.
-local replication = require "moai.replication"
+local replication, store = require "moai.replication", require "store"
 
 local TILE, COLUMNS, ROWS = 16, 25, 14
 local FLOOR, EARTH, ORE, ROCK, STAIRS, CHEST = 1, 2, 3, 4, 5, 6
 local SORTS = { "copper", "silver", "gold" }
 
 local caves = {
-  TILE = TILE, COLUMNS = COLUMNS, ROWS = ROWS, DEPTH = #SORTS, STAIRS = STAIRS, CHEST = CHEST,
+  TILE = TILE, COLUMNS = COLUMNS, ROWS = ROWS, DEPTH = #SORTS, ORE = ORE, STAIRS = STAIRS, CHEST = CHEST,
   ENTRANCE_X = 2.5 * TILE, ENTRANCE_Y = 6.5 * TILE,
 }
 
@@ -63,7 +63,8 @@ local rooms = {}
 function caves.room(depth)
   if not rooms[depth] then
     rooms[depth] = replication.room()
-    rooms[depth].cave = rooms[depth]:spawn("cave", { state = { depth = depth, tiles = generate() } })
+    local state = { depth = depth, tiles = generate(), chest = store.chests[depth] }
+    rooms[depth].cave = rooms[depth]:spawn("cave", { state = state })
   end
   return rooms[depth]
 end

@@ -3,9 +3,10 @@
 --   moai-host examples/dungeon -- host               play, and let others join
 --   moai-host --connect localhost examples/dungeon   join a host, or `moai-host --server examples/dungeon`
 --   moai-host --clients 2 examples/dungeon           a server and two players, on a simulated link
+-- The server keeps each character, and the chests, in Saved/dungeon.db. The caves are new at each start.
 local input, net, rpc = require "moai.input", require "moai.net", require "moai.rpc"
 local replication = require "moai.replication"
-local caves, look = require "caves", require "look"
+local caves, look, store = require "caves", require "look", require "store"
 
 local TILE, SPEED, HALF, SWING_STEPS, MAX_NEWS = caves.TILE, 70, 5, 18, 4
 local PLACE = { [MOAITransform.ATTR_X_LOC] = 0.05, [MOAITransform.ATTR_Y_LOC] = 0.05 }
@@ -59,8 +60,10 @@ local function walk(hero, stick, dt)
 end
 
 replication.define("cave", {
-  create = look.newCave, destroy = look.remove,
-  state = { depth = "u8", tiles = { grid = "u8", width = caves.COLUMNS, height = caves.ROWS }, chest = { map = "u16" } },
+  create = look.newCave, destroy = look.removeCave,
+  state = {
+    depth = "u8", tiles = { grid = "u8", width = caves.COLUMNS, height = caves.ROWS }, chest = { map = "u16" },
+  },
   onChange = { tiles = look.showTile },
 })
 
@@ -90,11 +93,13 @@ local heroes = {}
 -- Empties the bag into the cave's chest, or with an empty bag takes all that is in the chest.
 local useChest = rpc.define("useChest", "server", function(peer)
   local hero = heroes[peer]
+  if not hero then return end
   local cave = hero.state.cave
   if not caves.isBeside(cave, caves.CHEST, hero:getLoc()) then return tell(hero, "The chest is too far away.") end
   local from, to = hero.state.bag, cave.state.chest
   if #from == 0 then from, to = to, from end
   for sort, count in pairs(from) do to[sort], from[sort] = math.min((to[sort] or 0) + count, 65535), nil end
+  store.keep(peer, hero)
 end, { types = {} })
 
 local announce = rpc.define("announce", "client", function(_, text) look.announce(text) end)
@@ -112,13 +117,15 @@ local function enter(peer, depth)
   hero:setLoc(caves.ENTRANCE_X, caves.ENTRANCE_Y)
   replication.teleport(hero)
   tell(hero, ("You are in cave %d."):format(depth))
+  store.keep(peer, hero)
 end
 
 ---@param peer moai.net.Peer
 ---@param hero any
 local function lookAround(peer, hero)
   local cave, x, y = hero.state.cave, hero:getLoc()
-  if cave.state.tiles:get(caves.cellAt(x, y)) == caves.STAIRS then return enter(peer, cave.state.depth % caves.DEPTH + 1) end
+  local isOnStairs = cave.state.tiles:get(caves.cellAt(x, y)) == caves.STAIRS
+  if isOnStairs then return enter(peer, cave.state.depth % caves.DEPTH + 1) end
   for _, gem in ipairs(assert(replication.roomOf(hero)):objects "gem") do
     local gemX, gemY = gem:getLoc()
     if math.abs(gemX - x) < TILE * 0.7 and math.abs(gemY - y) < TILE * 0.7 then
@@ -126,22 +133,27 @@ local function lookAround(peer, hero)
       hero.state.bag[sort] = math.min((hero.state.bag[sort] or 0) + 1, 65535)
       tell(hero, ("You have found some %s."):format(sort))
       replication.despawn(gem, "taken")
+      return store.keep(peer, hero)
     end
   end
 end
 
 if net.role() ~= "client" then
   net.on("connect", function(peer)
-    heroes[peer] = replication.spawn("hero", { owner = peer, state = { color = peer.id % 256, facing = 1, swing = 0 } })
+    local character = store.load(peer)
+    if not (character and peer:isConnected()) then return peer:kick "your character cannot be loaded" end
+    local state = { color = character.color, bag = character.bag, facing = 1, swing = 0 }
+    heroes[peer] = replication.spawn("hero", { owner = peer, state = state })
     local lamp = replication.spawn "lamp"
     replication.attach(lamp, heroes[peer])
     lamp:setLoc(0, -7)
-    enter(peer, 1)
+    enter(peer, character.depth)
+    while heroes[peer] do
+      lookAround(peer, heroes[peer])
+      coroutine.yield()
+    end
   end)
   net.on("disconnect", function(peer) heroes[peer] = nil end)
-  look.stage:onStep(function()
-    for peer, hero in pairs(heroes) do lookAround(peer, hero) end
-  end)
 end
 
 local controls = look.stage:controls {

@@ -3,9 +3,10 @@ local replication, test = require "moai.replication", require "moai.test"
 
 local LINK = "latency=60ms,jitter=10ms,loss=3%"
 
-local function join()
-  local player = test.launch { role = "client", link = LINK }
-  player:waitForText "You are in cave 1."
+-- Games with one name share their files, like two runs on one machine.
+local function join(name, depth)
+  local player = test.launch { role = "client", link = LINK, name = name }
+  player:waitForText(("You are in cave %d."):format(depth or 1))
   return player
 end
 
@@ -24,7 +25,7 @@ test.case("a host and a guest dig, and share their finds through the chest", fun
   local guest = join()
   host:waitForText "Player 1 has come in."
   digEastUntil(guest, "Bag: copper")
-  test.equal(replication.objects("cave")[1].state.tiles:get(7, 7), 1)
+  test.equal(replication.objects("cave")[1].state.tiles:get(6, 7), 1)
   guest:hold "left"
   test.wait(3)
   guest:press "e"
@@ -59,4 +60,49 @@ test.case("a player who loses the connection comes back to the same hero", funct
   digEastUntil(player, "You are in cave 2.")
   test.equal(replication.objects "hero", { hero })
   test.contains(player:text(), "Bag: copper")
+end)
+
+test.case("a character outlasts the server, and a stranger or a second window gets another", function()
+  local server, ada = test.launch { role = "server", name = "server" }, join "ada"
+  digEastUntil(ada, "Bag: copper")
+  ada:hold "left"
+  test.wait(3)
+  ada:press "e"
+  ada:waitForText "Bag: empty\nChest: copper"
+  ada:release "left"
+  local grace = join "grace"
+  grace:press "e"
+  grace:waitForText "Bag: copper"
+  digEastUntil(grace, "You are in cave 2.")
+  local bag = grace:text():match "Bag: [^\n]+"
+  for _, game in ipairs { server, ada, grace } do game:stop() end
+
+  test.launch { role = "server", name = "server" }
+  test.contains(join("stranger"):text(), "Bag: empty\nChest: empty")
+  test.contains(join("grace", 2):text(), bag)
+  test.contains(join("grace"):text(), "Bag: empty")
+end)
+
+test.case("a player whose game has crashed takes over the held seat, and the chest is kept", function()
+  local server, ada = test.launch { role = "server", name = "server" }, join "ada"
+  digEastUntil(ada, "Bag: copper")
+  ada:setLink "loss=100%"
+  ada:stop()
+  test.wait(11)
+  ada = join "ada"
+  test.contains(ada:text(), "Bag: copper")
+  test.equal(server:run(count, "hero"), 1)
+  ada:press "e"
+  ada:waitForText "Chest: copper"
+
+  server:stop()
+  test.launch { role = "server", name = "server" }
+  join("grace"):waitForText "Chest: copper"
+end)
+
+test.case("a player who plays alone keeps the character too", function()
+  local player = test.launch { name = "ada" }
+  digEastUntil(player, "Bag: copper")
+  player:stop()
+  test.launch({ name = "ada", args = { "host" } }):waitForText "Bag: copper"
 end)
