@@ -1,37 +1,37 @@
 -- The player's side, as one coroutine: log in, see the leaders, play, and come back.
-local input, net, protocol = require "moai.input", require "moai.net", require "protocol"
-
-local CHARACTER = "[^\128-\191][\128-\191]*"
+local input, net, ui = require "moai.input", require "moai.net", require "moai.ui"
+local protocol = require "protocol"
 
 local client = {}
 
-local stage = require("moai.stage").open { title = "Matchmaker", width = 640, height = 480 }
-local label = stage:text("", { x = 16, y = 16 })
+local stage = require("moai.stage").open { title = "Matchmaker", width = 640, height = 480, background = "#34456e" }
+ui.setTheme { size = 18, padding = 8, gap = 8 }
+
+---@type moai.ui.Menu?
+local menu
+
+-- Replaces what is on the screen with a panel of these widgets.
+---@param title string
+---@param widgets? table
+---@return moai.ui.Menu
+local function show(title, widgets)
+  if menu then menu:remove() end
+  local heading = ui.label { text = title, size = 28, align = "center", color = "#fd6" }
+  menu = ui.show(stage, ui.column { panel = true, width = 420, heading, unpack(widgets or {}) })
+  return menu
+end
 
 ---@param text string
-local function show(text) label:setString((text:gsub("[^\n]+", MOAITextBox.escape))) end
+---@return moai.ui.Widget
+local function note(text) return ui.label { text = text, align = "center" } end
 
--- Shows a prompt, and returns what the player types before Enter.
----@param prompt string
----@param isSecret? boolean
----@return string
-local function ask(prompt, isSecret)
-  local line, isDone = "", false
-  local stopTyping = input.on("text", function(text) line = line .. text end)
-  local stopKeys = input.on("press", function(key)
-    if key == "backspace" then line = line:gsub(CHARACTER .. "$", "") end
-    isDone = isDone or key == "enter"
-  end)
-  input.beginTextEntry()
-  repeat
-    show(prompt .. (isSecret and line:gsub(CHARACTER, "*") or line))
-    coroutine.yield()
-  until isDone
-  input.endTextEntry()
-  stopTyping()
-  stopKeys()
-  return line
-end
+-- The button that the player has pressed, until `awaitChoice` returns it.
+---@type string?
+local choice
+
+---@param text string
+---@return moai.ui.Widget
+local function button(text) return ui.button { text = text, grow = 1, onPress = function() choice = text end } end
 
 -- Why the last connection has ended, or nil while it lasts.
 ---@type string?
@@ -53,44 +53,57 @@ local function connect(address, key, token)
   return not parting
 end
 
----@return string name
----@return string password
+-- Waits for a button. Returns its text, or nil if the connection ends first.
+---@return string?
+local function awaitChoice()
+  choice = nil
+  repeat coroutine.yield() until choice or parting
+  return choice
+end
+
+-- Returns nothing if the connection ends first.
+---@return string? name
+---@return string? password
 local function signIn()
-  local news = ""
-  while true do
-    local name = ask(news .. "Name: ")
-    local password = ask("Password: ", true)
-    local isIn, problem = protocol.logIn:call(name, password)
-    if problem == "no such player" and ask "There is no such player. Type y to register: " == "y" then
-      isIn, problem = protocol.register:call(name, password)
-    end
-    if isIn then return name, password end
-    news = problem .. "\n\n"
+  local password = ui.field { placeholder = "Password", secret = true, onSubmit = function() choice = "Log in" end }
+  local name = ui.field { placeholder = "Name", maxLength = 16, onSubmit = function() password:focus() end }
+  local news = note "Log in, or register a new name."
+  show("Matchmaker", { news, name, password, ui.row { button "Log in", button "Register" } })
+  while awaitChoice() do
+    local typedName, typedPassword = name.value, password.value
+    local isIn, problem = (choice == "Register" and protocol.register or protocol.logIn):call(typedName, typedPassword)
+    if isIn then return typedName, typedPassword end
+    news:set { text = problem, color = "#f98" }
   end
 end
 
 ---@param news string
 local function showLeaders(news)
   local leaders, problem = protocol.leaders:call()
-  local lines = { news, "", problem or "Leaders" }
+  local rows = { gap = 2 }
   for rank, leader in ipairs(leaders or {}) do
-    lines[#lines + 1] = ("%d. %s %d"):format(rank, leader.name, leader.best)
+    rows[rank] = ui.row { ui.label { text = ("%d. %s"):format(rank, leader.name), grow = 1 }, ui.label(leader.best) }
   end
-  ask(table.concat(lines, "\n") .. "\n\nPress Enter to play ")
+  rows[1] = rows[1] or note(problem or "Nobody has scored yet.")
+  show("Leaders", { ui.column(rows), ui.label { text = news, align = "center", color = "#9cf" }, button "Play" })
 end
 
-function protocol.handlers.showScore(_, score) show("Tap Space! " .. score) end
+function protocol.handlers.showScore(_, score) assert(menu):find("score"):set { text = score } end
 
 ---@param address string
 ---@param place { address: string?, key: string, ticket: string }
 local function play(address, place)
   if not connect(place.address or address, place.key, place.ticket) then return end
-  show "Tap Space!"
+  local score = ui.label { name = "score", text = 0, size = 96, align = "center" }
+  show("Tap Space!", { score, note(("You have %d seconds."):format(protocol.MATCH_SECONDS)) })
   local stop = input.on("press", function(key)
     if key == "space" then protocol.tap:send() end
   end)
   repeat coroutine.yield() until parting
   stop()
+  -- A player who is still tapping must not press the next screen's button.
+  show "Time is up!"
+  stage:wait(1)
 end
 
 ---@param address string
@@ -100,21 +113,21 @@ local function run(address, key)
   while connect(address, key, protocol.LOBBY_TOKEN) do
     if not (name and protocol.logIn:call(name, password)) then name, password = signIn() end
     local place
-    repeat
+    while not (place or parting) do
       showLeaders(news or ("Welcome, " .. name))
-      place, news = protocol.findMatch:call()
-    until place or parting
+      if awaitChoice() then place, news = protocol.findMatch:call() end
+    end
     if place then play(address, place) end
     news = parting
   end
-  show("Cannot reach the lobby: " .. parting)
+  show("Cannot reach the lobby", { note(parting or "") })
 end
 
 ---@param address? string the lobby's
 ---@param key? string the lobby's public key, which only a lobby on this machine can do without
 function client.start(address, key)
-  if not address then return show "Start the lobby with --server,\nand then a player with -- localhost" end
-  MOAICoroutine.new():run(run, address, key)
+  if address then return MOAICoroutine.new():run(run, address, key) end
+  show("Matchmaker", { note "Start the lobby with --server,\nand then a player with -- localhost" })
 end
 
 return client

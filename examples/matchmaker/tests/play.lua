@@ -9,9 +9,9 @@ local PASSWORD = "correct horse"
 local function arrive(lobby, name)
   local status = lobby:run(net.status)
   local player = test.launch { args = { "server:" .. status.port, status.publicKey } }
-  player:waitForText "Name:"
+  player:waitForText "Log in"
   player:type(name .. "\n" .. PASSWORD)
-  test.contains(player:text(), "Password: *************")
+  test.contains(player:text(), "*************")
   player:type "\n"
   return player
 end
@@ -21,8 +21,8 @@ end
 ---@return moai.test.Game
 local function register(lobby, name)
   local player = arrive(lobby, name)
-  player:waitForText "Type y to register"
-  player:type "y\n"
+  player:waitForText "no such player"
+  for _, key in ipairs { "tab", "tab", "enter" } do player:press(key) end
   player:waitForText("Welcome, " .. name)
   return player
 end
@@ -68,7 +68,7 @@ test.case("players register, play and are ranked, and the lobby remembers them a
   play(grace, 5)
   play(grace, 1)
   lobby:stop()
-  arrive(test.launch { role = "server", name = "lobby" }, "ada"):waitForText "1. grace 5\n2. ada 3"
+  arrive(test.launch { role = "server", name = "lobby" }, "ada"):waitForText "1. grace\n5\n2. ada\n3"
 end)
 
 test.case("bad names, bad passwords and guessing are refused", function()
@@ -107,5 +107,5 @@ test.case("on a fleet, the lobby allocates a server, which admits the player and
   local match = test.launch { scripts = { "tests/support/fleet.lua", "main.lua" }, args = { "match", ticketKey } }
   lobby:run(function(status) require("tests.support.fleet").offer(status) end, match:run(net.status))
   play(player, 4)
-  player:waitForText "1. ada 4"
+  player:waitForText "1. ada\n4"
 end)
