@@ -1,8 +1,7 @@
 -- Rows and columns.
-local private, options, widgets = ...
-local raise = private.arguments.raise
+local _, options, widgets = ...
 
-local ipairs, max, remove = ipairs, math.max, table.remove
+local ipairs, max, release, remove = ipairs, math.max, widgets.release, table.remove
 
 local SHARES = { start = 0, center = 0.5, ["end"] = 1 }
 
@@ -25,20 +24,11 @@ local Box = widgets.class("box", {
 function Box:add(child, position)
   options.expect(self.className, "child", widgets.WIDGET, child)
   if position then options.expect("add", "position", options.count, position) end
-  if child.parent or child.menu then raise(self.className .. ": the widget is in a box or a menu already") end
-  local ancestor = self
-  while ancestor and ancestor ~= child do ancestor = ancestor.parent end
-  if ancestor then raise(self.className .. ": a box cannot be within itself") end
+  widgets.checkChild(self, child)
   table.insert(self.children, math.min(position or math.huge, #self.children + 1), child)
   child.parent = self
   child:attach(self.menu)
   self:invalidate()
-end
-
----@param child table
-local function release(child)
-  child:attach(nil)
-  child.parent = nil
 end
 
 ---Removes a child.
@@ -56,9 +46,13 @@ function Box:setChildren(children)
   options.expect("setChildren", "children", options.table, children)
   for _, child in ipairs(self.children) do release(child) end
   self.children = {}
-  for position = 1, table.maxn(children) do
-    if children[position] then self:add(children[position] --[[@as moai.ui.Widget]]) end
+  -- The list may have holes, of any length.
+  local positions = {}
+  for position, child in pairs(children) do
+    if type(position) == "number" and child then positions[#positions + 1] = position end
   end
+  table.sort(positions)
+  for _, position in ipairs(positions) do self:add(children[position] --[[@as moai.ui.Widget]]) end
   self:invalidate()
 end
 

@@ -45,6 +45,24 @@ function widgets.class(name, kinds, base)
   return class
 end
 
+-- Raises an error unless a widget can be put in another.
+---@param parent table
+---@param child table
+function widgets.checkChild(parent, child)
+  if child.parent or child.menu then raise(parent.className .. ": the widget is in a box or a menu already") end
+  local ancestor = parent
+  while ancestor and ancestor ~= child do ancestor = ancestor.parent end
+  local what = parent.add and "a box" or "a control"
+  if ancestor then raise(parent.className .. ": " .. what .. " cannot be within itself") end
+end
+
+-- Frees a widget that has been taken out of another.
+---@param child table
+function widgets.release(child)
+  child:attach(nil)
+  child.parent = nil
+end
+
 ---@param class table
 ---@param given any
 ---@return moai.ui.Widget
@@ -54,6 +72,7 @@ function widgets.new(class, given)
   for name, value in pairs(options.check(class.className, given, class.kinds, class.add ~= nil)) do
     if type(name) == "string" then widget[name] = value end
   end
+  if widget.picture then widgets.checkChild(widget, widget.picture) end
   if class.add then widget:setChildren(given or {}) end
   widget:normalize()
   return widget
@@ -69,12 +88,15 @@ function Widget:set(changes)
   local menu, checked = self.menu, options.check("set", changes, self.kinds)
   -- This raises any error before the widget has changed.
   setmetatable(options.join(checked, { menu = false, picture = false }), { __index = self }):normalize()
+  local oldPicture = self.picture
+  if checked.picture and checked.picture ~= oldPicture then widgets.checkChild(self, checked.picture) end
   for name, value in pairs(checked) do
     if REBUILDING[name] and value ~= self[name] then self:attach(nil) end
     self[name] = value
   end
   self:attach(menu)
   self:normalize()
+  if oldPicture and oldPicture ~= self.picture then widgets.release(oldPicture) end
   self:invalidate()
 end
 

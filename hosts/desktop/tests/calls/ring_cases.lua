@@ -153,3 +153,16 @@ case("an interface that is its own index", function()
   prop:setInterface(interface)
   t.contains(select(2, pcall(function() return prop.missing end)), "loop")
 end)
+
+case("a button that is its own picture", function()
+  local ui = require "moai.ui"
+  local picture = ui.space()
+  local button = ui.button { picture = picture }
+  local column = ui.column { button }
+  t.contains(select(2, pcall(button.set, button, { picture = column })), "within itself")
+  t.contains(select(2, pcall(ui.button, { picture = picture })), "already")
+  ui.show(require "moai.stage".open { width = 32, height = 32, zoom = 1 }, column)
+  button:set { picture = ui.space() }
+  column:add(picture)
+  t.frame()
+end)

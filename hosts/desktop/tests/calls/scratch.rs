@@ -19,6 +19,7 @@ impl Scratch {
         for (from, to) in [
             ("../hosts/desktop/tests/calls", ""),
             ("../hosts/desktop/tests/calls/driver", ""),
+            ("../hosts/desktop/tests/calls/assets", "assets"),
             ("conformance", ""),
             ("conformance/assets", "assets"),
             ("conformance/scenes", "scenes"),

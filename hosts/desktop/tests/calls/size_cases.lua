@@ -87,3 +87,10 @@ case("a window or a frame buffer that would take over 2 GiB", function()
   t.warns("a window has at most", function() MOAISim.openWindow("large", 16384, 16384) end)
   t.warns("a frame buffer cannot be", function() MOAIFrameBufferTexture.new():init(16384, 8192, 0, 1) end)
 end)
+
+case("a box whose children are far apart in their list", function()
+  local ui = require "moai.ui"
+  local first, last = ui.space(), ui.space()
+  local children = ui.column { first, [2 ^ 53] = last }.children
+  assert(#children == 2 and children[1] == first and children[2] == last)
+end)

@@ -29,6 +29,7 @@ local function argumentsFor(declared, receiver)
   local class = pool.classOf(receiver) or declared.owner
   local arguments, count = { receiver }, declared.isMethod and 1 or 0
   local context = { class = class, last = class, module = declared.owner.module }
+  context.name, context.receiver = declared.name, receiver
   for _, parameter in ipairs(declared.parameters) do
     if parameter.isOptional and chance.of(0.1) then break end
     for _ = 1, parameter.name == "..." and chance.between(0, 6) or 1 do
@@ -78,12 +79,15 @@ local function call(declared, receiver, isNasty)
   if declared.isMethod and not receiver and not waiting[declared] then
     waiting[#waiting + 1], waiting[declared] = declared, true
   end
-  local body = declared.body or type(receiver) == "table" and receiver[declared.name]
+  -- A module's class may replace a method of its base.
+  local class = pool.classOf(receiver)
+  local body = (not declared.body or class and class.module) and pool.methodOf(receiver, declared.name) or declared.body
   if not body then return end
   local arguments, count = argumentsFor(declared, receiver)
   local ordinary = { unpack(arguments, 1, count) }
   if isNasty then count = spoil(arguments, count, declared.isMethod and 2 or 1) end
-  local isHot = declared.isMethod and declared.body and debug.getinfo(body, "S").what == "Lua" and chance.of(0.3)
+  local isFastPath = declared.isMethod and body == declared.body and debug.getinfo(body, "S").what == "Lua"
+  local isHot = isFastPath and chance.of(0.3)
   if not limits.prepare(declared, arguments) then return end
   report.call(declared, arguments, count, isHot)
   lastReceiver = receiver
@@ -111,12 +115,18 @@ local function callAny()
       local other = chance.pick(class.callable)
       if other.isAllowed and #other.owner.kinds > #declared.owner.kinds then declared = other end
     end
+    -- A module's few would still be lost among those of a prop.
+    if class.module and chance.of(0.6) then
+      local own = chance.pick(class.callableInModule)
+      if own.isAllowed then declared = own end
+    end
     return call(declared, receiver, chance.of(NASTY_SHARE))
   end
   for index, method in ipairs(waiting) do
-    if pool.pick(method.owner.name) then
+    local object = pool.pick(method.owner.name) or pool.survivorOf(method.owner.name)
+    if object then
       waiting[table.remove(waiting, index)] = nil
-      return call(method, pool.pick(method.owner.name), chance.of(NASTY_SHARE))
+      return call(method, object, chance.of(NASTY_SHARE))
     end
   end
   if not queue[1] then queue = chance.shuffled(allowed) end

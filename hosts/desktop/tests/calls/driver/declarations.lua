@@ -31,7 +31,12 @@ local function parametersOf(functionType)
   return parameters
 end
 
+-- A class may be declared in several places.
 local function addClass(name, bases, module)
+  if classes[name] then
+    for _, base in ipairs(bases) do table.insert(classes[name].bases, base) end
+    return classes[name]
+  end
   local class = { name = name, bases = bases, module = module, fields = {}, constants = {}, functions = {} }
   classes[name], classList[#classList + 1] = class, class
   return class
@@ -42,11 +47,12 @@ local function addFunction(owner, separator, name, parameters, result)
   functions[#functions + 1] =
     { owner = owner, name = name, label = label, isMethod = separator == ":", parameters = parameters, result = result }
   owner.functions[name] = functions[#functions]
+  owner.ownMethod = owner.ownMethod or separator == ":" and name or nil
 end
 
 local function addField(class, name, kind)
   if kind:find "^fun%(self" then
-    addFunction(class, ":", name, { unpack(parametersOf(kind), 2) })
+    addFunction(class, ":", name, { unpack(parametersOf(kind), 2) }, kind:match "^fun%b(): ([%w.]+)")
   elseif kind:find "^fun" and not class.module then
     addFunction(class, ".", name, parametersOf(kind))
   elseif name ~= "package" and name:find "^%a" then
@@ -54,17 +60,19 @@ local function addField(class, name, kind)
   end
 end
 
--- A module's `words` and `numbers` are its literals, among which are those that its functions want.
+-- A module's `words` and `numbers` are its literals, among which are those that its functions want. As in the
+-- reference, a function of a module that has no description is private. One that replaces a base's is called as that.
 local function read(path, moduleName)
   local file = assert(io.open(path))
   local source, module = file:read "*a", moduleName and { name = moduleName, words = {}, numbers = {} }
   file:close()
-  local class, owners, parameters, result = nil, {}, {}, nil
+  local class, owners, parameters, result, isDescribed = nil, {}, {}, nil, false
   for line in source:gmatch "[^\n]+" do
     local tag, first, rest = line:match "^%-%-%-@(%a+) ([^ :]+):? ?(.*)"
     local variable, separator, name = line:match "^function ([%w_]+)([.:])(%w+)"
     if tag == "class" then
-      class = addClass(first, rest:find "^MOAI" and split(rest, ",") or {}, module)
+      local hasBases = rest:find "^MOAI" or first ~= "(private)" and rest:find "^moai%."
+      class = addClass(first, hasBases and split(rest, ",") or {}, module)
     elseif tag == "field" then
       addField(class, first, rest)
     elseif tag == "alias" then
@@ -73,12 +81,14 @@ local function read(path, moduleName)
       parameters[#parameters + 1] = slot(first, rest)
     elseif tag == "return" then
       result = result or first:match "[^?]*"
+    elseif line:find "^%-%-%-[^@]" then
+      isDescribed = true
     elseif not line:find "^%-%-" then
-      local holder = line:match "^local (%w+) = {"
+      local holder = line:match "^local (%w+) = "
       if holder and class then owners[holder] = class end
       local owner = name and (owners[variable] or not module and (classes[variable] or addClass(variable, {})))
-      if owner then addFunction(owner, separator, name, parameters, result) end
-      class, parameters, result = nil, {}, nil
+      if owner and (isDescribed or not module) then addFunction(owner, separator, name, parameters, result) end
+      class, parameters, result, isDescribed = nil, {}, nil, false
     end
   end
   if not module then return end
@@ -87,7 +97,8 @@ local function read(path, moduleName)
 end
 
 for _, name in ipairs(settings.library) do
-  read(settings.root .. "/declared/" .. name, name:find "^moai/" and name:gsub("/", "."):sub(1, -5) or nil)
+  local module = name:match "^moai/(%w+)"
+  read(settings.root .. "/declared/" .. name, module and "moai." .. module)
 end
 read(settings.root .. "/globals.txt")
 
@@ -106,7 +117,7 @@ end
 -- Bodies are taken before anything can replace them. That of a method comes from the first class that offers it,
 -- and that of a module's object from the object.
 for _, class in ipairs(classList) do
-  class.kinds, class.callable = addKinds(class, {}), {}
+  class.kinds, class.callable, class.callableInModule = addKinds(class, {}), {}, {}
   local holder = tableOf(class)
   class.holder = type(holder) == "table" and holder or nil
   local interface = class.holder and rawget(holder, "getInterfaceTable") and holder.getInterfaceTable()
@@ -125,7 +136,10 @@ for _, class in ipairs(classList) do
 end
 for _, declared in ipairs(functions) do
   for _, class in ipairs(classList) do
-    if class.kinds[declared.owner.name] and declared.isMethod then table.insert(class.callable, declared) end
+    if class.kinds[declared.owner.name] and declared.isMethod then
+      table.insert(class.callable, declared)
+      if declared.owner.module then table.insert(class.callableInModule, declared) end
+    end
   end
 end
 

@@ -11,7 +11,7 @@ local function episode(number)
   collectgarbage()
   collectgarbage("setpause", settings.isThorough and chance.pick { 100, 110, 200 } or 200)
   limits.restore()
-  local name, build = scenes.choose()
+  local name, build = scenes.choose(number)
   report.note(("episode %d, scene %s"):format(number, name))
   local _, problem = pcall(build)
   if problem then report.note("the scene has failed: " .. values.show(problem)) end

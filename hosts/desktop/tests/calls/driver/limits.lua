@@ -8,6 +8,8 @@ local home, homeCount = settings.root .. "/work0", 0
 local Files, Sim = {}, {}
 for name, value in pairs(MOAIFileSystem) do Files[name] = value end
 for name, value in pairs(MOAISim) do Sim[name] = value end
+local FrameBuffer = MOAIFrameBuffer.getInterfaceTable()
+local setInterface = FrameBuffer.setInterface
 
 local function takesText(declared)
   for _, parameter in ipairs(declared.parameters) do
@@ -16,14 +18,15 @@ local function takesText(declared)
 end
 
 -- Sockets are opened only under `moai-host test`, whose network is within the process. There the modules are driven,
--- with what their entities are made of.
+-- with what their entities are made of, except for the two that only draw.
 function limits.allows(declared)
   local owner = declared.owner
   local isForTests = owner.module ~= nil and owner.module.name == "moai.test"
   if isForTests or settings.isTestItself then return isForTests and settings.isTestItself end
   local opensSocket = declared.label == "moai.net.listen" or declared.label == "moai.net.connect"
   if not settings.isNetworked then return not opensSocket end
-  return owner.module or (owner.name:find "^MOAITransform" or owner.name == "MOAINode") and not takesText(declared)
+  if owner.module then return owner.module.name ~= "moai.stage" and owner.module.name ~= "moai.ui" end
+  return (owner.name:find "^MOAITransform" or owner.name == "MOAINode") and not takesText(declared)
 end
 
 local function goHome()
@@ -72,6 +75,7 @@ function limits.reset()
   MOAIActionMgr.setRoot(nil)
   MOAIRenderMgr.setRenderTable(nil)
   MOAIRenderMgr.setBufferTable(nil)
+  setInterface(MOAIGfxDevice.getFrameBuffer(), FrameBuffer)
   MOAIGfxDevice.setDefaultTexture(nil)
   MOAIGfxDevice.setClearColor(0, 0, 0, 1)
   MOAILogMgr.setTypeCheckLuaParams(true)

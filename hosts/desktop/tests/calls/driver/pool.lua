@@ -19,6 +19,24 @@ end
 -- Any string may be taken for a path, so none may lead out of the working folder.
 function pool.isHarmless(text) return not (text:find "^[/\\~]" or text:find "%.%." or text:find "^%a:") end
 
+local function lookUp(value, key) return value[key] end
+
+-- Returns an object's method, if it has that and has not been destroyed.
+function pool.methodOf(object, name)
+  local isFound, method = pcall(lookUp, object, name)
+  return isFound and type(method) == "function" and method or nil
+end
+
+-- A module's object may be one of Moai's with more methods, so only its declared kind tells its class.
+local function classify(value, kind)
+  local declared = declarations.classes[kind]
+  local method = declared and declared.module and declared.ownMethod
+  if method and pool.methodOf(value, method) then return declared end
+  -- Other tables may be the runtime's own, such as a class.
+  local _, name = pcall(function() return type(value) == "userdata" and value:getClassName() end)
+  return declarations.classes[name]
+end
+
 function pool.add(value, kind)
   if type(value) == "string" then
     -- `extend` would replace a global of this name.
@@ -29,17 +47,17 @@ function pool.add(value, kind)
   if type(value) ~= "userdata" and type(value) ~= "table" then return end
   local class = known[value] and known[value].class
   if not class then
-    local _, name = pcall(function() return type(value) == "userdata" and value:getClassName() end)
-    class = declarations.classes[name] or type(value) == "table" and declarations.classes[kind]
-    -- Other tables may be the runtime's own, such as a class.
-    if not class or not (type(value) == "userdata" or class.module and class.callable[1]) then return end
+    class = classify(value, kind)
+    if not class then return end
     count = count + 1
     known[value] = { class = class, label = class.name .. "#" .. count }
   end
   put("object", value)
   if kind == "entity" then put(kind, value) end
-  survivors[class.name] = class.module and value or nil
-  for _, ancestor in ipairs(class.kinds) do put(ancestor.name, value) end
+  for _, ancestor in ipairs(class.kinds) do
+    put(ancestor.name, value)
+    survivors[ancestor.name] = ancestor.module and value or nil
+  end
 end
 
 function pool.pick(kind) return byKind[kind] and chance.pick(byKind[kind]) end

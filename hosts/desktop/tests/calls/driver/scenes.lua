@@ -1,6 +1,7 @@
 -- What an episode starts from: objects that are wired up and at work. The conformance scripts give most of them.
 local chance, declarations, pool = require "chance", require "declarations", require "pool"
 local calls, settings, values = require "calls", require "settings", require "values"
+local staging = require "staging"
 
 local scenes = {}
 
@@ -127,13 +128,25 @@ function scenes.modules()
       create = function() return MOAITransform.new() end,
       destroy = values.callback "function",
       attrs = { [MOAITransform.ATTR_X_LOC] = 0.01, [MOAITransform.ATTR_Z_ROT] = 1 },
-      state = { a = "u8", b = "string" },
+      state = { a = "u8", b = "string", list = { list = "u8" }, grid = { grid = "u8", width = 4, height = 4 } },
+      events = { a = values.callback "function", b = values.callback "function" },
       onChange = { a = values.callback "function" },
       input = { a = "axis" },
       move = values.callback "function",
     })
     pcall(replication.spawn, name, { owner = pool.pick "moai.net.Peer", state = { a = 1 } })
-    for _, entity in ipairs(replication.objects(name)) do pool.add(entity, "entity") end
+    for _, entity in ipairs(replication.objects(name)) do
+      pool.add(entity, "entity")
+      pool.add(entity.state.list, "moai.replication.List")
+      pool.add(entity.state.grid, "moai.replication.Grid")
+    end
+  end
+  -- A client has no rooms.
+  local hasRoom, room = pcall(replication.room)
+  if hasRoom then
+    pool.add(room, "moai.replication.Room")
+    pool.add(room:spawn "a", "entity")
+    pcall(room.add, room, pool.pick "moai.net.Peer")
   end
   scenes.stopListening = scenes.stopListening and scenes.stopListening()
   scenes.stopListening = verbs.on(0x80, values.callback "fun(peer: moai.net.Peer, reader: moai.verbs.Reader)")
@@ -141,6 +154,7 @@ function scenes.modules()
   if settings.isNetworked then
     require "moai.test".fakeHttp(function() return { body = "[1, null]" } end)
     MOAICoroutine.new():run(function() pool.add(require "moai.http".request "a", "moai.http.Reply") end)
+    MOAICoroutine.new():run(function() pool.add(require "moai.db".open ":memory:", "moai.db.Database") end)
   end
   local world = require "moai.ecs".newWorld()
   pool.add(world, "moai.ecs.World")
@@ -151,9 +165,11 @@ end
 
 local OWN = { physics, physics, mixed, mixed, scenes.modules }
 
--- Returns the scene's name, and a function that builds it.
-function scenes.choose()
-  if settings.isNetworked then return "modules", scenes.modules end
+-- Returns the name of an episode's scene, and a function that builds it.
+function scenes.choose(episode)
+  -- Only these two give most of the modules' objects, so they are not left to chance.
+  if settings.isNetworked or episode == 2 then return "modules", scenes.modules end
+  if episode % 8 == 1 then return "staging", staging end
   if chance.of(0.3) then return "of the driver's own", chance.pick(OWN) end
   local path = chance.pick(settings.scripts[chance.of(0.6) and "scenes" or "library"])
   return path, function()

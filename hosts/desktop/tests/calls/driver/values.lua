@@ -2,8 +2,9 @@
 local chance, declarations, pool = require "chance", require "declarations", require "pool"
 local settings = require "settings"
 
--- `callback(type)` and `make(class)` are filled in by calls.lua.
-local values = { largeLeft = 0 }
+-- `callback(type)` and `make(class)` are filled in by calls.lua. By module, `examples` has functions that may give an
+-- argument or an option from its name.
+local values = { largeLeft = 0, examples = {} }
 
 local NAN, INFINITY = 0 / 0, 1 / 0
 local NASTY_NUMBERS = {
@@ -83,8 +84,21 @@ local NASTIES = {
   function() return settings.isNetworked and os.clock or chance.pick { refuse, coroutine.yield } end,
 }
 
+-- Returns a copy of a table of options in which one is nasty, or nil for any other value.
+local function spoilOption(options)
+  if type(options) ~= "table" or getmetatable(options) then return nil end
+  local copy, names = {}, {}
+  for name, value in pairs(options) do copy[name], names[#names + 1] = value, type(name) == "string" and name or nil end
+  table.sort(names)
+  local name = chance.pick(names)
+  if name then copy[name] = values.nasty(copy[name]) end
+  return name and copy
+end
+
 -- Mostly of the same type as `ordinary`, so that it gets past the checks.
 function values.nasty(ordinary)
+  local options = chance.of(0.6) and spoilOption(ordinary)
+  if options then return options end
   local same = ({ number = 1, string = 2, table = 3, userdata = 4 })[type(ordinary)]
   return (same and chance.of(0.8) and NASTIES[same] or chance.pick(NASTIES))()
 end
@@ -140,8 +154,11 @@ end
 local function ofClass(class, context)
   if class.module and not class.callable[1] then
     local options = {}
-    for _, field in ipairs(class.fields) do
-      if not field.isOptional or chance.of(0.3) then options[field.name] = member(field.kind, field.name, context) end
+    for _, kind in ipairs(class.kinds) do
+      for _, field in ipairs(kind.fields) do
+        local isGiven = not field.isOptional or chance.of(kind == class and 0.3 or 0.1)
+        if isGiven then options[field.name] = member(field.kind, field.name, context) end
+      end
     end
     return options
   end
@@ -153,10 +170,20 @@ end
 
 -- `context` has the `class` and the `module` of the call, and the class of the `last` object in it.
 function values.ordinary(kind, name, context)
+  local examples = context.module and values.examples[context.module.name]
+  local example = examples and chance.of(0.85) and examples(name, context)
+  if example then return example end
   kind = chance.pick(declarations.split(declarations.aliases[kind] or kind, "|"))
   if declarations.aliases[kind] then return values.ordinary(kind, name, context) end
   if SIMPLE[kind] then return SIMPLE[kind](name, context) end
   if kind:find "^fun" then return values.callback(kind) end
+  if kind:find "^%b()$" then return values.ordinary(kind:sub(2, -2), name, context) end
+  if kind == "false" then return false end
+  if kind:find "^%b{}$" then
+    local options = {}
+    for field, fieldKind in kind:gmatch "(%w+): ?(%w+)" do options[field] = member(fieldKind, field, context) end
+    return options
+  end
   if kind:find '^"' then return kind:sub(2, -2) end
   if kind:find "%[%]$" then
     local count = context.module and chance.between(0, 2) or chance.pick { 1, 2, 6, 8 }
@@ -171,6 +198,7 @@ function values.ordinary(kind, name, context)
     return map
   end
   if kind == "object" then return pool.pick "object" end
+  if kind == "any" and (name == "parent" or name == "member") then name = "entity" end
   if name == "entity" and chance.of(0.8) then return pool.pick "entity" end
   if declarations.classes[kind] then return ofClass(declarations.classes[kind], context) end
   return values.any(name, context)
