@@ -78,24 +78,25 @@ local function fly(ship, stick, dt)
   ship:setLoc(confine(x + state.vx * dt, y + state.vy * dt))
   ship:setRot(stick.aim)
   if stick.fire and state.reload == 0 then
-    state.reload, state.shots = RELOAD, (state.shots + 1) % 256
+    state.reload = RELOAD
+    replication.emit(ship, "shot")
     if isAuthority then shoot(ship) end
   end
 end
 
 ---@param ship any
----@param before? integer
-local function showShot(ship, _, before) if before then look.beam(ship, trace(ship)) end end
+local function showShot(ship) look.beam(ship, trace(ship)) end
 
 replication.define("ship", {
   create = look.newShip, destroy = look.remove, move = fly,
   attrs = { [X] = 0.05, [Y] = 0.05, [ANGLE] = 0.25 },
   input = { x = "axis", y = "axis", aim = "f32", fire = "boolean", dash = "boolean" },
   state = {
-    name = "string", color = "u8", health = "u8", score = "u16", shots = "u8",
+    name = "string", color = "u8", health = "u8", score = "u16",
     vx = "f32", vy = "f32", reload = "f32", recharge = "f32",
   },
-  onChange = { color = look.paint, health = look.showHealth, shots = showShot },
+  onChange = { color = look.paint, health = look.showHealth },
+  events = { shot = showShot },
 })
 replication.define("orb", { create = look.newOrb, destroy = look.remove, attrs = { [X] = 0.05, [Y] = 0.05 } })
 
@@ -106,7 +107,7 @@ local launched = 0
 ---@return any
 local function launch(name, peer)
   launched = launched + 1
-  local state = { name = name, color = launched % 256, score = 0, shots = 0, reload = 0, recharge = 0 }
+  local state = { name = name, color = launched % 256, score = 0, reload = 0, recharge = 0 }
   local ship = replication.spawn("ship", { owner = peer, state = state })
   respawn(ship)
   return ship

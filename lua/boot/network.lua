@@ -64,6 +64,11 @@ function network.localPeer() return connected[LOCAL_KEY] end
 ---@return boolean
 function network.hasSeat(peer) return connected[records[peer].key] == peer or held[records[peer].id] == peer end
 
+-- Whether the game has met a peer only in its admission function.
+---@param peer moai.net.Peer
+---@return boolean?
+function network.isJoining(peer) return records[peer].isJoining end
+
 local peerMetatable = { __index = network.Peer, __tostring = function(peer) return records[peer].name end }
 
 ---@param key number
@@ -266,6 +271,7 @@ function private.isNetworkStopping() return stopping.waiting > 0 end
 
 function receivers.request(key, id, address, token)
   local peer, hook = held[id] or newPeer(key, id, address), network.admissionHook
+  peer.address, records[peer].isJoining = address, not held[id]
   local function decide(hasSucceeded, isAdmitted, reason)
     if hasSucceeded and isAdmitted then
       admitted[key] = native.admit(key) and peer or nil
@@ -283,7 +289,7 @@ function receivers.withdrawal(key) admitted[key] = nil end
 function receivers.connect(key, id, address)
   local peer = admitted[key] or newPeer(key, id, address)
   local record, isResuming = records[peer], held[id] == peer
-  admitted[key], connected[key], held[id] = nil, peer, nil
+  admitted[key], connected[key], held[id], record.isJoining = nil, peer, nil, nil
   if record.key ~= key then record.key, record.isBusy, peer.address = key, false, address end
   if not isResuming then return emit("connect", peer) end
   if network.restorePeer then network.restorePeer(peer) end

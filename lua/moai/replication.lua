@@ -162,7 +162,7 @@ function replication.despawn(entity, reason)
   local existed = checkEntity("despawn", entity) ~= nil
   -- `despawn` can be given as a callback, and then gets arguments that are no reason.
   if type(reason) ~= "string" then reason = nil end
-  if reason and #reason > MAX_REASON then badArgument("despawn", 2, "string of at most 64 bytes", reason) end
+  if reason and #reason > MAX_REASON then badArgument("despawn", 2, format("string of at most %d bytes", MAX_REASON), reason) end
   entities.despawn(entity, reason)
   return existed
 end
@@ -178,7 +178,7 @@ function replication.emit(entity, event, ...)
   if not record then return end
   local handler = (record.kind.definition.events or {})[event]
   if not handler then raise(format('emit: kind "%s" has no event "%s"', record.kind.name, event)) end
-  if native.emit(entity, event, state.isGuessing == true, ...) then state.callProtected(handler, entity, ...) end
+  if native.emit(entity, event, state.isReplay == true, ...) then state.callProtected(handler, entity, ...) end
 end
 
 ---@param record moai.replication.Record
@@ -269,8 +269,8 @@ function replication.objects(kind) return entities.listMembers(checkKind("object
 ---@return string? kind
 function replication.kindOf(value) return records[value] and records[value].kind.name end
 
----Makes a client the owner of an entity, or with nil leaves it with no owner. A client's own entities are always in its
----range, it can steer them, and they are despawned when it leaves.
+---Makes a client the owner of an entity, or with nil leaves it with no owner. Distance never hides a client's own
+---entities, it can steer them, and they are despawned when it leaves.
 ---@param entity any
 ---@param peer? moai.net.Peer
 function replication.setOwner(entity, peer)

@@ -48,6 +48,8 @@ function module.open(given)
   stage.filter = sprites.FILTERS[own.filter or own.scale == "integer" and "nearest" or "linear"]
   stage.stage, stage.scenes, stage.shown, stage.hasInput = stage, { stage }, { stage }, true
   stage.left, stage.persistent = {}, transitions.newGroup():start()
+  -- Rooms belong to no scene.
+  private.persistentAction = stage.persistent
   display.open(stage, own)
   opened = stage --[[@as moai.stage.Stage]]
   scenes.setUp(stage, { __index = Stage }, own.background)

@@ -2,7 +2,7 @@
 --
 -- The userdata's metatable is its node, which holds the contents. A change to an entry goes through `change`, which
 -- tells the `listener` that its caller has chosen: to send the change, to call back, both or neither.
-local private, types, entitiesById = ...
+local private, types, records, entitiesById = ...
 local native, arguments = private.replicationNative, private.arguments
 local rawGetmetatable, rawSetmetatable, format = debug.getmetatable, debug.setmetatable, string.format
 
@@ -120,6 +120,21 @@ local function report(listener, action, value, entryType, new, old, top, ...)
   listener.notify(top.owner, top.field, entryType, new or 0, old or 0, cell % width + 1, math.floor(cell / width) + 1)
 end
 
+local WEAK_KEYS, lastHolder = { __mode = "k" }, 0
+
+-- Notes on the server that a collection has gained or lost an entity, so that a despawn finds the entry.
+---@param node moai.replication.Node
+---@param id? number
+---@param isHeld? true
+local function noteHolder(node, key, id, isHeld)
+  local target = records[entitiesById[id]]
+  if not target or target.isReplica then return end
+  target.holders = target.holders or setmetatable({}, WEAK_KEYS)
+  lastHolder = lastHolder + 1
+  target.holders[node] = target.holders[node] or { order = lastHolder, keys = {} }
+  if node.type.name ~= "list" then target.holders[node].keys[key] = isHeld and lastHolder end
+end
+
 -- Makes one change: "set", "insert" or "remove". Returns the entry that was there.
 ---@param node moai.replication.Node
 ---@param action string
@@ -134,6 +149,10 @@ local function change(node, action, key, value, listener)
     old = table.remove(data, key)
   else
     old, data[key] = data[key], new
+  end
+  if entryType.name == "entity" then
+    noteHolder(node, key, old, nil)
+    noteHolder(node, key, new, true)
   end
   if name ~= "grid" then node.count = node.count + (new ~= nil and 1 or 0) - (old ~= nil and 1 or 0) end
   if entryType.isCollection and old then rawGetmetatable(old).parent = nil end
@@ -356,6 +375,31 @@ function collections.apply(node, serverEdit, listener)
   for level = 1, depth - 1 do node = rawGetmetatable(node.data[serverEdit[level]]) end
   if action == "set" then return set(node, serverEdit[depth], value, listener) end
   change(node, action, serverEdit[depth], value, listener)
+end
+
+---@param map table
+---@param rank fun(value: any): number
+---@return any[]
+local function sortedKeys(map, rank)
+  local keys = {}
+  for key in pairs(map) do keys[#keys + 1] = key end
+  table.sort(keys, function(a, b) return rank(map[a]) < rank(map[b]) end)
+  return keys
+end
+
+-- Takes an entity out of every collection, before the server despawns it.
+---@param target moai.replication.Record
+function collections.removeEntity(target)
+  for _, node in ipairs(sortedKeys(target.holders or QUIET, function(holder) return holder.order end)) do
+    local top, keys = locate(node), sortedKeys(target.holders[node].keys, tonumber)
+    for place = node.type.name == "list" and node.count or 0, 1, -1 do
+      if node.data[place] == target.id then keys[#keys + 1] = place end
+    end
+    for _, key in ipairs(keys) do
+      if top.owner then top.owner.size = top.owner.size - types.sizeOfEntry(node.type, key, target.id) end
+      set(node, key, nil, top.owner and collections.beginEdit(top.owner, top.field) or QUIET)
+    end
+  end
 end
 
 collections.build, collections.assign, collections.QUIET = build, assign, QUIET

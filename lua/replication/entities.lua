@@ -31,6 +31,7 @@ local network, native = private.network, private.replicationNative
 ---@field parent? moai.replication.Record
 ---@field children? moai.replication.Record[]
 ---@field references? table<string|integer, number> # the IDs of the entities in its fields
+---@field holders? table<moai.replication.Node, table> # the collections that have had this entity in them
 ---@field beforeReplay? table<string, any> # the fields
 ---@field shown? table<string, table> # collections as they were before a replay
 ---@field events? table[] # from the server, which wait for the end of a replay
@@ -144,6 +145,7 @@ function entities.destroy(entity, reason)
   local record = records[entity]
   if not record then return end
   local kind = record.kind
+  state.collections.removeEntity(record)
   if record.owner then entities.setOwner(record, nil) end
   if record.parent then entities.setParent(record, nil) end
   if record.room then record.room.entities[record], record.room = nil, nil end
@@ -203,12 +205,12 @@ local hooks = { destroy = entities.destroy, runCallbacks = state.runCallbacks }
 private.replicationHooks = hooks
 
 function hooks.move(entity, dt, isReplay, ...)
-  local record, input, outer, wasGuessing = records[entity], {}, state.moving, state.isGuessing
+  local record, input, outer, wasReplay = records[entity], {}, state.moving, state.isReplay
   if not record then return end
   for number, field in ipairs(record.kind.inputs) do input[field] = (select(number, ...)) end
-  state.moving, state.isGuessing = record, isReplay
+  state.moving, state.isReplay = record, isReplay
   state.callProtected(record.kind.definition.move, entity, input, dt, isReplay)
-  state.moving, state.isGuessing = outer, wasGuessing
+  state.moving, state.isReplay = outer, wasReplay
 end
 
 function hooks.isVisible(entity, key)

@@ -40,7 +40,7 @@ local function index(room, key)
   if not own.root then
     own.root = private.MOAIAction.new()
     own.root:setAutoStop(false)
-    if not own.isClosed then own.root:start(private.MOAIActionMgr.getRoot()) end
+    if not own.isClosed then own.root:start(private.persistentAction or private.MOAIActionMgr.getRoot()) end
   end
   return own.root
 end
@@ -79,6 +79,9 @@ local function move(method, member, own)
   local record = records[member]
   if type(member) == "table" then
     network.checkPeer(method, 1, member)
+    if network.isJoining(member) then
+      arguments.raise(format("%s: %s has not connected yet; do this in a connect handler", method, tostring(member)))
+    end
     if network.hasSeat(member) then rooms.movePeer(member, own) end
   elseif record and record.parent then
     arguments.raise(format("%s: an attached entity is always in its parent's room", method))

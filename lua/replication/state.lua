@@ -4,11 +4,11 @@ local network, native = private.network, private.replicationNative
 local raise, format, rawGetmetatable = private.arguments.raise, string.format, debug.getmetatable
 
 local types = private.runPart("types", private, records)
-local collections = private.runPart("collections", private, types, entitiesById)
+local collections = private.runPart("collections", private, types, records, entitiesById)
 
 ---@class (private) moai.replication.State
 ---@field moving? moai.replication.Record # the one whose `move` is running
----@field isGuessing? boolean # that `move` has another player's input, or is a replay
+---@field isReplay? boolean # that `move` runs an input again, or another player's last input
 ---@field onParentChange? fun(record: moai.replication.Record, parent: any)
 local state = { types = types, collections = collections }
 
@@ -64,9 +64,11 @@ end
 local function notify(record, field, valueType, new, old, ...)
   local callbacks = record.kind.definition.onChange
   if not callbacks or not callbacks[field] or new == old then return end
-  local keys = { ... }
+  local keys, isEntity = { ... }, valueType and valueType.name == "entity"
+  -- The old entity may be about to go, and the new one about to come.
+  local oldEntity = isEntity and entitiesById[old]
   state.defer(function()
-    if valueType and valueType.name == "entity" then new, old = entitiesById[new], entitiesById[old] end
+    if isEntity then new, old = entitiesById[new], oldEntity or entitiesById[old] end
     callOnChange(record, field, new, old, unpack(keys))
   end)
 end

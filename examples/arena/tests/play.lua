@@ -64,7 +64,7 @@ for _, device in ipairs(DEVICES) do
     me:setLoc(-100, -250)
     device[2](game)
     test.wait(0.6)
-    assert(me:getLoc() < -150 and me.state.shots >= 2 and me.state.recharge > 0)
+    assert(me:getLoc() < -150 and me.state.reload > 0 and me.state.recharge > 0)
     test.near(me:getRot(), 180, 1)
     test.contains(game:text(), "B dashes")
   end)

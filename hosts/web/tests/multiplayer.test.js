@@ -15,24 +15,28 @@ async function startServer(folder, ...flags) {
   return { log, address, key };
 }
 
-/** Each player prints where it sees the ships of the players. */
-const OBSERVED_ARENA = `dofile "arena.lua"
-  MOAICoroutine.new():run(function()
-    while true do
-      for _ = 1, 10 do coroutine.yield() end
-      for _, ship in ipairs(require("moai.replication").objects "ship") do print(ship.state.name, ship:getLoc()) end
-    end
-  end)`;
+/** Serves and publishes an example, in which each player also runs some code every ten steps. */
+async function observe(example, code) {
+  const folder = folderWith({});
+  cpSync(join(ROOT, "examples", example), folder, { recursive: true, filter: (path) => !/Saved|dist/.test(path) });
+  renameSync(join(folder, "main.lua"), join(folder, "example.lua"));
+  writeFileSync(join(folder, "main.lua"), `dofile "example.lua"
+    local replication = require "moai.replication"
+    MOAICoroutine.new():run(function()
+      while true do
+        for _ = 1, 10 do coroutine.yield() end
+        ${code}
+      end
+    end)`);
+  const { address, key } = await startServer(folder);
+  const flags = ["--connect", address, "--server-key", key];
+  const url = await publish(packageGame(folder, ...flags));
+  return { address, url, desktop: start("--headless", ...flags, folder) };
+}
 
 test("a browser on each transport and a desktop client play one arena match", async () => {
-  const folder = folderWith({});
-  cpSync(join(ROOT, "examples/arena"), folder, { recursive: true, filter: (path) => !/Saved|dist/.test(path) });
-  renameSync(join(folder, "main.lua"), join(folder, "arena.lua"));
-  writeFileSync(join(folder, "main.lua"), OBSERVED_ARENA);
-  const { address, key } = await startServer(folder);
-  const url = await publish(packageGame(folder, "--connect", address, "--server-key", key));
-
-  const desktop = start("--headless", "--connect", address, "--server-key", key, folder);
+  const ships = `for _, ship in ipairs(replication.objects "ship") do print(ship.state.name, ship:getLoc()) end`;
+  const { address, url, desktop } = await observe("arena", ships);
   await desktop.expect(/^Player 1\t/);
   const browsers = [];
   for (const [transport, options] of [["WebTransport", {}], ["WebSocket", WITHOUT_WEBTRANSPORT]]) {
@@ -51,6 +55,43 @@ test("a browser on each transport and a desktop client play one arena match", as
     }
     for (const key of keys) await page.keyboard.up(key);
   }
+});
+
+test("a browser kicks the ball, and a desktop client sees it roll", async () => {
+  const { url, desktop } = await observe("football", `
+    local ball, mine = replication.objects("ball")[1], replication.mine "player"
+    if ball and mine then
+      local x, y = ball:getPosition()
+      local myX, myY = mine:getPosition()
+      print(math.abs(x - 360) + math.abs(y - 200) > 40 and "rolled" or "still", x - myX, y - myY)
+    end`);
+  await desktop.expect(/^still/);
+  const { page, log } = await visit(url, SMALL);
+  await log.expect(/^still/);
+  await page.keyboard.down("Space");
+  await until(async () => {
+    const [, x, y] = log.lines.findLast((line) => /^(still|rolled)/.test(line)).split("\t").map(Number);
+    for (const [key, isDown] of Object.entries({ d: x > 8, a: x < -8, s: y > 8, w: y < -8 })) {
+      await page.keyboard[isDown ? "down" : "up"](key);
+    }
+    return desktop.lines.some((line) => line.startsWith("rolled"));
+  });
+  await log.expect(/^rolled/);
+});
+
+test("a browser digs in the dungeon, and a desktop client sees the hole", async () => {
+  const { url, desktop } = await observe("dungeon", `
+    local cave = replication.objects("cave")[1]
+    if cave then
+      local tiles = table.concat(replication.copy(cave.state.tiles))
+      firstTiles = firstTiles or tiles
+      print(tiles == firstTiles and "untouched" or "dug", #replication.objects "hero")
+    end`);
+  await desktop.expect("untouched\t1");
+  const { page, log } = await visit(url, SMALL);
+  await log.expect("untouched\t2");
+  for (const key of ["Space", "d"]) await page.keyboard.down(key);
+  for (const player of [desktop, log]) await player.expect("dug\t2");
 });
 
 const ECHO = `local net, rpc = require "moai.net", require "moai.rpc"

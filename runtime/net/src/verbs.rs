@@ -23,7 +23,7 @@ pub const TEST_KIND: u8 = 0x16;
 /// One byte: 1 asks the peer to hold back the messages that start handlers, and 0 lets it go on.
 pub(crate) const PAUSE: u8 = 0x17;
 /// Server to client: what the client needs to change its address, notice a restart and get its seat back.
-pub(crate) const TICKET: u8 = 0x18;
+pub(crate) const SESSION_SECRETS: u8 = 0x18;
 /// Client to server: a string of at most [`MAX_CHAT`] bytes.
 pub const CHAT: u8 = 0x60;
 /// A client's [`CHAT`], as the other clients receive it.

@@ -13,6 +13,7 @@ mod operations;
 mod replication;
 mod rig;
 mod sidecar;
+mod supervisor;
 #[path = "../support/mod.rs"]
 mod support;
 mod untrusted_text;

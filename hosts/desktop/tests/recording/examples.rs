@@ -8,8 +8,10 @@ use crate::support::{Process, copy_of, eventually, example_folder, pictures};
 use crate::{RECORDING, assert_repeats, host_in, replay};
 
 const REPLAYS: usize = 10;
-/// Tells how far the game has got, and that the keys have reached it.
+/// Tells how far the game has got, and that the keys have reached it. An enlarged window is drawn with more pixels than
+/// a replay has, so the window gets the game's own size.
 const OBSERVER: &str = "MOAICoroutine.new():run(function()
+  require('moai.window').setSize(MOAIGfxDevice.getViewSize())
   local keyboard, net = MOAIInputMgr.device.keyboard, require 'moai.net'
   repeat coroutine.yield() until net.role() ~= 'client' or net.peers()[1]
   print 'begun'
@@ -62,7 +64,8 @@ fn play_and_replay_together(example: &Path, display: &Display) {
 fn each_example_replays_to_the_same_picture_ten_times() {
     let display = Display::start();
     let examples = fs::read_dir(example_folder("")).unwrap().map(|entry| entry.unwrap().path());
-    let examples: Vec<_> = examples.filter(|folder| folder.join("main.lua").is_file()).collect();
+    // The matchmaker chooses its own servers, so `--connect` cannot lead it to ours.
+    let examples: Vec<_> = examples.filter(|it| it.join("main.lua").is_file() && !it.ends_with("matchmaker")).collect();
     assert!(examples.len() >= 5);
     for example in &examples {
         if fs::read_to_string(example.join("main.lua")).unwrap().contains("moai.net") {

@@ -61,7 +61,7 @@ fn hello() {
     let probe =
         "function probe() return turned and turned:getRot() > 10 or MOAISim.getElapsedTime() > 1.5 and 'late' end";
     let mut game = Watched::in_folder(copy_of(&example_folder("hello")), &["--headless", "-s", probe], "late");
-    let line = game.edit("main.lua", &[("prop:moveRot(", "turned = prop\nprop:moveRot(-1 * -")]);
+    let line = game.edit("main.lua", &[("square:moveRot(", "turned = square\nsquare:moveRot(-1 * -")]);
     assert!(line.starts_with("restarted"), "{line}");
     game.shows("true");
     assert_eq!(game.history(), ["[false]", "[late]", "[true]"]);

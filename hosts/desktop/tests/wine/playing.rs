@@ -80,7 +80,7 @@ const COUNTS_MATCHES: &str = "
     MOAICoroutine.new():run(function()
       repeat coroutine.yield() ship = replication.mine 'ship' until ship
       print 'joined'
-      repeat coroutine.yield() until ship.state.shots > 0
+      repeat coroutine.yield() until ship.state.reload > 0
       print 'fired'
     end)
     MOAISim.setListener(MOAISim.EVENT_FINALIZE, function()
@@ -92,7 +92,7 @@ const COUNTS_MATCHES: &str = "
           while true do
             coroutine.yield()
             for _, other in ipairs(replication.objects 'ship') do
-              if replication.owner(other) == peer and other.state.shots > 0 then return print 'the server has seen a shot' end
+              if replication.owner(other) == peer and other.state.reload > 0 then return print 'the server has seen a shot' end
             end
           end
         end)

@@ -1,5 +1,6 @@
 -- One file is the server and its clients. Each player steers a disc to the coin.
 --   moai-host                        play alone
+--   moai-host --clients 2            try a server and two players
 --   moai-host --server               run a server
 --   moai-host --connect localhost    join it, as often as you like
 local stage = require("moai.stage").open { title = "GAME_NAME", width = 800, height = 600, background = "#101828" }
@@ -48,10 +49,9 @@ replication.define("coin", {
   attrs = PLACE,
 })
 
-local function addPlayer(owner)
-  local player = replication.spawn("player", { owner = owner, state = { score = 0 } })
+local function addPlayer(peer)
+  local player = replication.spawn("player", { owner = peer, state = { score = 0 } })
   player:setLoc(stage.width / 2, stage.height / 2)
-  return player
 end
 
 local function addCoin(x, y)
@@ -73,14 +73,14 @@ local function judge()
 end
 
 local isClient = net.role() == "client"
-local alone = not isClient and net.role() ~= "server" and addPlayer() or nil
+net.configure { localPlayer = true } -- Whoever plays alone connects as a client does.
 if not isClient then
   addCoin(stage.width / 2 + 200, stage.height / 2)
   net.on("connect", addPlayer)
 end
 
 stage:onStep(function()
-  local mine, x, y = alone or replication.mine "player", controls:vector "move"
+  local mine, x, y = replication.mine "player", controls:vector "move"
   if mine then replication.steer(mine, { x = x, y = -y }) end
   if not isClient then judge() end
 end)

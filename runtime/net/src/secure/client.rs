@@ -5,7 +5,7 @@ use super::MAX_TOKEN;
 use super::connection::{Connection, Ending, Limits};
 use super::datagram::{Datagram, Sealed};
 use super::dial::Dial;
-use super::ticket::{ResetToken, SeatSecret, fingerprint};
+use super::session_secrets::{ResetToken, SeatSecret, fingerprint};
 use crate::mailbox::{Mailbox, Outcome, Rejected, mailbox_methods};
 use crate::reconnector::Reconnector;
 use crate::timer::earliest;
@@ -23,7 +23,7 @@ pub struct SecureClient {
     connection: Option<Connection>,
     server_key: Option<PublicKey>,
     profile: GameProfile,
-    /// From the last ticket.
+    /// From the last connection.
     seat_secret: Option<SeatSecret>,
     mailbox: Mailbox,
 }
@@ -93,7 +93,7 @@ impl SecureClient {
         let connection = self.connection.as_mut().filter(|connection| connection.address == from).ok_or(Rejected)?;
         let body = connection.decrypt(sealed)?;
         let received = connection.receive(now, &body);
-        self.seat_secret = connection.ticket.map(|ticket| ticket.seat_secret).or(self.seat_secret);
+        self.seat_secret = connection.secrets.map(|secrets| secrets.seat_secret).or(self.seat_secret);
         if let Some(client_id) = received.accepted {
             self.reconnector.connected(client_id, &mut self.mailbox);
         }
@@ -106,7 +106,10 @@ impl SecureClient {
 
     fn handle_reset(&mut self, now: Instant, token: ResetToken) -> Outcome {
         let connection = self.connection.as_mut().filter(|connection| connection.is_open()).ok_or(Rejected)?;
-        connection.ticket.filter(|ticket| fingerprint(&ticket.reset_token) == fingerprint(&token)).ok_or(Rejected)?;
+        connection
+            .secrets
+            .filter(|secrets| fingerprint(&secrets.reset_token) == fingerprint(&token))
+            .ok_or(Rejected)?;
         connection.abandon(now, "the server has restarted, or has given up on this connection");
         self.report_ending(now);
         self.reconnector.retry_at_once(now);

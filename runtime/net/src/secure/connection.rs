@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::MAX_TOKEN;
 use super::datagram::Sealed;
 use super::session::{Body, Session};
-use super::ticket::{ConnectionId, SeatSecret, Ticket};
+use super::session_secrets::{ConnectionId, SeatSecret, SessionSecrets};
 use crate::bytes::{printable, truncated};
 use crate::channel::{Channels, Frame, MESSAGE_COST, MIN_RATE, Messages, fits};
 use crate::mailbox::{Mailbox, Rejected};
@@ -54,7 +54,7 @@ pub struct Received<'a> {
 impl Received<'_> {
     pub fn messages(&self) -> impl Iterator<Item = Message<'_>> {
         let decoded = self.messages.iter().filter_map(|bytes| Message::decode(bytes).ok());
-        decoded.filter(|message| !matches!(message.verb, verbs::PAUSE | verbs::TICKET))
+        decoded.filter(|message| !matches!(message.verb, verbs::PAUSE | verbs::SESSION_SECRETS))
     }
 }
 
@@ -68,7 +68,7 @@ pub struct Connection {
     /// On a server, the address that the client has dialled, if the socket has told it.
     pub local: Option<IpAddr>,
     /// On a client, once the server has sent it.
-    pub ticket: Option<Ticket>,
+    pub secrets: Option<SessionSecrets>,
     role: Role,
     limits: Limits,
     session: Session,
@@ -114,7 +114,7 @@ impl Connection {
         Self {
             address,
             local: None,
-            ticket: None,
+            secrets: None,
             role,
             limits,
             session,
@@ -208,7 +208,7 @@ impl Connection {
                     mailbox.transmit_from(
                         self.local,
                         self.address,
-                        self.session.seal(self.ticket.map(|it| it.id), goodbye),
+                        self.session.seal(self.secrets.map(|it| it.id), goodbye),
                     );
                 }
             }
@@ -217,14 +217,15 @@ impl Connection {
         if let Some(channels) = &mut self.channels {
             channels.tick(now, self.rtt.resend_after());
         }
-        let id = self.ticket.map(|ticket| ticket.id);
+        let id = self.secrets.map(|secrets| secrets.id);
         if let Some(nonce) = self.owed_path_response.take() {
             mailbox.transmit(self.address, self.session.seal(id, &Frame::PathResponse(nonce).to_bytes()));
         }
-        let id = id.filter(|_| now >= self.last_heard + SILENCE_BEFORE_ID);
+        let is_silent = now >= self.last_heard + SILENCE_BEFORE_ID;
         let mut body = std::mem::take(&mut mailbox.draft);
         while self.write_body(now, &mut body) {
-            let id = id.filter(|_| fits(&body, size_of::<ConnectionId>()));
+            // Pings carry the ID too, since an old address may go on receiving after the client has a new one.
+            let id = id.filter(|_| (is_silent || self.last_ping == now) && fits(&body, size_of::<ConnectionId>()));
             mailbox.transmit_from(self.local, self.address, self.session.seal(id, &body));
         }
         mailbox.draft = body;
@@ -323,8 +324,8 @@ impl Connection {
             let Message { verb, payload, .. } = Message::decode(bytes)?;
             if verb == verbs::PAUSE && self.is_open() {
                 self.set_paused(payload == [1]);
-            } else if verb == verbs::TICKET && self.role == Role::Client {
-                self.ticket = Some(Ticket::read(payload)?);
+            } else if verb == verbs::SESSION_SECRETS && self.role == Role::Client {
+                self.secrets = Some(SessionSecrets::read(payload)?);
             }
         }
         Ok(received)
@@ -397,7 +398,7 @@ impl Connection {
     /// Returns when a client that has heard nothing will ping ahead of its turn.
     fn next_probe(&self) -> Option<Instant> {
         let again = self.last_ping + self.rtt.resend_after().max(MIN_PROBE_INTERVAL);
-        self.ticket.map(|_| again.max(self.last_heard + SILENCE_BEFORE_PROBE))
+        self.secrets.map(|_| again.max(self.last_heard + SILENCE_BEFORE_PROBE))
     }
 
     /// Replaces `body` with that of the next datagram, and says whether one is due.

@@ -1,7 +1,7 @@
 //! The kinds of datagram, as seen before any decryption.
 
 use super::cookie::Cookie;
-use super::ticket::{ConnectionId, ResetToken};
+use super::session_secrets::{ConnectionId, ResetToken};
 use crate::mailbox::Rejected;
 use crate::sodium::{KEY_LENGTH, TAG_LENGTH};
 use crate::{ReadError, Reader};

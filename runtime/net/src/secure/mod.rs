@@ -12,7 +12,7 @@ mod replay;
 mod roster;
 mod server;
 mod session;
-mod ticket;
+mod session_secrets;
 
 pub use client::{SecureClient, TokenTooLong};
 pub use datagram::is_sealed;

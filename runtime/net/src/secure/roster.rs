@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
-use super::ticket::Fingerprint;
+use super::session_secrets::Fingerprint;
 use crate::mailbox::Mailbox;
-use crate::{Event, PeerId, Reason};
+use crate::{Event, PeerId, Reason, address};
 
 pub struct Roster {
     /// A client slot that is in neither of these is closing.
@@ -19,6 +19,7 @@ pub struct Roster {
 
 struct HeldSeat {
     peer: PeerId,
+    address: SocketAddr,
     secret: Fingerprint,
     until: Instant,
 }
@@ -33,6 +34,15 @@ impl Roster {
         self.held.contains_key(&peer.client_id) || self.admitted.len() + self.held.len() < seats
     }
 
+    /// Returns whether a new seat would give an address's subscriber more than `share` seats, held ones included.
+    pub fn exceeds_share(&self, peer: PeerId, from: SocketAddr, share: usize) -> bool {
+        let Some(subscriber) = address::subscriber(from) else { return false };
+        let held = self.held.values().map(|seat| &seat.address);
+        let seats = self.admitted.values().chain(self.requesting.values()).chain(held);
+        !self.held.contains_key(&peer.client_id)
+            && seats.filter(|&&other| address::subscriber(other) == Some(subscriber)).count() >= share
+    }
+
     pub fn admit(&mut self, peer: PeerId, address: SocketAddr, mailbox: &mut Mailbox) {
         self.held.remove(&peer.client_id);
         self.admitted.insert(peer, address);
@@ -42,8 +52,10 @@ impl Roster {
     /// Forgets a peer and its seat, and returns the address of its client slot.
     pub fn remove(&mut self, peer: PeerId, reason: Reason, detail: &str, mailbox: &mut Mailbox) -> Option<SocketAddr> {
         let admitted = self.admitted.remove(&peer).inspect(|_| mailbox.report_departure(peer, reason, detail));
-        if let Some(seat) = self.held.remove(&peer.client_id) {
-            mailbox.report_departure(seat.peer, reason, detail);
+        // A returning client has another generation, so refusing one attempt leaves its seat held.
+        if self.held.get(&peer.client_id).is_some_and(|seat| seat.peer == peer) {
+            self.held.remove(&peer.client_id);
+            mailbox.report_departure(peer, reason, detail);
             // The client may be asking for its seat at this moment.
             let returning = self.requesting.keys().copied().find(|other| other.client_id == peer.client_id);
             return self.requesting.remove(&returning?);
@@ -52,7 +64,7 @@ impl Roster {
     }
 
     /// Forgets a peer whose connection has been lost, but holds its seat if the server does that.
-    pub fn lose(
+    pub fn disconnect_or_hold(
         &mut self,
         now: Instant,
         (peer, secret): (PeerId, Fingerprint),
@@ -61,10 +73,10 @@ impl Roster {
         mailbox: &mut Mailbox,
     ) {
         self.requesting.remove(&peer);
-        if self.admitted.remove(&peer).is_some() {
+        if let Some(address) = self.admitted.remove(&peer) {
             let retrying = !self.hold.is_zero();
             if retrying {
-                self.held.insert(peer.client_id, HeldSeat { peer, secret, until: now + self.hold });
+                self.held.insert(peer.client_id, HeldSeat { peer, address, secret, until: now + self.hold });
             }
             mailbox.report(Event::Disconnected { peer: Some(peer), reason, detail: detail.to_owned(), retrying });
         }

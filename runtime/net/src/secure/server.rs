@@ -10,7 +10,7 @@ use super::acceptor::{Acceptor, VerifiedRequest};
 use super::connection::{Connection, Ending, Limits, Received};
 use super::datagram::{Datagram, Sealed};
 use super::roster::Roster;
-use super::ticket::{ConnectionId, Fingerprint, Ticket, fingerprint, reset_token};
+use super::session_secrets::{ConnectionId, Fingerprint, SessionSecrets, fingerprint, reset_token};
 use crate::mailbox::{Mailbox, Outcome, Rejected, mailbox_methods};
 use crate::timer::{deadline, earliest, is_due};
 use crate::{
@@ -42,7 +42,7 @@ struct ClientSlot {
     request: VerifiedRequest,
     connection: Connection,
     admission_deadline: Option<Instant>,
-    ticket: Ticket,
+    secrets: SessionSecrets,
     seat: Fingerprint,
     /// An address that the client has yet to prove, and the nonce that has been sent there.
     new_path: Option<(SocketAddr, [u8; 8])>,
@@ -52,7 +52,7 @@ impl ClientSlot {
     fn report_ending(&mut self, now: Instant, roster: &mut Roster, mailbox: &mut Mailbox) {
         match self.connection.take_ending() {
             Some(Ending { reason: reason @ Reason::TimedOut, detail }) => {
-                roster.lose(now, (self.peer, self.seat), reason, &detail, mailbox);
+                roster.disconnect_or_hold(now, (self.peer, self.seat), reason, &detail, mailbox);
             }
             Some(Ending { reason, detail }) => _ = roster.remove(self.peer, reason, &detail, mailbox),
             None => {}
@@ -123,12 +123,12 @@ impl SecureServer {
     }
 
     fn insert_slot(&mut self, slot: Box<ClientSlot>) {
-        self.addresses.insert(slot.ticket.id, slot.connection.address);
+        self.addresses.insert(slot.secrets.id, slot.connection.address);
         self.slots.insert(slot.connection.address, slot);
     }
 
     fn remove_slot(&mut self, address: SocketAddr) -> Option<Box<ClientSlot>> {
-        self.slots.swap_remove(&address).inspect(|slot| _ = self.addresses.remove(&slot.ticket.id))
+        self.slots.swap_remove(&address).inspect(|slot| _ = self.addresses.remove(&slot.secrets.id))
     }
 
     fn handle_sealed(
@@ -195,7 +195,13 @@ impl SecureServer {
         let seat = seat_secret.map(|secret| fingerprint(&secret));
         let same_seat = self.slots.iter().find(|(_, slot)| Some(slot.seat) == seat).map(|(&address, _)| address);
         if let Some(old) = same_seat.and_then(|address| self.remove_slot(address)) {
-            self.roster.lose(now, (old.peer, old.seat), Reason::Disconnected, REPLACED, &mut self.mailbox);
+            self.roster.disconnect_or_hold(
+                now,
+                (old.peer, old.seat),
+                Reason::Disconnected,
+                REPLACED,
+                &mut self.mailbox,
+            );
         }
         if let Some(old) = self.remove_slot(address).filter(|old| old.connection.is_open()) {
             self.roster.remove(old.peer, Reason::Disconnected, REPLACED, &mut self.mailbox);
@@ -206,7 +212,7 @@ impl SecureServer {
         let peer =
             PeerId { generation: self.last_generation, client_id: held_id.unwrap_or(self.last_generation as u32) };
         let mut admission_deadline = None;
-        match self.check_request(peer, token.filter(|_| connection.is_open()), profile) {
+        match self.check_request(peer, address, token.filter(|_| connection.is_open()), profile) {
             Err(problem) => connection.close(now, Reason::Denied, &problem),
             Ok(token) => {
                 admission_deadline = deadline(now, self.config.admission_timeout);
@@ -214,14 +220,14 @@ impl SecureServer {
                 self.mailbox.report(Event::Request { peer, address, token });
             }
         }
-        let ticket = Ticket::new(self.acceptor.identity(), held_id.and(seat_secret));
-        let (seat, new_path) = (fingerprint(&ticket.seat_secret), None);
+        let secrets = SessionSecrets::new(self.acceptor.identity(), held_id.and(seat_secret));
+        let (seat, new_path) = (fingerprint(&secrets.seat_secret), None);
         self.insert_slot(Box::new(ClientSlot {
             peer,
             request,
             connection,
             admission_deadline,
-            ticket,
+            secrets,
             seat,
             new_path,
         }));
@@ -231,11 +237,15 @@ impl SecureServer {
     fn check_request(
         &self,
         peer: PeerId,
+        address: SocketAddr,
         token: Option<Vec<u8>>,
         profile: Option<GameProfile>,
     ) -> Result<Vec<u8>, String> {
         let token = token.ok_or("protocol violation: no token")?;
         self.profile.check(&profile.ok_or("the server has a newer moai-host than the client; update the game")?)?;
+        if self.roster.exceeds_share(peer, address, self.config.max_slots_per_address) {
+            return Err("too many seats are held for this address".into());
+        }
         if self.roster.has_seat_for(peer, self.config.max_connections) { Ok(token) } else { Err(FULL.into()) }
     }
 
@@ -266,7 +276,7 @@ impl Endpoint for SecureServer {
             slot.report_ending(now, &mut self.roster, &mut self.mailbox);
             let is_expired = slot.connection.is_expired(now);
             if is_expired {
-                self.addresses.remove(&slot.ticket.id);
+                self.addresses.remove(&slot.secrets.id);
             }
             !is_expired
         });
@@ -292,7 +302,7 @@ impl Endpoint for SecureServer {
         slot.admission_deadline = None;
         slot.connection.accept(now, peer.client_id, self.config.max_send_rate, self.config.max_client_rate);
         // This fails only if the connection has just ended, which is reported as an event.
-        _ = slot.connection.send(Message::new(verbs::TICKET, &slot.ticket.to_bytes()), Delivery::Reliable);
+        _ = slot.connection.send(Message::new(verbs::SESSION_SECRETS, &slot.secrets.to_bytes()), Delivery::Reliable);
         self.roster.admit(peer, slot.connection.address, &mut self.mailbox);
         true
     }

@@ -5,7 +5,7 @@ use snow::StatelessTransportState;
 
 use super::datagram::{Sealed, begin_sealed};
 use super::replay::ReplayWindow;
-use super::ticket::ConnectionId;
+use super::session_secrets::ConnectionId;
 use crate::mailbox::Rejected;
 use crate::sodium::TAG_LENGTH;
 

@@ -172,3 +172,28 @@ fn another_version_or_step_length_is_refused_with_both_values() {
         assert_eq!(world.clients[0].story(), story);
     }
 }
+
+#[test]
+fn held_seats_count_toward_the_share_of_their_address() {
+    let config = ServerConfig { hold: Duration::from_secs(60), max_slots_per_address: 1, ..ServerConfig::default() };
+    let mut world = world_with(&Identity::generate(), config);
+    world.clients.clear();
+    world.run(15.0);
+    world.dial(ClientConfig::default());
+    world.clients[0].address = client_address(0);
+    world.run(2.0);
+    assert!(world.clients[0].story().contains("too many seats are held for this address"));
+}
+
+#[test]
+fn a_client_that_still_hears_its_server_names_its_connection_once_a_second() {
+    let mut world = world_with(&Identity::generate(), ServerConfig::default());
+    world.tap = Some(Vec::new());
+    for _ in 0..120 {
+        world.server.send(b"", Delivery::Unreliable);
+        world.step();
+    }
+    let with_id =
+        world.tapped(server_address()).iter().filter(|datagram| datagram.starts_with(b"MOAI\x01\x05")).count();
+    assert!((2..=4).contains(&with_id), "{with_id}");
+}

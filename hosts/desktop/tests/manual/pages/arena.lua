@@ -17,7 +17,7 @@ local function steps()
 
   above("local function fly", "function trace")
   below("ship:setRot(stick.aim)\n", "if stick.fire")
-  source = page.replace(source, "onChange = {", "onChange = { shots = showShot,")
+  source = page.replace(source, "onChange = {", "events = { shot = showShot }, onChange = {")
   all[4] = source
 
   above("MOAICoroutine.new():run", "function referee")
@@ -46,7 +46,7 @@ test.case("a client flies and fires, and comes back after the bots have shot it 
   test.waitUntil(function() return page.ask(client, "#" .. SHIPS) == 3 end)
   client:hold "d"
   client:hold "mouse:left"
-  test.waitUntil(function() return page.ask(server, ship .. ".state.vx > 100 and " .. ship .. ".state.shots > 0") end)
+  test.waitUntil(function() return page.ask(server, ship .. ".state.vx > 100 and " .. ship .. ".state.reload > 0") end)
   client:release "d"
   client:release "mouse:left"
   for _, health in ipairs { 0, 3 } do

@@ -57,3 +57,12 @@ test.case("a name stays text", function()
   ]], page.block "MOAITextBox.escape")
   test.equal({ game:text(), _G.printed }, { "<c:f00>Ada  wins", "<c:f00>Ada  has joined" })
 end)
+
+test.case("a seat is held", function()
+  local server, client = page.connect(1, "local net = require 'moai.net'", page.block "hold = 60",
+    "net.on('connect', function(peer) seat = peer end)")
+  client:setLink "loss=100%"
+  test.waitUntil(function() return page.ask(server, "seat.isAway") end, 15)
+  client:setLink "loss=0%"
+  test.waitUntil(function() return page.ask(server, "seat.isAway == false") end, 15)
+end)

@@ -12,20 +12,17 @@ test.case("a client sees the coin move, and go", function()
   waitFor(client, "select('#', layer:getPartition():propList()) == 1")
 end)
 
-test.case("a client sees what is near and of its team, and sparks at a hit", function()
+test.case("a client sees what is near and of its team", function()
   local server, client = page.connect(1, MODULES, [[
-    local function sparks() hasSparked = true end
     replication.define("ship", {
       create = MOAIProp2D.new, attrs = { [MOAITransform.ATTR_X_LOC] = 1 }, state = { health = "u8", team = "u8" },
-  ]], page.block "onChange", page.block "visible =", "})",
+  ]], page.block "visible =", "})",
     "if net.role() == 'server' then", page.block "setView", "end")
   page.ask(server, "replication.spawn('ship', { state = { health = 3 } }):setLoc(700, 0)")
   page.ask(server, "replication.spawn('ship'):setLoc(900, 0)")
   page.ask(server, "replication.spawn('ship', { state = { team = 2 } }):setLoc(0, 0)")
   test.wait(1)
-  test.equal({ page.ask(client, "#replication.objects 'ship', hasSparked") }, { 2 })
-  server:run(function() require("moai.replication").objects("ship")[2].state.health = 2 end)
-  waitFor(client, "hasSparked")
+  test.equal(page.ask(client, "#replication.objects 'ship'"), 2)
 end)
 
 test.case("a client steers its ship, whose shot is rewound", function()

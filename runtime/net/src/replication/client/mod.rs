@@ -247,7 +247,7 @@ impl Client {
     /// Sends the new kinds, the acknowledgement and the inputs. Call it at the end of each frame.
     pub fn send(&mut self, now: Instant, kinds: &Kinds, endpoint: &mut dyn Endpoint) {
         self.clock.iter_mut().for_each(|clock| clock.adjust_speed(now));
-        if self.corrections.is_empty() {
+        if self.corrections.is_empty() && !self.are_bodies_outdated {
             self.predicted_events.expire(self.confirmed_input, self.playhead());
         }
         let drawn = self.playhead().round() as Tick;

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::EntityId;
+use crate::{EntityId, Value, rpc};
 
 const MAX_WAITING: usize = 1024;
 /// The server's copy may be this many inputs late, as when a correction has put a bounce off.
@@ -30,11 +30,14 @@ impl PredictedEvents {
         self.0.push_back(event);
     }
 
-    /// Returns whether the client has run one of the server's events already. The arguments may differ a little.
-    pub fn take_match(&mut self, entity: EntityId, event: &(usize, Vec<u8>)) -> bool {
-        let is_alike = |predicted: &PredictedEvent| predicted.entity == entity && predicted.event.0 == event.0;
-        let exact = self.0.iter().position(|predicted| is_alike(predicted) && predicted.event.1 == event.1);
-        exact.or_else(|| self.0.iter().position(is_alike)).and_then(|place| self.0.remove(place)).is_some()
+    /// Returns whether the client has run one of the server's events already. Numbers among the arguments may differ,
+    /// as a predicted position does.
+    pub fn take_match(&mut self, entity: EntityId, (event, arguments): &(usize, Vec<u8>)) -> bool {
+        let candidates = || self.0.iter().enumerate().filter(|(_, it)| it.entity == entity && it.event.0 == *event);
+        let found = candidates()
+            .find(|(_, it)| it.event.1 == *arguments)
+            .or_else(|| candidates().find(|(_, it)| without_numbers(&it.event.1) == without_numbers(arguments)));
+        found.map(|(place, _)| place).and_then(|place| self.0.remove(place)).is_some()
     }
 
     /// Forgets the events that the server has not had.
@@ -44,4 +47,18 @@ impl PredictedEvents {
             None => playhead < predicted.playhead + MAX_WAIT_WITHOUT_INPUTS,
         });
     }
+}
+
+/// Decodes an event's arguments, with 0 for each number.
+fn without_numbers(arguments: &[u8]) -> Vec<Value> {
+    fn clear(value: &mut Value) {
+        match value {
+            Value::Number(number) => *number = 0.0,
+            Value::Table(entries) => entries.iter_mut().for_each(|(_, value)| clear(value)),
+            _ => {}
+        }
+    }
+    let mut values = rpc::decode(arguments).unwrap_or_default();
+    values.iter_mut().for_each(clear);
+    values
 }

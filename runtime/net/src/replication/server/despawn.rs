@@ -22,24 +22,39 @@ impl Server {
             self.take_out_of_world(key);
             self.entities.remove(key);
         } else {
+            // From here on a change of room evicts no one, so a room's peers get the end of a room that closes.
+            for (viewer, _) in entity.watchers.clone() {
+                if !self.viewers[viewer].is_in_room_of(entity) {
+                    self.viewers[viewer].evict(entity, self.sent + 1);
+                }
+            }
             entity.ending = Some(Box::new(Ending { reason, values: values.to_vec(), tick: None }));
-            self.despawned.push(key);
+            self.pending_despawns.push(key);
         }
     }
 
-    /// Returns the clients whose visibility rule has yet to allow an entity's latest state.
-    pub fn unchecked_watchers(&self, id: EntityId) -> Vec<PeerId> {
+    /// Returns the clients for which an entity's visibility rule must be asked before the entity is despawned: those
+    /// that see it, or all of them if it has events and has been in no snapshot.
+    pub fn peers_to_check(&self, id: EntityId) -> Vec<PeerId> {
         let Some(entity) = self.entities.get(self.key(id)).filter(|entity| entity.schema.has_rule) else {
             return Vec::new();
         };
-        let has_changed = entity.state.changed(true) > self.sent || self.second_batch.is_some();
+        if !entity.is_captured() && entity.state.has_events_after(0) {
+            return self.peers.keys().copied().collect();
+        }
         let viewers = entity.watchers.iter().map(|&(viewer, _)| &self.viewers[viewer]);
-        viewers.filter(|viewer| has_changed && viewer.shows(entity)).map(|viewer| viewer.peer).collect()
+        viewers.filter(|viewer| viewer.shows(entity)).map(|viewer| viewer.peer).collect()
+    }
+
+    /// Applies the rule's last answer, for an entity that is about to be despawned.
+    pub fn set_visible_at_end(&mut self, peer: PeerId, id: EntityId, is_visible: bool) {
+        self.set_visible(peer, id, is_visible);
+        self.visible_at_end.extend(is_visible.then_some((peer, self.key(id))));
     }
 
     /// Captures the last attributes of the entities that have been despawned since the last snapshot.
     pub(super) fn capture_despawned(&mut self) -> Vec<EntityKey> {
-        let keys = std::mem::take(&mut self.despawned);
+        let keys = std::mem::take(&mut self.pending_despawns);
         for &key in &keys {
             let values = self.entities[key].ending.as_mut().map(|ending| std::mem::take(&mut ending.values));
             self.capture(key, &values.unwrap_or_default());
@@ -47,8 +62,13 @@ impl Server {
         keys
     }
 
-    /// Ends those entities, once the views have been updated.
+    /// Ends the entities from `capture_despawned`, once the views have been updated.
     pub(super) fn end_despawned(&mut self, keys: Vec<EntityKey>) {
+        for (peer, key) in std::mem::take(&mut self.visible_at_end) {
+            if let (Some(&viewer), Some(entity)) = (self.peers.get(&peer), self.entities.get_mut(key)) {
+                self.viewers[viewer].set_visible(key, entity, true, self.sent + 1);
+            }
+        }
         for key in keys {
             self.take_out_of_world(key);
             self.move_cache.invalidate(key);
@@ -65,13 +85,13 @@ impl Server {
                     viewer.evict(entity, self.sent + 1);
                 }
             }
-            self.ended.push(key);
+            self.unacknowledged_despawns.push(key);
         }
     }
 
     /// Frees the slots of the clients that have an entity's last record, and the entities that no client needs.
     pub(super) fn forget_ended(&mut self) {
-        self.ended.retain(|&key| {
+        self.unacknowledged_despawns.retain(|&key| {
             let entity = &mut self.entities[key];
             let ended = entity.ended().unwrap_or_default();
             for (viewer, index) in entity.watchers.clone() {

@@ -1,4 +1,4 @@
-//! One entity on the server, and the plain path that writes its record.
+//! One entity on the server, and how its record is written without the move cache.
 
 use std::rc::Rc;
 

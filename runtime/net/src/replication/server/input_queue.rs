@@ -35,7 +35,7 @@ pub struct InputQueue {
     pub reported_idle_steps: u64,
     credit: f32,
     /// Further credit, for the steps that the server itself has missed.
-    owed: f32,
+    stall_credit: f32,
     /// The steps for which the reserve has been filling.
     filling_steps: usize,
     /// For how many steps in a row inputs have been left over, and the fewest that were.
@@ -60,15 +60,15 @@ impl InputQueue {
     }
 
     /// Lets the owner make up for steps that the server has missed.
-    pub fn forgive(&mut self, steps: f32) {
-        self.owed = (self.owed + steps).min(MAX_WAITING as f32);
+    pub fn add_stall_credit(&mut self, steps: f32) {
+        self.stall_credit = (self.stall_credit + steps).min(MAX_WAITING as f32);
     }
 
     /// Returns the inputs for one step: usually one, so that a few wait in case of jitter, and more if too many wait.
     pub fn step(&mut self, tick: Tick, has_body: bool) -> impl Iterator<Item = Input> {
         self.credit = (self.credit + INPUTS_PER_STEP).min(MAX_CREDIT);
-        let repaid = self.owed.min(MAX_CREDIT - self.credit);
-        (self.credit, self.owed) = (self.credit + repaid, self.owed - repaid);
+        let repaid = self.stall_credit.min(MAX_CREDIT - self.credit);
+        (self.credit, self.stall_credit) = (self.credit + repaid, self.stall_credit - repaid);
         let (reserve, slack) = if has_body { (BODY_RESERVE, BODY_SLACK) } else { (0, 0) };
         let is_starting = self.last_run == 0 || self.idle_steps >= PAUSE_STEPS;
         let is_filling = is_starting && (1..=reserve).contains(&self.waiting.len()) && self.filling_steps < reserve;
@@ -77,7 +77,7 @@ impl InputQueue {
         let (spare, lasting) = self.count_spare(reserve, slack);
         let wanted = if is_filling { 0 } else { 1 + lasting.max(usize::from(spare > MAX_SPARE)) };
         let count = wanted.min(self.credit as usize).min(self.waiting.len());
-        // Inputs that the client has no credit for would be a delay for good.
+        // Inputs that the client has no credit for would add permanent delay.
         if lasting > 0 {
             self.waiting.drain(..wanted - count);
         }

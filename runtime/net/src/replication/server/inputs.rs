@@ -78,7 +78,7 @@ impl Server {
             let Some(inputs) = &mut self.entities[key].inputs else { continue };
             inputs.report();
             if stall > MIN_STALL {
-                inputs.forgive((stall / self.step) as f32);
+                inputs.add_stall_credit((stall / self.step) as f32);
             }
         }
         for (id, input) in std::mem::take(&mut self.shared_inputs) {

@@ -87,8 +87,10 @@ pub struct Server {
     /// The entities that have edits or events in their logs.
     logging: BTreeSet<EntityKey>,
     /// Entities that have been despawned: since the last snapshot, and before it.
-    despawned: Vec<EntityKey>,
-    ended: Vec<EntityKey>,
+    pending_despawns: Vec<EntityKey>,
+    unacknowledged_despawns: Vec<EntityKey>,
+    /// The pending despawns that a visibility rule has allowed, each with its client.
+    visible_at_end: Vec<(PeerId, EntityKey)>,
     viewers: SlotMap<ViewerKey, Viewer>,
     peers: BTreeMap<PeerId, ViewerKey>,
     rooms: Rooms,

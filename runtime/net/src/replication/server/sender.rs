@@ -30,7 +30,7 @@ const BURST: u32 = 3;
 /// The share of the budget that large records get, however many other records wait.
 const TRANSFER_SHARE: f64 = 0.25;
 /// A piece counts as lost after one and a half round trips, and this long for the frames at both ends.
-const PIECE_PATIENCE: Duration = Duration::from_millis(100);
+const PIECE_RESEND_MARGIN: Duration = Duration::from_millis(100);
 /// A record with more state than this is sent in pieces.
 const MAX_STATE_BITS: usize = DATAGRAM_BITS - MAX_RECORD_HEADER_BITS;
 
@@ -181,7 +181,7 @@ impl Viewer {
     fn send_pieces(&mut self, context: &SnapshotContext, ping: Duration, endpoint: &mut dyn Endpoint) -> usize {
         const COST: f64 = (PIECE_BYTES + DATAGRAM_OVERHEAD) as f64;
         let (&SnapshotContext { tick, interval, .. }, Sender { transfers, sequence, .. }) = (context, &mut self.sender);
-        let patience = (ping * 3 / 2 + PIECE_PATIENCE).as_secs_f64() * TICKS_PER_SECOND;
+        let patience = (ping * 3 / 2 + PIECE_RESEND_MARGIN).as_secs_f64() * TICKS_PER_SECOND;
         transfers.credit = transfers.credit.min(MAX_PIECES_PER_SNAPSHOT as f64 * COST);
         let mut bytes = 0;
         for _ in 0..(transfers.credit / COST) as usize {

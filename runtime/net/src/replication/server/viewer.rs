@@ -136,6 +136,9 @@ impl Viewer {
     /// snapshot.
     pub fn update_entity(&mut self, entities: &mut Entities, key: EntityKey, since: Tick) {
         let Some(entity) = entities.get(key).filter(|entity| entity.ended().is_none()) else { return };
+        if entity.ending.is_some() && !self.is_in_room_of(entity) {
+            return;
+        }
         let is_within = |range| match entity.parent {
             Some(parent) => entities.get(parent).is_some_and(|parent| self.shows(parent)),
             None => self.reaches(range, entity, entity.position),
@@ -154,10 +157,10 @@ impl Viewer {
         }
     }
 
-    /// Takes the entities of other rooms out of the view.
+    /// Takes the entities of other rooms out of the view, except those that were despawned while the client was there.
     pub fn leave_other_rooms(&mut self, entities: &mut Entities, since: Tick) {
         for key in self.slots.iter().map(|slot| slot.entity).collect::<Vec<_>>() {
-            if let Some(entity) = entities.get_mut(key).filter(|entity| !self.is_in_room_of(entity)) {
+            if let Some(entity) = entities.get_mut(key).filter(|it| !self.is_in_room_of(it) && it.ending.is_none()) {
                 self.evict(entity, since);
             }
         }

@@ -11,7 +11,7 @@ use super::definition::{Numbers, read_entity};
 use super::local_player::conceal_unseen_entities;
 use super::replicas::keep_departed;
 use super::replication::{Turn, attributes_of, run_move};
-use super::visibility::rule_allows;
+use super::visibility::{rule_allows, will_show};
 use crate::bind::prelude::*;
 use crate::network::Network;
 use crate::network::replication::{EntityLink, Replication};
@@ -46,9 +46,9 @@ pub(crate) fn run_input(cx: &mut Cx, link: EntityLink, input: &[Value]) {
 
 /// Ends an entity. Its clients get its last changes, unless its visibility rule now hides it from them.
 pub(crate) fn despawn(cx: &mut Cx, link: EntityLink, reason: &[u8]) {
-    for peer in cx.network.replication.server.unchecked_watchers(link.entity) {
-        let is_visible = rule_allows(cx, peer, link.entity);
-        cx.network.replication.server.set_visible(peer, link.entity, is_visible);
+    for peer in cx.network.replication.server.peers_to_check(link.entity) {
+        let is_visible = will_show(cx, peer, link.entity);
+        cx.network.replication.server.set_visible_at_end(peer, link.entity, is_visible);
     }
     let mut values = Numbers::new();
     read_entity(&cx.world, &link, &attributes_of(cx, link.kind), &mut values);

@@ -61,7 +61,7 @@ pub(crate) fn predict_bodies(cx: &mut Cx) {
     let dt = cx.pacer.step;
     let correction = cx.network.replication.client.as_mut().and_then(|client| client.correct_bodies(space.steps(), dt));
     if let Some(PhysicsCorrection { lead, bodies }) = correction {
-        let subjects: Vec<_> = bodies.into_iter().filter_map(|body| Subject::new(cx, body)).collect();
+        let subjects: Vec<_> = bodies.into_iter().filter_map(|body| CorrectedBody::new(cx, body)).collect();
         let mut replay = space.go_back(&mut cx.world, lead, dt as f32).ok();
         cx.network.replication.is_replaying = true;
         subjects.iter().for_each(|subject| subject.restore(cx, replay.as_ref()));
@@ -85,13 +85,13 @@ pub(crate) fn predict_bodies(cx: &mut Cx) {
 }
 
 /// A body that is being corrected.
-struct Subject {
+struct CorrectedBody {
     link: EntityLink,
     correction: BodyCorrection,
     before: Numbers,
 }
 
-impl Subject {
+impl CorrectedBody {
     fn new(cx: &mut Cx, correction: BodyCorrection) -> Option<Self> {
         let link = *cx.network.replication.by_entity.get(&correction.entity)?;
         let body = body_of(&cx.world, &link)?;

@@ -187,6 +187,7 @@ fn read_type(cx: &mut Cx, kind: Local, depth: usize) -> Result<(Shape, bool), St
             });
             Shape::Grid { cell: item(cx)?, width: width? as usize, height: height? as usize }
         }
+        [""] => return Err(format!("{FORMS}, as in {{ type = \"u8\", to = \"owner\" }}")),
         _ => return Err(format!("{FORMS}, not {}", keys.join(" and "))),
     };
     Ok((shape, is_private))

@@ -88,6 +88,9 @@ impl ReplicationNative {
         }
         if schema.has_body {
             prepare_body(cx, node, schema.is_predicted(true)).map_err(refuse)?;
+        } else if !schema.input.is_empty() && find_body(&cx.world, node).is_some_and(|body| body.id() == node) {
+            let text = format!("kind \"{}\": its body is not predicted without body = true", schema.name);
+            cx.log.warn("", &Warning::new(text));
         }
         match attributes.sources.iter().position(|&attr| cx.world.number_attr(node, attr).is_none()) {
             Some(lacking) => {

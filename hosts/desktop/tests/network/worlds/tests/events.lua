@@ -116,3 +116,40 @@ test.case("an attached entity is seen with its parent, and ends with it", functi
   onServer(function() replication.despawn(hero, "eaten") end)
   test.equal(rig.story(), { "destroy eaten nil 0", "sword eaten" })
 end)
+
+test.case("a predicted event does not stand in for one with other words", function()
+  local onServer = rig.connect()
+  onServer(function(client) hero = replication.spawn("hero", { owner = client }) end)
+  replication.emit(replication.mine "hero", "shout", "guess")
+  onServer(function() replication.emit(hero, "shout", "referee") end)
+  test.equal(rig.story(), { "shout guess", "shout referee" })
+end)
+
+test.case("the rule is asked at the despawn, for the last place and for an entity that lasts one step", function()
+  local function define()
+    replication.define("ghost", {
+      create = MOAITransform.new, attrs = { [MOAITransform.ATTR_X_LOC] = 1 },
+      visible = function(ghost) return ghost:getLoc() < 100 end,
+      events = { boo = function(ghost) table.insert(seen.story, "boo " .. ghost:getLoc()) end },
+      destroy = function(ghost, reason) table.insert(seen.story, reason .. " " .. ghost:getLoc()) end,
+    })
+  end
+  local onServer = rig.connect()
+  define()
+  onServer(define)
+  onServer(function() other = replication.spawn "ghost" end)
+  onServer(function()
+    other:setLoc(777, 0)
+    replication.despawn(other, "gone")
+  end)
+  test.equal(rig.story(), { "hidden 0" })
+  onServer(function()
+    for _, x in ipairs { 5, 500 } do
+      local ghost = replication.spawn "ghost"
+      ghost:setLoc(x, 0)
+      replication.emit(ghost, "boo")
+      replication.despawn(ghost)
+    end
+  end)
+  test.equal(rig.story(), { "boo 5", "despawned 5" })
+end)

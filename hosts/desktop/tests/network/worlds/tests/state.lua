@@ -115,3 +115,18 @@ test.case("what a client predicts in a collection is called back once, and the s
   test.wait(1)
   test.equal({ #copy.state.bag, replication.copy(copy.state.log) }, { 0, { "shot", "shot" } })
 end)
+
+test.case("a despawned entity leaves the collections that have it", function()
+  local onServer = rig.connect()
+  onServer(function()
+    hero, other = replication.spawn "hero", replication.spawn "sword"
+    hero.state.friends = { other, hero, other }
+  end)
+  local story, count = onServer(function()
+    seen.story = {}
+    replication.despawn(other)
+    return seen.story, #hero.state.friends
+  end)
+  test.equal({ story, count }, { { "friends nil userdata 3", "friends nil userdata 1", "sword despawned" }, 1 })
+  test.equal({ #rig.first("hero").state.friends, rig.first("hero").state.friends[1] }, { 1, rig.first "hero" })
+end)

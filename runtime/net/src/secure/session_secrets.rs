@@ -10,13 +10,13 @@ pub type ResetToken = [u8; 16];
 pub type SeatSecret = [u8; 16];
 
 #[derive(Clone, Copy)]
-pub struct Ticket {
+pub struct SessionSecrets {
     pub id: ConnectionId,
     pub reset_token: ResetToken,
     pub seat_secret: SeatSecret,
 }
 
-impl Ticket {
+impl SessionSecrets {
     pub fn new(identity: &Identity, seat_secret: Option<SeatSecret>) -> Self {
         let id = u64::from_le_bytes(sodium::random());
         Self { id, reset_token: reset_token(identity, id), seat_secret: seat_secret.unwrap_or_else(sodium::random) }
