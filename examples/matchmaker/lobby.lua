@@ -45,7 +45,7 @@ end
 -- Returns a handler that logs its peer in if `check` accepts the name and the password.
 ---@param check fun(name: string, password: string): boolean?, string?
 ---@return function
-local function entrance(check)
+local function loginHandler(check)
   return oneAtATime(function(peer, name, password)
     if #name > 16 or not name:find "^[A-Za-z0-9_]+$" then return nil, "a name has 1 to 16 letters or digits" end
     if not mayAttempt(peer.address) then return nil, "too many attempts; wait a minute" end
@@ -56,14 +56,14 @@ local function entrance(check)
   end)
 end
 
-protocol.handlers.register = entrance(function(name, password)
+protocol.handlers.register = loginHandler(function(name, password)
   if #password < MIN_PASSWORD_BYTES then return nil, "a password has at least 8 characters" end
   local hash, problem = crypto.hashPassword(password)
   if not hash then return nil, problem end
   return store.add(name, hash)
 end)
 
-protocol.handlers.logIn = entrance(function(name, password)
+protocol.handlers.logIn = loginHandler(function(name, password)
   local hash, problem = store.hashOf(name)
   if not hash then return nil, problem end
   local isRight, failure = crypto.verifyPassword(hash, password)

@@ -1,7 +1,7 @@
 -- Waits for calls that end later, such as requests and queries. Rust fills in each call's table.
 local native, private = ...
 
-local yield = coroutine.yield
+local running, yield = coroutine.running, coroutine.yield
 
 ---@class (private) moai.Call
 ---@field id? number
@@ -12,14 +12,16 @@ local yield = coroutine.yield
 
 -- Rust keeps the tables of unfinished calls here.
 private.waitingCalls = {}
-private.canSuspend = native.canSuspend
+
+---@return boolean
+function private.canSuspend() return native.canSuspend(running()) end
 
 -- Suspends the coroutine until a call has ended. Where that is impossible, the whole game waits.
 ---@param call moai.Call
 ---@return any result
 ---@return string? problem
 function private.await(call)
-  if not call.isDone and not native.canSuspend() then native.blockOnCall(call.id) end
+  if not call.isDone and not native.canSuspend(running()) then native.blockOnCall(call.id) end
   while not call.isDone do yield() end
   if call.problem then return nil, call.problem end
   return call.result

@@ -2,7 +2,7 @@
 local private, integerMetatable = ...
 local native, await = private.dbNative, private.await
 
-local ipairs, setmetatable = ipairs, setmetatable
+local ipairs, running, setmetatable = ipairs, coroutine.running, setmetatable
 
 -- A transaction sends its queue once it is this long, and goes on while the database works.
 local BATCH_LENGTH = 1000
@@ -15,7 +15,8 @@ local MAX_UNANSWERED = 64
 ---@class (private) moai.db.Transaction
 ---@field handle integer
 ---@field isolation? "serializable"|"migration" # Until the first batch is sent.
----@field session? integer # From then on.
+---@field sequence? integer # From then on.
+---@field sent integer # Batches.
 ---@field queue moai.db.Statement[]
 ---@field call moai.Call # The call that the queue will become.
 ---@field unanswered moai.Call[]
@@ -24,13 +25,13 @@ local MAX_UNANSWERED = 64
 
 local batches = {}
 
-local sessions = 0
+local lastSequence = 0
 
--- Returns the next place in the order in which statements and transactions get a connection.
+-- Returns the next sequence number. Statements and transactions get a connection in the order of these.
 ---@return integer
-function batches.newSession()
-  sessions = sessions + 1
-  return sessions
+function batches.newSequence()
+  lastSequence = lastSequence + 1
+  return lastSequence
 end
 
 -- Waits for a batch, and returns the rows of its query.
@@ -50,7 +51,7 @@ end
 ---@return moai.Call
 function batches.run(handle, statements)
   local call = {}
-  call.id = native.run(call, handle, batches.newSession(), statements)
+  call.id = native.run(call, handle, batches.newSequence(), statements, (running()))
   awaitRows(call)
   return call
 end
@@ -59,7 +60,7 @@ end
 ---@param isolation "serializable"|"migration"
 ---@return moai.db.Transaction
 function batches.begin(handle, isolation)
-  return { handle = handle, isolation = isolation, queue = {}, call = {}, unanswered = {} }
+  return { handle = handle, isolation = isolation, sent = 0, queue = {}, call = {}, unanswered = {} }
 end
 
 -- Waits until at most this many batches have no answer, and notes the first failure.
@@ -78,9 +79,10 @@ end
 ---@param transaction moai.db.Transaction
 ---@param ending? "commit"|"rollback"
 local function send(transaction, ending)
-  local call, place = transaction.call, { isolation = transaction.isolation, ending = ending }
-  transaction.session = transaction.session or batches.newSession()
-  call.id = native.run(call, transaction.handle, transaction.session, transaction.queue, place)
+  local call = transaction.call
+  local marker = { isolation = transaction.isolation, before = transaction.sent, ending = ending }
+  transaction.sequence, transaction.sent = transaction.sequence or batches.newSequence(), transaction.sent + 1
+  call.id = native.run(call, transaction.handle, transaction.sequence, transaction.queue, running(), marker)
   transaction.isolation, transaction.queue, transaction.call = nil, {}, {}
   table.insert(transaction.unanswered, call)
 end
@@ -111,11 +113,11 @@ end
 -- Commits a transaction, or rolls it back if it has a problem.
 ---@param transaction moai.db.Transaction
 function batches.finish(transaction)
-  -- A batch that was refused never reached the database, so a commit must wait for the answers before it.
-  settle(transaction, 0)
+  -- The commit need not wait for the answers before it, since it fails if a batch has failed or has not arrived.
+  settle(transaction, MAX_UNANSWERED)
   if transaction.problem then
     transaction.queue, transaction.call = {}, {}
-    if not transaction.session then return end
+    if not transaction.sequence then return end
   end
   send(transaction, transaction.problem and "rollback" or "commit")
   settle(transaction, 0)

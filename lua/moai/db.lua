@@ -3,6 +3,7 @@ local native, arguments = private.dbNative, private.arguments
 local check, badArgument, raise = arguments.check, arguments.badArgument, arguments.raise
 
 local getmetatable, running, select, setmetatable, type = getmetatable, coroutine.running, select, setmetatable, type
+local next, pairs, status = next, pairs, coroutine.status
 
 -- How often a transaction runs before its conflicts with others count as a failure.
 local MAX_ATTEMPTS = 64
@@ -22,6 +23,21 @@ local batches = private.runPart("batches", private, integerMetatable)
 
 ---@type table<moai.db.Database, moai.db.Record>
 local records = setmetatable({}, { __mode = "k" })
+-- The handles of the databases that have not been closed, whether or not the game still has them.
+---@type table<integer, true>
+local handles = {}
+
+-- Closes the databases that have been collected.
+local function releaseLostHandles()
+  local kept = {}
+  for _, record in pairs(records) do
+    if record.handle then kept[record.handle] = true end
+  end
+  for handle in pairs(handles) do
+    if not kept[handle] then native.release(handle) end
+  end
+  handles = kept
+end
 
 ---SQL databases: SQLite, which is built in, and PostgreSQL. [Databases](online/databases.md) is the guide.
 ---@class moai.db
@@ -35,6 +51,7 @@ local db = {}
 ---@return string? problem
 function db.open(name, options)
   check("open", 1, "string", name)
+  releaseLostHandles()
   local handle, isPostgres = native.open(name, options)
   local problem = batches.run(handle, {}).problem
   if problem then
@@ -43,6 +60,7 @@ function db.open(name, options)
   end
   local database = setmetatable({ kind = isPostgres and "postgres" or "sqlite" }, databaseMetatable)
   records[database] = { handle = handle, isPostgres = isPostgres, transactions = setmetatable({}, { __mode = "k" }) }
+  handles[handle] = true
   return database
 end
 
@@ -96,19 +114,33 @@ databaseMetatable.__index = Database
 local function find(name, database)
   local record = records[database] or raise(string.format("'%s' is a method of a database; call it with a colon", name))
   if not record.handle then raise "the database is closed" end
-  return record, record.transactions[running() or record]
+  local transactions = record.transactions
+  local own = transactions[running() or record]
+  if own or not next(transactions) or private.canSuspend() then return record, own end
+  -- A coroutine that a transaction's function has resumed, such as an iterator, is in that transaction.
+  for thread, transaction in pairs(transactions) do
+    if thread == record or status(thread) == "normal" then return record, transaction end
+  end
+  return record
 end
+
+-- A batch repeats its SQL, which is then checked only once.
+local checkedSql
 
 ---@param name string the method that has been called
 ---@param statement moai.db.Statement
 local function checkStatement(name, statement)
   check(name, 1, "string", statement[2])
+  if statement[2] ~= checkedSql then
+    if not native.isUtf8(statement[2]) then raise "the SQL is not UTF-8; pass other bytes as a parameter" end
+    checkedSql = statement[2]
+  end
   for position = 1, statement[3] do
     local value = statement[position + 3]
     local kind = type(value)
     if kind ~= "string" and kind ~= "number" and kind ~= "boolean" and kind ~= "nil" then
       local metatable = getmetatable(value)
-      if metatable ~= integerMetatable and metatable ~= blobMetatable then
+      if metatable ~= integerMetatable and metatable ~= blobMetatable and not rawequal(value, private.jsonNull) then
         badArgument(name, position + 1, "nil, boolean, number, string, db.blob or db.integer", value)
       end
     end
@@ -175,6 +207,11 @@ local function pack(...) return { n = select("#", ...), ... } end
 local function runBody(transaction, body, database)
   local results = pack(pcall(body, database))
   local hasReturned, first, reason = results[1], results[2], results[3]
+  -- An error often comes from using the nil that a failed statement has returned.
+  local problem = transaction.problem
+  if not hasReturned and type(first) == "string" and type(problem) == "string" and not first:find(problem, 1, true) then
+    results[2] = string.format("%s (the transaction had failed: %s)", first, problem)
+  end
   if not hasReturned or first == false or (first == nil and reason ~= nil) then
     transaction.problem = transaction.problem or hasReturned and reason or "the transaction was rolled back"
   end
@@ -218,6 +255,10 @@ function Database:transaction(body)
   return transact("transaction", self, "serializable", body)
 end
 
+---@param migration string|function
+---@return string? digest
+local function digestOf(migration) return type(migration) == "string" and native.digestSql(migration) or nil end
+
 ---Brings the schema up to date, in one transaction. Each migration is SQL with any number of statements, a table with
 ---such SQL under `sqlite` and `postgres`, or a function. Its position in the list is its number, and it runs only once.
 ---Returns how many migrations have now run, or nil and the reason.
@@ -225,7 +266,8 @@ end
 ---@return integer? count
 ---@return string? problem
 function Database:migrate(migrations)
-  local record = find("migrate", self)
+  local record, transaction = find("migrate", self)
+  if transaction then raise "migrations cannot run in a transaction, since they need their own" end
   check("migrate", 1, "table", migrations)
   local steps = {}
   for number = 1, #migrations do
@@ -238,12 +280,15 @@ function Database:migrate(migrations)
   end
   local current
   local isCommitted, outcome = transact("migrate", self, "migration", function()
-    Database.execute(self, "create table if not exists moai_migrations (number integer primary key)")
-    local rows, problem = Database.query(self, "select count(*) as count from moai_migrations")
+    Database.execute(self, "create table if not exists moai_migrations (number integer primary key, digest text)")
+    local rows, problem = Database.query(self, "select digest from moai_migrations order by number")
     if not rows then return nil, problem end
-    local done = rows[1].count
+    local done = #rows
     if done > #steps then
       return nil, string.format("the database has had %d migrations, and this program knows only %d", done, #steps)
+    end
+    for number, row in ipairs(rows) do
+      if row.digest ~= digestOf(steps[number]) then native.warnOfEdit(number) end
     end
     for number = done + 1, #steps do
       local step = steps[number]
@@ -253,7 +298,7 @@ function Database:migrate(migrations)
       else
         query("migrate", self, { "script", step, 0 })
       end
-      if not Database.query(self, "insert into moai_migrations values (?)", number) then return end
+      if not Database.query(self, "insert into moai_migrations values (?, ?)", number, digestOf(step)) then return end
     end
     current = nil
     return #steps - done
@@ -262,13 +307,14 @@ function Database:migrate(migrations)
   return nil, current and string.format("migration %d: %s", current, tostring(outcome)) or outcome
 end
 
----Closes the database, once the statements that it has been given have run. The runtime does this at its exit.
+---Closes the database, once the statements that it has been given have run. The runtime does this at its exit, and
+---`open` does it for databases that have been collected.
 function Database:close()
   local record, transaction = find("close", self)
   if transaction then raise "a database cannot be closed in its own transaction" end
-  local call, handle = {}, record.handle
-  record.handle = nil
-  call.id = native.close(call, handle, batches.newSession())
+  local call, handle = {}, assert(record.handle)
+  record.handle, handles[handle] = nil, nil
+  call.id = native.close(call, handle, batches.newSequence())
   private.await(call)
   native.forget(handle)
 end

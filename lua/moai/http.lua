@@ -19,6 +19,18 @@ for code = 0, 255 do ESCAPES[string.char(code)] = format("%%%02X", code) end
 ---@return string
 local function escape(text) return (gsub(text, "[^A-Za-z0-9._~-]", ESCAPES)) end
 
+-- Returns the shortest text that reads back as the same number. `tostring` keeps only 14 digits.
+---@param number number
+---@return string
+local function exactText(number)
+  if number % 1 == 0 then return format("%.0f", number) end
+  for digits = 15, 16 do
+    local text = format("%." .. digits .. "g", number)
+    if tonumber(text) == number then return text end
+  end
+  return format("%.17g", number)
+end
+
 ---@param url string
 ---@param query any
 ---@return string
@@ -30,8 +42,7 @@ local function withQuery(url, query)
     if type(name) ~= "string" or (kind ~= "string" and kind ~= "number" and kind ~= "boolean") then
       arguments.raise "the option 'query' should have strings, numbers and booleans by name"
     end
-    -- `tostring` keeps only 14 digits.
-    local text = kind == "number" and value % 1 == 0 and format("%.0f", value) or tostring(value)
+    local text = kind == "number" and exactText(value) or tostring(value)
     fields[#fields + 1] = escape(name) .. "=" .. escape(text)
   end
   if not fields[1] then return url end
@@ -42,8 +53,10 @@ end
 
 ---@param name string the function that has been called
 ---@param options any
+---@param extra any
 ---@return moai.Call
-local function begin(name, options)
+local function begin(name, options, extra)
+  if type(extra) == "table" then arguments.raise(format("'%s' takes one table, with the URL as its 'url'", name)) end
   if type(options) == "string" then options = { url = options } end
   check(name, 1, "table", options)
   local url, query = rawget(options, "url"), rawget(options, "query")
@@ -67,14 +80,14 @@ end
 ---@param options moai.http.Options|string
 ---@return moai.http.Reply? reply
 ---@return string? problem
-function http.request(options) return awaitReply(begin("request", options)) end
+function http.request(options, ...) return awaitReply(begin("request", options, ...)) end
 
 ---Sends a request, and returns at once. The request goes on whether or not the script keeps the transfer.
 ---@param options moai.http.Options|string
 ---@return moai.http.Transfer transfer
-function http.start(options)
+function http.start(options, ...)
   local transfer = setmetatable({}, transferMetatable)
-  calls[transfer] = begin("start", options)
+  calls[transfer] = begin("start", options, ...)
   return transfer
 end
 
@@ -104,7 +117,7 @@ end
 ---@field timeout? number # Seconds for the whole request. 30 by default, or 600 with `file`.
 ---@field maxBytes? integer # The largest body that is accepted. 16 MiB by default, or 1 GiB with `file`.
 ---@field redirects? boolean # Whether up to 10 redirects are followed. True by default.
----@field file? string # Gets the body of a reply whose status is from 200 to 299. It is replaced only by a whole body.
+---@field file? string # Gets the body of a successful reply. It is replaced only by a whole body, so not by a 206.
 ---@field authority? string # A PEM file of certificate authorities that this request also trusts.
 ---@field certificate? string # A PEM file with a client certificate.
 ---@field key? string # A PEM file with that certificate's private key.

@@ -30,6 +30,7 @@ const LARGE_BATCH: usize = 100;
 enum Command {
     Begin(Call, Responder),
     Cancel(CallId),
+    RollBackTransactions,
 }
 
 #[derive(Default)]
@@ -58,6 +59,10 @@ impl OnlineServices for NativeOnline {
         self.queued.extend(self.thread.as_ref().map(|_| Command::Cancel(id)));
     }
 
+    fn roll_back_transactions(&mut self) {
+        self.queued.extend(self.thread.as_ref().map(|_| Command::RollBackTransactions));
+    }
+
     fn flush(&mut self) {
         if let Some((commands, _)) = self.thread.as_ref().filter(|_| !self.queued.is_empty()) {
             _ = commands.send(std::mem::take(&mut self.queued));
@@ -79,10 +84,12 @@ fn start_thread() -> io::Result<(UnboundedSender<Vec<Command>>, JoinHandle<()>)>
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let (sender, mut commands) = mpsc::unbounded_channel::<Vec<Command>>();
     let run = move || {
+        #[cfg(target_os = "linux")]
+        lower_priority();
         runtime.block_on(async {
             let mut services = Services::default();
             while let Some(commands) = commands.recv().await {
-                commands.into_iter().for_each(|command| services.obey(command));
+                commands.into_iter().for_each(|command| services.handle(command));
             }
             services.requests.shutdown().await;
             services.databases.finish().await;
@@ -91,6 +98,21 @@ fn start_thread() -> io::Result<(UnboundedSender<Vec<Command>>, JoinHandle<()>)>
         runtime.shutdown_background();
     };
     Ok((sender, thread::Builder::new().name("online".into()).spawn(run)?))
+}
+
+/// Keeps this thread, and those that it starts, from taking the game's core in the middle of a step. Linux lets a
+/// thread that wakes up preempt another, unless it is of the batch class.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+fn lower_priority() {
+    /// It leaves a third of a normal thread's share, so a busy machine does not starve a query into its time-out.
+    const NICENESS: libc::c_int = 5;
+    // SAFETY: `sched_param` has only integers, and outlives the call. Both calls change only this thread, and a failure
+    // leaves it as it was.
+    unsafe {
+        libc::pthread_setschedparam(libc::pthread_self(), libc::SCHED_BATCH, &std::mem::zeroed());
+        libc::nice(NICENESS);
+    }
 }
 
 /// What the thread owns.
@@ -104,7 +126,7 @@ struct Services {
 }
 
 impl Services {
-    fn obey(&mut self, command: Command) {
+    fn handle(&mut self, command: Command) {
         while let Some(finished) = self.requests.try_join_next() {
             _ = finished.map(|id| self.handles.remove(&id));
         }
@@ -114,6 +136,7 @@ impl Services {
                 self.handles.insert(id, self.requests.spawn(answered.map(move |()| id)));
             }
             Command::Cancel(id) => self.handles.remove(&id).iter().for_each(AbortHandle::abort),
+            Command::RollBackTransactions => self.databases.roll_back_transactions(),
             Command::Begin(Call::Sql(batch), responder) => self.databases.run(batch, responder),
             Command::Begin(Call::CloseDatabase(database), responder) => self.databases.close(&database, responder),
             Command::Begin(Call::HashPassword { password }, responder) => self.passwords.hash(password, responder),

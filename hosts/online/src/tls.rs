@@ -36,7 +36,7 @@ impl Trust {
 }
 
 /// Returns settings that trust nobody. They are for plain connections, which work on a machine with no authorities.
-pub(crate) fn unused_config() -> Result<ClientConfig, String> {
+pub(crate) fn empty_root_config() -> Result<ClientConfig, String> {
     Ok(builder()?.with_root_certificates(RootCertStore::empty()).with_no_client_auth())
 }
 

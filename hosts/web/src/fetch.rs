@@ -2,11 +2,13 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use moai_data::MAX_BYTES;
-use moai_online::http::Reply;
+use moai_online::http::{Reply, is_whole_file};
 use moai_online::{Call, CallId, Event, OnlineServices, Responder};
 use serde::Deserialize;
 
@@ -16,7 +18,7 @@ use crate::messages::Notice;
 /// What the page tells of a request.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) enum FetchNews {
+pub(crate) enum FetchEvent {
     Progress(u64, Option<u64>),
     Failure(String),
     Reply { status: u16, url: String, headers: Vec<(String, String)> },
@@ -24,6 +26,7 @@ pub(crate) enum FetchNews {
 
 struct Fetch {
     responder: Responder,
+    method: String,
     file: Option<PathBuf>,
 }
 
@@ -32,19 +35,19 @@ struct Fetch {
 pub(crate) struct Fetches(Rc<RefCell<BTreeMap<CallId, Fetch>>>);
 
 impl Fetches {
-    pub(crate) fn deliver(&self, request: CallId, news: FetchNews, body: Vec<u8>) {
+    pub(crate) fn deliver(&self, request: CallId, news: FetchEvent, body: Vec<u8>) {
         let mut fetches = self.0.borrow_mut();
-        let Some(Fetch { responder, file }) = fetches.remove(&request) else { return };
+        let Some(Fetch { responder, method, file }) = fetches.remove(&request) else { return };
         match news {
-            FetchNews::Progress(received, total) => {
+            FetchEvent::Progress(received, total) => {
                 responder.report_progress(received, total);
-                fetches.insert(request, Fetch { responder, file });
+                fetches.insert(request, Fetch { responder, method, file });
             }
-            FetchNews::Failure(reason) => responder.fail(reason),
-            FetchNews::Reply { status, url, headers } => {
+            FetchEvent::Failure(reason) => responder.fail(reason),
+            FetchEvent::Reply { status, url, headers } => {
                 let mut reply = Reply { status, url, headers, body, cookies: None };
-                if let Some(file) = file.filter(|_| reply.is_success())
-                    && let Err(cause) = std::fs::write(&file, std::mem::take(&mut reply.body))
+                if let Some(file) = file.filter(|_| is_whole_file(&method, status))
+                    && let Err(cause) = replace_file(&file, &std::mem::take(&mut reply.body))
                 {
                     return responder.fail(format!("cannot write '{}': {cause}", file.display()));
                 }
@@ -52,6 +55,14 @@ impl Fetches {
             }
         }
     }
+}
+
+/// A failure leaves the old file whole.
+fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut temporary = path.as_os_str().to_owned();
+    temporary.push(".download.part");
+    let replaced = fs::write(&temporary, bytes).and_then(|()| fs::rename(&temporary, path));
+    replaced.inspect_err(|_| _ = fs::remove_file(&temporary))
 }
 
 impl OnlineServices for Fetches {
@@ -73,7 +84,7 @@ impl OnlineServices for Fetches {
             follows_redirects: request.follows_redirects,
         };
         notify(&notice, &request.body);
-        self.0.borrow_mut().insert(responder.id(), Fetch { responder, file: request.file });
+        self.0.borrow_mut().insert(responder.id(), Fetch { responder, method: request.method, file: request.file });
     }
 
     fn cancel(&mut self, request: CallId) {

@@ -7,7 +7,7 @@ use moai_sim::controls::PadControl;
 use moai_sim::input::WindowInfo;
 use serde::{Deserialize, Serialize};
 
-use crate::fetch::FetchNews;
+use crate::fetch::FetchEvent;
 use crate::load::PageSettings;
 
 /// From the page.
@@ -64,7 +64,7 @@ pub(crate) enum Message {
     /// The payload is the body, if the news is a reply.
     Fetch {
         request: u64,
-        news: FetchNews,
+        news: FetchEvent,
     },
 }
 

@@ -14,17 +14,30 @@ use crate::overlay::Content;
 use crate::{Journal, Outside, Source};
 
 impl Journal {
-    /// Returns the number of a call. That is `fresh` unless a journal is played, which may have no such call.
-    pub fn number_call(&self, question: &impl Serialize, fresh: CallId) -> Option<CallId> {
+    /// Returns what tells a call from others. The digest of a password could be guessed, so `private` counts only in a
+    /// journal that stays in memory.
+    pub fn call_key(&self, public: &impl Serialize, private: &impl Serialize) -> String {
         if !self.is_active() {
-            return Some(fresh);
+            return String::new();
         }
-        let subject = format!("{:x}", Digest::of(&encode(question)));
+        let bytes = if self.is_exact() { encode(public) } else { encode(&(public, private)) };
+        format!("{:x}", Digest::of(&bytes))
+    }
+
+    /// Returns the number of a call. That is `fresh` unless a journal is played, which may have no such call.
+    pub fn number_call(&self, key: &str, fresh: CallId) -> Option<CallId> {
         if self.is_playing() {
-            return self.recall(Source::Online, &subject);
+            return self.recall(Source::Online, key);
         }
-        self.note(Source::Online, &subject, &fresh);
+        self.note(Source::Online, key, &fresh);
         Some(fresh)
+    }
+
+    /// Whether the part of the journal that a catch-up has yet to play has any calls or answers.
+    pub fn has_calls_to_replay(&self) -> bool {
+        let Some(mut state) = self.state() else { return false };
+        let end = state.online_end;
+        state.player().is_some_and(|player| player.position < end)
     }
 
     /// Records the events that this step begins with. A step with none costs nothing.

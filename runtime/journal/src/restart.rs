@@ -74,7 +74,11 @@ impl Outside {
         let log = DiskLog::new(written, old.changes().originals.clone());
         log.redirect_to(Overlay::new(false).map_err(|cause| format!("cannot make a temporary folder: {cause}"))?);
         let mode = Mode::Playing(Player::new(Reader::new(Cursor::new(entries))));
-        Ok(Self::journalled(setup, header, false, mode, log))
+        let successor = Self::journalled(setup, header, false, mode, log);
+        if let Some((mut new, old)) = successor.journal.state().zip(self.journal.state()) {
+            new.online_end = old.online_end;
+        }
+        Ok(successor)
     }
 
     /// Ends a catch-up: the journal is written again, from as far as it has been played.
@@ -82,6 +86,7 @@ impl Outside {
         let journal = self.journal.clone();
         let Some(mut state) = journal.state() else { return };
         let Some(position) = state.player().map(|player| player.position) else { return };
+        state.online_end = state.online_end.min(position);
         state.mode = Mode::Writing(match &mut old.entries {
             Ok(entries) => {
                 entries.truncate(position);

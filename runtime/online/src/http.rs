@@ -26,7 +26,7 @@ pub struct Request {
     /// The most that the reply's body may have, once it is decompressed.
     pub max_bytes: u64,
     pub follows_redirects: bool,
-    /// Where on the disk the body of a successful reply goes, and not into memory.
+    /// Where on the disk the body goes, and not into memory, if it [is a whole file](is_whole_file).
     pub file: Option<PathBuf>,
     pub tls: Option<TlsFiles>,
     /// Cookies in curl's file format. With them, the request sends and collects cookies.
@@ -103,6 +103,20 @@ impl Request {
     }
 }
 
+/// Whether the body of a reply may replace a download's file. A 206 has only a part, and a 204 or a 205 has nothing.
+pub fn is_whole_file(method: &str, status: u16) -> bool {
+    method != "HEAD" && matches!(status, 200..=203 | 207..=299)
+}
+
+/// Returns a URL without its user, its password and its fragment. The second part is the query, with its `?`.
+pub fn split_url(url: &str) -> (String, &str) {
+    let url = url.split('#').next().unwrap_or(url);
+    let (location, query) = url.split_at(url.find('?').unwrap_or(url.len()));
+    let (scheme, rest) = location.split_at(location.find("://").map_or(0, |at| at + "://".len()));
+    let authority = rest.split('/').next().unwrap_or(rest);
+    (format!("{scheme}{}", &rest[authority.rfind('@').map_or(0, |at| at + 1)..]), query)
+}
+
 /// Whether a word is a token, as RFC 9110 defines it.
 fn is_token(word: &str) -> bool {
     !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&byte))
@@ -111,7 +125,8 @@ fn is_token(word: &str) -> bool {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Reply {
     pub status: u16,
-    /// The URL after redirects.
+    /// The URL after redirects. A host leaves out what comes from the request, so that no recording has it: the URL is
+    /// empty if there was no redirect, and a `?` at its end stands for the request's query.
     pub url: String,
     /// Their names are in lower case. The values of a repeated header are joined with commas.
     pub headers: Vec<(String, String)>,
@@ -124,6 +139,16 @@ pub struct Reply {
 impl Reply {
     pub fn is_success(&self) -> bool {
         (200..300).contains(&self.status)
+    }
+
+    /// Puts back what the host has left out of the URL.
+    pub fn complete_url(&mut self, requested: &str) {
+        let (location, query) = split_url(requested);
+        if self.url.is_empty() {
+            self.url = location + query;
+        } else if let Some(redirected) = self.url.strip_suffix('?').filter(|rest| !rest.contains('?')) {
+            self.url = format!("{redirected}{query}");
+        }
     }
 }
 

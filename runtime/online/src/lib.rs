@@ -24,8 +24,11 @@ pub trait OnlineServices {
     /// Stops an HTTP request, if it is still under way.
     fn cancel(&mut self, id: CallId);
 
-    /// Passes on the calls so far. It is called after each step, so that a step need wake another thread only once.
+    /// Passes on the calls so far. It is called at the end of each frame, so that a frame wakes another thread only once.
     fn flush(&mut self) {}
+
+    /// Rolls back the transactions that are open, after the batches that they have been given.
+    fn roll_back_transactions(&mut self) {}
 
     /// Whether answers can arrive while the game's thread waits for them. In a browser they cannot.
     fn runs_in_parallel(&self) -> bool {

@@ -90,6 +90,8 @@ pub enum Ending {
 #[derive(Clone, Copy, Debug)]
 pub struct Transaction {
     pub id: u64,
+    /// How many batches come before this one. If one of them has not arrived, the transaction is rolled back.
+    pub batches_before: u32,
     /// Only the first batch has it.
     pub begin: Option<Isolation>,
     /// Only the last batch has it.
@@ -101,6 +103,8 @@ pub struct Batch {
     pub database: Database,
     pub transaction: Option<Transaction>,
     pub statements: Vec<Statement>,
+    /// The whole game waits for the answer, so no other transaction can go on meanwhile.
+    pub is_blocking: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -10,13 +10,14 @@ MOAICoroutine.new():run(function()
   local best = { write = math.huge, writeAsync = math.huge }
   for _ = 1, 5 do
     for _, name in ipairs { "write", "writeAsync" } do
-      local start, resume = MOAISim.getDeviceTime(), coroutine.wrap(save[name])
-      local isSaved = resume("accounts", accounts)
-      best[name] = math.min(best[name], MOAISim.getDeviceTime() - start)
-      while not isSaved do
-        coroutine.yield()
-        isSaved = resume()
-      end
+      -- The second coroutine runs as soon as the first one has finished or is suspended.
+      local start, isSaved
+      MOAICoroutine.new():run(function()
+        start = MOAISim.getDeviceTime()
+        isSaved = assert(save[name]("accounts", accounts))
+      end)
+      MOAICoroutine.new():run(function() best[name] = math.min(best[name], MOAISim.getDeviceTime() - start) end)
+      repeat coroutine.yield() until isSaved
     end
   end
   print(best.write, best.writeAsync)

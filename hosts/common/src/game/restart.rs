@@ -38,6 +38,19 @@ pub enum RestartError {
     Failed(String),
 }
 
+/// Why the top level of the new scripts has failed.
+struct LoadFailure {
+    problem: String,
+    /// The cause may be a call that a catch-up cannot send, such as a new migration.
+    has_refused_call: bool,
+}
+
+impl From<LoadFailure> for RestartError {
+    fn from(failure: LoadFailure) -> Self {
+        Self::Failed(failure.problem)
+    }
+}
+
 impl fmt::Display for Restarted {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.steps {
@@ -117,8 +130,17 @@ impl Game {
         if !wants_to_catch_up || obstacle.is_some() {
             return Ok((self.load_successor(false)?, obstacle));
         }
-        let mut successor = self.load_successor(true)?;
-        let shortfall = self.catch_up(&mut successor);
+        let mut successor = match self.load_successor(true) {
+            Ok(successor) => successor,
+            Err(LoadFailure { has_refused_call: true, .. }) => {
+                return Ok((self.load_successor(false)?, Some("it needs a new request or statement to start".into())));
+            }
+            Err(failure) => return Err(failure.into()),
+        };
+        let mut shortfall = self.catch_up(&mut successor);
+        if let Some(shortfall) = shortfall.as_mut().filter(|_| successor.has_calls_to_replay()) {
+            shortfall.push_str(", so it may send its later requests and statements again");
+        }
         if !successor.wants_exit() {
             return Ok((successor, shortfall));
         }
@@ -126,17 +148,19 @@ impl Game {
         Ok((self.load_successor(false)?, Some("the game exited as it caught up".into())))
     }
 
-    fn load_successor(&mut self, catches_up: bool) -> Result<Runtime, RestartError> {
+    fn load_successor(&mut self, catches_up: bool) -> Result<Runtime, LoadFailure> {
+        let failed = |problem| LoadFailure { problem, has_refused_call: false };
         let folder = self.files.working_folder();
         let entered = self.platform.storage.set_working_folder(&folder);
-        entered.map_err(|cause| RestartError::Failed(format!("cannot work in '{}': {cause}", folder.display())))?;
-        let mut successor = self.runtime.successor(&self.settings.options, catches_up).map_err(RestartError::Failed)?;
+        entered.map_err(|cause| failed(format!("cannot work in '{}': {cause}", folder.display())))?;
+        let mut successor = self.runtime.successor(&self.settings.options, catches_up).map_err(failed)?;
         attach_services(&mut successor, &self.platform);
         run_scripts(&mut successor, &self.settings);
         if let Err(problem) = successor.end_loading() {
             self.watch.iter_mut().for_each(|watch| watch.add_files_of(&successor));
+            let has_refused_call = successor.has_refused_call();
             successor.discard();
-            return Err(RestartError::Failed(problem));
+            return Err(LoadFailure { problem, has_refused_call });
         }
         Ok(successor)
     }
@@ -151,7 +175,7 @@ impl Game {
             if self.platform.hooks.is_stop_requested() || successor.is_interrupted() {
                 return Some("it was interrupted".into());
             }
-            if self.now() - began > self.settings.catch_up_limit {
+            if self.now() - began > self.settings.catch_up_limit && !successor.has_calls_to_replay() {
                 let goal = self.runtime.steps_taken().unwrap_or(0);
                 return Some(format!("all {goal} would take longer than --catch-up allows"));
             }

@@ -112,3 +112,54 @@ fn a_write_that_is_under_way_at_the_exit_is_finished() {
     let count = "print(#require('moai.db').open('game.db'):query 'select b from a') os.exit()";
     assert_eq!(run(host_in(&folder).args(["-s", count])).stdout, "50\n");
 }
+
+#[test]
+fn calls_that_hold_up_the_game_give_right_answers_and_never_deadlock() {
+    let log = passes(host_in(scripts().path()).arg("waiting.lua"));
+    assert!(log.contains("make it from a MOAICoroutine") && log.contains("migration 2 has been edited"), "{log}");
+    assert!(!log.contains("migration 1"), "{log}");
+}
+
+#[test]
+fn a_server_that_is_stopped_saves_in_its_last_handlers() {
+    let folder = scripts();
+    let mut server = Process::start(host_in(&folder).args(["--server", "--bind=127.0.0.1", "--port=0", "leaving.lua"]));
+    let address = server.logged("listening on ");
+    let _client = Process::start(host_in(&folder).args(["--connect", &address, "leaving.lua"]));
+    server.expect("holding");
+    server.signal("TERM");
+    let outcome = server.finish();
+    assert_eq!((outcome.status, &*outcome.stdout), (Some(0), "holding\nholding\nleft 0,last\n"), "{outcome:?}");
+    assert!(!outcome.stderr.contains("warning"), "{outcome:?}");
+}
+
+#[test]
+fn a_large_transaction_takes_one_step() {
+    let script = "local db = require('moai.db').open ':memory:' db:execute 'create table a (b)'
+        MOAICoroutine.new():run(function()
+          coroutine.yield()
+          local first = MOAISim.getElapsedFrames()
+          local isCommitted = db:transaction(function()
+            for b = 1, 2500 do db:execute('insert into a values (?)', b) end
+          end)
+          print(isCommitted, MOAISim.getElapsedFrames() - first)
+        end)";
+    assert_eq!(run(host_in(scripts().path()).args(["--frames", "5", "-s", script])).stdout, "true\t1\n");
+}
+
+#[test]
+fn the_database_runs_at_a_lower_priority_than_the_game() {
+    const SCHED_BATCH: &str = "3";
+    let folder = scripts();
+    let mut game = Process::start(host_in(&folder).args(["-s", "require('moai.db').open ':memory:' print 'open'"]));
+    game.expect("open");
+    let (mut policies, id) = (Vec::new(), game.child.id());
+    for task in std::fs::read_dir(format!("/proc/{id}/task")).unwrap() {
+        let stat = std::fs::read_to_string(task.unwrap().path().join("stat")).unwrap();
+        let (name, fields) = stat.rsplit_once(") ").unwrap();
+        if name.starts_with(&format!("{id} ")) || name.ends_with("online") || name.contains("tokio") {
+            policies.push(fields.split(' ').nth(38) == Some(SCHED_BATCH));
+        }
+    }
+    assert!(policies.starts_with(&[false, true, true]), "{policies:?}");
+}

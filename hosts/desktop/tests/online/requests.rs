@@ -33,6 +33,15 @@ fn http_tasks() {
 }
 
 #[test]
+fn a_new_file_of_cookies_is_for_only_its_owner() {
+    let (folder, server) = (scripts(), ScriptedServer::start());
+    let script = "task = MOAIHttpTask.new() task:setCookieDst 'jar' task:httpGet(arg[1], nil, false, true) os.exit()";
+    assert_eq!(run(host_in(&folder).args(["-s", script, "--", &server.url])).status, Some(0));
+    let permissions = std::fs::metadata(folder.path().join("jar")).unwrap().permissions();
+    assert_eq!(std::os::unix::fs::PermissionsExt::mode(&permissions) & 0o777, 0o600);
+}
+
+#[test]
 fn proxies_come_from_the_environment() {
     let folder = scripts();
     let (proxy, direct) = (Nginx::start(folder.path()), ScriptedServer::start());
@@ -65,5 +74,5 @@ fn a_callback_that_waits_holds_the_game_up_with_a_warning() {
         server.url
     );
     let outcome = run(host_in(&folder).args(["--frames", "10", "-s", &script]));
-    assert!(outcome.stdout == "reply 1\n" && outcome.stderr.contains("make it from a coroutine"), "{outcome:?}");
+    assert!(outcome.stdout == "reply 1\n" && outcome.stderr.contains("make it from a MOAICoroutine"), "{outcome:?}");
 }

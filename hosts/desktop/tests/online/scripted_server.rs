@@ -77,6 +77,10 @@ fn answer(mut stream: TcpStream, paths: &Mutex<Vec<String>>) -> io::Result<()> {
             paths.lock().unwrap().push("hung up".into());
             Ok(())
         }
+        "/endless-error" => stream
+            .write_all(b"HTTP/1.1 500 Error\r\n\r\n")
+            .and_then(|()| io::copy(&mut io::repeat(b'a'), &mut stream).map(drop)),
+        "/no-content" => stream.write_all(b"HTTP/1.1 204 No Content\r\nConnection: close\r\n\r\n"),
         "/garbage" => stream.write_all(b"\0\x01 this is not HTTP\r\n\r\n"),
         _ => begin("").and_then(|()| write!(stream, "reply {count}")),
     }

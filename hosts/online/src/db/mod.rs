@@ -9,6 +9,7 @@ mod syntax;
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use moai_online::sql::{Batch, Database, Ending, Isolation, Location, Mode, Rows, Statement};
 use moai_online::{Event, Responder};
@@ -23,6 +24,10 @@ use self::sqlite::Sqlite;
 const MAX_DATABASES: usize = 64;
 const ROLLED_BACK: &str =
     "the transaction has been rolled back, because it was idle for longer than the time-out, or the game restarted";
+const BEHIND_TRANSACTION: &str = "the database is held by a coroutine's transaction, which cannot end while the whole \
+                                  game waits for this call; make it from a MOAICoroutine";
+/// A database stops a statement at the time-out. If it has said nothing this much later, its answer is given up.
+const GRACE: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
 enum Failure {
@@ -38,11 +43,17 @@ impl<T: Into<String>> From<T> for Failure {
 
 type Work = (Batch, Responder);
 
+struct OpenTransaction {
+    database: Database,
+    queue: UnboundedSender<Work>,
+    /// How many batches it has been given.
+    batches: u32,
+}
+
 #[derive(Default)]
 pub(crate) struct Databases {
     pools: HashMap<Database, Arc<Pool>>,
-    /// The queue of each transaction that is open.
-    transactions: HashMap<u64, UnboundedSender<Work>>,
+    transactions: HashMap<u64, OpenTransaction>,
     sessions: JoinSet<()>,
 }
 
@@ -51,21 +62,39 @@ impl Databases {
         while self.sessions.try_join_next().is_some() {}
         let transaction = batch.transaction;
         let queue = match transaction.filter(|transaction| transaction.begin.is_none()) {
-            Some(transaction) => self.transactions.remove(&transaction.id).ok_or(ROLLED_BACK.into()),
+            // The runtime may have refused a batch. Dropping the queue then rolls the transaction back.
+            Some(transaction) => (self.transactions.remove(&transaction.id))
+                .filter(|open| open.batches == transaction.batches_before)
+                .map(|open| open.queue)
+                .ok_or(ROLLED_BACK.into()),
+            None if batch.is_blocking && self.is_held_by_transactions(&batch.database) => {
+                Err(BEHIND_TRANSACTION.into())
+            }
             None => self.begin_session(&batch.database),
         };
         let queue = match queue {
             Ok(queue) => queue,
             Err(reason) => return responder.fail(reason),
         };
-        match (queue.send((batch, responder)), transaction) {
-            (Err(mpsc::error::SendError((_, responder))), _) => responder.fail(ROLLED_BACK),
-            (Ok(()), Some(transaction)) if transaction.end.is_none() => {
-                self.transactions.retain(|_, queue| !queue.is_closed());
-                self.transactions.insert(transaction.id, queue);
-            }
-            _ => {}
+        let goes_on =
+            transaction.filter(|transaction| transaction.end.is_none()).map(|it| (it, batch.database.clone()));
+        if let Err(mpsc::error::SendError((_, responder))) = queue.send((batch, responder)) {
+            responder.fail(ROLLED_BACK);
+        } else if let Some((transaction, database)) = goes_on {
+            self.transactions.retain(|_, open| !open.queue.is_closed());
+            let batches = transaction.batches_before + 1;
+            self.transactions.insert(transaction.id, OpenTransaction { database, queue, batches });
         }
+    }
+
+    /// Whether open transactions have all of a database's connections, or will get them first.
+    fn is_held_by_transactions(&self, database: &Database) -> bool {
+        let holders = self.transactions.values().filter(|open| open.database == *database && !open.queue.is_closed());
+        self.pools.get(database).is_some_and(|pool| holders.count() >= pool.size)
+    }
+
+    pub(crate) fn roll_back_transactions(&mut self) {
+        self.transactions.clear();
     }
 
     fn begin_session(&mut self, database: &Database) -> Result<UnboundedSender<Work>, String> {
@@ -93,7 +122,7 @@ impl Databases {
 
     /// Runs the batches that have been given, and rolls back the transactions that are left open.
     pub(crate) async fn finish(mut self) {
-        self.transactions.clear();
+        self.roll_back_transactions();
         self.sessions.join_all().await;
         for pool in self.pools.into_values() {
             pool.close().await;
@@ -202,9 +231,16 @@ enum Connection {
 
 /// A batch, as a connection runs it.
 struct Steps {
-    begin: Option<Isolation>,
+    begin: Option<Begin>,
     statements: Vec<Statement>,
     end: Option<&'static str>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Begin {
+    Transaction(Isolation),
+    /// A transaction of one query that may write, so that it is undone if its rows are refused.
+    Query,
 }
 
 impl Connection {
@@ -216,16 +252,26 @@ impl Connection {
     }
 
     async fn run(&mut self, Batch { transaction, statements, .. }: Batch) -> Result<Rows, Failure> {
+        let (is_postgres, mut may_write) = (matches!(self, Self::Postgres(_)), false);
         for Statement { sql, mode, .. } in &statements {
-            syntax::check(sql, *mode == Mode::Script, matches!(self, Self::Postgres(_)))?;
+            syntax::check(sql, *mode == Mode::Script, is_postgres)?;
+            may_write |= *mode == Mode::Query && syntax::may_change_rows(sql, is_postgres);
         }
-        let (begin, end) = transaction.map_or((None, None), |transaction| (transaction.begin, transaction.end));
+        let (begin, end) = match transaction {
+            Some(transaction) => (transaction.begin.map(Begin::Transaction), transaction.end),
+            None if may_write => (Some(Begin::Query), Some(Ending::Commit)),
+            None => (None, None),
+        };
         let end = end.map(|end| if end == Ending::Commit { "commit" } else { "rollback" });
         let steps = Steps { begin, statements, end };
-        match self {
+        let outcome = match self {
             Self::Sqlite(sqlite) => sqlite.run(steps).await,
             Self::Postgres(postgres) => postgres.run(steps).await,
+        };
+        if outcome.is_err() && begin == Some(Begin::Query) {
+            self.roll_back().await;
         }
+        outcome
     }
 
     async fn roll_back(&mut self) {

@@ -17,12 +17,12 @@ use tokio_postgres_rustls::MakeRustlsConnect;
 
 use super::postgres_values::{Cell, Parameter, from_numeric, is_numeric, is_read_directly};
 use super::results::{Results, check_parameter_count, timed_out};
-use super::{Failure, Steps, syntax};
+use super::{Begin, Failure, GRACE, Steps, syntax};
 use crate::tls::{self, Trust};
 use crate::{blocking, root_cause};
 
-/// The server stops a statement at the time-out. If it has said nothing this much later, it is taken to be gone.
-const GRACE: Duration = Duration::from_secs(1);
+/// The class of errors that are about a value, and quote it.
+const DATA_EXCEPTION: &str = "22";
 /// The number of the lock is "moai" in ASCII.
 const BEGIN_MIGRATION: &str = "begin isolation level read committed; select pg_advisory_xact_lock(1836015977)";
 
@@ -48,7 +48,7 @@ impl Postgres {
         let config = parse_url(url)?;
         let trust = Trust { authorities: database.authority.iter().cloned().collect(), identity: None };
         let is_plain = config.get_ssl_mode() == SslMode::Disable;
-        let tls = blocking(move || if is_plain { tls::unused_config() } else { trust.to_config() }).await?;
+        let tls = blocking(move || if is_plain { tls::empty_root_config() } else { trust.to_config() }).await?;
         let connect = async {
             let (client, driver) = config.connect(MakeRustlsConnect::new(tls)).await?;
             let driver = tokio::spawn(driver).abort_handle();
@@ -98,6 +98,7 @@ impl Postgres {
                 self.is_abandoned = true;
                 lost(message.to_owned())
             }
+            Some((code, _, message)) if code.code().starts_with(DATA_EXCEPTION) => without_quotation(message).into(),
             Some((_, _, message)) => message.into(),
             None if failure.is_closed() || failure.source().is_some_and(|cause| cause.is::<std::io::Error>()) => {
                 lost(root_cause(&failure))
@@ -116,10 +117,13 @@ impl Postgres {
     }
 
     async fn run_steps(&self, steps: &Steps, results: &mut Results) -> Result<(), Problem> {
-        match steps.begin {
-            Some(Isolation::Serializable) => self.client.batch_execute("begin isolation level serializable").await?,
-            Some(Isolation::Migration) => self.client.batch_execute(BEGIN_MIGRATION).await?,
-            None => {}
+        if let Some(begin) = steps.begin {
+            let sql = match begin {
+                Begin::Transaction(Isolation::Serializable) => "begin isolation level serializable",
+                Begin::Transaction(Isolation::Migration) => BEGIN_MIGRATION,
+                Begin::Query => "begin",
+            };
+            self.client.batch_execute(sql).await?;
         }
         for statement in &steps.statements {
             match statement.mode {
@@ -151,7 +155,7 @@ impl Postgres {
         let parameters: Vec<Vec<_>> = statement.runs.iter().map(|run| run.iter().map(Parameter).collect()).collect();
         let runs: Vec<_> = parameters.into_iter().map(|run| self.client.execute_raw(&prepared, run)).collect();
         // PostgreSQL also counts the rows that a `select` has found.
-        let only_reads = syntax::first_words(&statement.sql, true).next().is_some_and(|word| word == "select");
+        let only_reads = syntax::begins_with(&statement.sql, true, &["select"]);
         results
             .rows
             .changes
@@ -172,8 +176,13 @@ impl Postgres {
             let cast =
                 |(name, kind): (&String, &&_)| format!("{name}{}", if is_read_directly(kind) { "" } else { "::text" });
             let columns: Vec<_> = names.iter().zip(&types).map(cast).collect();
-            let sql =
-                format!("with moai_rows ({}) as ({sql}) select {} from moai_rows", names.join(","), columns.join(","));
+            // A `with` clause that writes must stay at the top level.
+            let (with, rest) = match syntax::split_with_clause(&sql) {
+                Some((clause, rest)) => (format!("{clause},"), rest),
+                None => ("with".into(), sql.as_str()),
+            };
+            let (names, columns) = (names.join(","), columns.join(","));
+            let sql = format!("{with} moai_rows ({names}) as ({rest}) select {columns} from moai_rows");
             self.prepare(&sql, statement).await?
         };
         for run in &statement.runs {
@@ -206,6 +215,13 @@ impl From<String> for Problem {
     fn from(reason: String) -> Self {
         Self::Ours(reason)
     }
+}
+
+/// Cuts the value out of a message, since it may be a secret. The marks depend on the server's language.
+fn without_quotation(message: &str) -> String {
+    const MARKS: [char; 6] = ['"', '«', '»', '„', '“', '”'];
+    let cut = message.split_once(MARKS).and_then(|(before, rest)| Some((before, rest.rsplit_once(MARKS)?.1)));
+    cut.map_or_else(|| message.into(), |(before, after)| format!("{before}\"...\"{after}"))
 }
 
 /// Unless the URL says otherwise, TLS is required of every host but this machine.

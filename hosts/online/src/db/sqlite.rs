@@ -1,16 +1,17 @@
 //! A connection to an SQLite database. Its work runs on tokio's blocking threads.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use moai_online::sql::{Database, Location, MAX_RESULT_BYTES, Mode, Rows, Statement, Value};
+use moai_online::sql::{Database, Isolation, Location, MAX_RESULT_BYTES, Mode, Rows, Statement, Value};
 use rusqlite::config::DbConfig;
 use rusqlite::limits::Limit;
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, Error, ErrorCode, OpenFlags};
+use tokio::sync::{Mutex, OwnedMutexGuard};
 
 use super::results::{Results, check_parameter_count, timed_out};
-use super::{Failure, Steps};
+use super::{Begin, Failure, GRACE, Steps, syntax};
 use crate::blocking;
 
 /// How many of SQLite's instructions run between two looks at the clock.
@@ -22,8 +23,29 @@ const WRITER_SETTINGS: &str = "pragma journal_mode = wal; pragma synchronous = f
 const SETTINGS: &str = "pragma hard_heap_limit = 1073741824; select count(*) from sqlite_schema";
 
 pub(super) struct Sqlite {
-    connection: Arc<Mutex<Connection>>,
+    /// It stays locked while a batch runs, even one whose answer has been given up.
+    link: Arc<Mutex<Link>>,
     timeout: Duration,
+}
+
+struct Link {
+    connection: Connection,
+    migration: Option<Migration>,
+}
+
+/// Foreign keys are off in a migration. Otherwise the usual way to change a column, which drops the old table, would
+/// delete the rows that refer to it.
+#[derive(Clone, Copy)]
+struct Migration {
+    had_foreign_keys: bool,
+    changes_before: u64,
+}
+
+/// Whichever comes first for a batch. So one that is reported as timed out never commits.
+#[derive(PartialEq)]
+enum Fate {
+    Committing,
+    GivenUp,
 }
 
 impl Sqlite {
@@ -37,32 +59,112 @@ impl Sqlite {
             let connection = Connection::open_with_flags(&name, access | OpenFlags::SQLITE_OPEN_NO_MUTEX);
             connection.and_then(|connection| configure(&connection, &database).map(|()| connection)).map_err(failed)
         };
-        Ok(Self { connection: Arc::new(Mutex::new(blocking(open).await?)), timeout })
+        let link = Link { connection: blocking(open).await?, migration: None };
+        Ok(Self { link: Arc::new(Mutex::new(link)), timeout })
     }
 
     pub(super) async fn run(&self, steps: Steps) -> Result<Rows, Failure> {
-        let timeout = self.timeout;
-        let run = move |connection: &mut Connection| {
-            run_steps(connection, &steps, timeout).map_err(|failure| match failure {
-                Problem::Sqlite(cause) => describe(cause, timeout),
-                Problem::Ours(reason) => reason,
-            })
+        let (timeout, fate) = (self.timeout, Arc::new(OnceLock::new()));
+        let link = tokio::time::timeout(timeout, Arc::clone(&self.link).lock_owned()).await;
+        let mut link = link.map_err(|_| "the database is busy with a statement that has timed out")?;
+        let shared_fate = Arc::clone(&fate);
+        let mut work = Box::pin(blocking(move || {
+            let outcome = link.run(&steps, timeout, shared_fate);
+            Ok((link, outcome))
+        }));
+        // SQLite looks at the clock only between instructions, and one call of a function may take any time.
+        let (_, outcome) = match tokio::time::timeout(timeout + GRACE, &mut work).await {
+            Ok(finished) => finished?,
+            Err(_) if *fate.get_or_init(|| Fate::GivenUp) == Fate::Committing => work.await?,
+            Err(_) => {
+                tokio::spawn(async move {
+                    if let Ok((link, _)) = work.await {
+                        roll_back(link).await;
+                    }
+                });
+                return Err(timed_out(timeout).into());
+            }
         };
-        Ok(self.with_connection(run).await?)
+        outcome.map_err(|problem| match problem {
+            Problem::Sqlite(cause) => describe(cause, timeout).into(),
+            Problem::Ours(reason) => reason.into(),
+        })
     }
 
     pub(super) async fn roll_back(&self) {
+        // A batch that has been given up is rolled back when it ends.
+        if let Ok(link) = Arc::clone(&self.link).try_lock_owned() {
+            roll_back(link).await;
+        }
+    }
+}
+
+async fn roll_back(mut link: OwnedMutexGuard<Link>) {
+    let work = move || {
         // It fails if SQLite has rolled back already, as it may when the disk is full.
-        _ = self.with_connection(|connection| Ok(connection.execute_batch("rollback"))).await;
+        _ = link.connection.execute_batch("rollback");
+        Ok(link.end_migration())
+    };
+    _ = blocking(work).await;
+}
+
+impl Link {
+    fn run(&mut self, steps: &Steps, timeout: Duration, fate: Arc<OnceLock<Fate>>) -> Result<Rows, Problem> {
+        let deadline = Instant::now() + timeout;
+        self.connection.commit_hook(Some(move || *fate.get_or_init(|| Fate::Committing) == Fate::GivenUp))?;
+        self.connection.progress_handler(INSTRUCTIONS_PER_CHECK, Some(move || Instant::now() > deadline))?;
+        let outcome = self.run_steps(steps);
+        self.connection.progress_handler(0, None::<fn() -> bool>)?;
+        if self.connection.is_autocommit() {
+            self.end_migration()?;
+        }
+        outcome
     }
 
-    async fn with_connection<T: Send + 'static>(
-        &self,
-        work: impl FnOnce(&mut Connection) -> Result<T, String> + Send + 'static,
-    ) -> Result<T, String> {
-        let connection = Arc::clone(&self.connection);
-        blocking(move || work(&mut connection.lock().unwrap_or_else(PoisonError::into_inner))).await
+    fn run_steps(&mut self, steps: &Steps) -> Result<Rows, Problem> {
+        let (connection, mut results) = (&self.connection, Results::default());
+        if steps.begin == Some(Begin::Transaction(Isolation::Migration)) {
+            let had_foreign_keys = connection.pragma_query_value(None, "foreign_keys", |row| row.get(0))?;
+            self.migration = Some(Migration { had_foreign_keys, changes_before: connection.total_changes() });
+            connection.execute_batch("pragma foreign_keys = off")?;
+        }
+        if let Some(begin) = steps.begin {
+            // Taking the lock at once avoids the deadlock of two readers that both want to write.
+            let is_deferred = begin == Begin::Query || connection.is_readonly("main")?;
+            connection.execute_batch(if is_deferred { "begin" } else { "begin immediate" })?;
+        }
+        for statement in &steps.statements {
+            if !connection.is_autocommit() && self.migration.is_none() && syntax::sets_foreign_keys(&statement.sql) {
+                return Err(
+                    String::from("SQLite ignores 'pragma foreign_keys' in a transaction; use db:migrate").into()
+                );
+            }
+            run_statement(connection, statement, &mut results)?;
+        }
+        // The check reads every table, so a start with no new migration goes without it.
+        let needs_check = |it: Migration| it.had_foreign_keys && connection.total_changes() != it.changes_before;
+        if steps.end == Some("commit") && self.migration.is_some_and(needs_check) {
+            check_foreign_keys(connection)?;
+        }
+        steps.end.map_or(Ok(()), |end| connection.execute_batch(end))?;
+        Ok(results.rows)
     }
+
+    fn end_migration(&mut self) -> rusqlite::Result<()> {
+        match self.migration.take() {
+            Some(Migration { had_foreign_keys: true, .. }) => self.connection.execute_batch("pragma foreign_keys = on"),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn check_foreign_keys(connection: &Connection) -> Result<(), Problem> {
+    let mut check = connection.prepare("pragma foreign_key_check")?;
+    let mut rows = check.raw_query();
+    let Some(row) = rows.next()? else { return Ok(()) };
+    let (child, parent): (String, String) = (row.get("table")?, row.get("parent")?);
+    Err(format!("a row of '{child}' would refer to no row of '{parent}'; in a migration, deletes do not cascade")
+        .into())
 }
 
 fn configure(connection: &Connection, database: &Database) -> rusqlite::Result<()> {
@@ -102,22 +204,6 @@ fn describe(cause: Error, timeout: Duration) -> String {
         Error::SqlInputError { msg, .. } => msg,
         _ => cause.to_string(),
     }
-}
-
-fn run_steps(connection: &mut Connection, steps: &Steps, timeout: Duration) -> Result<Rows, Problem> {
-    let deadline = Instant::now() + timeout;
-    connection.progress_handler(INSTRUCTIONS_PER_CHECK, Some(move || Instant::now() > deadline))?;
-    let mut results = Results::default();
-    let outcome = (|| {
-        if steps.begin.is_some() {
-            // Taking the lock at once avoids the deadlock of two readers that both want to write.
-            connection.execute_batch(if connection.is_readonly("main")? { "begin" } else { "begin immediate" })?;
-        }
-        steps.statements.iter().try_for_each(|statement| run_statement(connection, statement, &mut results))?;
-        Ok(steps.end.map_or(Ok(()), |end| connection.execute_batch(end))?)
-    })();
-    connection.progress_handler(0, None::<fn() -> bool>)?;
-    outcome.map(|()| results.rows)
 }
 
 fn run_statement(connection: &Connection, statement: &Statement, results: &mut Results) -> Result<(), Problem> {

@@ -73,13 +73,27 @@ fn escaped_string_length(sql: &[u8]) -> usize {
     }
 }
 
-/// Returns the first word of each statement, in lower case.
-pub(super) fn first_words(sql: &str, is_postgres: bool) -> impl Iterator<Item = String> {
-    let mut is_at_start = true;
-    tokens(sql, is_postgres).filter(|(token, _)| *token != Token::Blank).filter_map(move |(token, text)| {
-        let was_at_start = std::mem::replace(&mut is_at_start, token == Token::Semicolon);
-        (was_at_start && !is_at_start).then(|| text.to_ascii_lowercase())
-    })
+/// Returns the tokens that are not blank.
+fn words(sql: &str, is_postgres: bool) -> impl Iterator<Item = &str> {
+    tokens(sql, is_postgres).filter(|(token, _)| *token != Token::Blank).map(|(_, text)| text)
+}
+
+fn is_one_of(word: &str, keywords: &[&str]) -> bool {
+    keywords.iter().any(|keyword| word.eq_ignore_ascii_case(keyword))
+}
+
+pub(super) fn begins_with(sql: &str, is_postgres: bool, keywords: &[&str]) -> bool {
+    words(sql, is_postgres).find(|word| *word != ";").is_some_and(|word| is_one_of(word, keywords))
+}
+
+pub(super) fn may_change_rows(sql: &str, is_postgres: bool) -> bool {
+    begins_with(sql, is_postgres, &["insert", "update", "delete", "replace", "merge", "with"])
+}
+
+/// Whether a statement of SQLite turns foreign keys on or off.
+pub(super) fn sets_foreign_keys(sql: &str) -> bool {
+    let from_name = words(sql, false).skip_while(|word| !is_one_of(word, &["foreign_keys"]));
+    begins_with(sql, false, &["pragma"]) && from_name.take(2).any(|word| matches!(word, "=" | "("))
 }
 
 /// Refuses SQL that begins or ends a transaction, since the next user of the connection would inherit that.
@@ -87,16 +101,56 @@ pub(super) fn check(sql: &str, is_script: bool, is_postgres: bool) -> Result<(),
     if sql.contains('\0') {
         return Err("the SQL has a zero byte in it".into());
     }
-    let mut words = first_words(sql, is_postgres).enumerate().take(if is_script { usize::MAX } else { 1 }).peekable();
-    if words.peek().is_none() && !is_script {
+    // A database itself refuses a second statement, except in a script.
+    let words: Vec<_> =
+        words(sql, is_postgres).skip_while(|word| *word == ";").take(if is_script { usize::MAX } else { 1 }).collect();
+    if words.is_empty() && !is_script {
         return Err("the SQL has no statement in it".into());
     }
-    // After a semicolon, `end` also closes the body of a trigger.
-    let controls = |(position, word): &(usize, String)| {
-        matches!(word.as_str(), "begin" | "start" | "commit" | "rollback" | "abort" | "savepoint")
-            || (word == "end" && *position == 0)
-    };
-    words.find(controls).map_or(Ok(()), |(_, word)| Err(format!("use db:transaction, and not '{word}' in SQL")))
+    let mut is_in_body = false;
+    for statement in words.split(|word| *word == ";") {
+        let Some(first) = statement.first().map(|word| word.to_ascii_lowercase()) else { continue };
+        match first.as_str() {
+            "end" if is_in_body => is_in_body = false,
+            "begin" | "start" | "commit" | "end" | "rollback" | "abort" | "savepoint" => {
+                return Err(format!("use db:transaction, and not '{first}' in SQL"));
+            }
+            "create" => is_in_body |= opens_body(statement, is_postgres),
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+/// Whether a `create`, up to its first semicolon, opens a body of statements that `end` closes.
+fn opens_body(words: &[&str], is_postgres: bool) -> bool {
+    if is_postgres {
+        let is_opening = |three: &[&str]| {
+            is_one_of(three[0], &["begin"]) && is_one_of(three[1], &["atomic"]) && !is_one_of(three[2], &["end"])
+        };
+        return words.windows(3).any(is_opening);
+    }
+    words[1..]
+        .iter()
+        .find(|word| !is_one_of(word, &["temp", "temporary"]))
+        .is_some_and(|it| is_one_of(it, &["trigger"]))
+}
+
+/// Splits a statement of PostgreSQL into its `with` clause, if it has one, and the rest.
+pub(super) fn split_with_clause(sql: &str) -> Option<(&str, &str)> {
+    const OPENINGS: &[&str] = &["select", "insert", "update", "delete", "merge", "values", "table", "("];
+    let (mut at, mut depth, mut previous) = (0, 0, "");
+    for (token, text) in tokens(sql, true) {
+        if depth == 0 && previous == ")" && is_one_of(text, OPENINGS) {
+            return begins_with(sql, true, &["with"]).then(|| sql.split_at(at));
+        }
+        depth += i64::from(text == "(") - i64::from(text == ")");
+        at += text.len();
+        if token != Token::Blank {
+            previous = text;
+        }
+    }
+    None
 }
 
 /// Returns a statement with PostgreSQL's `$1` for each `?`, and without a semicolon at its end.
@@ -146,5 +200,8 @@ mod tests {
         assert!(check("/**/ BEGIN", false, false).unwrap_err().contains("db:transaction"));
         assert!(check("create table a (b); commit", true, true).is_err());
         assert!(check("create trigger t after insert on a begin select 1; end; select ';commit'", true, false).is_ok());
+        assert!(check("create trigger t after insert on a begin select 1; end; end", true, false).is_err());
+        assert!(check("create function f() returns int begin atomic select 1; end; select 1", true, true).is_ok());
+        assert!(check("create procedure f() begin atomic end; end", true, true).is_err());
     }
 }

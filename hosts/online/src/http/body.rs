@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use moai_online::http::Request;
+use moai_online::http::{DEFAULT_MAX_BYTES, Request, is_whole_file};
 use moai_online::{Responder, describe_size};
 use reqwest::Response;
 use tempfile::NamedTempFile;
@@ -25,12 +25,16 @@ pub(super) async fn receive(
     memory: &Semaphore,
     responder: &Responder,
 ) -> Result<Vec<u8>, String> {
-    let (total, is_success) = (response.content_length(), response.status().is_success());
-    let too_large = || format!("the reply is larger than {}", describe_size(request.max_bytes));
-    if total.is_some_and(|total| total > request.max_bytes) {
+    let total = response.content_length();
+    let file = request.file.clone().filter(|_| is_whole_file(&request.method, response.status().as_u16()));
+    // A file's limit is too large for a body that stays in memory.
+    let misses_file = request.file.is_some() && file.is_none();
+    let max_bytes = if misses_file { request.max_bytes.min(DEFAULT_MAX_BYTES) } else { request.max_bytes };
+    let too_large = || format!("the reply is larger than {}", describe_size(max_bytes));
+    if total.is_some_and(|total| total > max_bytes) {
         return Err(too_large());
     }
-    let mut download = match request.file.clone().filter(|_| is_success) {
+    let mut download = match file {
         Some(path) => Some(blocking(|| Download::begin(path)).await?),
         None => None,
     };
@@ -38,7 +42,7 @@ pub(super) async fn receive(
     let broken = |cause: reqwest::Error| format!("the reply is cut short or damaged: {}", root_cause(&cause));
     while let Some(chunk) = response.chunk().await.map_err(|cause| broken(cause.without_url()))? {
         received += chunk.len() as u64;
-        if received > request.max_bytes {
+        if received > max_bytes {
             return Err(too_large());
         }
         bytes.extend_from_slice(&chunk);

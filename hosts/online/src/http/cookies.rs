@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::time::SystemTime;
 
-use cookie_store::{CookieDomain, CookieExpiration, CookieStore};
+use cookie_store::{Cookie, CookieDomain, CookieExpiration, CookieStore};
 use reqwest::Url;
 use reqwest::header::{HeaderMap, SET_COOKIE};
 
@@ -20,8 +20,8 @@ impl Cookies {
     pub(super) fn parse(text: &str) -> Self {
         let mut store = CookieStore::new();
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-        for line in text.lines().map(|line| line.strip_prefix(HTTP_ONLY).unwrap_or(line)) {
-            let fields: Vec<_> = line.split('\t').collect();
+        for line in text.lines() {
+            let fields: Vec<_> = line.strip_prefix(HTTP_ONLY).unwrap_or(line).split('\t').collect();
             let [domain, has_subdomains, path, is_secure, expiry, name, value] = fields[..] else { continue };
             let domain = domain.trim_start_matches('.');
             let (Ok(url), Ok(expiry)) = (Url::parse(&format!("https://{domain}/")), expiry.parse::<u64>()) else {
@@ -30,6 +30,7 @@ impl Cookies {
             let attributes = [
                 (has_subdomains == "TRUE").then(|| format!("; Domain={domain}")),
                 (is_secure == "TRUE").then(|| "; Secure".into()),
+                line.starts_with(HTTP_ONLY).then(|| "; HttpOnly".into()),
                 (expiry > 0).then(|| format!("; Max-Age={}", expiry.saturating_sub(now))),
             ];
             _ = store.parse(
@@ -48,7 +49,13 @@ impl Cookies {
     pub(super) fn collect(&mut self, url: &Url, headers: &HeaderMap) {
         let cookies = headers.get_all(SET_COOKIE).iter().filter_map(|value| value.to_str().ok());
         for cookie in cookies.filter(|cookie| cookie.len() <= MAX_COOKIE_BYTES && !cookie.contains('\t')) {
-            _ = self.0.parse(cookie, url);
+            let Ok(cookie) = Cookie::parse(cookie, url) else { continue };
+            // A cookie for `com` would go to every such host.
+            let is_too_wide = matches!(&cookie.domain, CookieDomain::Suffix(domain)
+                if !domain.trim_matches('.').contains('.') && Some(domain.as_str()) != url.host_str());
+            if !is_too_wide {
+                _ = self.0.insert(cookie.into_owned(), url);
+            }
         }
     }
 
@@ -63,7 +70,8 @@ impl Cookies {
             let expiry = if let CookieExpiration::AtUtc(time) = cookie.expires { time.unix_timestamp() } else { 0 };
             let is_secure = if cookie.secure() == Some(true) { "TRUE" } else { "FALSE" };
             let (path, name, value) = (&*cookie.path, cookie.name(), cookie.value());
-            _ = writeln!(text, "{scope}\t{path}\t{is_secure}\t{expiry}\t{name}\t{value}");
+            let prefix = if cookie.http_only() == Some(true) { HTTP_ONLY } else { "" };
+            _ = writeln!(text, "{prefix}{scope}\t{path}\t{is_secure}\t{expiry}\t{name}\t{value}");
         }
         text
     }
@@ -72,6 +80,17 @@ impl Cookies {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_cookie_for_a_top_level_domain_is_refused_and_http_only_is_kept() {
+        let (mut cookies, mut headers) = (Cookies::parse(""), HeaderMap::new());
+        for cookie in ["wide=1; Domain=test", "own=2; Domain=game.test; HttpOnly"] {
+            headers.append(SET_COOKIE, cookie.parse().unwrap());
+        }
+        cookies.collect(&Url::parse("https://www.game.test/").unwrap(), &headers);
+        let expected = format!("{FIRST_LINE}#HttpOnly_.game.test\tTRUE\t/\tFALSE\t0\town\t2\n");
+        assert_eq!(Cookies::parse(&cookies.to_text()).to_text(), expected);
+    }
 
     #[test]
     fn a_file_of_curl_gives_each_url_its_own_cookies() {

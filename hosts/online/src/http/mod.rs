@@ -51,7 +51,11 @@ impl HttpClient {
     }
 
     async fn fetch(&self, mut request: Request, responder: &Responder) -> Result<Reply, String> {
-        let mut url = Url::parse(&request.url).map_err(|cause| format!("the URL is not valid: {cause}"))?;
+        let first_url = Url::parse(&request.url).map_err(|cause| match request.url.contains("://") {
+            true => format!("the URL is not valid: {cause}"),
+            false => "the URL is not valid: it must begin with http:// or https://".into(),
+        })?;
+        let mut url = first_url.clone();
         let _exchange = self.exchanges.acquire().await;
         let mut trust = match request.tls.take() {
             Some(files) => blocking(move || read_trust(&files)).await?,
@@ -61,21 +65,26 @@ impl HttpClient {
         for _ in 0..=MAX_REDIRECTS {
             let response = self.send(&request, &url, &trust, cookies.as_ref()).await?;
             cookies.iter_mut().for_each(|cookies| cookies.collect(&url, response.headers()));
-            let Some(next) = redirection(&response, &url).filter(|_| request.follows_redirects) else {
-                let (status, headers) = (response.status().as_u16(), joined(response.headers()));
+            let status = response.status().as_u16();
+            // As browsers do.
+            let becomes_get =
+                matches!((status, request.method.as_str()), (301 | 302, "POST") | (303, _)) && request.method != "HEAD";
+            // A body may have a password in it, too.
+            let gives_body_away = |next: &Url| !becomes_get && !request.body.is_empty() && !is_same_server(&url, next);
+            let next = redirection(&response, &url)
+                .filter(|next| request.follows_redirects && !next.as_ref().is_ok_and(gives_body_away));
+            let Some(next) = next else {
+                let headers = joined(response.headers());
                 let body = body::receive(response, &request, &self.memory, responder).await?;
-                _ = (url.set_username(""), url.set_password(None));
-                return Ok(Reply { status, url: url.into(), headers, body, cookies: cookies.map(|all| all.to_text()) });
+                let (url, cookies) = (reported_url(url, &first_url), cookies.map(|all| all.to_text()));
+                return Ok(Reply { status, url, headers, body, cookies });
             };
             let next = next?;
             if next.origin() != url.origin() {
                 request.headers.retain(|(name, _)| PUBLIC_HEADERS.contains(&name.as_str()));
                 trust.identity = None;
             }
-            // As browsers do.
-            if let (301 | 302, "POST") | (303, _) = (response.status().as_u16(), request.method.as_str())
-                && request.method != "HEAD"
-            {
+            if becomes_get {
                 (request.method, request.body) = ("GET".into(), Vec::new());
                 request.headers.retain(|(name, _)| name != "content-type");
             }
@@ -134,7 +143,7 @@ impl HttpClient {
 /// The client takes its proxies from the environment.
 fn new_client(trust: Option<&Trust>) -> Result<Client, String> {
     let builder = Client::builder()
-        .tls_backend_preconfigured(trust.map_or_else(tls::unused_config, Trust::to_config)?)
+        .tls_backend_preconfigured(trust.map_or_else(tls::empty_root_config, Trust::to_config)?)
         .redirect(redirect::Policy::none())
         .pool_max_idle_per_host(MAX_IDLE_CONNECTIONS_PER_HOST)
         .user_agent(USER_AGENT);
@@ -166,6 +175,25 @@ fn redirection(response: &Response, from: &Url) -> Option<Result<Url, String>> {
         Ok(to) => Ok(to),
         Err(cause) => Err(format!("the server has redirected the request to a URL that is not valid: {cause}")),
     })
+}
+
+/// Whether a redirect stays in its origin, or only moves it from HTTP to HTTPS.
+fn is_same_server(from: &Url, to: &Url) -> bool {
+    from.origin() == to.origin() || (from.host() == to.host() && from.port().is_none() && to.port().is_none())
+}
+
+/// Returns the last URL in the form of [`Reply::url`].
+fn reported_url(mut last: Url, first: &Url) -> String {
+    if last == *first {
+        return String::new();
+    }
+    _ = (last.set_username(""), last.set_password(None), last.set_fragment(None));
+    match last.query() {
+        Some("") => last.set_query(None),
+        Some(query) if Some(query) == first.query() => last.set_query(Some("")),
+        _ => {}
+    }
+    last.into()
 }
 
 fn joined(headers: &HeaderMap) -> Vec<(String, String)> {

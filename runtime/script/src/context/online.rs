@@ -6,19 +6,21 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use moai_journal::Source;
+use moai_online::sql::Database;
 use moai_online::{Call, CallId, Event, OnlineServices, Responder};
-use moai_vm::{Fallible, Fault, Warning};
-use serde::Serialize;
+use moai_vm::{Fallible, Fault, Local, Warning};
 
 use super::Cx;
+use super::references::{Slot, push_held};
 
 const MAX_CALLS: usize = 4096;
 /// Calls that are answered without being sent are numbered from here. Lua's numbers can hold these too.
 const FIRST_UNSENT_ID: CallId = 1 << 48;
 /// How long virtual time stands still for the answer of a database or a password hash.
-const VIRTUAL_TIME_PATIENCE: Duration = Duration::from_secs(5);
+const MAX_VIRTUAL_WAIT: Duration = Duration::from_secs(5);
 const NOT_IN_JOURNAL: &str = "the call is not sent, because the game is replaying a run that did not make it";
 const LOST_IN_RESTART: &str = "the game was restarted while the call was under way";
+const TOO_LATE: &str = "the program is ending, and cannot wait for the answer; the call may still take effect";
 
 /// A restarted game keeps its predecessor's journal, so the numbers are unique in the process.
 static NEXT_ID: AtomicU64 = AtomicU64::new(1);
@@ -26,8 +28,8 @@ static NEXT_ID: AtomicU64 = AtomicU64::new(1);
 /// Is given each event of a call.
 pub(crate) type Handler = Box<dyn FnMut(&mut Cx, Event)>;
 
-/// A place in a database's queue: the database, and a number that rises with each statement or transaction.
-pub(crate) type Turn = (u64, u64);
+/// A database, and the sequence number of one of its statements or transactions.
+pub(crate) type QueuePosition = (u64, u64);
 
 /// What virtual time does while a call has no answer.
 #[derive(Clone, Copy)]
@@ -37,7 +39,7 @@ pub(crate) enum Pacing {
     /// It stands still, so that the answer always comes in the next step.
     NextStep,
     /// The same, unless the call is behind an open transaction, which needs steps to end.
-    Queued(Turn),
+    Queued(QueuePosition),
 }
 
 struct Pending {
@@ -52,7 +54,12 @@ pub(crate) struct Online {
     pub(crate) services: Option<Box<dyn OnlineServices>>,
     /// The files of the certificate authorities that the game trusts besides the system's.
     pub(crate) authorities: Vec<String>,
-    pub(crate) open_transactions: BTreeSet<Turn>,
+    pub(crate) open_transactions: BTreeSet<QueuePosition>,
+    pub(crate) has_database_in_memory: bool,
+    /// A journal that is being played has lacked a call.
+    pub(crate) has_refused_call: bool,
+    /// While it is set, no further step will come, so even a coroutine's call blocks, up to this time.
+    last_deadline: Option<Instant>,
     calls: BTreeMap<CallId, Pending>,
     channel: Channel,
     /// Events that have been taken from the channel, and not yet journalled.
@@ -90,6 +97,24 @@ impl Online {
         self.services.iter_mut().for_each(|services| services.flush());
     }
 
+    /// Frees the connections of transactions whose coroutines will never go on.
+    pub(crate) fn roll_back_transactions(&mut self) {
+        self.services.iter_mut().for_each(|services| services.roll_back_transactions());
+    }
+
+    /// Closes a database that the game can no longer reach. Nothing waits for that, and no journal has it.
+    pub(crate) fn close_unreachable(&mut self, database: Database) {
+        let (id, nobody) = (0, mpsc::channel().0);
+        if let Some(services) = &mut self.services {
+            services.begin(Call::CloseDatabase(database), Responder::new(id, nobody));
+        }
+    }
+
+    /// Whether the game is in the handlers that come after its last step.
+    pub(crate) fn is_past_last_step(&self) -> bool {
+        self.last_deadline.is_some()
+    }
+
     fn runs_in_parallel(&self) -> bool {
         self.services.as_ref().is_none_or(|services| services.runs_in_parallel())
     }
@@ -118,10 +143,10 @@ impl Online {
             let is_awaited = match call.pacing {
                 Pacing::RealTime => false,
                 Pacing::NextStep => true,
-                Pacing::Queued(turn) => self.open_transactions.range((turn.0, 0)..turn).next().is_none(),
+                Pacing::Queued(position) => self.open_transactions.range((position.0, 0)..position).next().is_none(),
             };
-            let patience = if is_awaited { VIRTUAL_TIME_PATIENCE } else { Duration::ZERO };
-            unanswered.extend(call.sent_at.map(|sent_at| (id, sent_at + patience)));
+            let wait = if is_awaited { MAX_VIRTUAL_WAIT } else { Duration::ZERO };
+            unanswered.extend(call.sent_at.map(|sent_at| (id, sent_at + wait)));
         }
         let step_end = Instant::now() + step;
         while let Some(&latest) = unanswered.values().max()
@@ -134,24 +159,43 @@ impl Online {
     }
 }
 
-/// Begins a call, and returns its number. `question` tells it from other calls in a journal, which keeps only its
-/// digest. `to_call` is not used while a journal is played, so it is the place to touch the disk.
-pub(crate) fn begin_call<Q: Serialize>(
+/// Whether the running Lua thread is one that steps resume. A script's own coroutine would yield to that script.
+pub(crate) fn can_suspend(cx: &mut Cx, running: Local) -> bool {
+    let action = cx.coroutines.current.filter(|_| cx.can_yield() && !cx.online.is_past_last_step());
+    action.is_some_and(|action| {
+        cx.scope(|cx| {
+            let thread = push_held(cx, action, Slot::THREAD);
+            cx.are_identical(thread, running)
+        })
+    })
+}
+
+/// Runs handlers that no step will resume. Their calls block, for up to `limit` in all.
+pub(crate) fn after_last_step(cx: &mut Cx, limit: Duration, run_handlers: impl FnOnce(&mut Cx)) {
+    cx.online.roll_back_transactions();
+    cx.online.last_deadline = cx.online.runs_in_parallel().then(|| Instant::now() + limit);
+    run_handlers(cx);
+    cx.online.last_deadline = None;
+}
+
+/// Begins a call, and returns its number. `key` comes from the journal's `call_key`. `to_call` is not used while a
+/// journal is played, so it is the place to touch the disk.
+pub(crate) fn begin_call(
     cx: &mut Cx,
-    question: Q,
+    key: &str,
     pacing: Pacing,
-    to_call: impl FnOnce(&mut Cx, Q) -> Result<Call, String>,
+    to_call: impl FnOnce(&mut Cx) -> Result<Call, String>,
     handler: Handler,
 ) -> CallId {
     if cx.online.calls.len() >= MAX_CALLS + cx.online.ready.len() {
         let reason = format!("{MAX_CALLS} requests and statements are under way already");
         return cx.online.answer_unsent(Event::Failed(reason), handler);
     }
-    let Some(id) = cx.outside.journal.number_call(&question, NEXT_ID.fetch_add(1, Ordering::Relaxed)) else {
-        if !cx.outside.journal.is_exact() {
-            let site = cx.call_site();
-            cx.log.warn(&site, &Warning::new(format!("{NOT_IN_JOURNAL}; restart from the beginning to send it")));
-        }
+    let Some(id) = cx.outside.journal.number_call(key, NEXT_ID.fetch_add(1, Ordering::Relaxed)) else {
+        let advice = if cx.outside.journal.is_exact() { "" } else { "; restart from the beginning to send it" };
+        let site = cx.call_site();
+        cx.log.warn(&site, &Warning::new(format!("{NOT_IN_JOURNAL}{advice}")));
+        cx.online.has_refused_call = true;
         return cx.online.answer_unsent(Event::Failed(NOT_IN_JOURNAL.into()), handler);
     };
     let is_recalled = cx.outside.journal.is_playing();
@@ -159,7 +203,7 @@ pub(crate) fn begin_call<Q: Serialize>(
     cx.online.calls.insert(id, Pending { handler, pacing, sent_at: (!is_recalled).then(Instant::now) });
     if !is_recalled {
         let responder = Responder::new(id, cx.online.channel.0.clone());
-        match (to_call(cx, question), &mut cx.online.services) {
+        match (to_call(cx), &mut cx.online.services) {
             (Ok(call), Some(services)) => services.begin(call, responder),
             (Ok(_), None) => responder.fail("this host has no online services"),
             (Err(reason), _) => responder.fail(reason),
@@ -203,6 +247,8 @@ pub(crate) fn deliver_online_events(cx: &mut Cx, dt: f64) {
         journal.recall_online_events()
     } else {
         online.end_recalled_calls();
+        // A frame may have several steps.
+        online.flush();
         if is_virtual && online.runs_in_parallel() {
             online.hold_virtual_time(Duration::try_from_secs_f64(dt.min(1.0)).unwrap_or_default());
         }
@@ -246,9 +292,14 @@ pub(crate) fn block_on_call(cx: &mut Cx, id: CallId) -> Fallible {
             }
             online.flush();
             loop {
-                match online.channel.1.recv().expect("`online` has a sender") {
-                    arrival if is_answer(&arrival) => return arrival.1,
-                    arrival => online.arrived.push(arrival),
+                let arrival = match online.last_deadline {
+                    Some(end) => online.channel.1.recv_timeout(end.saturating_duration_since(Instant::now())).ok(),
+                    None => online.channel.1.recv().ok(),
+                };
+                match arrival {
+                    Some(arrival) if is_answer(&arrival) => return arrival.1,
+                    Some(arrival) => online.arrived.push(arrival),
+                    None => return Event::Failed(TOO_LATE.into()),
                 }
             }
         }),

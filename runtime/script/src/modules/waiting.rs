@@ -46,7 +46,7 @@ impl HeldCall {
 }
 
 /// Returns a handler that stores a call's events in its table. `push_result` is given the answer and that table.
-pub(super) fn filling(cx: &mut Cx, call: Table, push_result: fn(&mut Cx, Event, Local) -> Local) -> Handler {
+pub(super) fn store_in_table(cx: &mut Cx, call: Table, push_result: fn(&mut Cx, Event, Local) -> Local) -> Handler {
     let held = HeldCall::new(cx, call);
     Box::new(move |cx, event| {
         let call = held.table(cx);

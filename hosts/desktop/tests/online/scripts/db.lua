@@ -18,9 +18,12 @@ local function count(tableName) return assert(db:query("select count(*) as n fro
 case("migrations run once, and all or none", function()
   equal(db:migrate(MIGRATIONS), 0)
   fails("has had 3 migrations", db:migrate { MIGRATIONS[1] })
-  fails("migration 5: ", db:migrate { "", "", "", "create table extra (a integer)", "nonsense" })
+  local function migrate(...) return db:migrate { MIGRATIONS[1], MIGRATIONS[2], MIGRATIONS[3], ... } end
+  fails("migration 5: ", migrate("create table extra (a integer)", "nonsense"))
+  fails("not 'end'", migrate "create table extra (a integer); end; nonsense")
   fails("extra", db:query "select * from extra")
-  equal(db:migrate { "", "", "", "create table extra (a integer)" }, 1)
+  equal(migrate "create table extra (a integer)", 1)
+  raises("cannot run in a transaction", db.transaction, db, function() migrate() end)
 end)
 
 case("values come back as they went in", function()
@@ -63,7 +66,12 @@ case("bad SQL and bad values give their reasons", function()
   raises("bad argument #3", db.execute, db, "select ?, ?", 1, {})
   raises("call it with a colon", db.execute, "select 1")
   raises("64-bit integer", databases.integer, "9223372036854775808")
-  raises("postgres://", databases.open, "mysql://ada:hunter2@localhost/game")
+  raises("not UTF-8", db.query, db, "select 'caf\233'")
+  for _, start in ipairs { "mysql://ada", "postgres:/ada", "ada" } do
+    raises("postgres://", databases.open, start .. ":hunter2@localhost/game")
+  end
+  raises("postgres://", databases.open, "sqlite:game.db")
+  raises("nowhere", db.transaction, db, function() return db:execute("delete from nowhere").changes > 0 end)
   equal(count "counts", 2)
 end)
 
@@ -138,6 +146,29 @@ case("endless queries and locks end at the time-out, and huge results are refuse
   raises("closed", hasty.query, hasty, "select 1")
 end)
 
+case("a query whose rows are refused has written nothing", function()
+  assert(db:execute "insert into extra select id from things where id <= 70")
+  fails("over 64 MiB", db:query("delete from extra returning cast(? as text) as wide", ("a"):rep(2 ^ 20)))
+  fails("two columns", db:query "update extra set a = 0 returning a, a")
+  equal(count "extra where a > 0", 70)
+  assert(db:execute "delete from extra")
+end)
+
+case("a batch that is refused keeps its transaction from committing", function()
+  local http, transfers = require "moai.http", {}
+  fails("are under way already", db:transaction(function()
+    assert(db:execute("insert into extra values (0)").changes)
+    for number = 1, 4096 do transfers[number] = http.start "no URL" end
+    for a = 1, 1000 do db:execute("insert into extra values (?)", a) end
+    for _, transfer in ipairs(transfers) do transfer:cancel() end
+  end))
+  equal(count "extra", 0)
+end)
+
+case("JSON's null is NULL", function()
+  equal(db:query("select coalesce(?, 'none') as a", MOAIJsonParser.JSON_NULL), { { a = "none" } })
+end)
+
 case("a read-only database refuses writes", function()
   local reader = assert(databases.open(name, { readOnly = true }))
   equal({ reader:transaction(function() return #reader:query "select * from counts" end) }, { true, 3 })
@@ -148,7 +179,11 @@ if isPostgres then
   case("types that Lua lacks come as text, and values that do not fit are refused", function()
     local sql = "select 12345678901234567890.5 as exact, date '2001-02-03' as day, '{\"a\": 1}'::jsonb ?? ? as has"
     equal(db:query(sql, "a"), { { exact = "12345678901234567890.5", day = "2001-02-03", has = true } })
+    sql = "with new (a) as (insert into extra values (?) returning a) -- (\n"
+      .. "select a, date '2001-02-03' as day from new"
+    equal(db:query(sql, 5), { { a = 5, day = "2001-02-03" } })
     fails("invalid input", db:execute("insert into counts values (?, 0)", 7.5))
+    fails("invalid input", db:execute("insert into counts values (?, 0)", 'a"hunter2"b'))
     fails("out of range", db:execute("insert into counts values (?, 0)", 2 ^ 40))
     fails("invalid byte", db:execute("update things set name = ?", "\255"))
   end)
@@ -172,6 +207,47 @@ else
     equal(small:query "select b from a", { { b = 1 } })
     fails("not a database", databases.open "db.lua")
     fails("cannot open", databases.open ".")
+  end)
+
+  case("a migration that rebuilds a table keeps the rows that refer to it", function()
+    local family = assert(databases.open ":memory:")
+    local migrations = {
+      [[create table parents (id integer primary key); create table children (id references parents on delete cascade);
+        insert into parents values (1); insert into children values (1)]],
+      [[create table new (id integer primary key, name text); insert into new select id, '' from parents;
+        drop table parents; alter table new rename to parents]],
+    }
+    equal(family:migrate(migrations), 2)
+    fails("FOREIGN KEY", family:execute "insert into children values (2)")
+    migrations[3] = "delete from parents"
+    fails("a row of 'children' would refer to no row of 'parents'", family:migrate(migrations))
+    fails("FOREIGN KEY", family:execute "insert into children values (2)")
+    fails("use db:migrate", family:transaction(function() family:execute "pragma foreign_keys = off" end))
+    equal(family:query "select * from children join parents using (id)", { { id = 1, name = "" } })
+  end)
+
+  case("one slow function ends at the time-out, and its write is undone", function()
+    local hasty = assert(databases.open(":memory:", { timeout = 0.2 }))
+    assert(hasty:execute "create table a (b)")
+    -- The search takes a time that rises with the square of the length.
+    local length = 2 ^ 18
+    repeat
+      assert(hasty:execute "delete from a")
+      local text, needle = ("a"):rep(length), ("a"):rep(length / 2) .. "b"
+      local result, problem = hasty:execute("insert into a values (instr(?, ?))", text, needle)
+      if not result then fails("timed out after 0.2 s", result, problem) end
+      length = length * 1.5
+    until not result
+    local rows
+    repeat rows = hasty:query "select * from a" until rows
+    equal(rows, {})
+  end)
+
+  case("a database that is dropped is closed", function()
+    for _ = 1, 70 do
+      assert(databases.open ":memory:")
+      collectgarbage()
+    end
   end)
 
   case("each database in memory is its own", function()

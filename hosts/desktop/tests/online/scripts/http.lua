@@ -20,6 +20,11 @@ end)
 case("a query and JSON carry any text", function()
   local line = body { url = at.plain .. "/line?a=1#b", query = { name = "a&b=é ", id = 2 ^ 53 } }
   equal(line:match "/line%S*", "/line?a=1&id=9007199254740992&name=a%26b%3D%C3%A9%20")
+  line = body { url = at.plain .. "/line", query = { a = 1700000000.123456, b = 0.1 } }
+  equal(line:match "/line%S*", "/line?a=1700000000.123456&b=0.1")
+  for path, last in pairs { ["/hello"] = "/hello", ["/same-query"] = "/seen" } do
+    equal(http.request({ url = at.plain .. path, query = { a = 1 } }).url, at.plain .. last .. "?a=1")
+  end
   local value = { name = 'a"\n', scores = { 1, 2.5 } }
   local reply = assert(http.request { url = at.scripted .. "/echo", json = value })
   equal({ reply.headers["content-type"], reply:json() }, { "application/json", value })
@@ -38,14 +43,15 @@ case("certificates are verified", function()
 end)
 
 case("credentials follow a redirect only within their origin", function()
-  local function seen(path)
+  local function seen(path, data)
     local headers = { Authorization = "a", ["X-Api-Key"] = "b", Cookie = "c" }
     local url = at.secure .. path
-    return body { url = url, body = "x", headers = headers, certificate = "client.pem", key = "client.key" }
+    return body { url = url, body = data, headers = headers, certificate = "client.pem", key = "client.key" }
   end
-  equal(seen "/same", "POST|a|b|c|CN=client")
-  equal(seen "/see-other", "GET|a|b|c|CN=client")
-  equal(seen "/away", "POST||||")
+  equal(seen("/same", "x"), "POST|a|b|c|CN=client")
+  equal(seen("/see-other", "x"), "GET|a|b|c|CN=client")
+  equal(seen "/away", "GET||||")
+  equal(http.request({ url = at.secure .. "/away", body = "hunter2" }).status, 307)
   local withPassword = at.secure:gsub("//", "//ada:hunter2@")
   local reply = assert(http.request(withPassword .. "/seen"))
   equal({ reply.body, reply.url }, { "GET|Basic YWRhOmh1bnRlcjI=|||", at.secure .. "/seen" })
@@ -83,6 +89,9 @@ end)
 case("a download that fails leaves the old file", function()
   fails("cut short", http.request { url = at.scripted .. "/short", file = "downloads/big" })
   equal(body { url = at.plain .. "/missing", file = "downloads/big" }, "no such thing")
+  equal(http.request({ url = at.scripted .. "/no-content", file = "downloads/big" }).status, 204)
+  equal(http.request({ url = at.plain .. "/hello", method = "HEAD", file = "downloads/big" }).status, 200)
+  equal(body { url = at.plain .. "/files/big", headers = { range = "bytes=2-3" }, file = "downloads/big" }, "\r\n")
   fails("not a plain file", http.request { url = at.plain .. "/hello", file = "downloads" })
   local transfer = http.start { url = at.scripted .. "/drip", file = "downloads/big" }
   repeat coroutine.yield() until transfer:progress() > 0

@@ -6,6 +6,7 @@ case("a reply that is huge, endless or a bomb is refused, in bounded memory", fu
     fails("the reply is larger than 16 MiB", http.request(at.scripted .. path))
   end
   fails("larger than 3 MiB", http.request { url = at.scripted .. "/bomb", file = "bomb", maxBytes = 3 * 2 ^ 20 })
+  fails("larger than 16 MiB", http.request { url = at.scripted .. "/endless-error", file = "bomb" })
   fails("larger than 4 bytes", http.request { url = at.plain .. "/hello", maxBytes = 4 })
   fails("too large", http.request(at.scripted .. "/endless-head"))
   local peakKilobytes = tonumber(assert(io.open "/proc/self/status"):read(4096):match "VmHWM:%s*(%d+)")
@@ -35,6 +36,7 @@ case("a bad request is not sent", function()
   raises("'timeout' should be", http.request, { url = url, timeout = 0 / 0 })
   raises("not both", http.request, { url = url, body = "", json = {} })
   raises("go together", http.request, { url = url, key = "client.key" })
+  raises("takes one table", http.request, url, { method = "POST" })
   raises("'url' should be", http.request, {})
 end)
 

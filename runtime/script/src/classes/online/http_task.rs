@@ -2,6 +2,7 @@ use std::io::Write;
 use std::time::Duration;
 
 use moai_data::MAX_BYTES;
+use moai_journal::create_secret_file;
 use moai_online::Event as Answer;
 use moai_online::http::{Reply, Request};
 
@@ -271,5 +272,15 @@ fn take_answer(cx: &mut Cx, id: Id, answer: Answer) -> Fallible {
     if let Some((OpenStream(stream), body)) = streamed.and_then(|(stream, body)| Some((cx.world.get(stream)?, body))) {
         stream.clone().write_all(&body)?;
     }
-    cookies.map_or(Ok(()), |(path, text)| save_file(cx, &path, text.as_bytes()))
+    cookies.map_or(Ok(()), |(path, text)| save_cookies(cx, &path, &text))
+}
+
+/// Cookies are credentials, so a new file is for only its owner. Saving keeps a file's permissions.
+fn save_cookies(cx: &mut Cx, name: &str, text: &str) -> Fallible {
+    let (path, vfs) = (destination_of(cx, name)?, &cx.outside.vfs);
+    let on_disk = vfs.make_parent_folders(&path).and_then(|()| vfs.path_to_replace(&path));
+    if let Some(new_file) = on_disk.ok().filter(|file| !file.exists()) {
+        create_secret_file(&new_file, "").map_err(cannot("write", name))?;
+    }
+    save_file(cx, name, text.as_bytes())
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use moai_online::http::{Reply, Request, TlsFiles};
+use moai_online::http::{Reply, Request, TlsFiles, is_whole_file, split_url};
 use moai_online::{Call, CallId, Event};
 
 use crate::classes::prelude::*;
@@ -18,14 +18,14 @@ pub(crate) struct RequestFiles {
     pub(crate) identity: Option<(String, String)>,
 }
 
-pub(crate) fn send_request(cx: &mut Cx, mut request: Request, files: RequestFiles, mut handler: Handler) -> CallId {
+pub(crate) fn send_request(cx: &mut Cx, request: Request, files: RequestFiles, mut handler: Handler) -> CallId {
     let download = files.download.map(|path| cx.outside.vfs.absolute(&path));
     if let Err(reason) = request.check() {
         return cx.online.answer_unsent(Event::Failed(reason), handler);
     }
     if let Some(answer) = cx.scope(|cx| ask_fake(cx, &request)) {
         let answer = answer.and_then(|mut reply| {
-            if let Some(path) = download.filter(|_| reply.is_success()) {
+            if let Some(path) = download.filter(|_| is_whole_file(&request.method, reply.status)) {
                 let saved = cx.outside.vfs.save(&path, &std::mem::take(&mut reply.body));
                 saved.map_err(|cause| cannot("write", &path.to_string_lossy())(cause).text)?;
             }
@@ -33,15 +33,19 @@ pub(crate) fn send_request(cx: &mut Cx, mut request: Request, files: RequestFile
         });
         return cx.online.answer_unsent(answer.map_or_else(Event::Failed, Event::Reply), handler);
     }
-    let recorded = download.clone();
-    let handler = Box::new(move |cx: &mut Cx, event: Event| {
-        if let Some(path) = recorded.as_ref().filter(|_| matches!(&event, Event::Reply(reply) if reply.is_success())) {
-            cx.outside.note_download(path);
+    let (recorded, method, url) = (download.clone(), request.method.clone(), request.url.clone());
+    let handler = Box::new(move |cx: &mut Cx, mut event: Event| {
+        if let Event::Reply(reply) = &mut event {
+            reply.complete_url(&url);
+            if let Some(path) = recorded.as_ref().filter(|_| is_whole_file(&method, reply.status)) {
+                cx.outside.note_download(path);
+            }
         }
         handler(cx, event);
     });
-    let question = (request.method.clone(), request.url.clone(), std::mem::take(&mut request.body));
-    let to_call = |cx: &mut Cx, (_, _, body)| {
+    let (location, _) = split_url(&request.url);
+    let key = cx.outside.journal.call_key(&(&request.method, location), &(&request.url, &request.body));
+    let to_call = |cx: &mut Cx| {
         let vfs = &cx.outside.vfs;
         let on_disk = |path: PathBuf| {
             let on_disk = vfs.make_parent_folders(&path).and_then(|()| vfs.path_to_replace(&path));
@@ -50,9 +54,9 @@ pub(crate) fn send_request(cx: &mut Cx, mut request: Request, files: RequestFile
         let authorities: Vec<_> = cx.online.authorities.iter().cloned().chain(files.authority).collect();
         let needs_files = !authorities.is_empty() || files.identity.is_some();
         let tls = needs_files.then(|| TlsFiles { files: vfs.snapshot(), authorities, identity: files.identity });
-        Ok(Call::Http(Box::new(Request { body, tls, file: download.map(on_disk).transpose()?, ..request })))
+        Ok(Call::Http(Box::new(Request { tls, file: download.map(on_disk).transpose()?, ..request })))
     };
-    begin_call(cx, question, Pacing::RealTime, to_call, handler)
+    begin_call(cx, &key, Pacing::RealTime, to_call, handler)
 }
 
 /// Returns the answer of the function that `test.fakeHttp` has set, if there is one. Without it, a test reaches

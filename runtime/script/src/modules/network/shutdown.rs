@@ -6,6 +6,7 @@ use moai_net::Role;
 
 use super::delivery::{deliver_event, deliver_or_defer};
 use crate::context::Cx;
+use crate::context::online::after_last_step;
 use crate::context::private::Private;
 use crate::context::references::keeping_actions;
 use crate::network::Shutdown;
@@ -13,6 +14,8 @@ use crate::network::event::ScriptEvent;
 
 /// How long stop handlers may wait.
 const MAX_DRAIN: Duration = Duration::from_secs(5);
+/// How long the `disconnect` handlers after them may wait for online services. A signal allows 10 s in all.
+const MAX_LAST_CALLS: Duration = Duration::from_secs(4);
 
 /// Does one frame's worth of the shutdown, and says whether there is more. `run_frame` steps the game.
 pub(crate) fn leave_network(cx: &mut Cx, run_frame: impl FnOnce(&mut Cx)) -> bool {
@@ -31,7 +34,7 @@ pub(crate) fn leave_network(cx: &mut Cx, run_frame: impl FnOnce(&mut Cx)) -> boo
             return true;
         }
         cx.network.shutdown = Shutdown::SayingGoodbye;
-        disconnect_remaining_peers(cx);
+        after_last_step(cx, MAX_LAST_CALLS, disconnect_remaining_peers);
     }
     cx.network.transmit();
     !cx.network.leaving.is_empty()

@@ -6,8 +6,8 @@ use moai_online::{Call, Event};
 
 use super::{count_option, digest_of, text_option, timeout_option};
 use crate::bind::prelude::*;
-use crate::context::online::{Pacing, begin_call};
-use crate::modules::waiting::{filling, no_other_result};
+use crate::context::online::{Pacing, begin_call, can_suspend};
+use crate::modules::waiting::{no_other_result, store_in_table};
 
 const OPTIONS: &[&str] = &["timeout", "connections", "readOnly", "authority"];
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -21,6 +21,8 @@ struct Handle {
     database: Database,
     /// It is the same for handles of one database.
     key: u64,
+    /// The digest of the name that the script has given, without a URL's password.
+    name: u64,
     /// The game's file, until the first call that is sent finds its place on the disk.
     unresolved_file: Option<PathBuf>,
     unread_authority: Option<String>,
@@ -59,42 +61,74 @@ impl DbNative {
             Location::Postgres(url) => digest_of(url),
         };
         let database = Database { location, timeout, connections: connections as usize, is_read_only, authority: None };
-        handles(cx).open.insert(number, Handle { database, key, unresolved_file, unread_authority });
+        cx.online.has_database_in_memory |= matches!(database.location, Location::Memory(_));
+        let name = digest_of(name.rsplit('@').next().filter(|_| is_postgres).unwrap_or(&name));
+        handles(cx).open.insert(number, Handle { database, key, name, unresolved_file, unread_authority });
         Ok((number, is_postgres))
     }
 
-    /// Sends a batch, and returns the number of the call. `session` rises with each transaction, and with each batch
+    /// Sends a batch, and returns the number of the call. `sequence` rises with each transaction, and with each batch
     /// that is in none. Each statement is a list of its mode, its SQL, the number of its parameters, and those.
     fn run(
         cx: &mut Cx,
         call: Table,
         handle: u32,
-        session: f64,
+        sequence: f64,
         statements: Table,
-        place: Option<Table>,
+        running: Local,
+        marker: Option<Table>,
     ) -> Fallible<f64> {
-        let statements = read_statements(cx, statements.0);
-        let turn = (handles(cx).open.get(&handle).map_or(0, |handle| handle.key), session as u64);
-        let transaction = place.map(|place| read_place(cx, place.0, session as u64));
-        match transaction.map(|transaction| transaction.end) {
-            Some(None) => _ = cx.online.open_transactions.insert(turn),
-            Some(Some(_)) => _ = cx.online.open_transactions.remove(&turn),
+        let (statements, is_blocking) = (read_statements(cx, statements.0), !can_suspend(cx, running));
+        let (database, name) = handles(cx).open.get(&handle).map_or((0, 0), |handle| (handle.key, handle.name));
+        let position = (database, sequence as u64);
+        let transaction = marker.map(|marker| read_marker(cx, marker.0, sequence as u64));
+        let ending = transaction.map(|transaction| transaction.end);
+        match ending {
+            Some(None) => _ = cx.online.open_transactions.insert(position),
+            Some(Some(_)) => _ = cx.online.open_transactions.remove(&position),
             None => {}
         }
-        let handler = filling(cx, call, push_rows);
-        let question = (statements, transaction.map(|transaction| transaction.end));
-        let to_call = |cx: &mut Cx, (statements, _)| {
-            Ok(Call::Sql(Batch { database: resolve(cx, handle)?, transaction, statements }))
-        };
-        Ok(begin_call(cx, question, Pacing::Queued(turn), to_call, handler) as f64)
+        let handler = store_in_table(cx, call, push_rows);
+        let outline: Vec<_> = statements.iter().map(|it| (&it.sql, it.mode, it.runs.len())).collect();
+        let key = cx.outside.journal.call_key(&(outline, ending), &(name, &statements));
+        let to_call =
+            |cx: &mut Cx| Ok(Call::Sql(Batch { database: resolve(cx, handle)?, transaction, statements, is_blocking }));
+        Ok(begin_call(cx, &key, Pacing::Queued(position), to_call, handler) as f64)
     }
 
     /// Closes a handle's connections, and returns the number of the call.
-    fn close(cx: &mut Cx, call: Table, handle: u32, session: f64) -> Fallible<f64> {
+    fn close(cx: &mut Cx, call: Table, handle: u32, sequence: f64) -> Fallible<f64> {
         let handle = handles(cx).open.get(&handle).ok_or(Fault::Error(CLOSED.into()))?;
-        let (database, key) = (handle.database.clone(), handle.key);
-        let (handler, pacing) = (filling(cx, call, no_other_result), Pacing::Queued((key, session as u64)));
-        Ok(begin_call(cx, "close", pacing, |_, _| Ok(Call::CloseDatabase(database)), handler) as f64)
+        let (database, pacing) = (handle.database.clone(), Pacing::Queued((handle.key, sequence as u64)));
+        let (handler, key) = (store_in_table(cx, call, no_other_result), cx.outside.journal.call_key(&"close", &()));
+        Ok(begin_call(cx, &key, pacing, |_| Ok(Call::CloseDatabase(database)), handler) as f64)
+    }
+
+    /// Drops a handle that the game has lost, and closes its connections unless another handle shares them.
+    fn release(cx: &mut Cx, handle: u32) {
+        let open = &mut handles(cx).open;
+        if let Some(lost) = open.remove(&handle)
+            && open.values().all(|other| other.database != lost.database)
+        {
+            cx.online.close_unreachable(lost.database);
+        }
+    }
+
+    /// Whether a text is UTF-8.
+    fn isUtf8(text: Bytes) -> bool {
+        str::from_utf8(&text.0).is_ok()
+    }
+
+    /// Returns the digest of a migration's SQL, which does not depend on how that is laid out. Databases store it.
+    fn digestSql(sql: String) -> String {
+        format!("{:016x}", digest_of(&String::from_iter(sql.split_ascii_whitespace())))
+    }
+
+    /// Warns that a migration is not the one that the database has had.
+    fn warnOfEdit(cx: &mut Cx, number: u32) {
+        let text = format!("migration {number} has been edited since it ran, and does not run again; add a new one");
+        let site = cx.call_site();
+        cx.log.warn_or_fail(&site, &Warning::new(&text).once_for(&text));
     }
 
     /// Drops a handle that is closed, or has failed to connect.
@@ -110,11 +144,23 @@ impl DbNative {
 
 const CLOSED: &str = "the database is closed";
 
+/// Whether a name is more likely a mistyped URL, or libpq's list of settings, than a file.
+fn resembles_url(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    // The colon of a drive has a slash after it.
+    let has_password = name
+        .rsplit_once('@')
+        .is_some_and(|(before, _)| before.split(':').skip(1).any(|after_colon| !after_colon.starts_with(['/', '\\'])));
+    has_password
+        || ["postgres:", "postgresql:", "sqlite:"].iter().any(|scheme| name.starts_with(scheme))
+        || ["://", "password=", "dbname="].iter().any(|mark| name.contains(mark))
+}
+
 /// Returns where a database is, and the game's file if that has yet to be found on the disk.
 fn locate(cx: &mut Cx, name: &str, number: u32, is_read_only: bool) -> Fallible<(Location, Option<PathBuf>)> {
     let is_url = ["postgres://", "postgresql://"].iter().any(|scheme| name.starts_with(scheme));
     // The name may have a password in it, so the error does not repeat it, and no file gets that name.
-    if name.is_empty() || (!is_url && (name.contains("://") || name.contains("password="))) {
+    if name.is_empty() || (!is_url && resembles_url(name)) {
         return Err(Fault::Error("a database is a file, \":memory:\", or a URL that begins with postgres://".into()));
     }
     if name == ":memory:" {
@@ -158,12 +204,13 @@ fn resolve(cx: &mut Cx, handle: u32) -> Result<Database, String> {
     Ok(database.clone())
 }
 
-fn read_place(cx: &mut Cx, place: Local, id: u64) -> Transaction {
-    let mut word = |name| cx.with_field(place, name, |cx, value| cx.text(value));
+fn read_marker(cx: &mut Cx, marker: Local, id: u64) -> Transaction {
+    let batches_before = cx.with_field(marker, "before", |cx, value| cx.number(value)).unwrap_or_default() as u32;
+    let mut word = |name| cx.with_field(marker, name, |cx, value| cx.text(value));
     let begin =
         word("isolation").map(|it| if it == "migration" { Isolation::Migration } else { Isolation::Serializable });
     let end = word("ending").map(|it| if it == "commit" { Ending::Commit } else { Ending::Rollback });
-    Transaction { id, begin, end }
+    Transaction { id, batches_before, begin, end }
 }
 
 /// Neighbours with the same SQL become the runs of one statement.

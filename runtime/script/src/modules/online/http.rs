@@ -9,7 +9,7 @@ use crate::bind::prelude::*;
 use crate::classes::data::json_parser::MOAIJsonParser;
 use crate::classes::online::requests::{RequestFiles, push_headers, send_request};
 use crate::context::online::cancel_call;
-use crate::modules::waiting::filling;
+use crate::modules::waiting::store_in_table;
 
 #[rustfmt::skip]
 const OPTIONS: &[&str] = &[
@@ -36,7 +36,7 @@ impl HttpNative {
         let download = text_option(cx, &options, "file")?.map(|name| destination_of(cx, &name)).transpose()?;
         let request = Request { url, ..read_request(cx, &options, download.is_some())? };
         let files = RequestFiles { download, authority: text_option(cx, &options, "authority")?, identity };
-        let handler = filling(cx, call, push_reply);
+        let handler = store_in_table(cx, call, push_reply);
         Ok(send_request(cx, request, files, handler) as f64)
     }
 
