@@ -18,7 +18,8 @@ stage:circle { x = WIDTH / 2, y = HEIGHT / 2, radius = 60, stroke = 3, color = L
 for team, side in ipairs { "right", "left" } do
   local x, inner = (team - 1) * WIDTH, team == 1 and "left" or "right"
   local anchor = { side == "right" and 1 or 0, 0.5 }
-  stage:rect { x = x, y = HEIGHT / 2, width = 36, height = MOUTH, anchor = anchor, color = TEAMS[team].color, alpha = 0.45 }
+  local color = TEAMS[team].color
+  stage:rect { x = x, y = HEIGHT / 2, width = 36, height = MOUTH, anchor = anchor, color = color, alpha = 0.45 }
   stage:rect { x = x, y = HEIGHT / 2, width = 90, height = 220, anchor = inner, stroke = 3, color = LINE }
 end
 

@@ -1,5 +1,5 @@
 -- The console's commands, and the running of a typed line.
-local _, private = ...
+local bootNative, private = ...
 local native, network, inspect = private.toolsNative, private.network.native, private.inspect
 
 local error, ipairs, select, tonumber, type, xpcall = error, ipairs, select, tonumber, type, xpcall
@@ -15,6 +15,10 @@ Type Lua. An expression's values are printed, and a local lasts for one entry.
   net.reptest N         on a server, replicate N moving transforms; 0 removes them
   graph.actions [FILE]  the action tree, for Graphviz
   graph.nodes [FILE]    the node graph, for Graphviz
+  profile.start [FILE]  start to profile, for profile.json unless a file is named
+  profile.stop          print the costliest functions, and write the file
+  memory.start          note the line that makes each object; memory.stop ends that
+  memory.report         the lines that made the objects that are alive
   os.exit()             quit
 Ctrl+C clears the line, or breaks into a line that never ends, or else quits.]]
 
@@ -62,6 +66,10 @@ end
 
 commands["graph.actions"] = function(name) dump(native.actionTree(), name) end
 commands["graph.nodes"] = function(name) dump(native.nodeGraph(nil), name) end
+
+for _, name in ipairs { "profile.start", "profile.stop", "memory.start", "memory.report", "memory.stop" } do
+  commands[name] = function(argument) bootNative.runProfilerCommand(name, argument) end
+end
 
 -- Lines
 

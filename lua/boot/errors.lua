@@ -50,6 +50,7 @@ end
 function private.describeError(problem, thread)
   local report = withoutBuiltIns(thread and tracebackOf(thread, text(problem)) or traceback(text(problem), 2))
   if problem == "interrupted" and private.toolsNative.isBreaking() then return "" end
+  if private.noteErrorForDebugger then private.noteErrorForDebugger(text(problem), thread) end
   if private.traceback and pcall(private.traceback, thread and report or problem) then return "" end
   return report
 end

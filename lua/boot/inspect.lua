@@ -102,3 +102,5 @@ end
 ---@param value any
 ---@return string
 function private.inspect(value) return inspect(value, "", {}) end
+
+private.inspection = { fieldsOf = fieldsOf, precedes = precedes, quote = quote }

@@ -43,6 +43,7 @@ end
 ---@field key number
 ---@field id integer
 ---@field name string
+---@field isJoining? boolean
 ---@field isKicked? boolean
 
 -- The game may write to a peer's table, so the runtime keeps its own data about the peer here.

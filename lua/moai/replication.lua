@@ -129,7 +129,9 @@ function replication.define(name, definition)
     if type(callback) ~= "function" then refuse("onChange.%s must be a function", tostring(field)) end
   end
   for event, handler in pairs(definition.events or {}) do
-    if type(event) ~= "string" or type(handler) ~= "function" then refuse "events must be like { jump = function() end }" end
+    if type(event) ~= "string" or type(handler) ~= "function" then
+      refuse "events must be like { jump = function() end }"
+    end
   end
   if (definition.predict or "owner") ~= "owner" and definition.predict ~= "everyone" then
     refuse 'predict must be "owner" or "everyone"'
@@ -162,7 +164,9 @@ function replication.despawn(entity, reason)
   local existed = checkEntity("despawn", entity) ~= nil
   -- `despawn` can be given as a callback, and then gets arguments that are no reason.
   if type(reason) ~= "string" then reason = nil end
-  if reason and #reason > MAX_REASON then badArgument("despawn", 2, format("string of at most %d bytes", MAX_REASON), reason) end
+  if reason and #reason > MAX_REASON then
+    badArgument("despawn", 2, format("string of at most %d bytes", MAX_REASON), reason)
+  end
   entities.despawn(entity, reason)
   return existed
 end

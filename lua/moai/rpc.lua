@@ -92,7 +92,9 @@ local function await(peer, call, timeout)
   local deadline = call < 0 and timeout > 0 and private.MOAISim.getElapsedTime() + timeout
   repeat
     coroutine.yield()
-    if deadline and private.MOAISim.getElapsedTime() >= deadline then network.receivers.outcome(call, false, "Timed out") end
+    if deadline and private.MOAISim.getElapsedTime() >= deadline then
+      network.receivers.outcome(call, false, "Timed out")
+    end
   until outcome.results
   if not outcome.hasSucceeded then return nil, outcome.results[1] end
   return unpack(outcome.results, 1, outcome.count)

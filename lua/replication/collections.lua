@@ -219,7 +219,7 @@ end
 ---@param node moai.replication.Node
 ---@param problem string
 local function refuse(node, keys, problem)
-  local path = { locate(node) }
+  local path = { locate(node) } --[[@as any[] ]]
   local top = path[1]
   for place = 2, #path do path[place] = types.describeKey(path[place]) end
   path[1] = top.field or "a collection"
@@ -230,7 +230,9 @@ end
 ---@param kind moai.replication.Kind
 ---@param size integer
 function collections.checkSize(kind, size)
-  if size > MAX_SIZE then arguments.raise(format('kind "%s": the collections of an entity hold at most 4 MiB', kind.name)) end
+  if size > MAX_SIZE then
+    arguments.raise(format('kind "%s": the collections of an entity hold at most 4 MiB', kind.name))
+  end
 end
 
 -- Raises an error if an entity's collections cannot grow by this much.

@@ -129,7 +129,10 @@ end
 function entities.setParent(record, parent)
   local siblings = record.parent and record.parent.children or {}
   for place = #siblings, 1, -1 do
-    if siblings[place] == record then table.remove(siblings, place) end
+    if siblings[place] == record then
+      table.remove(siblings, place)
+      break
+    end
   end
   record.parent = parent
   if not parent then return end

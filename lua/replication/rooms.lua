@@ -136,7 +136,9 @@ end
 ---@return integer count
 function Room:broadcast(procedure, ...)
   local peers, count = Room.peers(self), 0
-  if type(procedure) ~= "table" or not procedure.sendTo then arguments.badArgument("broadcast", 1, "procedure", procedure) end
+  if type(procedure) ~= "table" or not procedure.sendTo then
+    arguments.badArgument("broadcast", 1, "procedure", procedure)
+  end
   for _, peer in ipairs(peers) do count = count + (procedure:sendTo(peer, ...) and 1 or 0) end
   return count
 end

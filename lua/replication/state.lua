@@ -288,7 +288,9 @@ local function setMember(entity, key, value)
     private.membersOf(entity)[key] = value
     return
   end
-  if type(value) ~= "table" then raise(format('kind "%s": state must be a table, not %s', record.kind.name, type(value))) end
+  if type(value) ~= "table" then
+    raise(format('kind "%s": state must be a table, not %s', record.kind.name, type(value)))
+  end
   checkWritable(record, "state")
   state.replace(record, state.checkAll(record.kind, state.export(value) or value))
 end

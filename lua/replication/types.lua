@@ -119,7 +119,9 @@ function types.sizeOf(valueType, value)
   if not valueType.isCollection or valueType.name == "grid" then return type(value) == "string" and #value or 0 end
   local size = 0
   if valueType.name == "record" then
-    for name, field in pairs(valueType.fields) do size = size + ENTRY_SIZE + types.sizeOf(field, value and value[name]) end
+    for name, field in pairs(valueType.fields) do
+      size = size + ENTRY_SIZE + types.sizeOf(field, value and value[name])
+    end
     return size
   end
   for key, entry in next, value or {} do size = size + types.sizeOfEntry(valueType, key, entry) end

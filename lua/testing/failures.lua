@@ -37,6 +37,7 @@ end
 function private.describeTestFailure(problem, thread)
   local hasText = type(problem) == "string" or (debug.getmetatable(problem) or {}).__tostring
   local lines = { hasText and tostring(problem) or private.testValues.describe(problem) .. " was raised as an error" }
+  if private.noteErrorForDebugger then private.noteErrorForDebugger(lines[1], thread) end
   local isFromAnotherState = string.find(lines[1], "\n" .. SOURCE_MARK, 1, true)
   for position, frame in ipairs(ownFrames(thread or running())) do
     local place = format("%s:%d", frame.short_src, frame.currentline)

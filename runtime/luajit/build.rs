@@ -15,7 +15,9 @@ const REPLACED_ON_WINDOWS: [&str; 10] =
 const WINDOWS_LIBRARY: &str = "src/windows.c";
 
 /// Our additions to Lua's API. They use LuaJIT's internal headers.
-const EXTENSIONS: [&str; 4] = ["src/limits.c", "src/heap.c", "src/key_order.c", "src/shortcuts.c"];
+const EXTENSIONS: [&str; 5] = ["src/debugging.c", "src/limits.c", "src/heap.c", "src/key_order.c", "src/shortcuts.c"];
+/// The profiler's part of them, which the web does not have.
+const PROBE: [&str; 4] = ["src/probe/allocations.c", "src/probe/code.c", "src/probe/stacks.c", "src/probe/timer.c"];
 
 /// `luajit_src` copies the source to `OUT_DIR/luajit-build` and runs make in its `src`, in one call. Make reads this
 /// file before LuaJIT's own makefile, which is the one chance to patch the copy, and to ask for the library alone.
@@ -30,7 +32,7 @@ const WASM_STEP: &str = "$(shell cp '$(CARGO_MANIFEST_DIR)/src/wasm/Makefile' Ma
 
 #[allow(unsafe_code)]
 fn main() -> io::Result<()> {
-    for path in ["build.rs", "patches", "src/wasm", WINDOWS_LIBRARY].iter().chain(&EXTENSIONS) {
+    for path in ["build.rs", "patches", "src/probe", "src/wasm", WINDOWS_LIBRARY].iter().chain(&EXTENSIONS) {
         println!("cargo:rerun-if-changed={path}");
     }
     let variable = |name| env::var(name).unwrap_or_default();
@@ -69,6 +71,7 @@ fn main() -> io::Result<()> {
     let luajit = luajit_src::Build::new().build();
     cc::Build::new()
         .files(EXTENSIONS)
+        .files(PROBE)
         .include(out.join("luajit-build/src"))
         // Lua errors unwind through these functions.
         .flag_if_supported("-funwind-tables")

@@ -35,7 +35,8 @@ t.test("collections are read as tables are, also in compiled code", function()
 end)
 
 t.test("swapping and moving collections loses nothing", function()
-  local a = replication.spawn("hero", { state = { bag = { rope = 1 }, slots = { { name = "axe" }, { name = "bow" } } } })
+  local a = replication.spawn("hero",
+    { state = { bag = { rope = 1 }, slots = { { name = "axe" }, { name = "bow" } } } })
   local b = replication.spawn "hero"
   a.state.slots[1], a.state.slots[2] = a.state.slots[2], a.state.slots[1]
   a.state.bag, b.state.bag = b.state.bag, a.state.bag

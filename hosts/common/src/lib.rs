@@ -14,7 +14,9 @@ mod project;
 mod watch;
 
 pub use failure::Failure;
-pub use game::{Display, Game, JournalMode, NetworkRole, RESTART_REQUEST, Restart, RestartError, Restarted, Settings};
+pub use game::{
+    Display, Game, JournalMode, NetworkRole, Profiling, RESTART_REQUEST, Restart, RestartError, Restarted, Settings,
+};
 pub use layout::Layout;
 pub use notices::Notices;
 pub use project::{Icon, Patterns, Project};

@@ -4,6 +4,7 @@
 mod agones;
 mod cli;
 mod console;
+pub mod debugging;
 mod disk;
 mod health;
 mod hooks;
@@ -28,6 +29,7 @@ pub use moai_script::create_secret_file;
 
 pub use crate::cli::{Cli, WebFlags};
 pub use crate::packaged::Stamp;
+pub use crate::signals::Signals;
 pub use crate::supervisor::supervise;
 pub use crate::thread_pool::ThreadPool;
 

@@ -23,8 +23,10 @@ pub(crate) fn load(cli: &Cli, desktop: Option<Factory<dyn DesktopServices>>) -> 
     // These come before the change of working folder, because they may have relative paths.
     let screenshot = cli.screenshot.as_deref().map(path::absolute).transpose();
     let screenshot = screenshot.map_err(|cause| Failure::Usage(format!("--screenshot needs a file name: {cause}")))?;
+    let profiling = cli.profiling.settings()?;
     let recording = RecordingFile::choose(&cli.journal)?;
     let web = if recording.recorded_cli().is_some() { None } else { cli.network.web.settings()? };
+    let debugger = cli.open_debugger()?;
     let packaged = cli.enter_pak()?;
     let scripts = if packaged.is_some() { vec![MAIN_SCRIPT.into()] } else { cli.enter_folder()? };
     let signals = Signals::catch(cli.journal.watch);
@@ -34,7 +36,8 @@ pub(crate) fn load(cli: &Cli, desktop: Option<Factory<dyn DesktopServices>>) -> 
     }
 
     // In a replay, whatever the scripts can see comes from the recorded command line.
-    let (is_replay, original) = (recording.recorded_cli().is_some(), recording.recorded_cli().unwrap_or(cli));
+    let is_replay = recording.recorded_cli().is_some();
+    let original = recording.recorded_cli().filter(|_| !cli.journal.is_history).unwrap_or(cli);
     let as_server = original.network.server.then_some(NetworkRole::Server);
     let network_role = original.network.destination().map(NetworkRole::Client).or(as_server);
     let settings = Settings {
@@ -46,7 +49,8 @@ pub(crate) fn load(cli: &Cli, desktop: Option<Factory<dyn DesktopServices>>) -> 
             network: original.network.settings()?,
             interrupter: signals.interrupter.clone(),
             locales: sys_locale::get_locales().filter(|tag| tag != "C" && tag != "POSIX").collect(),
-            limits: cli.limits.to_limits(),
+            limits: cli.limits.to_limits(debugger.is_some()),
+            watch: cli.journal.is_inexact,
             ..Options::default()
         },
         code: cli.strings.clone(),
@@ -63,6 +67,8 @@ pub(crate) fn load(cli: &Cli, desktop: Option<Factory<dyn DesktopServices>>) -> 
         is_supervised: cli.is_supervised(),
         catch_up_limit: cli.journal.catch_up,
         developer_tools: cli.console || packaged.is_none(),
+        profiling,
+        debugger,
     };
 
     let health =

@@ -1,5 +1,6 @@
 //! The commands of `moai-host`, which work on a game's folder instead of playing it.
 
+mod dap;
 mod new;
 mod package;
 mod serve;
@@ -25,6 +26,8 @@ pub enum Command {
     Test(test::Arguments),
     /// Make a folder to give to players: an executable, a signed pak and the notices
     Package(package::Arguments),
+    /// Be an editor's debugger: speak the Debug Adapter Protocol on standard input and output
+    Dap,
 }
 
 impl Command {
@@ -45,6 +48,7 @@ impl Command {
         let outcome = match self {
             Self::New(arguments) => new::run(&arguments),
             Self::Package(arguments) => package::run(&arguments),
+            Self::Dap => dap::run(),
             Self::Test(arguments) => test::run(&arguments, new_renderer),
         };
         outcome.unwrap_or_else(Failure::report)

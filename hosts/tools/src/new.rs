@@ -34,7 +34,7 @@ pub struct Arguments {
     #[arg(long, value_enum, default_value = "plain", conflicts_with = "editor")]
     template: Template,
 
-    /// Only add what the Lua language server needs to a game that exists
+    /// Only add what the Lua language server and the debugger need to a game that exists
     #[arg(long)]
     editor: bool,
 }
@@ -89,7 +89,7 @@ fn set_up_editor(folder: &Path) -> Result<(), Failure> {
     }
     let (kept, missing): (Files, Files) = editor_files().into_iter().partition(|(file, _)| exists(&folder.join(file)));
     write_all(folder, &missing)?;
-    println!("Wrote {} files for the Lua language server.", missing.len());
+    println!("Wrote {} files for the Lua language server and the debugger.", missing.len());
     let read = |file: &str| decode_lossy(&fs::read(folder.join(file)).unwrap_or_default()).into_owned();
     if !read(".luarc.json").contains(ANNOTATIONS) {
         println!("Your .luarc.json was kept. Add \"{ANNOTATIONS}\" to its \"workspace.library\".");
@@ -135,7 +135,8 @@ fn game_files(name: &str, template: Template) -> Files {
 
 fn editor_files() -> Files {
     let library = reference::library().map(|(file, contents)| (format!("{ANNOTATIONS}/{file}"), contents.into()));
-    library.chain([(".luarc.json".into(), template!("luarc.json").into())]).collect()
+    let settings = [(".luarc.json", template!("luarc.json")), (".vscode/launch.json", template!("launch.json"))];
+    library.chain(settings.map(|(file, text)| (file.into(), text.into()))).collect()
 }
 
 /// A broken link counts as existing, since writing would follow it.

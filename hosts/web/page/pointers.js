@@ -9,10 +9,18 @@ const [PIXELS_PER_NOTCH, LINES_PER_NOTCH] = [100, 3];
 export function listenToPointers(canvas, send) {
   let heldButtons = 0;
 
+  /** A drag that leaves the canvas, or its frame, must still end. */
+  function capture(pointer) {
+    try {
+      canvas.element.setPointerCapture(pointer);
+    } catch {
+      // The pointer is locked, or is about to be, and so cannot leave.
+    }
+  }
+
   function handle(event) {
     const pixel = canvas.pixelOf(event);
-    // A drag that leaves the canvas, or its frame, must still end.
-    if (event.type === "pointerdown" && !canvas.isPointerLocked) canvas.element.setPointerCapture(event.pointerId);
+    if (event.type === "pointerdown") capture(event.pointerId);
     if (event.pointerType === "touch") {
       return send({ touch: { finger: event.pointerId >>> 0, phase: PHASES[event.type], ...pixel } });
     }

@@ -73,7 +73,7 @@ test("a request shows its progress, is cancelled, and fails with its reason", as
 
 test("a page has tickets, random bytes and background saves, but no database or password hash", async () => {
   const { log } = await play(`local crypto, save = require "moai.crypto", require "moai.save"
-    local key = crypto.signingKey "ticket.key"
+    local key = assert(crypto.signingKey "ticket.key")
     local claims = crypto.verifyTicket(key.publicKey, key:signTicket({ "ada" }, 5))
     print(claims[1], crypto.randomBytes(9) ~= crypto.randomBytes(9))
     print(save.writeAsync("slot", { 7 }), save.read("slot")[1])

@@ -57,7 +57,7 @@ pub(crate) struct Digests {
 
 impl Journal {
     pub fn note_printed(&self, text: &[u8]) {
-        if let Some(mut state) = self.state().filter(|state| state.is_exact) {
+        if let Some(mut state) = self.state().filter(|state| state.is_exact && !state.is_suspended) {
             state.digests.printed.add_printed(text);
         }
     }

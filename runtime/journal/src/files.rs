@@ -57,6 +57,8 @@ pub(crate) struct Files {
     /// The stand-ins that have been opened for writing while catching up.
     streams: BTreeMap<Id, (PathBuf, Access)>,
     log: Option<PathBuf>,
+    /// For the debugger, each script as the game has it.
+    pub(crate) scripts: Option<BTreeMap<PathBuf, Content>>,
 }
 
 impl Outside {
@@ -79,6 +81,12 @@ impl Outside {
     /// Like `expect_data`, before Lua source is loaded.
     pub fn expect_source(&mut self, name: &str) {
         self.expect(name, Interest::Source);
+        if let Some(scripts) = &self.files.scripts {
+            let path = self.vfs.absolute(&self.vfs.spell(name).path);
+            if !scripts.contains_key(&path) {
+                self.keep_script(&path);
+            }
+        }
     }
 
     /// Like `expect_data`, for a save. Its file may have another name where the recording is replayed, so `subject`
@@ -125,7 +133,7 @@ impl Outside {
             Some(FileState::Script(digest)) => {
                 if self.vfs.on_disk(path).and_then(fs::read).is_ok_and(|bytes| Digest::of(&bytes) != digest) {
                     let name = path.strip_prefix(&self.files.folder).unwrap_or(path).display();
-                    crate::log_line!("warning: '{name}' has changed since the recording was made");
+                    crate::log_line!("warning: '{name}' {}", crate::HAS_CHANGED);
                 }
                 None
             }

@@ -106,9 +106,13 @@ pub(crate) fn write_item(to: &mut impl Write, item: &impl Serialize) -> io::Resu
 }
 
 /// Writes the file's first line and its header, and returns the stream for the entries.
-pub(crate) fn begin_file(mut file: Box<dyn Write>, header: &Header) -> io::Result<ZlibEncoder<Box<dyn Write>>> {
+pub(crate) fn begin_file(
+    mut file: Box<dyn Write>,
+    header: &Header,
+    level: Compression,
+) -> io::Result<ZlibEncoder<Box<dyn Write>>> {
     file.write_all(format!("{NAME}{VERSION}\n").as_bytes())?;
-    let mut stream = ZlibEncoder::new(file, Compression::default());
+    let mut stream = ZlibEncoder::new(file, level);
     write_item(&mut stream, header).and_then(|()| stream.flush()).map(|()| stream)
 }
 

@@ -14,6 +14,7 @@ mod disk_log;
 mod files;
 mod format;
 mod held_input;
+mod history;
 pub mod log;
 mod network;
 mod online;
@@ -49,6 +50,11 @@ pub use self::restart::Handover;
 pub use self::secret_file::create_secret_file;
 use self::writer::JournalWriter;
 
+const DIVERGES: &str = "the replay diverges";
+const HAS_CHANGED: &str = "has changed since the recording was made";
+/// A line of a replay's log has one of these if the replay may differ from the recorded run.
+pub const REPLAY_WARNINGS: [&str; 2] = [DIVERGES, HAS_CHANGED];
+
 /// A handle to the journal, which does nothing in a run that has no journal.
 #[derive(Clone, Default)]
 pub struct Journal(Option<Rc<RefCell<JournalState>>>);
@@ -62,6 +68,8 @@ struct JournalState {
     digests: Digests,
     /// How many steps have begun, including Moai's first.
     steps: u64,
+    /// In a journal that is kept in memory, where the last entry of an online service ends.
+    online_end: usize,
     /// The host is asking, and not the game, so nothing is recorded or recalled.
     is_suspended: bool,
     has_diverged: bool,
@@ -100,7 +108,7 @@ impl JournalState {
     }
 
     fn report(&self, how: &str) {
-        crate::log_line!("error: the replay diverges at step {}: {how}", self.steps.saturating_sub(1));
+        crate::log_line!("error: {DIVERGES} at step {}: {how}", self.steps.saturating_sub(1));
     }
 }
 
@@ -114,6 +122,7 @@ impl Journal {
             held_input: HeldInput::default(),
             digests: Digests::default(),
             steps: 0,
+            online_end: 0,
             is_suspended: false,
             has_diverged: false,
             has_printed_otherwise: false,
@@ -154,9 +163,11 @@ impl Journal {
 
     /// Records an answer from the outside.
     pub fn note(&self, source: Source, subject: &str, answer: &impl Serialize) {
-        if let Some(writer) = self.state().filter(|state| !state.is_suspended).as_mut().and_then(|state| state.writer())
-        {
-            writer.write(&Entry::Reading(source, subject.into(), encode(answer)));
+        let Some(mut state) = self.state().filter(|state| !state.is_suspended) else { return };
+        let Some(writer) = state.writer() else { return };
+        writer.write(&Entry::Reading(source, subject.into(), encode(answer)));
+        if let (Source::Online, JournalWriter::Memory(bytes)) = (source, writer) {
+            state.online_end = bytes.len();
         }
     }
 

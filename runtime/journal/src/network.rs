@@ -65,7 +65,8 @@ impl Journal {
 
     /// Peers would not send their messages again, so a game that has used the network cannot catch up.
     pub fn note_network_role(&self) {
-        if let Some(writer @ JournalWriter::Memory(_)) = self.state().as_mut().and_then(|state| state.writer()) {
+        let mut state = self.state().filter(|state| !state.is_exact);
+        if let Some(writer @ JournalWriter::Memory(_)) = state.as_mut().and_then(|state| state.writer()) {
             *writer = JournalWriter::Stopped("the game has used the network".into());
         }
     }
@@ -73,6 +74,11 @@ impl Journal {
 
 impl NetworkDevice for Device {
     fn now(&self) -> Instant {
+        // A reading that is not recorded must not move the clock that a replay follows.
+        let is_suspended = self.inner.journal.state().is_some_and(|state| state.is_suspended);
+        if let Some(real) = self.inner.real.as_ref().filter(|_| is_suspended) {
+            return real.now();
+        }
         let before = self.microseconds.get();
         let passed =
             self.inner.ask("now", |real| ((real.now() - self.epoch).as_micros() as u64).saturating_sub(before));

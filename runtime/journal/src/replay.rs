@@ -38,19 +38,21 @@ impl Outside {
     /// Writes the journal to `file`. The command line is stored with it, for the host that replays it.
     pub fn recording(setup: &Setup, file: Box<dyn Write>, command_line: Vec<String>) -> Result<Self, String> {
         let header = Header::new(setup, command_line);
-        let stream = begin_file(file, &header).map_err(|cause| format!("cannot write the recording: {cause}"))?;
+        let stream = begin_file(file, &header, flate2::Compression::default())
+            .map_err(|cause| format!("cannot write the recording: {cause}"))?;
         let mode = Mode::Writing(JournalWriter::File(Box::new(stream), Vec::new()));
         Ok(Self::journalled(setup, header, true, mode, DiskLog::for_recording()))
     }
 
-    /// Takes the seed, clocks, input and data from a recording, and leaves the disk as it is.
-    pub fn replaying(setup: &Setup, recording: &Recording) -> Result<Self, String> {
+    /// Takes the seed, clocks, input and data from a recording, and leaves the disk as it is. The history of a game
+    /// under `--watch` is not exact, and is played as for catching up.
+    pub fn replaying(setup: &Setup, recording: &Recording, is_exact: bool) -> Result<Self, String> {
         let originals = recording.originals.iter().cloned();
         let originals = originals.map(|(name, content)| (setup.files.absolute(name.as_ref()), Arc::new(content)));
         let log = DiskLog::new(Arc::default(), originals.collect());
-        log.redirect_to(Overlay::new(true).map_err(|cause| format!("cannot make a temporary folder: {cause}"))?);
+        log.redirect_to(Overlay::new(is_exact).map_err(|cause| format!("cannot make a temporary folder: {cause}"))?);
         let mode = Mode::Playing(Player::new(recording.entries()));
-        Ok(Self::journalled(setup, recording.header.clone(), true, mode, log))
+        Ok(Self::journalled(setup, recording.header.clone(), is_exact, mode, log))
     }
 
     /// Records a call from the host. It does nothing while a journal is played, since the call came from the journal.

@@ -13,7 +13,9 @@ pub fn create_secret_file(path: &Path, text: &str) -> io::Result<()> {
     let mut file = NamedTempFile::new_in(folder)?;
     file.write_all(text.as_bytes())?;
     file.as_file().sync_all()?;
-    match file.persist_noclobber(path) {
+    // A browser's files have no links, with which the check would be made, and no other process to race with.
+    let is_alone = cfg!(target_family = "wasm") && !path.exists();
+    match if is_alone { file.persist(path) } else { file.persist_noclobber(path) } {
         // Another process that started in this folder at the same moment has won, and its key serves both.
         Err(failure) if failure.error.kind() != ErrorKind::AlreadyExists => Err(failure.error),
         _ => {

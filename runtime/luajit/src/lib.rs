@@ -1,5 +1,7 @@
 //! mlua, linked to the LuaJIT that `build.rs` makes.
 
+pub mod probe;
+
 use std::ffi::{c_int, c_void};
 
 pub use mlua;
@@ -55,6 +57,41 @@ unsafe extern "C-unwind" {
     pub fn moai_remove_entry(table: *const c_void, key: c_int);
     pub fn moai_environment(userdata: *const c_void) -> *const c_void;
     pub fn moai_set_environment(lua: *mut lua_State, userdata: *const c_void, table: *const c_void);
+}
+
+/// The line that the line hook has been called for.
+#[repr(C)]
+pub struct LineRecord {
+    pub chunk_name: *const u8,
+    pub chunk_name_length: usize,
+    /// In slots from the bottom of the stack.
+    pub base: usize,
+    pub line: u32,
+    /// The instruction before this one in the function is on another line.
+    pub begins_line: c_int,
+}
+
+// For the debugger. The web has none of these.
+#[allow(unsafe_code)]
+unsafe extern "C-unwind" {
+    /// Only for the line hook.
+    pub fn moai_describe_line(lua: *mut lua_State, record: *mut LineRecord);
+    /// Only for a hook.
+    pub fn moai_is_in_lua_function(lua: *mut lua_State) -> c_int;
+    /// Only for the line hook: whether no earlier instruction of the function is on this line.
+    pub fn moai_is_first_on_line(lua: *mut lua_State) -> c_int;
+    /// The base of the innermost call of a function from a file, from a level on, or 0.
+    pub fn moai_base_in_file(lua: *mut lua_State, level: c_int) -> usize;
+    /// 0 if the thread is in no function from a file. Otherwise 1 if it has yielded, or else 2.
+    pub fn moai_thread_state(thread: *mut lua_State) -> c_int;
+    pub fn moai_mark_released(thread: *mut lua_State);
+    pub fn moai_is_in_finalizer(lua: *mut lua_State) -> c_int;
+    /// Sets whether a hook counts as running, and returns whether one did.
+    pub fn moai_swap_hook_active(lua: *mut lua_State, is_active: c_int) -> c_int;
+    /// Drops all compiled code, turns the compiler on or off, and returns whether it was on. Not for a finalizer.
+    pub fn moai_swap_compiler(lua: *mut lua_State, is_on: c_int) -> c_int;
+    /// Pushes a table of the Lua functions in `debugging.c`. The stack needs room for three values.
+    pub fn moai_push_debugging_functions(lua: *mut lua_State);
 }
 
 #[cfg(target_family = "wasm")]

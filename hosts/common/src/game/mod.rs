@@ -2,6 +2,7 @@
 
 mod errors;
 mod frame_clock;
+mod profiling;
 mod restart;
 mod settings;
 mod window;
@@ -9,11 +10,12 @@ mod window;
 use std::time::{Duration, Instant};
 
 use moai_assets::Vfs;
-use moai_script::Runtime;
+use moai_script::{Debugger, Runtime};
 use moai_sim::input::WindowInfo;
 
 use self::errors::ErrorState;
 use self::frame_clock::FrameClock;
+pub use self::profiling::Profiling;
 pub use self::restart::{RESTART_REQUEST, Restart, RestartError, Restarted};
 pub use self::settings::{Display, JournalMode, NetworkRole, Settings};
 use crate::platform::{Audio, Phase, Platform, Window};
@@ -57,18 +59,20 @@ impl Game {
         let options = &mut settings.options;
         options.files = platform.storage.files();
         options.user_folders = platform.storage.user_folders();
-        options.watch = watch.is_some();
+        options.watch |= watch.is_some();
         let files = options.files.snapshot();
         // A game also runs with a project file that is damaged, and then has no version for its peers to compare.
         options.network.project_version = Project::among(&files).ok().flatten().map(|project| project.version);
 
         let is_replay = matches!(journal, JournalMode::Replay(_));
         let runtime = match journal {
+            JournalMode::Off if settings.debugger.is_some() && !options.watch => Runtime::with_history(options),
             JournalMode::Off => Runtime::new(options),
             JournalMode::Record { file, command_line } => Runtime::recording(options, file, command_line),
             JournalMode::Replay(recording) => Runtime::replaying(options, &recording),
         };
         let mut runtime = runtime.map_err(Failure::System)?;
+        settings.profiling.start(&mut runtime)?;
         attach_services(&mut runtime, &platform);
         if let Some(shown) = settings.touch_controls {
             runtime.force_touch_controls(shown);
@@ -209,7 +213,11 @@ impl Game {
             self.reload_saved_files();
         }
         self.platform.hooks.before_frame(&mut self.runtime);
+        if self.settings.debugger.as_ref().is_some_and(Debugger::take_has_paused) {
+            self.skip_missed_frames();
+        }
         if self.is_suspended() {
+            self.runtime.poll_debugger();
             self.suspended_at = Some(self.now());
             if self.runtime.has_typed_input() {
                 self.runtime.run_typed_input();
@@ -260,6 +268,9 @@ impl Game {
     /// Does one step of closing the network connections. Returns when to call it again, or `None` when it is done.
     pub fn drain(&mut self) -> Option<Instant> {
         if !std::mem::replace(&mut self.is_draining, true) {
+            if self.is_replay && !self.runtime.has_frames_to_replay() {
+                self.runtime.note_end_of_recording();
+            }
             self.platform.hooks.enter_phase(Phase::Draining, &self.runtime);
             self.frame_clock = Some(FrameClock::new(self.now()));
         }
@@ -295,6 +306,9 @@ fn attach_services(runtime: &mut Runtime, platform: &Platform) {
 }
 
 fn run_scripts(runtime: &mut Runtime, settings: &Settings) {
+    if let Some(debugger) = settings.debugger.as_ref().filter(|_| moai_script::HAS_DEBUGGER) {
+        runtime.attach_debugger(debugger.for_new_run());
+    }
     settings.code.iter().for_each(|code| runtime.run_code(code));
     settings.scripts.iter().for_each(|script| runtime.run_file(script));
 }

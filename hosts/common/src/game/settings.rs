@@ -4,11 +4,11 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use moai_script::{Options, Recording, ServerAddress};
+use moai_script::{Debugger, Options, Recording, ServerAddress};
 
 #[derive(Default)]
 pub struct Settings {
-    /// The fields `files`, `user_folders` and `watch` are filled in from the platform.
+    /// The fields `files` and `user_folders` are filled in from the platform, and `watch` is set if that has a watcher.
     pub options: Options,
     /// Strings of Lua, which run before the scripts.
     pub code: Vec<String>,
@@ -29,6 +29,8 @@ pub struct Settings {
     pub catch_up_limit: Duration,
     /// Allows the statistics overlay, and source lines on the error screen. Players get neither.
     pub developer_tools: bool,
+    pub profiling: super::Profiling,
+    pub debugger: Option<Debugger>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -4,9 +4,10 @@ use std::time::{Duration, Instant};
 
 use glam::{IVec2, ivec2};
 use moai_assets::Image;
-use moai_script::{FramePart, NetworkStatus, Readings, Runtime};
+use moai_script::{FramePart, FunctionCost, NetworkStatus, Readings, Runtime};
 use moai_text::TextRasterizer;
 
+use super::frame_graph::FrameGraph;
 use super::text::{self, Background, Color, FAINT, PLAIN, Row, WHITE};
 
 /// How often the numbers change. They would be unreadable if they changed in every frame.
@@ -17,6 +18,10 @@ const BACKGROUND: Background = [8, 9, 14, 215];
 const GREEN: Color = [110, 210, 140];
 /// The length in characters of a bar that stands for a whole step.
 const BAR_LENGTH: usize = 10;
+/// The width of the overlay in characters, which does not depend on the names of functions.
+const COLUMNS: usize = 40;
+/// The height of the graph in rows of text.
+const GRAPH_ROWS: i32 = 3;
 
 /// It exists only while it is shown.
 pub struct Statistics {
@@ -26,6 +31,7 @@ pub struct Statistics {
     /// The total time that the host has spent on presenting frames.
     swap_time: Duration,
     worst_frame: Duration,
+    graph: FrameGraph,
     network: NetworkStatus,
     is_new: bool,
 }
@@ -38,6 +44,7 @@ impl Statistics {
             frames: 0,
             swap_time: Duration::ZERO,
             worst_frame: Duration::ZERO,
+            graph: FrameGraph::default(),
             network: runtime.network_status(),
             is_new: true,
         }
@@ -47,21 +54,28 @@ impl Statistics {
         self.frames += 1;
         self.swap_time += swap_time;
         self.worst_frame = self.worst_frame.max(work);
+        self.graph.push(work);
     }
 
     /// Returns a new picture, if one is due.
     pub fn refresh(&mut self, runtime: &mut Runtime, now: Instant) -> Option<Image> {
         let is_due = self.frames > 0 && (now - self.since >= PERIOD || std::mem::take(&mut self.is_new));
         let readings = is_due.then(|| runtime.take_readings())??;
-        let rows = self.rows(&readings, runtime.step_seconds(), (now - self.since).as_secs_f64());
+        let mut rows = self.rows(&readings, runtime.step_seconds(), (now - self.since).as_secs_f64());
+        if moai_script::HAS_PROFILER && !readings.functions.is_empty() {
+            rows.push(Row::new("costliest functions", FAINT));
+            rows.extend(readings.functions.iter().map(|cost| function_row(cost, COLUMNS)));
+        }
         (self.since, self.network) = (now, readings.network);
         (self.frames, self.swap_time, self.worst_frame) = Default::default();
 
         let cell = self.rasterizer.cell;
-        let (margin, text) =
-            (IVec2::splat(cell.x), ivec2(rows.iter().map(Row::width).max()? as i32, rows.len() as i32));
-        let mut image = text::filled_image((text * cell + 2 * margin).as_uvec2(), BACKGROUND);
-        text::write(&mut image, &mut self.rasterizer, margin, &rows);
+        let (margin, graph) = (IVec2::splat(cell.x), ivec2(COLUMNS as i32, GRAPH_ROWS) * cell);
+        let text_corner = margin + ivec2(0, graph.y + margin.y);
+        let size = text_corner + ivec2(COLUMNS as i32, rows.len() as i32) * cell + margin;
+        let mut image = text::filled_image(size.as_uvec2(), BACKGROUND);
+        self.graph.draw(&mut image, margin, graph, runtime.step_seconds());
+        text::write(&mut image, &mut self.rasterizer, text_corner, &rows);
         Some(image)
     }
 
@@ -78,7 +92,7 @@ impl Statistics {
 
         let mut rows = vec![figure("frame rate", format!("{:.0} Hz", f64::from(self.frames) / seconds))];
         rows.push(time("frame", FramePart::ALL.map(|part| readings.time(part)).iter().sum()));
-        rows.extend(FramePart::ALL.map(|part| time(&format!("  {}", name_of(part)), readings.time(part))));
+        rows.extend(FramePart::ALL.map(|part| time(&format!("  {}", part.name()), readings.time(part))));
         rows.extend([
             figure("worst frame", milliseconds(self.worst_frame.as_secs_f64())),
             figure("swap", milliseconds(self.swap_time.as_secs_f64() / f64::from(self.frames))),
@@ -113,14 +127,13 @@ fn milliseconds(seconds: f64) -> String {
     format!("{:.2} ms", seconds * 1e3)
 }
 
-fn name_of(part: FramePart) -> &'static str {
-    match part {
-        FramePart::Input => "input",
-        FramePart::Actions => "actions",
-        FramePart::Nodes => "nodes",
-        FramePart::Network => "network",
-        FramePart::DrawList => "draw list",
-        FramePart::Gl => "GL",
-        FramePart::Other => "other",
-    }
+/// A function's share and name, with as much of its place as fits in `width` characters.
+fn function_row(cost: &FunctionCost, width: usize) -> Row {
+    let row = Row::new(format!("{:>3.0}% ", 100.0 * cost.share), WHITE);
+    let name: String = cost.name.chars().take(width - row.width()).collect();
+    let row = row.and(name, PLAIN);
+    let Some((file, line)) = &cost.place else { return row };
+    let place = format!(" {}:{line}", file.rsplit(['/', '\\', ' ']).next().unwrap_or(file));
+    let room = width - row.width();
+    row.and(place.chars().take(room).collect::<String>(), FAINT)
 }

@@ -4,6 +4,7 @@
 mod alsa;
 mod branding;
 mod cursor;
+mod debugged;
 mod displays;
 mod input;
 #[cfg(windows)]
@@ -37,8 +38,13 @@ pub(crate) fn run(mut game: Game) -> Result<ExitCode, Failure> {
         outcome => return shut_down(game, outcome.map(drop)),
     };
     game.enable_error_screen();
-    let running = Running { game, screen: None, speaker: Speaker::default(), outcome: Ok(()) };
-    let mut app = App { running: Some(running), status: Ok(ExitCode::SUCCESS) };
+    let debugger = game.settings().debugger.clone();
+    let running = Running { game, screen: None, speaker: Speaker::default(), outcome: Ok(()), is_closed: false };
+    let mut app = App { running: Some(running), status: Ok(ExitCode::SUCCESS), runs_frames: debugger.is_none() };
+    if let Some(debugger) = debugger {
+        debugged::run(events, &mut app, &debugger);
+        return app.status;
+    }
     let ended = events.run_app(&mut app).map_err(|cause| Failure::System(format!("the display has failed: {cause}")));
     app.shut_down();
     ended.and(app.status)
@@ -70,6 +76,8 @@ struct App {
     /// `None` once the game has shut down.
     running: Option<Running>,
     status: Result<ExitCode, Failure>,
+    /// Frames run within the event loop's callbacks, unless there is a debugger.
+    runs_frames: bool,
 }
 
 struct Running {
@@ -77,11 +85,26 @@ struct Running {
     screen: Option<Screen>,
     speaker: Speaker,
     outcome: Result<(), Failure>,
+    is_closed: bool,
 }
 
 impl App {
+    /// Runs a frame if one is due, and tells the event loop what to do next.
+    fn advance(&mut self, events: &ActiveEventLoop) {
+        let Some(running) = self.running.as_mut().filter(|_| !events.exiting()) else { return };
+        let Some(screen) = &mut running.screen else { return };
+        screen.update_cursor(events, &running.game);
+        if self.runs_frames {
+            running.run_frame_if_due();
+        }
+        if running.is_over() {
+            events.exit();
+        }
+        events.set_control_flow(running.game.deadline().map_or(ControlFlow::Poll, ControlFlow::WaitUntil));
+    }
+
     fn shut_down(&mut self) {
-        let Some(Running { mut game, screen, speaker, mut outcome }) = self.running.take() else { return };
+        let Some(Running { mut game, screen, speaker, mut outcome, .. }) = self.running.take() else { return };
         // GL objects, including the game's textures, must be dropped before the display closes.
         if let Some(screen) = screen {
             outcome = outcome.and_then(|()| screenshot::save(&game, Some(&screen.renderer)));
@@ -93,19 +116,38 @@ impl App {
 }
 
 impl Running {
-    fn run_frame_if_due(&mut self, events: &ActiveEventLoop) {
-        let Some(screen) = self.screen.as_mut().filter(|_| !events.exiting()) else { return };
+    fn is_over(&self) -> bool {
+        self.is_closed || self.outcome.is_err() || !self.game.is_running()
+    }
+
+    fn run_frame_if_due(&mut self) {
+        let Some(screen) = self.screen.as_mut().filter(|_| !self.is_closed && self.outcome.is_ok()) else { return };
         #[cfg(windows)]
         screen.frame_timer.set(None);
         if self.game.deadline().is_none_or(|deadline| deadline <= Instant::now()) {
-            self.outcome = screen.run_frame(events, &mut self.game, &mut self.speaker);
-        }
-        if self.outcome.is_err() || !self.game.is_running() {
-            events.exit();
+            self.outcome = screen.run_frame(&mut self.game, &mut self.speaker);
         }
         #[cfg(windows)]
         screen.frame_timer.set(Some(self.game.deadline().unwrap_or_else(Instant::now)));
-        events.set_control_flow(self.game.deadline().map_or(ControlFlow::Poll, ControlFlow::WaitUntil));
+    }
+
+    fn handle(&mut self, event: WindowEvent) {
+        let game = &mut self.game;
+        match (event, &mut self.screen) {
+            (WindowEvent::CloseRequested, Some(_)) if game.request_close() => {}
+            (WindowEvent::CloseRequested | WindowEvent::Destroyed, _) => self.is_closed = true,
+            (WindowEvent::KeyboardInput { event, is_synthetic, .. }, _)
+                if game.is_watched() && matches!(event.logical_key, Key::Named(NamedKey::F5 | NamedKey::F6)) =>
+            {
+                let is_new_press = event.state.is_pressed() && !event.repeat && !is_synthetic;
+                if is_new_press {
+                    let catches_up = event.logical_key == NamedKey::F6;
+                    game.restart_on_request(if catches_up { Restart::CatchUp } else { Restart::Plain });
+                }
+            }
+            (event, Some(screen)) => screen.handle(&event, game),
+            _ => {}
+        }
     }
 }
 
@@ -124,23 +166,13 @@ impl ApplicationHandler for App {
     }
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        if cfg!(windows) && event == WindowEvent::RedrawRequested {
+            return self.advance(events);
+        }
         let Some(running) = &mut self.running else { return };
-        let game = &mut running.game;
-        match (event, &mut running.screen) {
-            (WindowEvent::CloseRequested, Some(_)) if game.request_close() => {}
-            (WindowEvent::CloseRequested | WindowEvent::Destroyed, _) => events.exit(),
-            (WindowEvent::RedrawRequested, _) if cfg!(windows) => running.run_frame_if_due(events),
-            (WindowEvent::KeyboardInput { event, is_synthetic, .. }, _)
-                if game.is_watched() && matches!(event.logical_key, Key::Named(NamedKey::F5 | NamedKey::F6)) =>
-            {
-                let is_new_press = event.state.is_pressed() && !event.repeat && !is_synthetic;
-                if is_new_press {
-                    let catches_up = event.logical_key == NamedKey::F6;
-                    game.restart_on_request(if catches_up { Restart::CatchUp } else { Restart::Plain });
-                }
-            }
-            (event, Some(screen)) => screen.handle(&event, game),
-            _ => {}
+        running.handle(event);
+        if running.is_closed {
+            events.exit();
         }
     }
 
@@ -153,7 +185,7 @@ impl ApplicationHandler for App {
     }
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
-        self.running.iter_mut().for_each(|running| running.run_frame_if_due(events));
+        self.advance(events);
     }
 
     /// The game shuts down here, because on macOS the process ends after this call when the user has chosen Quit.

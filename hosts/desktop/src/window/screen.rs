@@ -1,6 +1,6 @@
 //! The desktop window, which follows what the scripts ask for.
 
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use glam::{IVec2, UVec2};
 use glium::backend::Backend as _;
@@ -136,7 +136,7 @@ impl Screen {
 
     /// A player who has switched windows, or has an error to read, gets the pointer back. A lock that fails, as it
     /// does before the window is on the screen, is tried again in each frame.
-    fn update_pointer(&mut self, events: &ActiveEventLoop, game: &Game) {
+    fn update_pointer(&mut self, game: &Game) {
         let (wanted, was_locked) = (game.runtime.window(), self.info.is_pointer_locked);
         let locks = wanted.locks_pointer && self.has_focus && !game.is_suspended();
         if locks != was_locked {
@@ -149,20 +149,28 @@ impl Screen {
         if std::mem::replace(&mut self.hides_cursor, hides_cursor) != hides_cursor {
             self.window.set_cursor_visible(!hides_cursor);
         }
+    }
+
+    pub(super) fn update_cursor(&mut self, events: &ActiveEventLoop, game: &Game) {
+        let wanted = game.runtime.window();
         if wanted.cursor != self.applied_cursor {
             settings::set_cursor(&self.window, events, wanted.cursor.as_ref());
             self.applied_cursor.clone_from(&wanted.cursor);
         }
     }
 
-    pub(super) fn run_frame(
-        &mut self,
-        events: &ActiveEventLoop,
-        game: &mut Game,
-        speaker: &mut Speaker,
-    ) -> Result<(), Failure> {
+    pub(super) fn weak_window(&self) -> Weak<Window> {
+        Rc::downgrade(&self.window)
+    }
+
+    /// Notes that somebody else has unlocked the pointer and shown the cursor.
+    pub(super) fn note_free_pointer(&mut self) {
+        (self.info.is_pointer_locked, self.hides_cursor) = (false, false);
+    }
+
+    pub(super) fn run_frame(&mut self, game: &mut Game, speaker: &mut Speaker) -> Result<(), Failure> {
         self.pads.poll(game);
-        self.update_pointer(events, game);
+        self.update_pointer(game);
         let vsync = !(game.runtime.window().skips_vsync || game.is_unthrottled());
         if self.applied_vsync.replace(vsync) != Some(vsync) {
             self.context.set_vsync(vsync);

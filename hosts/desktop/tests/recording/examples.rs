@@ -10,7 +10,14 @@ use crate::{RECORDING, assert_repeats, host_in, replay};
 const REPLAYS: usize = 10;
 /// Tells how far the game has got, and that the keys have reached it. An enlarged window is drawn with more pixels than
 /// a replay has, so the window gets the game's own size.
-const OBSERVER: &str = "MOAICoroutine.new():run(function()
+const OBSERVER: &str = "local observer, stages = MOAICoroutine.new(), require 'moai.stage'
+local open = stages.open
+function stages.open(options)
+  local stage = open(options)
+  observer:attach(stage.persistent)
+  return stage
+end
+observer:run(function()
   require('moai.window').setSize(MOAIGfxDevice.getViewSize())
   local keyboard, net = MOAIInputMgr.device.keyboard, require 'moai.net'
   repeat coroutine.yield() until net.role() ~= 'client' or net.peers()[1]

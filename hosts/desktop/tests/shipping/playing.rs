@@ -123,6 +123,9 @@ fn a_packaged_game_runs_only_itself() {
     for flag in [&["-s", "print 'other'"][..], &["--watch"], &["--replay", "other.lua"], &["--console"]] {
         assert_fails(&studio.play(flag), 2, &format!("a packaged game does not take {}", flag[0]));
     }
+    for flag in [&["--profile", "profile.json"][..], &["--memory-report"]] {
+        assert_fails(&studio.play(flag), 2, &format!("a packaged game does not take {}", flag[0]));
+    }
     let help = studio.play(&["--help"]).stdout;
     assert!(help.starts_with("Runs Demo\n") && help.contains("--connect") && !help.contains("SCRIPT"), "{help}");
     assert_fails(&run(studio.as_player(host()).arg("other.lua").arg(studio.pak())), 2, "a pak runs by itself");

@@ -17,7 +17,7 @@ pub(crate) const USUAL_LINK: &str = "latency=40ms,jitter=10ms,loss=1%";
 pub(super) struct ClientsFlags {
     /// Start a server and N clients on a simulated link, reload edits in all, and restart them all when needed
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=32), conflicts_with_all = [
-        "connect", "console", "frames", "protocol", "record", "replay", "screenshot", "server", "server_ip",
+        "connect", "console", "debug_adapter", "frames", "protocol", "record", "replay", "screenshot", "server", "server_ip",
         "server_key", "server_port", "web",
     ])]
     clients: Option<u8>,

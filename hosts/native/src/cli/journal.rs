@@ -23,6 +23,14 @@ pub(crate) struct JournalFlags {
     /// Run the scripts again exactly as they were recorded
     #[arg(long, value_name = "FILE", conflicts_with = "seed")]
     pub(crate) replay: Option<PathBuf>,
+
+    /// `replay` is the history of a game that a debugger holds, whose command line is this one.
+    #[arg(skip)]
+    pub(crate) is_history: bool,
+
+    /// That game is under `--watch`.
+    #[arg(skip)]
+    pub(crate) is_inexact: bool,
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

@@ -22,10 +22,11 @@ pub(crate) struct LimitFlags {
 }
 
 impl LimitFlags {
-    pub(crate) fn to_limits(&self) -> ResourceLimits {
+    /// A handler may be paused for any time under a debugger.
+    pub(crate) fn to_limits(&self, has_debugger: bool) -> ResourceLimits {
         ResourceLimits {
             lua_mebibytes: self.max_lua_memory.filter(|&mebibytes| mebibytes > 0),
-            handler_time: self.max_handler_time.filter(|time| !time.is_zero()),
+            handler_time: self.max_handler_time.filter(|time| !time.is_zero() && !has_debugger),
         }
     }
 }

@@ -2,10 +2,12 @@
 
 mod browser;
 mod clients;
+mod debugging;
 mod journal;
 mod limits;
 mod network;
 mod packaged;
+mod profiling;
 
 use std::io::{self, IsTerminal};
 use std::num::NonZero;
@@ -21,6 +23,8 @@ pub(crate) use self::clients::USUAL_LINK;
 pub(crate) use self::journal::JournalFlags;
 use self::limits::LimitFlags;
 use self::network::NetworkFlags;
+use self::profiling::ProfilingFlags;
+use crate::debugging::DebugFlags;
 use crate::packaged::{Packaged, PakFile, Stamp};
 
 pub(crate) const MAIN_SCRIPT: &str = "main.lua";
@@ -83,6 +87,13 @@ pub struct Cli {
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=i64::from(MAX_WORKERS)))]
     workers: Option<u8>,
 
+    /// Let a debugger attach to this port on loopback; with 0 the system picks one
+    #[arg(long, value_name = "PORT", conflicts_with_all = ["clients", "web"])]
+    debug_port: Option<u16>,
+
+    #[command(flatten)]
+    debugging: DebugFlags,
+
     #[command(flatten)]
     browser: BrowserFlags,
 
@@ -117,6 +128,9 @@ pub struct Cli {
 
     #[command(flatten)]
     pub(crate) limits: LimitFlags,
+
+    #[command(flatten)]
+    pub(crate) profiling: ProfilingFlags,
 }
 
 impl Cli {
@@ -135,6 +149,7 @@ impl Cli {
         if cli.is_supervised() {
             cli.take_supervised_role();
         }
+        cli.take_replaying_role();
         cli
     }
 

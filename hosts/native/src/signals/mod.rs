@@ -22,7 +22,7 @@ const TIME_TO_FINISH: Duration = Duration::from_secs(7);
 const TIME_TO_UNWIND: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Default)]
-pub(crate) struct Signals {
+pub struct Signals {
     pub(crate) interrupter: Interrupter,
     /// The signal handlers set these two flags. They are cleared once the interrupter has been told.
     interrupt: Arc<AtomicBool>,
@@ -32,7 +32,7 @@ pub(crate) struct Signals {
 
 impl Signals {
     /// With `is_watching`, the process lives on after Ctrl+C has interrupted a stuck script, to wait for a fix.
-    pub(crate) fn catch(is_watching: bool) -> io::Result<Self> {
+    pub fn catch(is_watching: bool) -> io::Result<Self> {
         let signals = Self { interrupter: Interrupter::new(is_watching), ..Self::default() };
         system::catch(&signals)?;
         let watched = signals.clone();
@@ -49,7 +49,7 @@ impl Signals {
         });
     }
 
-    pub(crate) fn has_arrived(&self) -> bool {
+    pub fn has_arrived(&self) -> bool {
         self.interrupt.load(Relaxed) || self.terminate.load(Relaxed) || self.interrupter.is_asked()
     }
 

@@ -9,6 +9,7 @@ use std::time::Duration;
 use std::{env, fs, thread};
 
 use moai_host_common::Failure;
+use moai_host_native::debugging::Rerun;
 use serde::{Deserialize, Serialize};
 
 use super::games::Games;
@@ -48,6 +49,12 @@ impl Job {
         })
     }
 
+    /// A case does the same in each run, so the debugger goes back in it by running it again.
+    fn rerun(&self, settings: &Settings) -> io::Result<Rerun> {
+        let case = self.case.iter().map(|case| format!("--case={case}"));
+        Rerun::new(Some("test"), settings.as_flags().chain(case).chain([self.file.clone()]).collect())
+    }
+
     fn spawn(&self, game_folder: &Path, settings: &Settings) -> io::Result<Outcome> {
         let scratch = moai_script::private_temporary_folder("moai-test-")?;
         fs::write(scratch.path().join(JOB_FILE), serde_json::to_vec(self)?)?;
@@ -56,6 +63,7 @@ impl Job {
             .args(["test", "--job"])
             .arg(scratch.path())
             .args(settings.as_flags())
+            .args(self.case.iter().flat_map(|_| settings.debugging.as_flags()))
             .current_dir(game_folder)
             // The child's temporary files are then deleted with the scratch folder, however the child ends.
             .env(if cfg!(windows) { "TMP" } else { "TMPDIR" }, scratch.path())
@@ -100,12 +108,17 @@ pub(super) fn do_job(scratch: &Path, settings: &Settings, new_renderer: NewRende
     };
     let timeout_report = move || Err(format!("it was stopped after {seconds} s; --timeout sets that limit"));
     let write_late_report = write_report.clone();
-    let watchdog = Watchdog::start(Duration::from_secs(seconds.into()), move || {
+    let is_debugged = settings.debugging.debug_adapter.is_some();
+    let limit = if is_debugged { Duration::MAX } else { Duration::from_secs(seconds.into()) };
+    let watchdog = Watchdog::start(limit, move || {
         _ = write_late_report(timeout_report());
         process::exit(1);
     });
     let job = fs::read(scratch.join(JOB_FILE)).and_then(|job| Ok(serde_json::from_slice(&job)?));
-    let report = job.map(|job| case::run(&job, Games::new(scratch, settings, &watchdog, new_renderer)?));
+    let report = job.map(|job: Job| {
+        let debugger = settings.debugging.open(None, || job.rerun(settings)).map_err(|it| it.text().to_owned())?;
+        case::run(&job, Games::new(scratch, settings, &watchdog, debugger, new_renderer)?)
+    });
     match report.and_then(|report| write_report(if watchdog.is_late() { timeout_report() } else { report })) {
         Ok(()) => ExitCode::SUCCESS,
         Err(cause) => Failure::System(format!("cannot use '{}': {cause}", scratch.display())).report(),

@@ -10,7 +10,7 @@ use moai_gl::Renderer;
 use moai_host_native::{NativeOnline, ThreadPool};
 use moai_net::Conditions;
 use moai_render::Backend;
-use moai_script::{NetworkSettings, Options, PrivateDisk, Runtime, ServerAddress, UserFolders};
+use moai_script::{Debugger, NetworkSettings, Options, PrivateDisk, Runtime, ServerAddress, UserFolders};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -89,6 +89,7 @@ pub(super) struct Games<'a> {
     pub(super) folder: PathBuf,
     pub(super) settings: &'a Settings,
     watchdog: &'a Watchdog,
+    debugger: Option<Debugger>,
 }
 
 impl<'a> Games<'a> {
@@ -96,6 +97,7 @@ impl<'a> Games<'a> {
         scratch: &Path,
         settings: &'a Settings,
         watchdog: &'a Watchdog,
+        debugger: Option<Debugger>,
         new_renderer: NewRenderer,
     ) -> Result<Self, String> {
         let folder = env::current_dir().map_err(|cause| format!("cannot find the game's folder: {cause}"))?;
@@ -114,6 +116,7 @@ impl<'a> Games<'a> {
             folder,
             settings,
             watchdog,
+            debugger,
         };
         all.add("game".into())?;
         Ok(all)
@@ -138,6 +141,7 @@ impl<'a> Games<'a> {
         runtime.set_workers(Box::new(ThreadPool::new(WORKERS)));
         runtime.set_online_services(Box::new(NativeOnline::default()));
         runtime.prepare_for_tests();
+        self.debugger.iter().for_each(|debugger| runtime.attach_debugger(debugger.clone()));
         self.games.push(Game { name, runtime: Some(runtime), folder: self.folder.clone(), ..Game::default() });
         Ok(number)
     }

@@ -9,12 +9,12 @@ mod pictures;
 mod suite;
 mod watchdog;
 
-use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::value_parser;
 use moai_host_common::Failure;
+use moai_host_native::debugging::DebugFlags;
 
 use crate::NewRenderer;
 
@@ -35,6 +35,10 @@ pub struct Arguments {
 
     #[command(flatten)]
     settings: Settings,
+
+    /// Run only the case with exactly this name
+    #[arg(long, hide = true, allow_hyphen_values = true)]
+    case: Option<String>,
 
     /// Be one of the run's own processes, whose job is in this folder
     #[arg(long, hide = true)]
@@ -59,13 +63,16 @@ struct Settings {
     /// Make warnings about bad arguments and missing files errors
     #[arg(long)]
     strict: bool,
+
+    #[command(flatten)]
+    debugging: DebugFlags,
 }
 
 impl Settings {
-    fn as_flags(&self) -> impl Iterator<Item = OsString> {
+    fn as_flags(&self) -> impl Iterator<Item = String> {
         let switches = [self.accept.then_some("--accept"), self.strict.then_some("--strict")];
         let values = [format!("--timeout={}", self.timeout), format!("--seed={}", self.seed)];
-        switches.into_iter().flatten().map(OsString::from).chain(values.map(OsString::from))
+        switches.into_iter().flatten().map(String::from).chain(values)
     }
 }
 

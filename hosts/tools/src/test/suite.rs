@@ -31,13 +31,18 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     });
     let (declared, filter) = (cases.len(), arguments.filter.as_deref().unwrap_or_default().to_lowercase());
     cases.retain(|job| title(job).to_lowercase().contains(&filter));
+    cases.retain(|job| arguments.case.is_none() || job.case == arguments.case);
     if cases.is_empty() && tally.failed == 0 {
         return Err(Failure::Usage(match &arguments.filter {
             Some(filter) if declared > 0 => format!("none of the {declared} cases has '{filter}' in its name"),
             _ => "no file declares a case; begin one with require('moai.test').case(name, body)".into(),
         }));
     }
-    in_parallel(&cases, run_job, |job, outcome| tally.add(job, &outcome));
+    // A debugger follows one case at a time.
+    match arguments.settings.debugging.debug_adapter {
+        Some(_) => cases.iter().for_each(|job| tally.add(job, &run_job(job))),
+        None => in_parallel(&cases, run_job, |job, outcome| tally.add(job, &outcome)),
+    }
 
     let Tally { passed, failed, .. } = tally;
     let left_out =

@@ -5,6 +5,13 @@ use crate::bind::prelude::*;
 /// The runtime's functions for the built-in Lua files. The class is named [`moai_vm::NATIVE_CLASS`].
 #[class(hidden, singleton)]
 impl Native {
+    /// Runs one of the console's commands for the profiler.
+    fn runProfilerCommand(cx: &mut Cx, name: String, argument: String) {
+        if crate::HAS_PROFILER {
+            crate::profiler::run_command(cx, &name, &argument);
+        }
+    }
+
     /// Returns the text of one of the modules' further files, and its name as a chunk.
     fn modulePart(name: String) -> Option<(&'static str, String)> {
         let part = crate::modules::MODULES.iter().flat_map(|module| module.parts).find(|part| part.name == name)?;
@@ -94,15 +101,15 @@ impl Native {
         results.is_some_and(|[result]| cx.boolean(result) == Some(false))
     }
 
-    /// Whether the caller is a coroutine that steps will resume.
-    fn canSuspend(cx: &mut Cx) -> bool {
-        cx.can_yield() && (cx.holds.is_in_step() || cx.coroutines.current.is_some())
+    /// Whether the running thread is a coroutine that steps will resume.
+    fn canSuspend(cx: &mut Cx, running: Local) -> bool {
+        crate::context::online::can_suspend(cx, running)
     }
 
     /// Holds up the whole game until a call to an online service has ended.
     fn blockOnCall(cx: &mut Cx, call: f64) -> Fallible {
-        if cx.holds.is_in_step() && !cx.console.is_running_line {
-            let (site, text) = (cx.call_site(), "the whole game waits for this call; make it from a coroutine");
+        if cx.holds.is_in_step() && !cx.console.is_running_line && !cx.online.is_past_last_step() {
+            let (site, text) = (cx.call_site(), "the whole game waits for this call; make it from a MOAICoroutine");
             cx.log.warn(&site, &Warning::new(text).once_for(&site));
         }
         crate::context::online::block_on_call(cx, call as u64)

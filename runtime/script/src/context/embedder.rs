@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use moai_sim::Id;
-use moai_vm::{Embedder, Local, Push, Warning};
+use moai_vm::{Embedder, Line, Local, Push, Warning};
 
 use super::collector::construct;
 use super::private::Private;
@@ -87,6 +87,14 @@ impl Embedder for State {
     fn after_timeout(&mut self) {
         // Many more handlers may time out in this step, and clients must not take the server for dead.
         self.network.keep_alive();
+    }
+
+    fn before_line(cx: &mut Cx, line: Line) -> Option<&'static str> {
+        (cx.debugger_hooks?.before_line)(cx, line)
+    }
+
+    fn wake(cx: &mut Cx) {
+        cx.debugger_hooks.into_iter().for_each(|hooks| (hooks.wake)(cx));
     }
 }
 

@@ -31,9 +31,11 @@ use self::jobs::Jobs;
 use self::online::Online;
 use self::references::Holds;
 use self::window::{Desktop, Window};
+use crate::debugging::Debugger;
 use crate::diagnostics::console::Console;
 use crate::diagnostics::log::Log;
 use crate::diagnostics::meter::Meter;
+use crate::diagnostics::profile::Profiler;
 use crate::network::Network;
 use crate::watch::assets::Assets;
 use crate::watch::scripts::Scripts;
@@ -72,6 +74,13 @@ pub(crate) struct Singletons {
     pub(crate) sensors: Sensors,
 }
 
+/// What Lua's hook calls while there is a debugger. See the same names in `Embedder`.
+#[derive(Clone, Copy)]
+pub(crate) struct DebuggerHooks {
+    pub(crate) before_line: fn(&mut Cx, moai_vm::Line) -> Option<&'static str>,
+    pub(crate) wake: fn(&mut Cx),
+}
+
 /// All of the runtime that is not in Lua.
 #[derive(Default)]
 pub(crate) struct State {
@@ -95,7 +104,10 @@ pub(crate) struct State {
     pub(crate) coroutines: Coroutines,
     pub(crate) network: Network,
     pub(crate) meter: Meter,
+    pub(crate) profiler: Profiler,
     pub(crate) console: Console,
+    pub(crate) debugger: Option<Debugger>,
+    pub(crate) debugger_hooks: Option<DebuggerHooks>,
     /// The callbacks that have passed the time limit in this step.
     pub(crate) timed_out: Vec<Caller>,
     /// A script deck has been given a draw callback, so drawing may run scripts.

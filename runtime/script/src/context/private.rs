@@ -54,6 +54,7 @@ keys! {
         IS_STRICT = "isStrict", JSON_NULL = "jsonNull",
         NETWORK_NATIVE = "networkNative", NETWORK_RECEIVERS = "networkReceivers",
         REPLICATION_HOOKS = "replicationHooks", REPLICATION_NATIVE = "replicationNative",
+        SERVE_DEBUGGER = "serveDebugger", STEPPED_THREAD = "steppedThread",
         TEST_DRIVER = "testDriver", WAITING_CALLS = "waitingCalls",
         TOOLS_NATIVE = "toolsNative", TRACEBACK = "traceback", WINDOW_EVENT = "windowEvent",
     }

@@ -1,8 +1,10 @@
-//! Times the parts of a frame, while the overlay is shown.
+//! Times the parts of a frame, while the overlay is shown, and tells the profiler when each ends.
 
 use std::time::{Duration, Instant};
 
 use moai_sim::Phase;
+
+use super::profile::sampler::Sampler;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FramePart {
@@ -22,6 +24,18 @@ pub enum FramePart {
 impl FramePart {
     pub const ALL: [Self; 7] =
         [Self::Input, Self::Actions, Self::Nodes, Self::Network, Self::DrawList, Self::Gl, Self::Other];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Input => "input",
+            Self::Actions => "actions",
+            Self::Nodes => "nodes",
+            Self::Network => "network",
+            Self::DrawList => "draw list",
+            Self::Gl => "GL",
+            Self::Other => "other",
+        }
+    }
 }
 
 impl From<Phase> for FramePart {
@@ -41,15 +55,27 @@ pub(crate) struct Meter {
     pub(crate) times: [Duration; FramePart::ALL.len()],
     pub(crate) steps: u32,
     pub(crate) nodes_updated: usize,
+    /// It is there while the profiler takes samples.
+    pub(crate) sampler: Option<Sampler>,
 }
 
 impl Meter {
+    /// Starts the sums from zero.
+    pub(crate) fn clear(&mut self) {
+        (self.times, self.steps, self.nodes_updated) = Default::default();
+    }
+
     /// Counts the time since the last part ended towards this one.
     #[inline]
     pub(crate) fn end(&mut self, part: FramePart) {
         if let Some(mark) = &mut self.mark {
             let now = Instant::now();
             self.times[part as usize] += now - std::mem::replace(mark, now);
+        }
+        if moai_vm::HAS_PROBE
+            && let Some(sampler) = &mut self.sampler
+        {
+            sampler.end_phase(part.name());
         }
     }
 

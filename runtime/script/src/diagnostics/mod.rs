@@ -5,4 +5,5 @@ pub(crate) mod excerpt;
 pub(crate) mod log;
 pub(crate) mod meter;
 pub(crate) mod problems;
+pub(crate) mod profile;
 pub(crate) mod throttle;

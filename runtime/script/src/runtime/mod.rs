@@ -1,7 +1,9 @@
 //! What hosts call.
 
+mod debugging;
 mod frame;
 mod network;
+mod profiling;
 pub(crate) mod readings;
 mod reload;
 mod replay;
@@ -101,16 +103,16 @@ impl Runtime {
     }
 
     pub fn run_file(&mut self, name: &str) {
-        self.vm.enter(|cx| cx.untimed(|cx| run_chunk(cx, Private::LOADFILE, name)));
+        self.run_sampled_as("loading", |cx| cx.untimed(|cx| run_chunk(cx, Private::LOADFILE, name)));
     }
 
     pub fn run_code(&mut self, code: &str) {
-        self.vm.enter(|cx| cx.untimed(|cx| run_chunk(cx, Private::LOAD_COMMAND, code)));
+        self.run_sampled_as("loading", |cx| cx.untimed(|cx| run_chunk(cx, Private::LOAD_COMMAND, code)));
     }
 
     /// Runs Moai's first step, which takes no time. Coroutines begin in it.
     pub fn start(&mut self) {
-        self.vm.enter(|cx| {
+        self.run_sampled(|cx| {
             cx.outside.begin_turn(Call::Start);
             end_traced_step(cx);
             with_network(cx, |cx| run_step(cx, 0.0));
@@ -119,7 +121,7 @@ impl Runtime {
 
     /// Runs one step, whatever the loop flags say, or as many as the step multiplier.
     pub fn step(&mut self) {
-        self.vm.enter(|cx| {
+        self.run_sampled(|cx| {
             cx.outside.begin_turn(Call::Step);
             run_fixed_frame(cx);
         });
@@ -127,7 +129,7 @@ impl Runtime {
 
     /// Runs the steps that are due `interval` seconds after the last frame.
     pub fn advance(&mut self, interval: f64) {
-        self.vm.enter(|cx| {
+        self.run_sampled(|cx| {
             cx.outside.begin_turn(Call::Advance { interval });
             note_frame(cx, interval);
             cx.pacer.begin_frame(interval);
@@ -147,12 +149,12 @@ impl Runtime {
 
     /// Ends a frame. With no backend nothing is drawn, but what waits for a frame still gets one.
     pub fn draw(&mut self, backend: Option<&mut dyn Backend>) {
-        self.vm.enter(|cx| draw_journalled(cx, backend));
+        self.run_sampled(|cx| draw_journalled(cx, backend));
     }
 
     /// Calls `play` with the game's sounds. It is for a host that has an audio device.
     pub fn with_sounds(&mut self, play: impl FnOnce(&mut moai_audio::System)) {
-        self.vm.enter(|cx| play(&mut cx.audio));
+        self.run_sampled(|cx| play(&mut cx.audio));
     }
 
     pub fn push_input(&mut self, event: InputEvent) {
@@ -207,9 +209,11 @@ impl Runtime {
 
     /// Runs the game's last listener and finalizers, closes its files, and returns the exit status.
     pub fn finish(mut self) -> i32 {
+        let has_reported = self.finish_profiling();
         let status = self.vm.enter(|cx| {
             begin_closing_turn(cx, Call::Finish);
             let requested = cx.take_exit_status();
+            cx.online.roll_back_transactions();
             fire(cx, cx.singletons.sim, MOAISim::EVENT_FINALIZE, |_| {});
             finalize_all(cx);
             cx.disarm_hook();
@@ -219,7 +223,11 @@ impl Runtime {
         // Lua's own finalizers run as the state closes, and may yet ask the journal something.
         let journal = self.journal().clone();
         drop(self);
-        if journal.finish() { status.unwrap_or(1) } else { status.filter(|&status| status != 0).unwrap_or(1) }
+        if journal.finish() && has_reported {
+            status.unwrap_or(1)
+        } else {
+            status.filter(|&status| status != 0).unwrap_or(1)
+        }
     }
 }
 

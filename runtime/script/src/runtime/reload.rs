@@ -21,6 +21,8 @@ impl Runtime {
     /// Brings the game up to date with all of these scripts' new texts, or with none. A patch with a caveat is
     /// applied only if the game cannot be restarted.
     pub fn reload_scripts(&mut self, sources: Vec<(PathBuf, Vec<u8>)>, can_restart: bool) -> CodeReload {
+        self.forget_function_names();
+        let paths: Vec<_> = sources.iter().map(|(path, _)| path.clone()).collect();
         let outcome = self.vm.enter(|cx| match check_syntax(cx, sources) {
             Err(error) => CodeReload::Failed(error),
             Ok(edits) if edits.is_empty() => CodeReload::Unchanged,
@@ -28,6 +30,12 @@ impl Runtime {
                 cx.untimed(|cx| patch_scripts(cx, edits, can_restart)).unwrap_or_else(CodeReload::NeedsRestart)
             }
         });
+        if let Some(done @ (CodeReload::Patched(_) | CodeReload::Unchanged)) = &outcome {
+            self.vm.enter(|cx| {
+                paths.iter().for_each(|path| cx.outside.keep_script(path));
+                cx.debugger.iter().for_each(|it| it.timeline().is_patched |= *done != CodeReload::Unchanged);
+            });
+        }
         outcome.unwrap_or_else(|| CodeReload::NeedsRestart(FAILURE.into()))
     }
 

@@ -75,7 +75,12 @@ impl Runtime {
     /// A game that takes its seed, clocks, input and data from a recording, and leaves the disk as it is. The host
     /// runs its scripts, and then calls [`replay_frame`](Self::replay_frame) and [`draw`](Self::draw) by turns.
     pub fn replaying(options: &Options, recording: &Recording) -> Result<Self, String> {
-        Self::within(options, Outside::replaying(&options.setup(), recording)?)
+        Self::within(options, Outside::replaying(&options.setup(), recording, !options.watch)?)
+    }
+
+    /// A game that keeps an exact journal in memory, for the debugger to go back in.
+    pub fn with_history(options: &Options) -> Result<Self, String> {
+        Self::within(options, Outside::with_history(&options.setup()))
     }
 
     pub(crate) fn journal(&self) -> &Journal {

@@ -31,7 +31,19 @@ impl Runtime {
 
     /// Why a successor could not catch up, if it could not.
     pub fn obstacle_to_catching_up(&self) -> Option<String> {
-        self.journal().obstacle_to_catching_up()
+        let in_memory = self.vm.state().online.has_database_in_memory;
+        let lost = || in_memory.then(|| "a database in memory cannot catch up".into());
+        self.journal().obstacle_to_catching_up().or_else(lost)
+    }
+
+    /// Whether a catch-up that stopped here would leave the game to send some requests or statements again.
+    pub fn has_calls_to_replay(&self) -> bool {
+        self.journal().has_calls_to_replay()
+    }
+
+    /// Whether a catch-up has failed a request or a statement, because the earlier run did not make it.
+    pub fn has_refused_call(&self) -> bool {
+        self.vm.state().online.has_refused_call
     }
 
     /// The steps that have run under a journal, not counting Moai's first, or `None` before that one.
@@ -45,6 +57,7 @@ impl Runtime {
         self.vm.enter(flush_files);
         let outside = self.vm.state().outside.successor(&options.setup(), catches_up)?;
         let mut successor = Self::within(options, outside)?;
+        self.pass_tracking_on(&mut successor)?;
         successor.vm.enter(|cx| {
             cx.log.held_errors = Some(Vec::new());
             if catches_up {
@@ -61,7 +74,8 @@ impl Runtime {
     }
 
     /// Ends the old game. This game goes on from the point that it has caught up to, with the keys that are held now.
-    pub fn take_over(&mut self, old: Self) {
+    pub fn take_over(&mut self, mut old: Self) {
+        self.take_profile_over(&mut old);
         let mut handover = old.journal().hand_over();
         old.discard();
         if self.journal().is_playing() {

@@ -22,6 +22,7 @@ use crate::modules::network::replication::{begin_replication_step, end_replicati
 use crate::modules::network::roles::receive_from_network;
 use crate::modules::window::report_to_window_module;
 use crate::tools::console::{run_console_line, run_typed_input};
+use crate::tools::debugger::begin_debugged_step;
 
 /// How much of the smoothed frame interval each new frame makes up.
 const FRAME_RATE_SMOOTHING: f64 = 0.1;
@@ -42,6 +43,7 @@ pub(crate) fn with_network(cx: &mut Cx, run_steps: impl FnOnce(&mut Cx)) {
     cx.meter.end(FramePart::Other);
     end_replication_frame(cx);
     cx.network.transmit();
+    cx.online.flush();
     cx.meter.end(FramePart::Network);
 }
 
@@ -52,6 +54,7 @@ pub(crate) fn note_frame(cx: &mut Cx, interval: f64) {
 }
 
 pub(crate) fn run_step(cx: &mut Cx, dt: f64) {
+    begin_debugged_step(cx);
     cx.timed_out.clear();
     cx.review_memory();
     if cx.outside.journal.is_exact() {
@@ -73,7 +76,6 @@ pub(crate) fn run_step(cx: &mut Cx, dt: f64) {
             cx.meter.end(FramePart::Network);
             moai_sim::step(&mut Step(Callbacks(cx)), dt);
         });
-        cx.online.flush();
         advance_sounds(cx, dt);
         end_traced_step(cx);
         check_against_journal(cx);

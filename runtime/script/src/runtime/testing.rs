@@ -5,6 +5,7 @@ use moai_data::json::Value;
 use super::Runtime;
 use crate::bind::prelude::*;
 use crate::modules::plain_data;
+use crate::tools::debugger::update_line_hook;
 
 /// Each is called with the private table.
 const FILES: &[BuiltIn] = &built_in!("testing": "values.lua", "failures.lua", "marshal.lua", "driver.lua");
@@ -19,6 +20,7 @@ impl Runtime {
     /// Calls one of the driver's functions. Gives `None` if that has raised an error, or the game has exited.
     pub fn call_test_driver(&mut self, function: &str, argument: &Value) -> Option<Value> {
         let result = self.vm.enter(|cx| {
+            update_line_hook(cx);
             let driver = cx.private(Private::TEST_DRIVER);
             let function = cx.get(driver, function);
             let argument = plain_data::push_json(cx, argument).map_err(|problem| cx.log.error(&problem)).ok()?;

@@ -86,7 +86,7 @@ impl Runtime {
 
     /// Runs the console's entries now. It is for a host that is not running steps.
     pub fn run_typed_input(&mut self) {
-        self.vm.enter(|cx| {
+        self.run_sampled(|cx| {
             cx.outside.begin_turn(Call::Typed);
             run_typed_input(cx);
         });

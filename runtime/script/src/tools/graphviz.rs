@@ -54,10 +54,10 @@ fn quote(lines: &[String]) -> String {
 
 /// A cache of the names of attributes. They depend on the class.
 #[derive(Default)]
-struct AttrNames(FxHashMap<(&'static str, Attr), String>);
+pub(super) struct AttrNames(FxHashMap<(&'static str, Attr), String>);
 
 impl AttrNames {
-    fn of(&mut self, class: Option<&'static Class>, attr: Attr) -> String {
+    pub(super) fn of(&mut self, class: Option<&'static Class>, attr: Attr) -> String {
         let look_up = || {
             let constants = class.map(|class| class.members().constants).unwrap_or_default();
             let named =

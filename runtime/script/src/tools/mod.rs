@@ -1,6 +1,7 @@
 //! The Rust side of the console and of `moai.graphviz`.
 
 pub(crate) mod console;
+pub(crate) mod debugger;
 mod graphviz;
 
 use self::graphviz::{action_tree_as_dot, node_graph_as_dot};

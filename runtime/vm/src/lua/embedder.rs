@@ -1,6 +1,6 @@
 //! What this crate needs from the program that embeds Lua.
 
-use super::{Class, Cx, Local, Warning};
+use super::{Class, Cx, Line, Local, Warning};
 
 /// The program's state. Every bound function can reach it through its [`Cx`].
 pub trait Embedder: Sized + 'static {
@@ -54,4 +54,12 @@ pub trait Embedder: Sized + 'static {
 
     /// Called once the code that has passed the time limit has been unwound.
     fn after_timeout(&mut self);
+
+    /// Called before each line of a script while the line hook is on. Returns the error that the line must raise, if any.
+    fn before_line(_cx: &mut Cx<Self>, _line: Line) -> Option<&'static str> {
+        None
+    }
+
+    /// Called between two instructions after [`Interrupter::wake`](super::Interrupter::wake). It must run no Lua code.
+    fn wake(_cx: &mut Cx<Self>) {}
 }

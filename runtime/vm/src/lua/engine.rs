@@ -19,6 +19,32 @@ pub(super) use moai_luajit::{
     moai_restart_key_ids as restart_key_ids,
 };
 
+// For the profiler.
+pub(super) use moai_luajit::probe;
+
+// For the debugger.
+pub(super) use moai_luajit::{
+    moai_base_in_file as base_in_file, moai_is_first_on_line as is_first_on_line,
+    moai_is_in_finalizer as is_in_finalizer, moai_is_in_lua_function as is_in_lua_function,
+    moai_mark_released as mark_released, moai_push_debugging_functions as push_debugging_functions,
+    moai_swap_compiler as swap_compiler, moai_swap_hook_active as swap_hook_active, moai_thread_state as thread_state,
+};
+
+/// Returns the line that is about to run, and its chunk's name.
+///
+/// # Safety
+/// The line hook is running. The name must not outlive the line's function.
+pub(super) unsafe fn describe_line<'a>(lua: *mut ffi::lua_State) -> (moai_luajit::LineRecord, &'a [u8]) {
+    let mut record = std::mem::MaybeUninit::uninit();
+    // SAFETY: as the caller promises. The call sets every field.
+    unsafe {
+        moai_luajit::moai_describe_line(lua, record.as_mut_ptr());
+        let record = record.assume_init();
+        let name = std::slice::from_raw_parts(record.chunk_name, record.chunk_name_length);
+        (record, name)
+    }
+}
+
 /// Wraps a fast path, where there is no FFI to do that with.
 #[cfg(target_family = "wasm")]
 pub(super) const MAKE_FAST: Option<ffi::lua_CFunction> = Some(moai_luajit::moai_make_fast);

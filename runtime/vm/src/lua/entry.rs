@@ -1,7 +1,7 @@
 //! Calls from Lua into Rust through the C API.
 
 use std::any::Any;
-use std::ffi::c_int;
+use std::ffi::{c_int, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr::NonNull;
 
@@ -9,6 +9,7 @@ use super::engine::ffi;
 use super::{Class, Cx, Embedder, Fallible, Fault, Function, Local, Outcome, Shared};
 
 /// The one upvalue of a bound function.
+#[repr(C)]
 struct Binding<S: Embedder> {
     shared: NonNull<Shared<S>>,
     target: Target<S>,
@@ -17,6 +18,26 @@ struct Binding<S: Embedder> {
 enum Target<S: Embedder> {
     Function(&'static Function<S>),
     Constructor(&'static Class<S>),
+}
+
+/// The name of the bound function whose upvalue this is, if it is a [`Binding`].
+///
+/// # Safety
+/// `payload` is that of a userdata with `size` bytes, and `shared` is the address of its state's [`Shared`].
+pub(super) unsafe fn name_of_binding<S: Embedder>(
+    shared: *const c_void,
+    payload: *const c_void,
+    size: usize,
+) -> Option<String> {
+    // SAFETY: as the caller promises. No other upvalue of a C function has this size and begins with that address.
+    let binding = unsafe {
+        let is_binding = size == size_of::<Binding<S>>() && payload.cast::<*const c_void>().read() == shared;
+        is_binding.then(|| payload.cast::<Binding<S>>().read())?
+    };
+    Some(match binding.target {
+        Target::Function(function) => function.full_name(),
+        Target::Constructor(class) => format!("{}.new", class.name),
+    })
 }
 
 pub(super) fn panic_text(panic: &(dyn Any + Send)) -> String {

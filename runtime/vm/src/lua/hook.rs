@@ -1,5 +1,5 @@
 //! The debug hook. Lua has only one, so all that need to stop running code share this function: `os.exit`, the
-//! [`Interrupter`](super::Interrupter) and the limits.
+//! [`Interrupter`](super::Interrupter), the limits and the debugger's line hook.
 //!
 //! A user of the hook first records its request in its own state, and then calls [`HookHandle::arm`]. The hook runs before each
 //! instruction, so that not even `pcall` keeps the code running. It removes itself once no request is left.
@@ -45,6 +45,7 @@ enum Abort {
     Exit,
     Interrupt,
     Limit,
+    Debugger(&'static str),
 }
 
 impl<S: Embedder> Vm<S> {
@@ -85,8 +86,9 @@ impl<S: Embedder> Cx<S> {
 
     /// Lets Lua code run again after [`exit`](Self::exit), as finalizers must.
     pub fn disarm_hook(&mut self) {
-        // SAFETY: a hook may be removed at any time.
-        unsafe { ffi::lua_sethook(self.lua, None, 0, 0) };
+        let mask = if self.control().line_hook.is_on() { ffi::LUA_MASKLINE | ffi::LUA_MASKCALL } else { 0 };
+        // SAFETY: a hook may be set or removed at any time.
+        unsafe { ffi::lua_sethook(self.lua, Some(hook::<S>), mask, 0) };
     }
 
     fn pending_abort(&mut self) -> Option<Abort> {
@@ -98,12 +100,13 @@ impl<S: Embedder> Cx<S> {
             self.enforce_limits().then_some(Abort::Limit)
         } else {
             self.disarm_hook();
+            S::wake(self);
             None
         }
     }
 }
 
-unsafe extern "C-unwind" fn hook<S: Embedder>(lua: *mut ffi::lua_State, _: *mut ffi::lua_Debug) {
+unsafe extern "C-unwind" fn hook<S: Embedder>(lua: *mut ffi::lua_State, record: *mut ffi::lua_Debug) {
     // SAFETY: a hook has room for a value. The key holds the address of `Shared`, which outlives the Lua state.
     let (shared, argument_count) = unsafe {
         ffi::lua_getfield(lua, ffi::LUA_REGISTRYINDEX, SHARED_KEY.as_ptr());
@@ -114,17 +117,23 @@ unsafe extern "C-unwind" fn hook<S: Embedder>(lua: *mut ffi::lua_State, _: *mut 
     let Some(shared) = NonNull::new(shared.cast()) else { return };
     // Lua is running, so by rule 1 nothing else borrows the state.
     let mut cx = Cx::<S> { lua, shared, function: None, argument_count };
-    let Some(abort) = catch_unwind(AssertUnwindSafe(|| cx.pending_abort())).unwrap_or(Some(Abort::Limit)) else {
-        return;
-    };
+    // SAFETY: Lua passes a record of the event.
+    let event = if cfg!(target_family = "wasm") { ffi::LUA_HOOKCOUNT } else { unsafe { (*record).event } };
+    if event == ffi::LUA_HOOKCALL {
+        return cx.note_call();
+    }
+    let decide =
+        || if event == ffi::LUA_HOOKLINE { cx.run_line_hook().map(Abort::Debugger) } else { cx.pending_abort() };
+    let Some(abort) = catch_unwind(AssertUnwindSafe(decide)).unwrap_or(Some(Abort::Limit)) else { return };
     // SAFETY: a hook has room for a value and may raise an error. This frame has nothing left to drop.
     unsafe {
         match abort {
             Abort::Exit => ffi::lua_pushliteral(lua, c"the program is exiting"),
             Abort::Interrupt => ffi::lua_pushliteral(lua, c"interrupted"),
-            Abort::Limit => {
+            Abort::Limit | Abort::Debugger(_) => {
+                let text = if let Abort::Debugger(text) = abort { text } else { "stopped" };
                 // The handler of an `xpcall` is skipped, since it would run within the hook, where nothing can stop it.
-                ffi::lua_pushliteral(lua, c"stopped");
+                ffi::lua_pushlstring_(lua, text.as_ptr().cast(), text.len());
                 engine::throw(lua);
             }
         }

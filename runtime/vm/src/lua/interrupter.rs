@@ -48,6 +48,14 @@ impl Interrupter {
         }
     }
 
+    /// Has running Lua code call [`Embedder::wake`], and then go on.
+    pub fn wake(&self) {
+        if let Some(handle) = self.targets().last() {
+            // SAFETY: the state is open while the lock is held.
+            unsafe { handle.arm() };
+        }
+    }
+
     /// Whether the process goes on after an interrupt. `is_typed` says that the code was typed at a console.
     pub fn may_be_survived(&self, is_typed: bool) -> bool {
         (is_typed || self.0.awaits_fixes) && !self.0.is_final.load(SeqCst)

@@ -21,8 +21,10 @@ mod fault;
 mod hook;
 mod interrupter;
 mod limits;
+mod line_hook;
 mod memory_limit;
 mod objects;
+mod probe;
 mod references;
 mod stack;
 mod threads;
@@ -43,7 +45,11 @@ pub use fault::{Fallible, Fault, Warning};
 pub use interrupter::Interrupter;
 use limits::LimitState;
 pub use limits::{LimitStatus, ResourceLimits};
+use line_hook::LineHook;
+pub use line_hook::{Line, ThreadState};
 pub use objects::slot;
+use probe::ProbeLink;
+pub use probe::{FailedLoop, Frame, HAS_PROBE, LiveObject, Probe, Source};
 pub use stack::{Kind, Local, Push};
 pub use threads::{Resumed, Thread};
 
@@ -83,6 +89,8 @@ struct Control {
     /// All Lua code raises errors, until the outermost call has returned.
     is_interrupting: bool,
     limits: LimitState,
+    line_hook: LineHook,
+    probe: ProbeLink,
     /// The handles that are in use.
     threads: slotmap::SlotMap<Thread, ()>,
 }
@@ -230,6 +238,7 @@ impl<S: Embedder> Vm<S> {
 impl<S: Embedder> Drop for Vm<S> {
     fn drop(&mut self) {
         self.detach_interrupter();
+        self.main_context().control().probe.detach();
         // The limits point to the Lua state, so they must go first.
         *self.main_context().limits() = LimitState::default();
         // SAFETY: no call is under way. Closing runs finalizers, which may still call into the runtime; after it,

@@ -17,7 +17,7 @@ pub(super) struct Handle<S: Embedder> {
     /// The userdata has an environment table of its own, and does not share one.
     pub(super) owns_table: bool,
     key: u64,
-    class: &'static Class<S>,
+    pub(super) class: &'static Class<S>,
 }
 
 impl<S: Embedder> Handle<S> {

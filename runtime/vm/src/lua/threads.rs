@@ -53,6 +53,7 @@ impl<S: Embedder> Cx<S> {
     /// Frees a handle for reuse. A thread that is running is not affected.
     pub fn release_thread(&mut self, thread: Thread) {
         if self.control_mut().threads.remove(thread).is_some() {
+            self.note_release(slot(thread));
             // SAFETY: the table lives as long as the state.
             unsafe { engine::remove_entry(self.address_of(Registry::Threads), slot(thread)) };
         }

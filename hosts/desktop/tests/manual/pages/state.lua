@@ -17,7 +17,8 @@ test.case("a client gets its hero's state, changes, events and sword", function(
     "function fight() hero.state.health = 8 replication.emit(hero, 'swing', 'axe') end")
   page.ask(server, "begin(net.peers()[1])")
   waitFor(client, "replication.mine 'hero' and replication.parentOf(replication.objects('sword')[1]) ~= nil")
-  test.equal(page.ask(client, "replication.copy(replication.mine('hero').state.slots)"), { { name = "axe", wear = 0.5 } })
+  test.equal(page.ask(client, "replication.copy(replication.mine('hero').state.slots)"),
+    { { name = "axe", wear = 0.5 } })
   page.ask(server, "fight()")
   waitFor(client, "shown.sound")
   test.equal(page.ask(client, "shown"), { rope = 1, arrows = 20, sparks = true, sound = "axe" })

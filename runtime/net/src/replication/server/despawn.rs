@@ -109,7 +109,7 @@ impl Server {
     fn take_out_of_world(&mut self, key: EntityKey) {
         self.rooms.leave(&mut self.entities, key);
         if let Some(parent) = self.entities[key].parent.and_then(|parent| self.entities.get_mut(parent)) {
-            parent.children.retain(|&child| child != key);
+            parent.remove_child(key);
         }
     }
 }

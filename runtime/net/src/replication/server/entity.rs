@@ -114,6 +114,13 @@ impl Entity {
         self.ending.as_ref()?.tick
     }
 
+    /// A despawn removes the newest child first, so the search begins there.
+    pub fn remove_child(&mut self, child: EntityKey) {
+        if let Some(place) = self.children.iter().rposition(|&other| other == child) {
+            self.children.remove(place);
+        }
+    }
+
     pub fn slot_of(&self, viewer: ViewerKey) -> Option<u32> {
         self.watchers.iter().find(|&&(watcher, _)| watcher == viewer).map(|&(_, slot)| slot)
     }

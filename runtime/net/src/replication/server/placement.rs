@@ -26,7 +26,7 @@ impl Server {
         let position =
             self.entities[root].position.filter(|_| parent.is_none() && self.entities[key].schema.is_spatial());
         if let Some(old) = std::mem::replace(&mut self.entities[key].parent, parent) {
-            self.entities[old].children.retain(|&child| child != key);
+            self.entities[old].remove_child(key);
         }
         self.rooms.place(&mut self.entities, key, position);
         if let Some(parent) = parent {

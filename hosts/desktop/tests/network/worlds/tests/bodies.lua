@@ -49,7 +49,9 @@ test.case("a body that is not predicted is drawn in the past, until its client g
     puck = replication.spawn "puck"
     puck:setLinearVelocity(60, 0)
   end, 2)
-  local function lead() return rig.first("puck"):getPosition() - onServer(function() return puck:getPosition() end, 0) end
+  local function lead()
+    return rig.first("puck"):getPosition() - onServer(function() return puck:getPosition() end, 0)
+  end
   assert(lead() < -5)
   onServer(function(client) replication.setOwner(puck, client) end, 1)
   for _ = 1, 90 do
@@ -96,7 +98,9 @@ test.case("rewind moves bodies and children, and puts them back", function()
   end, 2)
   local x, _, drawn = rig.first("puck"):getPosition(), replication.time()
   local past, present, before = onServer(function(client)
-    local function look() return { #world:overlapCircle(x, 0, 1), #world:overlapCircle(x, 100, 1), (other.child:getWorldLoc()) } end
+    local function look()
+      return { #world:overlapCircle(x, 0, 1), #world:overlapCircle(x, 100, 1), (other.child:getWorldLoc()) }
+    end
     local before = other.child:getWorldLoc()
     return replication.rewind(client, look, drawn), look(), before
   end)

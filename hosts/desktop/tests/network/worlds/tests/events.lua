@@ -32,7 +32,9 @@ end)
 test.case("an event in move runs at once for the owner, and once for everyone", function()
   local onServer = rig.connect()
   local watcher = test.launch { role = "client", link = rig.LINK }
-  onServer(function(client) hero = replication.spawn("hero", { owner = client, state = { bag = { arrows = 149 } } }) end, 2)
+  onServer(function(client)
+    hero = replication.spawn("hero", { owner = client, state = { bag = { arrows = 149 } } })
+  end, 2)
   local function countShouts() return select(2, table.concat(seen.story):gsub("shout", "")) end
   for step = 1, 1490 do
     replication.steer(replication.mine "hero", { x = 1, shoot = step % 10 == 0 })

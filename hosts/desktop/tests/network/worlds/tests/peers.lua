@@ -26,7 +26,8 @@ test.case("a room's entities and broadcasts reach its peers alone", function()
     replication.emit(hero, "shout", "over")
     rooms[2]:close()
   end)
-  test.equal({ rig.story(), rig.count "spy" }, { { "shout over", "destroy room closed nil 0", "sword room closed" }, 1 })
+  test.equal({ rig.story(), rig.count "spy" },
+    { { "shout over", "destroy room closed nil 0", "sword room closed" }, 1 })
 end)
 
 test.case("a room's actions run under its root, and stop with the room", function()
@@ -48,7 +49,8 @@ test.case("the local player sends and gets RPCs, and stays when it hosts", funct
   test.step(2)
   local me = net.peers()[1]
   hero = replication.spawn("hero", { owner = me })
-  test.equal({ replication.mine "hero", me:isConnected(), rig.call(seen.tell, "callOn", me, hero) }, { hero, true, "told" })
+  test.equal({ replication.mine "hero", me:isConnected(), rig.call(seen.tell, "callOn", me, hero) },
+    { hero, true, "told" })
   assert(seen.take:send(hero) and seen.take:send(hero))
   test.step(2)
   test.equal(rig.story(), { "connect 0", "tell hero", "destroy taken nil 0" })
@@ -61,7 +63,8 @@ test.case("the local player sends and gets RPCs, and stays when it hosts", funct
   test.equal({ #net.peers(), net.peers()[1], seen.tell:broadcast "all" }, { 2, me, 2 })
   test.equal(rig.call(seen.take, "call", replication.spawn "sword"), 0)
   test.wait(0.5)
-  test.equal({ rig.story(), guest:run(rig.story) }, { { "connect 1", "tell all", "sword taken" }, { "tell all", "sword taken" } })
+  test.equal({ rig.story(), guest:run(rig.story) },
+    { { "connect 1", "tell all", "sword taken" }, { "tell all", "sword taken" } })
 end)
 
 test.case("the local player leaves to join a server, and a dedicated server has none", function()
@@ -131,7 +134,8 @@ test.case("a held seat keeps its peer, entities, room and view, and the return b
   client:setLink "loss=0%"
   test.wait(30)
   test.equal({ rig.story(), net.peers(), tokens }, { { "resume 1" }, { peer }, { "old", "new" } })
-  test.equal(client:run(function() return { replication.mine("hero").state.plan, rig.count "sword", net.peers()[1].id } end), { "stay", 0, 1 })
+  local function look() return { replication.mine("hero").state.plan, rig.count "sword", net.peers()[1].id } end
+  test.equal(client:run(look), { "stay", 0, 1 })
   test.equal(rig.call(seen.tell, "callOn", peer), "told")
 end)
 

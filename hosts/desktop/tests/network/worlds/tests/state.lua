@@ -70,7 +70,8 @@ test.case("a reference follows its entity into view, out of view and out of the 
     replication.setView(client, { center = hero, radius = 100 })
     other:setLoc(500, 0)
   end)
-  test.equal({ rig.story(), replication.copy(copy.state.friends) }, { { "target nil userdata", "sword hidden" }, { copy } })
+  test.equal({ rig.story(), replication.copy(copy.state.friends) },
+    { { "target nil userdata", "sword hidden" }, { copy } })
   onServer(function() other:setLoc(0, 0) end)
   test.equal({ copy.state.target, copy.state.friends[1] }, { rig.first "sword", rig.first "sword" })
   assert(onServer(function() return replication.despawn(other) and hero.state.target == nil end))
@@ -109,7 +110,8 @@ test.case("what a client predicts in a collection is called back once, and the s
     replication.steer(copy, { shoot = step == 5 or step == 9 })
     test.step()
   end
-  test.equal(rig.story(), { "bag 8 9 arrows", "log shot nil 1", "shout 8", "bag 7 8 arrows", "log shot nil 2", "shout 7" })
+  test.equal(rig.story(),
+    { "bag 8 9 arrows", "log shot nil 1", "shout 8", "bag 7 8 arrows", "log shot nil 2", "shout 7" })
   onServer(function() hero.state.bag = {} end, 0)
   replication.steer(copy, { shoot = true })
   test.wait(1)
