@@ -137,7 +137,8 @@ fn a_file_that_cannot_be_written_is_refused_before_the_game_runs() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_full_disk_is_reported_with_the_summary() {
-    let outcome = run(host().current_dir(&game("spin(0.05)")).args(["--profile", "/dev/full"]));
+    let short = game("spin(0.05)");
+    let outcome = run(host().current_dir(short.path()).args(["--profile", "/dev/full"]));
     let has_both = outcome.stderr.contains("spin  main.lua:1") && outcome.stderr.contains("error: cannot write");
     assert!(outcome.status == Some(1) && has_both, "{outcome:?}");
 }

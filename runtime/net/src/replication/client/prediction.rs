@@ -38,8 +38,8 @@ impl Prediction {
 
     /// Drops the inputs up to a number. Returns the step of the input with that number, if it was still waiting.
     pub fn confirm(&mut self, number: u64) -> Option<u64> {
-        let confirmed = self.inputs.drain(..self.inputs.partition_point(|input| input.number <= number));
-        confirmed.last().filter(|input| input.number == number).map(|input| input.step)
+        let mut confirmed = self.inputs.drain(..self.inputs.partition_point(|input| input.number <= number));
+        confirmed.next_back().filter(|input| input.number == number).map(|input| input.step)
     }
 
     /// Takes the attributes that a replay of the inputs has given. Returns how far that has moved the entity.

@@ -112,7 +112,8 @@ impl CorrectedBody {
         let schema = schema_of(cx, link.kind);
         let mut wanted = values.iter().zip(&schema.attributes).skip(attributes.targets.len()).zip(motion_of(&body));
         let is_right = wanted.all(|((theirs, attribute), ours)| (ours - theirs).abs() <= attribute.precision / 2.0);
-        if !is_right && !(*is_stale && replay.is_some_and(|replay| replay.remembers(&body))) {
+        let keeps_own_past = is_right || (*is_stale && replay.is_some_and(|replay| replay.remembers(&body)));
+        if !keeps_own_past {
             _ = body.set_motion(&mut cx.world, motion_in(values));
         }
     }
