@@ -48,10 +48,11 @@ test("an address opens in a page that cannot reach the game's", async () => {
   const { page, context } = await playScript(source);
   await page.waitForFunction(() => document.activeElement.id === "typing");
   await page.mouse.click(10, 10);
-  const address = new URL("/elsewhere", page.url()).href;
+  const address = `${page.url()}?again`;
   const [opened] = await Promise.all([context.waitForEvent("page"), page.keyboard.insertText(address)]);
   await until(() => opened.url() !== "about:blank");
-  assert.equal(await opened.opener(), null);
+  await opened.waitForLoadState("domcontentloaded");
+  assert.equal(await opened.evaluate(() => window.opener), null);
 });
 
 test("a dropped file can be read", async () => {
