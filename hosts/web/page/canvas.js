@@ -23,7 +23,9 @@ class GestureMode {
   }
 
   #request() {
-    this.#awaitsGesture = false;
+    // A request that is bound to fail would take with it one from a click just after.
+    this.#awaitsGesture = navigator.userActivation?.hasBeenActive === false;
+    if (this.#awaitsGesture) return;
     this.#enter()?.catch(() => (this.#awaitsGesture = true));
   }
 }
