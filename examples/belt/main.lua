@@ -1,5 +1,5 @@
--- Belt: fly through the rings, and shoot or dodge the rocks. Everything is an entity of moai.ecs, and moai.lod draws
--- distant rocks with fewer triangles.
+-- Belt: fly through the rings, and shoot or dodge the rocks. Everything is an entity of moai.ecs, moai.lod draws
+-- distant rocks with fewer triangles, and the ship is a glTF model.
 local controls = require "controls"
 local ecs = require "moai.ecs"
 local stage = require "stage"

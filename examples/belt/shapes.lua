@@ -1,5 +1,6 @@
--- The meshes, made at start-up, and the shader that lights them.
+-- The rocks and rings, which are meshes made at start-up, the shader that lights them, and the ship's model.
 local lod = require "moai.lod"
+local model = require "moai.model"
 
 local shapes = {}
 
@@ -96,34 +97,6 @@ shapes.ring = newSurface(30, 6, function(angle, along)
   return { reach * math.cos(angle), reach * math.sin(angle), 0.1 * math.sin(through), 1, 1, 1 }
 end)
 
----Triangles on the right side, and their mirror images.
----@param faces { color: number[], [integer]: number[] }[]
----@return MOAIMesh
-local function newSymmetric(faces)
-  local corners = {}
-  for _, face in ipairs(faces) do
-    for side = -1, 1, 2 do
-      for number = 2 - side, 2 + side, side do
-        corners[#corners + 1] = { side * face[number][1], face[number][2], face[number][3], unpack(face.color) }
-      end
-    end
-  end
-  return newMesh(corners)
-end
-
-local WHITE, RED, GLASS, DARK = { 0.95, 0.95, 1 }, { 1, 0.3, 0.22 }, { 0.25, 0.8, 1 }, { 0.3, 0.3, 0.4 }
-local nose, roof, keel, hip = { 0, 0, -3.4 }, { 0, 0.62, 0.5 }, { 0, -0.35, 1.2 }, { 0.75, 0, 1.2 }
-local brow, cheek, tail, tip = { 0, 0.36, -1.3 }, { 0.5, 0.05, -0.6 }, { 0, 0.3, 1.3 }, { 2.7, -0.3, 1.7 }
-shapes.ship = newSymmetric {
-  { nose, brow, cheek, color = WHITE },
-  { brow, roof, cheek, color = GLASS },
-  { roof, hip, cheek, color = WHITE },
-  { roof, tail, hip, color = WHITE },
-  { tail, keel, hip, color = DARK },
-  { nose, hip, keel, color = DARK },
-  { cheek, hip, tip, color = RED },
-  { hip, { 0.6, -0.2, 1 }, tip, color = DARK },
-  { tip, { 2.5, -0.25, 0.2 }, { 2.9, 0.7, 2 }, color = WHITE },
-}
+shapes.ship = model.load "ship.glb"
 
 return shapes

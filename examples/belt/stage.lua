@@ -1,4 +1,6 @@
 -- The window, the camera, the sky and the text. The camera looks along negative z, and y points up.
+local model = require "moai.model"
+
 local WIDTH, HEIGHT = 960, 540
 local stage = {}
 
@@ -24,6 +26,12 @@ local sky, signs = newLayer(), newLayer()
 stage.solids, stage.lights = newLayer(stage.camera), newLayer(stage.camera)
 stage.solids:setClearDepth(true)
 MOAIRenderMgr.setRenderTable { sky, stage.solids, stage.lights, signs }
+
+-- These light the ship from where the rocks' shader has its sun.
+local sunlight = model.light("sun", { color = { 1, 0.85, 0.7 }, intensity = 4 })
+sunlight:setRot(-35, -54, 0)
+stage.solids:insertProp(sunlight)
+stage.solids:insertProp(model.light("ambient", { color = { 0.6, 0.6, 1 } }))
 
 ---@param value number
 ---@return number

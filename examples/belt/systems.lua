@@ -45,6 +45,7 @@ function systems.steer(world, dt)
     stage.camera:setRot(-4, 0, -4 * ship.x)
     things.spark(world, prop, EXHAUST, { 0, 0, 25 - flightOf(world).speed }):addLoc(0, 0, 1.2)
 
+    prop:play(controls:down "fire" and "attack" or "cruise", { fade = 0.15, parent = world:phase "update" })
     ship.reload = ship.reload - dt
     if controls:down "fire" and ship.reload <= 0 then
       ship.reload = 0.18

@@ -71,7 +71,7 @@ end
 ---@param world moai.ecs.World
 function things.ship(world)
   local ship = { x = 0, y = 0, shields = 3, reload = 0 }
-  world:spawn({ layer = stage.solids, ship = ship }, newProp(shapes.ship, 1, 0, 0, 0))
+  world:spawn({ layer = stage.solids, ship = ship }, shapes.ship:instantiate())
 end
 
 ---@param world moai.ecs.World

@@ -4378,6 +4378,134 @@ function MOAIDebugLines.setStyle(style, width, r, g, b, a) end
 ---@param shown? boolean # true by default
 function MOAIDebugLines.showStyle(style, shown) end
 
+---The data of a glTF or GLB file, which any number of instances share. `moai.model` loads it.
+---@class MOAIModel: MOAILuaObject
+MOAIModel = {}
+
+---Returns a new instance, in its rest pose and in no layer.
+---@return MOAIModelInstance instance
+function MOAIModel:instantiate() end
+
+---Returns a list of the clips' names, in the order of their numbers. A clip with no name has an empty one.
+---@return table names
+function MOAIModel:getClipNames() end
+
+---Returns a list of the nodes' names. A parent comes before its children.
+---@return table names
+function MOAIModel:getNodeNames() end
+
+---Returns the bounds of the rest pose, if the model has a mesh.
+---@return number? xMin
+---@return number? yMin
+---@return number? zMin
+---@return number? xMax
+---@return number? yMax
+---@return number? zMax
+function MOAIModel:getBounds() end
+
+---Returns whether the model was loaded from the cooked form that `package` makes.
+---@return boolean cooked
+function MOAIModel:isCooked() end
+
+---One copy of a model: a prop with the model's nodes below it. They follow it into a layer, and take its transform, colour and visibility. Its own bounds are those of the rest pose.
+---@class MOAIModelInstance: MOAIProp
+MOAIModelInstance = {}
+
+---Returns the first node of a name, or nil. It is a `MOAIModelMesh`, a `MOAILight`, or else a `MOAITransform`.
+---@param name string
+---@return MOAITransform? node
+function MOAIModelInstance:find(name) end
+
+---Returns a list of the nodes that have a mesh.
+---@return table meshes
+function MOAIModelInstance:getMeshes() end
+
+---Returns the model that it is an instance of.
+---@return MOAIModel? model
+function MOAIModelInstance:getModel() end
+
+---Plays a clip, by its name or its number, while all the others fade out. A clip that loops and is playing already goes on from where it is. Each clip of an instance always has the same action.
+---@param clip string|integer
+---@param options moai.model.PlayOptions?
+---@return MOAIModelAnim? action
+function MOAIModelInstance:play(clip, options) end
+
+---Like `play`, but the other clips go on, and are blended with this one by their weights.
+---@param clip string|integer
+---@param options moai.model.PlayOptions?
+---@return MOAIModelAnim? action
+function MOAIModelInstance:blend(clip, options) end
+
+---Fades all the clips out, which takes their nodes back to the rest pose.
+---@param seconds? number # 0 by default
+function MOAIModelInstance:stop(seconds) end
+
+---Sets whether its meshes cast shadows. By default they do.
+---@param casts? boolean # true by default
+function MOAIModelInstance:setCastsShadows(casts) end
+
+---A node of a model that has a mesh. It is in its instance's layer. It is drawn with its transform, colour and visibility, and its materials take the place of a prop's other settings.
+---@class MOAIModelMesh: MOAIProp
+MOAIModelMesh = {}
+
+---Sets the weight of a morph target.
+---@param target string|integer
+---@param weight number
+function MOAIModelMesh:setWeight(target, weight) end
+
+---Returns the weight of a morph target.
+---@param target string|integer
+---@return number weight
+function MOAIModelMesh:getWeight(target) end
+
+---Returns the attribute that is a morph target's weight, for eases and links.
+---@param target string|integer
+---@return integer attr
+function MOAIModelMesh:getWeightAttr(target) end
+
+---A timer that plays one clip on one instance of a model. While it has any weight it takes part in the pose, even if it has stopped.
+---@class MOAIModelAnim: MOAITimer
+---@field ATTR_WEIGHT integer
+MOAIModelAnim = {}
+
+---Sets the clip's share in the pose, at once or over some seconds.
+---@param weight number
+---@param seconds? number # 0 by default
+function MOAIModelAnim:setWeight(weight, seconds) end
+
+---Returns the weight.
+---@return number weight
+function MOAIModelAnim:getWeight() end
+
+---Takes the weight to 0, and then stops.
+---@param seconds? number # 0 by default
+function MOAIModelAnim:fadeOut(seconds) end
+
+---Returns the end of the span, which is the clip's length unless `setSpan` has changed it.
+---@return number seconds
+function MOAIModelAnim:getLength() end
+
+---Lights the models in its layer with its colour, along its negative z axis. `moai.model` makes it.
+---@class MOAILight: MOAIProp
+---@field ATTR_INTENSITY integer
+MOAILight = {}
+
+---Sets the factor for the light's colour.
+---@param intensity number
+function MOAILight:setIntensity(intensity) end
+
+---Returns the intensity.
+---@return number intensity
+function MOAILight:getIntensity() end
+
+---Sets where a point or a spot has faded to nothing, or how far from the camera a sun's shadows reach.
+---@param distance number
+function MOAILight:setRange(distance) end
+
+---Sets whether a sun casts shadows. Any other light raises an error for `true`.
+---@param casts? boolean # true by default
+function MOAILight:setCastsShadows(casts) end
+
 ---A sound file, which can play as any number of voices at once. `moai.audio` loads it.
 ---@class MOAIAudioClip: MOAILuaObject
 MOAIAudioClip = {}

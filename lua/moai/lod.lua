@@ -51,28 +51,32 @@ local function checkLevel(level, number, ceiling)
 end
 
 ---Gives a mesh its chain of levels, from the finest to the coarsest, in place of any that it had. Returns their meshes.
----@param mesh MOAIMesh
+---A model's levels need ratios, and it has no meshes to return.
+---@param mesh MOAIMesh|MOAIModel
 ---@param levels moai.lod.Level[]
 ---@return MOAIMesh[] meshes
 function lod.setLevels(mesh, levels)
-  checkObject("setLevels", 1, "MOAIMesh", mesh)
+  local isModel = native.isA(mesh, "MOAIModel")
+  if not isModel then checkObject("setLevels", 1, "MOAIMesh", mesh) end
   if type(levels) ~= "table" or (levels[1] == nil and next(levels) ~= nil) then
     badArgument("setLevels", 2, "a list of levels", levels)
   end
-  local meshes, coverages = {}, {}
+  local meshes, ratios, coverages = {}, {}, {}
   -- As many as it has keys, so that a hole or a stray field is an error.
   for _ in pairs(levels) do
-    local number = #meshes + 1
+    local number = #coverages + 1
     local level = levels[number]
     checkLevel(level, number, coverages[number - 1])
-    meshes[number], coverages[number] = level.mesh or native.simplify(mesh, level.ratio), level.coverage
+    if isModel and level.mesh then badArgument("setLevels", 2, "for a model, a ratio in each level", level.mesh) end
+    if not isModel then meshes[number] = level.mesh or native.simplify(mesh, level.ratio) end
+    ratios[number], coverages[number] = level.ratio, level.coverage
   end
-  native.setLevels(mesh, meshes, coverages)
+  if isModel then native.setModelLevels(mesh, ratios, coverages) else native.setLevels(mesh, meshes, coverages) end
   return meshes
 end
 
 ---Returns the level that a layer draws a prop with, where 0 is the mesh itself, and the prop's coverage. Like
----`getWorldLoc`, it goes by the last update of the prop and the camera.
+---`getWorldLoc`, it goes by the last update of the prop and the camera. A model's instance goes by its largest mesh.
 ---@param prop MOAIProp|MOAIProp2D
 ---@param layer MOAILayer|MOAILayer2D
 ---@return integer level
@@ -84,10 +88,11 @@ function lod.levelOf(prop, layer)
   return level, coverage
 end
 
----Returns the number of triangles in a mesh.
----@param mesh MOAIMesh
+---Returns the number of triangles in a mesh, or in an instance of a model.
+---@param mesh MOAIMesh|MOAIModel
 ---@return integer count
 function lod.triangleCount(mesh)
+  if native.isA(mesh, "MOAIModel") then return native.modelTriangleCount(mesh) end
   checkObject("triangleCount", 1, "MOAIMesh", mesh)
   return native.triangleCount(mesh)
 end

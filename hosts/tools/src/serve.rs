@@ -18,7 +18,7 @@ use moai_script::log_line;
 use serde_json::json;
 
 use crate::package::web::{self, GameSettings, WebRuntime};
-use crate::package::{Contents, PackageInfo, Runtime, System, add_contents, cannot, load_icon};
+use crate::package::{Contents, PackageInfo, Runtime, System, add_contents, cannot, cook_models, load_icon};
 
 const WATCH_PATH: &str = "changed-since/";
 /// A page asks again after this long, so that a closed page does not hold a connection for ever.
@@ -104,8 +104,9 @@ impl Server {
     }
 
     fn package(&self, watch_url: &str) -> Result<HashMap<String, Vec<u8>>, Failure> {
-        let (project, contents) = self.gather()?;
+        let (project, mut contents) = self.gather()?;
         web::check_scripts(&contents)?;
+        cook_models(&mut contents);
         let icon = project.icon.as_deref().map(|icon| load_icon(&self.folder.join(icon))).transpose()?;
         let (mut writer, mut pak, key) =
             (PakWriter::new(Cursor::new(Vec::new())), Vec::new(), self.key.verifying_key());

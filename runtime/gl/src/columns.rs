@@ -29,7 +29,7 @@ static BINDINGS: LazyLock<[[Binding; 4]; MAX_ATTRIBUTES]> = LazyLock::new(|| {
     })
 });
 
-pub(crate) struct Sources<'a>(Vec<VerticesSource<'a>>);
+pub(crate) struct Sources<'a>(pub(crate) Vec<VerticesSource<'a>>);
 
 impl<'a> Sources<'a> {
     /// The columns have `len` values each. An attribute that has none gets its instance's value of `defaults`.

@@ -7,6 +7,7 @@ mod glsl;
 mod inputs;
 mod link;
 mod meshes;
+mod model;
 mod panel;
 mod parameters;
 mod pipelines;

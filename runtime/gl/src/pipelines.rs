@@ -16,6 +16,7 @@ use moai_sim::material::StencilMode;
 
 use crate::canvas::Canvas;
 use crate::link::link;
+use crate::model::ModelPrograms;
 use crate::parameters::draw_parameters;
 use crate::sprites::SpritePipeline;
 use crate::streams::Streams;
@@ -34,6 +35,7 @@ pub(crate) struct Pipelines {
     pub(crate) streams: Streams,
     pub(crate) uploader: Uploader,
     pub(crate) sprites: SpritePipeline,
+    pub(crate) models: ModelPrograms,
     shapes: Program,
     /// Each of these takes the place of a game's shader that is missing or faulty.
     pub(crate) sprite_shader: Shader,
@@ -49,6 +51,7 @@ impl Pipelines {
             streams: Streams::new(&uploader)?,
             uploader,
             sprites: SpritePipeline::new(context)?,
+            models: ModelPrograms::default(),
             shapes: link(context, include_str!("shaders/shapes.vert"), include_str!("shaders/shapes.frag"))?,
             sprite_shader: Preset::Sprite.into(),
             line_shader: Preset::Line.into(),
@@ -76,6 +79,7 @@ impl Pipelines {
                 let program = self.sprites.built_in(&units, state.material.stencil.mode == StencilMode::Write)?;
                 self.draw_sprites((target, &parameters), program, sprites, sprites.to_clip)
             }
+            Geometry::Model(draw) => self.draw_model((target, &parameters), draw, problems),
             Geometry::Shapes(run) => {
                 let (vertices, indices) = (&self.streams.frame().vertices, self.streams.frame().triangles(run)?);
                 Ok(target.surface.draw(vertices, indices, &self.shapes, &EmptyUniforms, &parameters)?)

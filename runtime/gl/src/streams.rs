@@ -31,6 +31,7 @@ pub(crate) struct FrameData {
     pub(crate) sprites: TableTexture,
     pub(crate) shapes: TableTexture,
     pub(crate) mesh_instances: TableTexture,
+    pub(crate) model_texels: TableTexture,
     pub(crate) vertices: VertexBuffer<Vertex>,
     indices: IndexBuffer<u32>,
 }
@@ -41,6 +42,7 @@ impl FrameData {
             sprites: TableTexture::new::<SpriteInstance>(uploader, 0)?,
             shapes: TableTexture::new::<SpriteShape>(uploader, 0)?,
             mesh_instances: TableTexture::new::<MeshInstance>(uploader, 0)?,
+            model_texels: TableTexture::new::<glam::Vec4>(uploader, 0)?,
             vertices: VertexBuffer::empty_persistent(&uploader.context, 1)?,
             indices: IndexBuffer::empty_persistent(&uploader.context, TrianglesList, 1)?,
         })
@@ -50,6 +52,7 @@ impl FrameData {
         self.sprites.fill(uploader, &list.sprites)?;
         self.shapes.fill(uploader, &list.shapes)?;
         self.mesh_instances.fill(uploader, &list.mesh_instances)?;
+        self.model_texels.fill(uploader, &list.model_texels)?;
         let (vertices, indices) = (bytemuck::cast_slice(&list.vertices), list.triangles.as_flattened());
         if self.vertices.len() < vertices.len() {
             self.vertices = VertexBuffer::empty_persistent(&uploader.context, vertices.len() * 3 / 2)?;

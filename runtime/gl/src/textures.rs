@@ -103,7 +103,11 @@ impl<'a> Unit<'a> {
     }
 
     pub(crate) fn uniform(&self) -> UniformValue<'_> {
-        UniformValue::Texture2d(self.texture(), Some(sampler_behavior(self.sampler)))
+        self.uniform_with(sampler_behavior(self.sampler))
+    }
+
+    pub(crate) fn uniform_with(&self, behavior: SamplerBehavior) -> UniformValue<'_> {
+        UniformValue::Texture2d(self.texture(), Some(behavior))
     }
 
     /// In texels.

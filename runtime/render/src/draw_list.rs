@@ -10,6 +10,7 @@ use moai_sim::material::Material;
 use moai_sim::scene::deck::Sprite;
 
 pub use crate::mesh::MeshDraw;
+use crate::model::ModelDraw;
 use crate::shader::{Shader, Shading};
 use crate::texture::{BoundTexture, Pixels};
 use crate::{Record, Table, Upload};
@@ -148,6 +149,7 @@ pub enum Geometry {
     /// A run of [`DrawList::triangles`] into [`DrawList::vertices`].
     Shapes(Range<u32>),
     Shaded(Box<ShadedDraw>),
+    Model(Box<ModelDraw>),
 }
 
 /// A draw call that follows Moai's conventions for a game's shaders.
@@ -205,6 +207,8 @@ pub struct DrawList {
     pub sprites: Vec<SpriteInstance>,
     pub shapes: Vec<SpriteShape>,
     pub mesh_instances: Vec<MeshInstance>,
+    /// The instances, joints and morph weights of models.
+    pub model_texels: Vec<Vec4>,
     pub vertices: Vec<Vertex>,
     /// The positions and colours of the shapes that a game's shaders get. Positions are in their viewport's clip space.
     pub columns: [Vec<[f32; 4]>; 2],
@@ -219,6 +223,7 @@ impl DrawList {
         self.sprites.clear();
         self.shapes.clear();
         self.mesh_instances.clear();
+        self.model_texels.clear();
         self.vertices.clear();
         self.columns.iter_mut().for_each(Vec::clear);
         self.triangles.clear();

@@ -8,6 +8,7 @@ use moai_sim::{Id, World};
 use rustc_hash::FxHashSet;
 
 use crate::mesh::{IndexBuffer, VertexBuffer};
+use crate::model::{ModelGraphics, Models};
 use crate::plain_props::ItemCache;
 use crate::retained::Retained;
 use crate::shader::{Preset, Shader, Shading};
@@ -33,6 +34,7 @@ pub struct Graphics {
     pub draws_from_scratch: bool,
     pub(crate) items: ItemCache,
     pub(crate) retained: Retained,
+    pub(crate) models: Models,
     pub(crate) tile_budget: TileBudget,
     font_shading: Option<Rc<Shading>>,
     text_cache: Option<Box<dyn Any>>,
@@ -50,6 +52,7 @@ impl Graphics {
         self.painter.restart(self.canvas);
         self.items.clear();
         self.retained.drop_unused(self.frame);
+        self.models.begin_frame();
         self.tile_budget = TileBudget::default();
         self.open_layers.clear();
     }
@@ -62,12 +65,16 @@ impl Graphics {
     /// Frees the GPU resources of all the world's objects.
     pub fn release_gpu(&mut self, world: &mut World) {
         (self.painter, self.items, self.retained, self.font_shading, self.text_cache) = Default::default();
+        self.models = Models::default();
         for id in world.ids().collect::<Vec<_>>() {
             if let Some(texture) = world.get_mut::<Texture>(id) {
                 texture.evict();
             }
             if let Some(shader) = world.get_mut::<Shader>(id) {
                 shader.evict();
+            }
+            if let Some(model) = world.get_mut::<ModelGraphics>(id) {
+                model.evict();
             }
             if let Some(vertices) = world.get::<VertexBuffer>(id) {
                 vertices.resident.evict();

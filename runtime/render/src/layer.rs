@@ -7,6 +7,7 @@ use moai_sim::scene::partition::Found;
 use moai_sim::scene::{Layer, Partition, View};
 
 use crate::RenderHost;
+use crate::model::finish_layer;
 use crate::painter::Pass;
 use crate::prop::draw_prop;
 use crate::retained::draw_retained;
@@ -81,6 +82,7 @@ pub(crate) fn draw_layer(host: &mut dyn RenderHost, id: Id) {
         None => draw_props(host, &found, &cells),
     }
     let (world, graphics) = host.scene();
+    finish_layer(world, graphics, id);
     graphics.draw_debug_lines(world, id, &found);
     graphics.painter.set_pass(outer_pass);
     graphics.open_layers.pop();

@@ -8,6 +8,7 @@ mod graphics;
 mod item;
 mod layer;
 pub mod mesh;
+pub mod model;
 mod painter;
 mod particles;
 mod plain_props;

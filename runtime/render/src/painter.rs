@@ -244,6 +244,30 @@ impl Painter {
         self.list.commands.push(command);
     }
 
+    /// Returns the position of the command that has set the present target.
+    fn start_of_target(&self) -> usize {
+        self.list.commands.iter().rposition(|command| matches!(command, Command::Target { .. })).unwrap_or(0)
+    }
+
+    /// Adds commands that draw on a target of their own, and must run before anything is drawn on the present one.
+    pub(crate) fn insert_before_target(&mut self, commands: Vec<Command>) {
+        let position = self.start_of_target();
+        self.list.commands.splice(position..position, commands);
+    }
+
+    /// Clears the present target's depth, unless the game has cleared any of it in this frame.
+    pub(crate) fn clear_depth_once(&mut self) {
+        let own = &self.list.commands[self.start_of_target()..];
+        if !own.iter().any(|command| matches!(command, Command::Clear { depth: true, .. })) {
+            let rect = Rect { min: Vec2::ZERO, max: self.target_size.as_vec2() };
+            self.command(Command::Clear { rect, color: None, depth: true });
+        }
+    }
+
+    pub(crate) fn model_texels(&mut self) -> &mut Vec<Vec4> {
+        &mut self.list.model_texels
+    }
+
     /// Draws a quad that no other sprite shares.
     pub fn sprite(&mut self, sprite: &Sprite, model: &Affine3A, color: [u8; 4]) {
         let shape = self.add_shape(sprite);

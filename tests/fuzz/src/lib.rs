@@ -4,8 +4,10 @@
 
 mod datagram;
 mod font;
+mod import;
 mod link;
 mod markup;
+mod model;
 mod pak;
 mod pex;
 mod recording;
@@ -42,7 +44,7 @@ pub struct Target {
     max_mib: u64,
 }
 
-pub const TARGETS: [Target; 10] = [
+pub const TARGETS: [Target; 12] = [
     Target { name: "datagram", seeds: datagram::seeds, check: datagram::check, max_mib: 32 },
     Target { name: "snapshot", seeds: snapshot::seeds, check: snapshot::check, max_mib: 16 },
     Target { name: "rpc", seeds: rpc::seeds, check: rpc::check, max_mib: 8 },
@@ -51,6 +53,8 @@ pub const TARGETS: [Target; 10] = [
     Target { name: "shim", seeds: shim::seeds, check: shim::check, max_mib: 4 },
     Target { name: "markup", seeds: markup::seeds, check: markup::check, max_mib: 8 },
     Target { name: "font", seeds: font::seeds, check: font::check, max_mib: 128 },
+    Target { name: "import", seeds: import::seeds, check: import::check, max_mib: 1536 },
+    Target { name: "model", seeds: model::seeds, check: model::check, max_mib: 128 },
     Target { name: "pex", seeds: pex::seeds, check: pex::check, max_mib: 4 },
     Target { name: "xml", seeds: xml::seeds, check: xml::check, max_mib: 16 },
 ];

@@ -9,7 +9,8 @@ use zip::{CompressionMethod, System, ZipWriter};
 use super::{BLOCK_LENGTH, Header};
 
 /// Deflating these again would cost time at each load, and gain next to nothing.
-const COMPRESSED_ALREADY: [&str; 10] = ["flac", "gif", "gz", "jpeg", "jpg", "mp3", "ogg", "png", "webp", "zip"];
+const COMPRESSED_ALREADY: [&str; 11] =
+    ["cooked", "flac", "gif", "gz", "jpeg", "jpg", "mp3", "ogg", "png", "webp", "zip"];
 const ENTRY: SimpleFileOptions = SimpleFileOptions::DEFAULT.system(System::Unix);
 
 pub struct PakWriter<S: Write + Seek> {

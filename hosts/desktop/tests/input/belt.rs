@@ -15,6 +15,9 @@ fn belt() -> Player {
         local newWorld = ecs.newWorld
         function ecs.newWorld() world = newWorld() return world end
         function ship() return world:query("ship"):first():getLoc() end
+        local model = require "moai.model"
+        local load = model.load
+        function model.load(name) return load((package.path:gsub("%?.*", name))) end
         require "main""#;
     let mut game =
         Player::without_module(&format!("package.path = [[{}/?.lua]] {code}", example_folder("belt").display()));

@@ -128,6 +128,7 @@ fn game(page: &str, blocks: &[Block]) -> TempDir {
     if ["stage.md", "maps.md", "menus.md"].iter().any(|name| page.ends_with(name)) {
         copy_folder(&root().join("examples/lantern/art"), folder.path());
     }
+    fs::copy(root().join("tests/assets/knight.glb"), folder.path().join("knight.glb")).unwrap();
     let shaders = pages().into_iter().find(|page| page.name.ends_with("shaders.md")).unwrap();
     fs::write(folder.path().join("flash.frag"), &shaders.blocks_in("glsl").next().unwrap().code).unwrap();
     copy_folder(&tests_folder().join("manual/game"), folder.path());

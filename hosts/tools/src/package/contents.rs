@@ -25,7 +25,7 @@ const ALWAYS_LEFT_OUT: [&str; 6] = ["/Saved/", "*.key", "*.jks", "*.keystore", "
 /// Only a server's package has this folder, unless the project file includes it by name.
 const SERVER_FOLDER: &str = "server";
 /// A line of a secret's file begins with one of these.
-const SECRET_STARTS: [&str; 2] = ["moai-signing-key ", "moai-server-identity "];
+const SECRET_STARTS: [&str; 3] = ["moai-android-key ", "moai-signing-key ", "moai-server-identity "];
 const SNIFFED_BYTES: u64 = 4096;
 const MAX_NAMES_SHOWN: usize = 20;
 
@@ -42,6 +42,8 @@ pub(super) enum Content {
 pub(crate) struct Contents {
     /// By their names in the pak, which have forward slashes.
     pub(super) entries: BTreeMap<String, Content>,
+    /// The names of the pictures that cooked models use, and whether each is a normal map.
+    pub(super) model_pictures: BTreeMap<String, bool>,
     left_out: Vec<String>,
     left_to_server: Vec<String>,
 }
@@ -65,7 +67,7 @@ impl Contents {
         let Walk { mut entries, left_out, left_to_server, .. } = walk;
         // The runtime reads what the game is called from this, and has no folder's name to fall back on.
         entries.insert(Project::FILE_NAME.into(), Content::Made(project.to_shipped_text().into()));
-        Ok(Self { entries, left_out, left_to_server })
+        Ok(Self { entries, model_pictures: BTreeMap::new(), left_out, left_to_server })
     }
 
     pub(super) fn report_left_out(&self) {

@@ -1,4 +1,4 @@
-//! `--cook-textures`.
+//! `--cook-textures`, and the textures of models.
 
 use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
@@ -37,14 +37,44 @@ fn families(list: &str) -> Result<Families, Failure> {
 
 /// Adds the compressed copies of the pictures to `contents`. The cache is in the folder `out`.
 pub(super) fn cook(contents: &mut Contents, project: &Project, families: Families, out: &Path) -> Result<(), Failure> {
+    cook_where(contents, project, families, out, |_| true)
+}
+
+/// Like [`cook`], with the usual families, for the pictures of models alone.
+pub(super) fn cook_for_models(contents: &mut Contents, project: &Project, out: &Path) -> Result<(), Failure> {
+    let wanted = contents.model_pictures.clone();
+    if wanted.is_empty() {
+        return Ok(());
+    }
+    cook_where(contents, project, families(DEFAULT_FAMILIES)?, out, |name| wanted.contains_key(name))
+}
+
+fn cook_where(
+    contents: &mut Contents,
+    project: &Project,
+    families: Families,
+    out: &Path,
+    is_wanted: impl Fn(&str) -> bool,
+) -> Result<(), Failure> {
+    // The cooker reads files, and a picture that was embedded in a model has none.
+    let scratch = tempfile::tempdir().map_err(cannot("write in", &std::env::temp_dir()))?;
     let (mut pictures, mut skipped) = (Vec::new(), 0);
-    for (name, content) in contents.entries.iter().filter(|(name, _)| is_picture_name(name)) {
-        let Content::File { path, .. } = content else { continue };
+    for (name, content) in contents.entries.iter().filter(|(name, _)| is_picture_name(name) && is_wanted(name)) {
+        let path = match content {
+            Content::Folder => continue,
+            Content::File { path, .. } => path.clone(),
+            Content::Made(bytes) => {
+                let path = scratch.path().join(pictures.len().to_string());
+                fs::write(&path, bytes).map_err(cannot("write", &path))?;
+                path
+            }
+        };
         if project.textures.skip.covers(name, false) {
             skipped += 1;
         } else {
-            let is_named_as_normal_map = project.textures.normal_maps.covers(name, false);
-            pictures.push(Picture { name: name.clone(), path: path.clone(), is_named_as_normal_map });
+            let is_named_as_normal_map =
+                project.textures.normal_maps.covers(name, false) || contents.model_pictures.get(name) == Some(&true);
+            pictures.push(Picture { name: name.clone(), path, is_named_as_normal_map });
         }
     }
     let settings = Settings {

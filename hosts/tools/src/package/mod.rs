@@ -1,10 +1,12 @@
 //! `moai-host package`.
 
+mod android;
 mod contents;
 mod cooking;
 mod destination;
 mod layout;
 mod macos;
+mod models;
 mod progress;
 mod runtime;
 mod signing_key;
@@ -31,6 +33,7 @@ pub(crate) use self::contents::Contents;
 use self::destination::Destination;
 use self::layout::Layout;
 pub(crate) use self::layout::PackageInfo;
+pub(crate) use self::models::cook_models;
 use self::progress::Progress;
 pub(crate) use self::runtime::Runtime;
 pub(crate) use self::system::System;
@@ -46,7 +49,8 @@ pub struct Arguments {
     #[arg(value_name = "FOLDER", default_value = ".")]
     folder: PathBuf,
 
-    /// Make a package for each of these systems, from the runtimes beside moai-host [default: this program, for this machine]
+    /// Make a package for each of these systems, from the runtimes beside moai-host [default: this program, for this
+    /// machine]
     #[arg(long, value_name = "SYSTEMS", value_delimiter = ',', conflicts_with = "runtime")]
     target: Vec<System>,
 
@@ -82,6 +86,10 @@ pub struct Arguments {
     /// Sign with this key [default: the game's signing.key, which is made on first use]
     #[arg(long, value_name = "FILE")]
     key: Option<PathBuf>,
+
+    /// Sign the APK with this key [default: the game's android.key, which is made on first use]
+    #[arg(long, value_name = "FILE")]
+    android_key: Option<PathBuf>,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
@@ -97,6 +105,11 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
         return Err(Failure::Usage(format!("there is no main.lua in '{}'\n{advice}", folder.display())));
     }
     let (project, web) = (Project::load(folder)?, web_settings(arguments)?);
+    let is_for_android = arguments.target.contains(&System::Android);
+    if arguments.android_key.is_some() && !is_for_android {
+        return Err(Failure::Usage("--android-key needs --target android".into()));
+    }
+    let families = families.filter(|_| arguments.target != [System::Android]);
     let runtimes = find_runtimes(arguments)?;
     let name = destination::file_name(&project.name) + if *server { "-server" } else { "" };
     let out = out.clone().unwrap_or_else(|| folder.strip_prefix(".").unwrap_or(folder).join("dist"));
@@ -118,9 +131,17 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
         web::check_scripts(&contents)?;
     }
     let icon = project.icon.as_deref().map(|icon| load_icon(&folder.join(icon))).transpose()?;
+    let android = is_for_android.then(|| android::App::new(&project, folder, arguments.android_key.as_deref()));
+    let android = android.transpose()?;
     let key = signing_key::load(folder, arguments.key.as_deref())?;
+    if !*server {
+        cook_models(&mut contents);
+    }
     if let Some(families) = families {
         cooking::cook(&mut contents, &project, families, &out)?;
+    } else if !arguments.target.contains(&System::Web) && arguments.target != [System::Android] {
+        // Cooked textures are too large for a page to get them unasked, and an APK gets its own below.
+        cooking::cook_for_models(&mut contents, &project, &out)?;
     }
 
     let game = PackageInfo {
@@ -135,13 +156,17 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     // No old package is replaced until all the new ones are complete.
     let (mut staged, mut first_pak) = (Vec::new(), None::<PathBuf>);
     for ((runtime, destination), layout) in runtimes.into_iter().zip(&destinations).zip(&layouts) {
+        if runtime.system() == System::Android {
+            android::cook(&mut contents, &project, &out)?;
+            first_pak = None;
+        }
         let staging = destination.stage()?;
         let pak = staging.path().join(&layout.pak);
         match &first_pak {
             None => write_pak(first_pak.insert(pak), &contents, &key)?,
             Some(first) => destination::write_durably(&pak, File::open(first).map_err(cannot("read", first))?)?,
         }
-        layout.write(staging.path(), &game, runtime)?;
+        layout.write(staging.path(), &game, runtime, android.as_ref())?;
         staged.push(staging);
     }
     staged.into_iter().try_for_each(|staging| staging.commit())?;

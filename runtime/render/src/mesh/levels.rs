@@ -1,6 +1,7 @@
 //! Chooses among a mesh's levels of detail by how large it looks.
 
 use glam::{Affine3A, Vec3};
+use moai_sim::geometry::Bounds;
 use moai_sim::scene::View;
 use moai_sim::scene::deck::Shape;
 use moai_sim::{Id, World};
@@ -21,6 +22,24 @@ pub(super) struct Topology {
     vertices: Option<(Id, usize)>,
     indices: Option<u64>,
     primitive: Primitive,
+}
+
+/// Returns the fraction of the view's height that the longest side of the bounds would span in the middle of the
+/// view. It changes with distance, but not when the camera or the prop turns.
+pub(crate) fn coverage(bounds: Bounds, view: &View, model: &Affine3A) -> f32 {
+    // A prop with bounds of its own shows a mesh that has none, and that may be of any size.
+    if !bounds.is_finite() {
+        return f32::INFINITY;
+    }
+    let scale = Vec3::new(model.x_axis.length(), model.y_axis.length(), model.z_axis.length());
+    let size = ((bounds.max - bounds.min) * scale).max_element();
+    let [up, ahead] = [1, 3].map(|row| view.world_to_clip.row(row).truncate());
+    if ahead == Vec3::ZERO {
+        return 0.5 * size * up.length();
+    }
+    let center = model.transform_point3(bounds.min.midpoint(bounds.max));
+    // A viewport's offset shears the view, which changes no size.
+    0.5 * size * up.reject_from(ahead).length() / view.world_to_view.transform_point3(center).length()
 }
 
 impl Mesh {
@@ -52,23 +71,9 @@ impl Mesh {
         world.release(id, old.iter().map(|level| level.mesh));
     }
 
-    /// Returns the fraction of the view's height that the longest side of the bounds would span in the middle of the
-    /// view. It changes with distance, but not when the camera or the prop turns.
+    /// Returns the fraction of the view's height that the mesh spans.
     pub fn coverage(&self, world: &World, view: &View, model: &Affine3A) -> f32 {
-        let bounds = self.bounds(world, 1);
-        // A prop with bounds of its own shows a mesh that has none, and that may be of any size.
-        if !bounds.is_finite() {
-            return f32::INFINITY;
-        }
-        let scale = Vec3::new(model.x_axis.length(), model.y_axis.length(), model.z_axis.length());
-        let size = ((bounds.max - bounds.min) * scale).max_element();
-        let [up, ahead] = [1, 3].map(|row| view.world_to_clip.row(row).truncate());
-        if ahead == Vec3::ZERO {
-            return 0.5 * size * up.length();
-        }
-        let center = model.transform_point3(bounds.min.midpoint(bounds.max));
-        // A viewport's offset shears the view, which changes no size.
-        0.5 * size * up.reject_from(ahead).length() / view.world_to_view.transform_point3(center).length()
+        coverage(self.bounds(world, 1), view, model)
     }
 
     /// Returns the level of detail for a coverage. Level 0 is the mesh itself.

@@ -14,6 +14,7 @@ use moai_sim::{Held, Id, Part, World};
 pub use buffers::{Column, IndexBuffer, MAX_VERTICES, VertexBuffer};
 pub use format::{Attribute, Component, DEFAULT_COMPONENTS, MAX_ATTRIBUTES, VertexFormat};
 pub use levels::Level;
+pub(crate) use levels::coverage;
 pub use simplify::MeshError;
 
 use self::levels::Topology;

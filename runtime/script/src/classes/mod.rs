@@ -9,6 +9,7 @@ pub(crate) mod decks;
 pub(crate) mod graphics;
 pub(crate) mod grids;
 pub(crate) mod input;
+pub(crate) mod models;
 pub(crate) mod nodes;
 pub(crate) mod online;
 pub(crate) mod particles;
@@ -115,6 +116,13 @@ classes! {
         graphics::frame_buffer_texture: MOAIFrameBufferTexture;
         graphics::draw: MOAIDraw;
         graphics::debug_lines: MOAIDebugLines;
+    }
+    "Models" {
+        models::model: MOAIModel;
+        models::instance: MOAIModelInstance;
+        models::mesh: MOAIModelMesh;
+        models::anim: MOAIModelAnim;
+        models::light: MOAILight;
     }
     "Sound" {
         sound::audio_clip: MOAIAudioClip;

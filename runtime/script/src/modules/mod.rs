@@ -7,6 +7,7 @@ mod audio;
 mod desktop_services;
 pub(crate) mod input;
 mod lod;
+mod model;
 pub(crate) mod network;
 mod online;
 pub(crate) mod plain_data;
@@ -73,6 +74,7 @@ modules! {
     "db" => online::db::DbNative, parts ["batches.lua"];
     "crypto" => online::crypto::CryptoNative;
     "ecs";
+    "model" => model::Native;
     "lod" => lod::LodNative;
     "save" => save::SaveNative;
     "test" => test::TestNative;

@@ -1,4 +1,4 @@
-//! Reloads textures, fonts, shaders, sounds, maps and atlases in place, under `--watch`.
+//! Reloads textures, fonts, shaders, sounds, maps, atlases and models in place, under `--watch`.
 //!
 //! A change to a file restarts the game, unless everything that was loaded from it can be reloaded in place.
 

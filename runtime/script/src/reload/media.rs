@@ -1,4 +1,4 @@
-//! Loads textures, fonts, shaders and sounds again.
+//! Loads textures, fonts, shaders, sounds and models again.
 
 use std::fs;
 use std::path::Path;
@@ -7,10 +7,12 @@ use moai_assets::compressed::SourceLocation;
 use moai_assets::image::{LoadOptions, is_cut_short, is_picture_name};
 use moai_assets::{Image, real_path};
 use moai_audio::Samples;
+use moai_model::scene::Asset;
 use moai_text::{BmFont, Face, Font, GlyphCache, Reader, Sheet};
 
 use super::assets::{AssetKind, Change};
 use crate::bind::prelude::*;
+use crate::classes::models::loading::{self, ModelFile};
 use crate::classes::sound::audio_clip::replace_clip;
 use crate::classes::sound::untz_sound::SoundNode;
 use crate::watch::assets::{Origin, Origins, PAGE_OPTIONS};
@@ -102,6 +104,7 @@ fn prepare_object(cx: &mut Cx, id: Id, path: &Path, origin: Origin) -> Prepared<
             })
         }
         Origin::BmFont { cache } => prepare_bmfont(cx, id, cache, path, BmFont::parse(&bytes)?)?,
+        Origin::Module { kind: AssetKind::Model, .. } => prepare_model(cx, id)?,
         Origin::Module { kind, .. } => reload_in_module(cx, id, kind)?,
         Origin::Sound { preload } => {
             let clip = whole(cx.audio.load(bytes, preload)?)?;
@@ -113,6 +116,18 @@ fn prepare_object(cx: &mut Cx, id: Id, path: &Path, origin: Origin) -> Prepared<
             })
         }
     })
+}
+
+fn prepare_model(cx: &mut Cx, id: Id) -> Prepared<Change> {
+    // A model that has failed to load is left with the files that it had read.
+    let Some(file) = cx.world.get::<ModelFile>(id).cloned() else {
+        return Ok(Change::Impossible(loading::HAD_FAILED));
+    };
+    let loaded = loading::load(cx, id, file)?;
+    if !cx.world.get::<Asset>(id).is_some_and(|asset| asset.can_become(&loaded.model)) {
+        return Ok(Change::Impossible("the model's nodes, joints, morph targets or clips are not the same ones"));
+    }
+    Ok(Change::ready(AssetKind::Model, move |cx| loaded.give_to(&mut cx.world, id)))
 }
 
 /// The object's callback loads the files, and returns whether the object can take them, or else the cause of a failure.

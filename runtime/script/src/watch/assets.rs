@@ -57,7 +57,7 @@ pub(crate) enum Origin {
     Sound {
         preload: bool,
     },
-    /// One of the files of something that built-in Lua has loaded, and that the object's callback loads again.
+    /// One of the files of a model, or of something that built-in Lua has loaded and the object's callback loads again.
     Module {
         kind: AssetKind,
         name: String,
@@ -72,6 +72,7 @@ pub enum AssetKind {
     Sound,
     Map,
     Atlas,
+    Model,
 }
 
 impl fmt::Display for AssetKind {
@@ -83,6 +84,7 @@ impl fmt::Display for AssetKind {
             Self::Sound => "sound",
             Self::Map => "map",
             Self::Atlas => "atlas",
+            Self::Model => "model",
         })
     }
 }

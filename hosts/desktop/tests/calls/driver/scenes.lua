@@ -163,12 +163,30 @@ function scenes.modules()
   pool.add(require "moai.input".new { a = "space", b = "wasd" }, "moai.input.Controls")
 end
 
-local OWN = { physics, physics, mixed, mixed, scenes.modules }
+local function models()
+  local model, layer = require "moai.model", stage()
+  for _, name in ipairs { "flag.gltf", "knight.glb" } do
+    local instance = adopt("MOAIModel", model.load(name)):instantiate()
+    instance:setScl(10, 10, 0.1)
+    layer:insertProp(instance)
+    instance:play(1)
+    instance:blend(2, { fade = 0.05 })
+    pool.add(instance:getMeshes()[1])
+  end
+  layer:insertProp(adopt("MOAILight", model.light("sun", { shadows = true })))
+end
+
+values.examples["moai.model"] = function(name)
+  return name == "path" and chance.pick { "flag.gltf", "knight.glb" } or nil
+end
+
+local OWN = { physics, physics, mixed, mixed, models, scenes.modules }
 
 -- Returns the name of an episode's scene, and a function that builds it.
 function scenes.choose(episode)
-  -- Only these two give most of the modules' objects, so they are not left to chance.
+  -- Only these three give most of the modules' objects, so they are not left to chance.
   if settings.isNetworked or episode == 2 then return "modules", scenes.modules end
+  if episode % 16 == 4 then return "models", models end
   if episode % 8 == 1 then return "staging", staging end
   if chance.of(0.3) then return "of the driver's own", chance.pick(OWN) end
   local path = chance.pick(settings.scripts[chance.of(0.6) and "scenes" or "library"])

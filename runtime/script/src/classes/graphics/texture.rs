@@ -1,5 +1,6 @@
 use moai_assets::compressed::SourceLocation;
 use moai_assets::image::LoadOptions;
+use moai_render::model::ModelGraphics;
 use moai_render::texture::ColorFormat;
 use moai_render::texture::Filter::{self, Linear, Nearest};
 
@@ -98,7 +99,8 @@ pub(crate) fn texture_from(cx: &mut Cx, source: Option<TextureSource>, flags: Te
 
 /// Returns the GPU memory that all textures take.
 pub(crate) fn texture_bytes(world: &World) -> u64 {
-    world.ids().filter_map(|id| world.get(id)).map(Texture::bytes_on_gpu).sum()
+    let of_models = world.ids().filter_map(|id| world.get(id)).map(ModelGraphics::texture_bytes);
+    world.ids().filter_map(|id| world.get(id)).map(Texture::bytes_on_gpu).chain(of_models).sum()
 }
 
 /// A picture on the GPU.

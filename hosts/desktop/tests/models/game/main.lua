@@ -1,0 +1,1 @@
+-- The cases build their own scenes.
