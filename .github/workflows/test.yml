@@ -52,8 +52,21 @@ jobs:
           name: macos-runtime
           path: target/release/runtimes/macos
 
+  # The runner has the NDK, and sets ANDROID_NDK_HOME.
+  android-runtime:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v4
+      - uses: Swatinem/rust-cache@v2
+      - run: scripts/runtimes android
+      - uses: actions/upload-artifact@v4
+        with:
+          name: android-runtime
+          path: target/release/runtimes/android
+
   release:
-    needs: macos-runtime
+    needs: [android-runtime, macos-runtime]
     runs-on: ubuntu-24.04
     timeout-minutes: 90
     steps:
@@ -66,6 +79,10 @@ jobs:
         with:
           name: macos-runtime
           path: target/release/runtimes/macos
+      - uses: actions/download-artifact@v4
+        with:
+          name: android-runtime
+          path: target/release/runtimes/android
       - run: scripts/release linux windows web
       - uses: actions/upload-artifact@v4
         with:
@@ -123,6 +140,31 @@ jobs:
             program=breaker.app/Contents/MacOS/breaker
           fi
           "$program" --headless --strict --frames 120
+
+  android:
+    needs: release
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          name: release
+      - run: mkdir unpacked && tar -x -f moai-host-*.tar.gz -C unpacked --strip-components 1
+      - name: Let the emulator use KVM
+        run: sudo chmod 666 /dev/kvm
+      - uses: reactivecircus/android-emulator-runner@v2
+        with:
+          api-level: 34
+          arch: x86_64
+          script: scripts/try-android unpacked/moai-host
+      - if: always()
+        uses: actions/upload-artifact@v4
+        with:
+          name: android-run
+          path: |
+            target/tmp/android/*.png
+            target/tmp/android/log.txt
 
   arm:
     runs-on: ubuntu-24.04

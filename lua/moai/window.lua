@@ -4,7 +4,8 @@ local badArgument, check = private.arguments.badArgument, private.arguments.chec
 
 local ipairs, concat = ipairs, table.concat
 
-local EVENTS, SCALINGS = { "change", "drop", "motion" }, { "fit", "direct", "integer" }
+local EVENTS = { "background", "change", "drop", "foreground", "motion" }
+local SCALINGS = { "fit", "direct", "integer" }
 local CURSORS = {
   "default", "pointer", "text", "crosshair", "move", "wait", "help", "not-allowed", "grab", "grabbing", "ew-resize",
   "ns-resize", "nesw-resize", "nwse-resize",
@@ -28,7 +29,7 @@ local function setSwitch(name, isOn)
 end
 
 ---@type table<string, moai.Handlers>
-local listeners = { change = {}, drop = {}, motion = {} }
+local listeners = { background = {}, change = {}, drop = {}, foreground = {}, motion = {} }
 
 ---@param event string
 function private.windowEvent(event, ...) handlers.run(listeners[event], ...) end
@@ -38,9 +39,9 @@ function private.windowEvent(event, ...) handlers.run(listeners[event], ...) end
 local window = {}
 
 ---Adds a handler for an event: `change()` when what this module's getters return may have changed, `drop(path)` for
----each file that is dropped on the window, or `motion(dx, dy)` while the pointer is locked. Returns a function that
----removes it.
----@param event "change"|"drop"|"motion"
+---each file that is dropped on the window, `motion(dx, dy)` while the pointer is locked, or `background()` and
+---`foreground()` when the player leaves an Android app and comes back. Returns a function that removes it.
+---@param event "background"|"change"|"drop"|"foreground"|"motion"
 ---@param handler function
 ---@return function remove
 function window.on(event, handler)
@@ -64,6 +65,14 @@ function window.getScale()
   local _, _, scale = native.pixelSize()
   return scale
 end
+
+---Returns the part of the game's picture that a phone's cutout and bars leave free, in window units from its upper
+---left. Elsewhere it is the whole picture.
+---@return integer left
+---@return integer top
+---@return integer right
+---@return integer bottom
+function window.getSafeArea() return native.safeArea() end
 
 ---Returns a new list of the displays, and the number of the one that the window is on. The list is empty until the
 ---first step, and with no real window.

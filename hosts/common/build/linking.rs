@@ -27,6 +27,10 @@ const EMSCRIPTEN_FLAGS: &[&str] = &[
     concat!("--js-library=", env!("CARGO_MANIFEST_DIR"), "/src/imports.js"),
 ];
 
+/// Android has only a small part of the C++ library, and newer phones have pages of 16 KiB. A missing symbol would
+/// otherwise show only when the app starts.
+const ANDROID_FLAGS: &[&str] = &["-lc++_static", "-lc++abi", "-Wl,-z,max-page-size=16384", "-Wl,--no-undefined"];
+
 pub fn configure(out: &Path) {
     match variable("CARGO_CFG_TARGET_OS").as_str() {
         "linux" => link_statically(out, &[("libstdc++.a", "libstdc++.so")]),
@@ -38,19 +42,26 @@ pub fn configure(out: &Path) {
             let manifest = embed_manifest::new_manifest(&variable("CARGO_PKG_NAME"));
             embed_manifest::embed_manifest(manifest).expect("OUT_DIR can be written");
         }
+        "android" => {
+            ANDROID_FLAGS.iter().for_each(|flag| println!("cargo:rustc-link-arg={flag}"));
+            // LuaJIT needs `__clear_cache` from the compiler's own library, which Rust leaves out.
+            println!("cargo:rustc-link-arg={}", ask_compiler("-print-libgcc-file-name"));
+        }
         "emscripten" => EMSCRIPTEN_FLAGS.iter().for_each(|flag| println!("cargo:rustc-link-arg-bins={flag}")),
         _ => {}
     }
 }
 
+fn ask_compiler(flag: &str) -> String {
+    let answer = cc::Build::new().cpp(true).cargo_metadata(false).get_compiler().to_command().arg(flag).output();
+    String::from_utf8_lossy(&answer.expect("the C++ compiler has built the dependencies").stdout).trim().to_owned()
+}
+
 /// Crates with C++ in them ask for the shared C++ library, which players may lack. Each pair names a static library,
 /// and the shared library that it replaces. The linker finds a script under the shared library's name first.
 fn link_statically(out: &Path, libraries: &[(&str, &str)]) {
-    let compiler = cc::Build::new().cpp(true).cargo_metadata(false).get_compiler();
     for (archive, shared) in libraries {
-        let answer = compiler.to_command().arg(format!("-print-file-name={archive}")).output();
-        let answer = answer.expect("the C++ compiler has built the dependencies");
-        let path = String::from_utf8_lossy(&answer.stdout).trim().to_owned();
+        let path = ask_compiler(&format!("-print-file-name={archive}"));
         if Path::new(&path).is_absolute() {
             fs::write(out.join(shared), format!("INPUT(\"{path}\")\n")).expect("OUT_DIR can be written");
         } else {

@@ -11,6 +11,10 @@ fn variable(name: &str) -> String {
 }
 
 fn main() {
+    // For any other system that crate is empty.
+    if variable("CARGO_PKG_NAME") == "moai-android" && variable("CARGO_CFG_TARGET_OS") != "android" {
+        return println!("cargo:rerun-if-changed=Cargo.toml");
+    }
     let out = PathBuf::from(variable("OUT_DIR"));
     notices::write(&out);
     linking::configure(&out);

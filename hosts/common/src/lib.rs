@@ -19,7 +19,7 @@ pub use game::{
 };
 pub use layout::Layout;
 pub use notices::Notices;
-pub use project::{Icon, Patterns, Project};
+pub use project::{AndroidSettings, Icon, Orientation, Patterns, Project};
 
 /// The runtime paces Lua's garbage collector by the bytes that this allocator counts.
 #[global_allocator]

@@ -1,8 +1,6 @@
-//! `moai-host`: the window and the devices.
+//! `moai-host`, the program for desktops.
 
-mod context;
 mod services;
-mod window;
 mod windowless;
 
 use std::process::ExitCode;
@@ -10,6 +8,7 @@ use std::process::ExitCode;
 use moai_host_common::{Display, Notices};
 use moai_host_native::Cli;
 use moai_host_tools::Command;
+use moai_host_window::{Phone, SimulatedPhone};
 
 use self::services::Services;
 
@@ -17,7 +16,7 @@ static NOTICES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/notices"));
 
 fn main() -> ExitCode {
     if let Some(command) = Command::from_arguments() {
-        return command.run(context::offscreen_renderer);
+        return command.run(moai_host_window::offscreen_renderer);
     }
     let cli = Cli::for_desktop(&Command::help());
     if cli.notices {
@@ -31,7 +30,9 @@ fn main() -> ExitCode {
     }
     moai_host_native::load_and_run(&cli, Some(Box::new(|| Box::<Services>::default())), |mut game| {
         match game.settings().display {
-            Display::Window => window::run(game),
+            Display::Window => {
+                moai_host_window::run(game, cli.phone.then(|| Box::new(SimulatedPhone) as Box<dyn Phone>))
+            }
             Display::Offscreen | Display::Headless => {
                 let outcome = windowless::run(&mut game);
                 moai_host_native::shut_down(game, outcome)

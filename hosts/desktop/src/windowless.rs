@@ -5,10 +5,9 @@ use moai_host_common::platform::Window;
 use moai_host_common::{Display, Failure, Game};
 use moai_host_native::wait_for_frame;
 use moai_host_screen::screenshot;
+use moai_host_window::offscreen_renderer;
 use moai_render::Backend;
 use moai_script::Runtime;
-
-use crate::context;
 
 pub(crate) fn run(game: &mut Game) -> Result<(), Failure> {
     let (mut offscreen, draws) = (Offscreen(None), game.settings().display == Display::Offscreen);
@@ -28,7 +27,7 @@ impl Window for Offscreen {
     fn update(&mut self, runtime: &Runtime) -> Result<(), Failure> {
         if self.0.is_none() && runtime.window().size.is_some() {
             let cannot_draw = |cause| Failure::System(format!("{cause} --headless needs no graphics."));
-            self.0 = Some(context::offscreen_renderer().map_err(cannot_draw)?);
+            self.0 = Some(offscreen_renderer().map_err(cannot_draw)?);
         }
         Ok(())
     }

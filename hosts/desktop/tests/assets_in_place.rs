@@ -1,9 +1,6 @@
 //! Changes the files of a running game, and looks at what it then draws and says.
 #![cfg(not(target_vendor = "apple"))]
 
-#[allow(dead_code, reason = "there is no window here")]
-#[path = "../src/context/mod.rs"]
-mod context;
 mod support;
 
 use std::fs;
@@ -11,6 +8,7 @@ use std::fs;
 use glam::ivec2;
 use image::{ImageFormat, Rgb, RgbImage, Rgba, RgbaImage};
 use moai_gl::Renderer;
+use moai_host_window::offscreen_renderer;
 use moai_script::AssetKind::{Atlas, Font, Map, Shader, Sound, Texture};
 use moai_script::{AssetKind, AssetReload, Options, Runtime};
 use tempfile::TempDir;
@@ -80,7 +78,7 @@ impl Game {
     }
 
     fn with(options: &Options, files: &[(&str, &[u8])], script: &str) -> Self {
-        let (runtime, renderer) = (Runtime::new(options).unwrap(), context::offscreen_renderer().unwrap());
+        let (runtime, renderer) = (Runtime::new(options).unwrap(), offscreen_renderer().unwrap());
         let mut game = Self { runtime, renderer, folder: tempfile::tempdir().unwrap() };
         files.iter().for_each(|(name, bytes)| fs::write(game.folder.path().join(name), bytes).unwrap());
         game.run(&format!("HERE = [[{}/]] {PRELUDE} {script}", game.folder.path().display()));

@@ -10,13 +10,10 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 use libtest_mimic::{Arguments, Trial};
-use support::{Outcome, copy_folder, folder_with, host, pictures, run, suites_folder};
+use support::{ONLY_ES, Outcome, copy_folder, folder_with, host, pictures, run, suites_folder};
 use tempfile::TempDir;
 
 type Check = fn(&Path);
-
-/// Makes Mesa offer only OpenGL ES 3.0, and an OpenGL that is too old.
-const ONLY_ES: [(&str, &str); 2] = [("MESA_GL_VERSION_OVERRIDE", "2.1"), ("MESA_GLES_VERSION_OVERRIDE", "3.0")];
 
 /// The conformance scripts that are meant to leave an error uncaught, each with that one error.
 const DELIBERATE_ERRORS: [(&str, &str); 1] = [("core/coroutine-error.lua", "coroutine-error.lua:7: deliberate")];

@@ -56,7 +56,7 @@ const RECORDER: &str = r#"pcm.!default {
 struct Session {
     game: Process,
     folder: TempDir,
-    _display: Display,
+    display: Display,
 }
 
 impl Session {
@@ -68,7 +68,7 @@ impl Session {
         command.current_dir(&folder).args(flags).env("DISPLAY", &display.name);
         command.envs(folder.path().join(PRELOAD).canonicalize().map(|library| ("LD_PRELOAD", library)));
         let game = Process::start(command.env("ALSA_CONFIG_PATH", folder.path().join("alsa.conf")));
-        Self { game, folder, _display: display }
+        Self { game, folder, display }
     }
 
     /// Opens the recorder's pipe, and returns it with a second from after the sound has begun.
@@ -119,6 +119,21 @@ fn the_device_plays_a_loop_at_its_pitch_with_no_gap() {
     let largest_jump = left.windows(2).map(|pair| (pair[1] - pair[0]).abs()).fold(0.0, f32::max);
     assert!(rises.abs_diff(441) <= 1, "{rises} Hz");
     assert!((0.028..0.03).contains(&largest_jump), "{largest_jump}");
+}
+
+#[test]
+fn in_the_background_the_device_is_closed_and_afterwards_the_music_goes_on() {
+    let mut session = Session::start(GAME, RECORDER, &["--phone"], make_pipe);
+    let window = session.display.focus("sound");
+    session.game.expect(PRINTED);
+    let (mut pipe, _) = session.listen();
+    session.display.xdotool(&format!("windowunmap --sync {window}"));
+    let drain = std::thread::spawn(move || std::io::copy(&mut pipe, &mut std::io::sink()));
+    eventually("the device to close", || drain.is_finished().then_some(()));
+    session.display.xdotool(&format!("windowmap --sync {window} windowfocus --sync {window}"));
+    let (_pipe, second) = session.listen();
+    assert!(second.iter().any(|&byte| byte != 0));
+    assert_eq!(session.finish(), "");
 }
 
 #[test]

@@ -28,7 +28,7 @@ pub use moai_host_online::NativeOnline;
 pub use moai_script::create_secret_file;
 
 pub use crate::cli::{Cli, WebFlags};
-pub use crate::packaged::Stamp;
+pub use crate::packaged::{PAK_IN_APK, Stamp};
 pub use crate::signals::Signals;
 pub use crate::supervisor::supervise;
 pub use crate::thread_pool::ThreadPool;
@@ -47,9 +47,7 @@ pub fn load_and_run(
     desktop: Option<Factory<dyn DesktopServices>>,
     host: impl FnOnce(Game) -> Result<ExitCode, Failure>,
 ) -> ExitCode {
-    let outcome = catch_unwind(AssertUnwindSafe(|| load::load(cli, desktop).and_then(host)));
-    let outcome = outcome.unwrap_or_else(|_| Err(Failure::System("moai-host has had an internal error".into())));
-    outcome.unwrap_or_else(|failure| {
+    try_load_and_run(cli, desktop, host).unwrap_or_else(|failure| {
         let text = failure.text().to_owned();
         let status = failure.report();
         if cli.is_played_without_terminal() {
@@ -57,6 +55,16 @@ pub fn load_and_run(
         }
         status
     })
+}
+
+/// Like [`load_and_run`], for a host that reports a failure itself.
+pub fn try_load_and_run(
+    cli: &Cli,
+    desktop: Option<Factory<dyn DesktopServices>>,
+    host: impl FnOnce(Game) -> Result<ExitCode, Failure>,
+) -> Result<ExitCode, Failure> {
+    let outcome = catch_unwind(AssertUnwindSafe(|| load::load(cli, desktop).and_then(host)));
+    outcome.unwrap_or_else(|_| Err(Failure::System("moai-host has had an internal error".into())))
 }
 
 /// Closes the game's connections and runs its finalizers. `outcome` is how its frames have ended.

@@ -3,6 +3,8 @@
 //! One thread, which starts with the first call, runs all requests and all connections to PostgreSQL. SQLite, password
 //! hashes and files block, so they run on tokio's pool of threads.
 
+#[cfg(any(test, target_os = "android"))]
+mod android_roots;
 mod db;
 mod http;
 mod passwords;

@@ -1,11 +1,9 @@
 //! The TLS settings of HTTP and PostgreSQL. Certificates are always verified.
 
-use std::sync::Arc;
-
+use rustls::client::WantsClientCert;
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls::{ClientConfig, ConfigBuilder, RootCertStore, WantsVerifier};
-use rustls_platform_verifier::Verifier;
 
 /// The contents of PEM files.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -23,16 +21,32 @@ impl Trust {
         for pem in &self.authorities {
             roots.extend(certificates(pem, "an authority")?);
         }
-        let builder = builder()?;
-        let verifier = Verifier::new_with_extra_roots(roots, Arc::clone(builder.crypto_provider()));
-        let verifier = verifier.map_err(|cause| format!("cannot load the certificate authorities: {cause}"))?;
-        // rustls calls every verifier but its own dangerous. This one is the operating system's.
-        let builder = builder.dangerous().with_custom_certificate_verifier(Arc::new(verifier));
+        let builder = trusting_the_system_and(roots)?;
         let Some((certificate, key)) = &self.identity else { return Ok(builder.with_no_client_auth()) };
         let key = PrivateKeyDer::from_pem_slice(key).map_err(|_| "the key's file has no private key in PEM")?;
         let config = builder.with_client_auth_cert(certificates(certificate, "the client certificate")?, key);
         config.map_err(|cause| format!("cannot use the client certificate: {cause}"))
     }
+}
+
+type TrustingBuilder = ConfigBuilder<ClientConfig, WantsClientCert>;
+
+#[cfg(not(target_os = "android"))]
+fn trusting_the_system_and(roots: Vec<CertificateDer<'static>>) -> Result<TrustingBuilder, String> {
+    let builder = builder()?;
+    let verifier = rustls_platform_verifier::Verifier::new_with_extra_roots(roots, builder.crypto_provider().clone());
+    let verifier = verifier.map_err(|cause| format!("cannot load the certificate authorities: {cause}"))?;
+    // rustls calls every verifier but its own dangerous. This one is the operating system's.
+    Ok(builder.dangerous().with_custom_certificate_verifier(std::sync::Arc::new(verifier)))
+}
+
+#[cfg(target_os = "android")]
+fn trusting_the_system_and(roots: Vec<CertificateDer<'static>>) -> Result<TrustingBuilder, String> {
+    let mut store = crate::android_roots::load(&crate::android_roots::FOLDERS);
+    for root in roots {
+        store.add(root).map_err(|cause| format!("cannot load the certificate authorities: {cause}"))?;
+    }
+    Ok(builder()?.with_root_certificates(store))
 }
 
 /// Returns settings that trust nobody. They are for plain connections, which work on a machine with no authorities.

@@ -18,6 +18,8 @@ enum Control {
     WindowShape,
     Window,
     TouchControls,
+    Insets,
+    TouchScreen,
 }
 
 /// The control that an event leaves in a lasting state, and whether that is its state at rest.
@@ -38,6 +40,8 @@ fn control(event: &InputEvent) -> Option<(Control, bool)> {
         InputEvent::WindowShape { .. } => (Control::WindowShape, false),
         InputEvent::Window(_) => (Control::Window, false),
         InputEvent::TouchControls { .. } => (Control::TouchControls, false),
+        InputEvent::Insets(_) => (Control::Insets, false),
+        InputEvent::TouchScreen => (Control::TouchScreen, false),
         _ => return None,
     })
 }

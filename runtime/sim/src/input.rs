@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::StepHost;
 use crate::controls::{Controls, Delivery};
-pub use crate::input_event::{ButtonState, DisplayInfo, InputEvent, MouseButton, WindowInfo};
+pub use crate::input_event::{ButtonState, DisplayInfo, InputEvent, Insets, MouseButton, WindowInfo};
 use crate::touch::Touches;
 
 /// Key codes are those of Moai's SDL host: a character's code, or else the SDL scancode plus 256.

@@ -104,6 +104,23 @@ pub enum InputEvent {
     FileDropped {
         path: String,
     },
+    /// The player has left the app, or has come back.
+    Background {
+        is_in_background: bool,
+    },
+    /// A phone covers other parts of the window now.
+    Insets(Insets),
+    /// The player's device is a touch screen, as if it had just been touched.
+    TouchScreen,
+}
+
+/// How much of each edge of the window a camera's cutout or the system's bars cover, in pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Insets {
+    pub left: u32,
+    pub top: u32,
+    pub right: u32,
+    pub bottom: u32,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

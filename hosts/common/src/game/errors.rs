@@ -47,11 +47,12 @@ impl Game {
         self.runtime.dismiss_error();
     }
 
-    /// Whether steps and drawing have stopped until the user saves a fix or presses a key. A networked game is never
-    /// suspended, because its peers would not wait.
+    /// Whether steps and drawing have stopped until the user saves a fix, presses a key or comes back to the app. A
+    /// networked game is never suspended, because its peers would not wait.
     pub fn is_suspended(&self) -> bool {
         let waits_at_error = self.shows_error() && (self.is_watched() || !self.has_window());
-        (self.errors.has_user_quit || waits_at_error || self.runtime.is_interrupted()) && !self.runtime.is_networked()
+        let has_stopped = self.errors.has_user_quit || waits_at_error || self.runtime.is_interrupted();
+        (has_stopped || self.is_in_background) && !self.runtime.is_networked()
     }
 
     /// Returns the last line of the error screen, which says what the user can do.

@@ -1,5 +1,6 @@
 //! A running game: how it loads, what happens in each frame, and when it stops.
 
+mod background;
 mod errors;
 mod frame_clock;
 mod profiling;
@@ -24,6 +25,8 @@ use crate::{Failure, Project};
 
 /// How often a suspended game checks for keys, console entries and saved files.
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
+/// The same in the background, where only the end of the program can come, and a phone's battery matters.
+const BACKGROUND_POLL_INTERVAL: Duration = Duration::from_millis(250);
 
 /// A host calls [`load`](Self::load), then [`run_frame`](Self::run_frame) at each [`deadline`](Self::deadline) while
 /// the game [`is_running`](Self::is_running), then [`drain`](Self::drain) until that is done, and last
@@ -40,6 +43,7 @@ pub struct Game {
     frames_left: Option<u64>,
     is_replay: bool,
     is_draining: bool,
+    is_in_background: bool,
     /// The scripts failed to load, and neither a fix nor a frame limit will end the wait.
     has_failed_to_load: bool,
     /// `None` until the first frame.
@@ -100,6 +104,7 @@ impl Game {
             errors: ErrorState::default(),
             is_replay,
             is_draining: false,
+            is_in_background: false,
             frame_clock: None,
             suspended_at: None,
             window_info: WindowInfo::default(),
@@ -159,7 +164,8 @@ impl Game {
     /// Returns when the next frame is due, or `None` if it is due at once.
     pub fn deadline(&self) -> Option<Instant> {
         if self.is_suspended() {
-            return self.suspended_at.map(|time| time + POLL_INTERVAL);
+            let interval = if self.is_in_background { BACKGROUND_POLL_INTERVAL } else { POLL_INTERVAL };
+            return self.suspended_at.map(|time| time + interval);
         }
         self.next_draw.or(self.frame_clock.as_ref().filter(|_| !self.is_unthrottled()).map(FrameClock::deadline))
     }

@@ -1,5 +1,6 @@
 //! The project file, `moai.toml`: what a game is called, and how it is packaged.
 
+mod android_settings;
 mod icon;
 mod patterns;
 mod texture_settings;
@@ -11,6 +12,7 @@ use moai_assets::{Vfs, is_windows_device};
 use moai_data::text;
 use serde::{Deserialize, Deserializer, de};
 
+pub use self::android_settings::{AndroidSettings, Orientation};
 pub use self::icon::Icon;
 pub use self::patterns::Patterns;
 use self::texture_settings::TextureSettings;
@@ -38,6 +40,7 @@ pub struct Project {
     /// Files that only a server's package has, besides the folder `server`.
     pub server_only: Patterns,
     pub textures: TextureSettings,
+    pub android: AndroidSettings,
 }
 
 /// The file as it is written. Each table denies unknown keys, and checks its values as they are read, so that
@@ -53,6 +56,8 @@ struct File {
     package: PackageTable,
     #[serde(default)]
     textures: TextureSettings,
+    #[serde(default)]
+    android: AndroidSettings,
 }
 
 /// The format number is read first, since a newer format may have keys that this one lacks.
@@ -117,6 +122,7 @@ impl Project {
             exclude: file.package.exclude,
             server_only: file.package.server_only,
             textures: file.textures,
+            android: file.android,
             name,
         })
     }

@@ -1,6 +1,6 @@
 //! The window is as large as the overlay's canvas, unless a test changes it.
 
-use moai_sim::input::{InputEvent, MouseButton};
+use moai_sim::input::{InputEvent, Insets, MouseButton};
 use moai_sim::touch::TouchPhase::{Cancel, Down, Move, Up};
 
 use crate::player::{Player, press, touch};
@@ -142,6 +142,17 @@ fn the_controls_keep_to_the_corners_of_the_window_and_not_of_the_picture() {
     game.step([InputEvent::WindowShape { width: 5840, height: 2160 }]).step(tap((A.0 + 500, A.1))).noted("jump");
     // Upright, the picture is 1920 wide and the canvas 1080.
     game.step([InputEvent::WindowShape { width: 1080, height: 1920 }]).step(tap((1458, 2007))).noted("jump");
+}
+
+#[test]
+fn on_a_phone_the_controls_work_from_the_first_touch_and_keep_to_the_safe_area() {
+    let mut game = Player::new("input.new { jump = 'pad:a' }:onPress('jump', function() note 'jump' end)");
+    game.step([InputEvent::TouchScreen]).step(tap(A)).noted("jump");
+    game.run("window = require 'moai.window' window.on('change', function() note(window.getSafeArea()) end)");
+    let insets = InputEvent::Insets(Insets { left: 100, top: 20, right: 500, bottom: 40 });
+    game.step([insets]).noted("100 20 1420 1040").step(tap(A)).noted("").step(tap((A.0 - 500, A.1 - 40))).noted("jump");
+    // Twice the pixels, and bars of 200 pixels at the sides, which hold the cutout at the left.
+    game.step([InputEvent::WindowShape { width: 4240, height: 2160 }]).sees("window.getSafeArea()", "0 10 1770 1060");
 }
 
 #[test]

@@ -59,6 +59,9 @@ fn input_events_keep_their_encoding() {
         (TouchControls { shown: true }, &[19, 1]),
         (Command("a".into()), &[20, 1, 97]),
         (HostInfo("a".into()), &[21, 1, 97]),
+        (Background { is_in_background: true }, &[25, 1]),
+        (Insets(moai_sim::input::Insets { left: 1, top: 2, right: 3, bottom: 4 }), &[26, 1, 2, 3, 4]),
+        (TouchScreen, &[27]),
     ];
     for (event, bytes) in events {
         assert_eq!(postcard::to_stdvec(event).unwrap(), *bytes, "{event:?}");

@@ -1,5 +1,6 @@
 //! `moai-host package`, and the games that it makes. Packaged servers are tested with `moai-server`.
 
+mod android;
 mod contents;
 mod cooking;
 mod failures;

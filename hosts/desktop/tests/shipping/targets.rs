@@ -13,10 +13,10 @@ use crate::support::{Outcome, run};
 const ALL: [&str; 2] = ["--target", "windows,macos,linux"];
 
 /// An unpacked release, whose runtime for Linux is real.
-struct Release(TempDir);
+pub struct Release(TempDir);
 
 impl Release {
-    fn new() -> Self {
+    pub fn new() -> Self {
         // A hard link must be on the same disk as its file.
         let release = Self(tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap());
         release.put("windows/moai-host.exe", &windows_program(&marks("moai-host", "windows-x86_64", "its own")));
@@ -28,18 +28,18 @@ impl Release {
         release
     }
 
-    fn put(&self, name: &str, runtime: &[u8]) {
+    pub fn put(&self, name: &str, runtime: &[u8]) {
         let path = self.0.path().join("runtimes").join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, runtime).unwrap();
     }
 
-    fn run(&self, program: &str, studio: &Studio, flags: &[&str]) -> Outcome {
+    pub fn run(&self, program: &str, studio: &Studio, flags: &[&str]) -> Outcome {
         run(Command::new(self.0.path().join(program)).current_dir(&studio.game).arg("package").args(flags))
     }
 
     #[track_caller]
-    fn package(&self, studio: &Studio, flags: &[&str]) {
+    pub fn package(&self, studio: &Studio, flags: &[&str]) {
         let outcome = self.run("moai-host", studio, flags);
         assert_eq!(outcome.status, Some(0), "{outcome:?}");
     }

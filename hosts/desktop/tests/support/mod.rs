@@ -13,6 +13,9 @@ use std::process::Command;
 pub use process::{Outcome, Process, eventually, folder_with, run};
 use tempfile::TempDir;
 
+/// Makes Mesa offer only OpenGL ES 3.0, and an OpenGL that is too old.
+pub const ONLY_ES: [(&str, &str); 2] = [("MESA_GL_VERSION_OVERRIDE", "2.1"), ("MESA_GLES_VERSION_OVERRIDE", "3.0")];
+
 pub fn tests_folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests")
 }

@@ -15,17 +15,18 @@ use std::path::{self, Path, PathBuf};
 
 use clap::{Command, CommandFactory, FromArgMatches, Parser, value_parser};
 use moai_host_common::{Failure, Project};
+use moai_script::UserFolders;
 
 use self::browser::BrowserFlags;
 pub use self::browser::WebFlags;
 use self::clients::ClientsFlags;
-pub(crate) use self::clients::USUAL_LINK;
+pub(crate) use self::clients::DEFAULT_LINK;
 pub(crate) use self::journal::JournalFlags;
 use self::limits::LimitFlags;
 use self::network::NetworkFlags;
 use self::profiling::ProfilingFlags;
 use crate::debugging::DebugFlags;
-use crate::packaged::{Packaged, PakFile, Stamp};
+use crate::packaged::{Packaged, PakFile, Stamp, is_apk};
 
 pub(crate) const MAIN_SCRIPT: &str = "main.lua";
 const EXIT_STATUSES: &str = "The exit status is 0, or 1 if a script error went uncaught, or 2 for bad usage.";
@@ -39,7 +40,7 @@ const DEFAULT_SERVER_WORKERS: u8 = 4;
 // The later of two flags wins, so that what is appended to a container's entry point can override it.
 #[command(args_override_self = true)]
 pub struct Cli {
-    /// Scripts to run in order, a folder with a main.lua, or a pak [default: main.lua]
+    /// Scripts to run in order, a folder with a main.lua, a pak or an APK [default: main.lua]
     #[arg(value_name = "SCRIPT")]
     scripts: Vec<PathBuf>,
 
@@ -79,6 +80,10 @@ pub struct Cli {
     #[arg(long, overrides_with = "touch_controls")]
     no_touch_controls: bool,
 
+    /// Act as a phone does: have a safe area, and go to the background when the window loses the focus
+    #[arg(long, conflicts_with_all = ["clients", "headless", "offscreen", "server", "web"])]
+    pub phone: bool,
+
     /// Make warnings about bad arguments and missing files errors
     #[arg(long)]
     pub(crate) strict: bool,
@@ -107,6 +112,10 @@ pub struct Cli {
     /// The only game that a packaged executable runs.
     #[arg(skip)]
     own_pak: Option<PakFile>,
+
+    /// The folders that a phone has given to the app.
+    #[arg(skip)]
+    app_folders: Option<UserFolders>,
 
     /// Given to the scripts in the global `arg`
     #[arg(last = true, value_name = "ARGS")]
@@ -140,6 +149,12 @@ impl Cli {
         Self::read(command)
     }
 
+    /// Returns the settings of a game on Android, which has no command line and runs the pak in its own APK.
+    pub fn for_app(apk: PathBuf, folders: UserFolders) -> Self {
+        let own_pak = Some(PakFile { path: apk, key: Stamp::own().map(|stamp| stamp.key) });
+        Self { own_pak, app_folders: Some(folders), ..Self::parse_from(["moai-host"]) }
+    }
+
     fn read(command: Command) -> Self {
         let (matches, own_pak) = match Stamp::own() {
             Some(stamp) => packaged::read(command, &stamp),
@@ -163,10 +178,16 @@ impl Cli {
     /// Reads the arguments of `moai-server`, which cannot draw. It is a server unless it is told to connect to one.
     pub fn for_server() -> Result<Self, Failure> {
         let command = Self::command().name("moai-server").about("Runs a Moai game as a dedicated server");
-        let hidden = ["offscreen", "screenshot", "touch_controls", "no_touch_controls", "web", "web_port", "clients"];
+        let hidden =
+            ["offscreen", "screenshot", "touch_controls", "no_touch_controls", "phone", "web", "web_port", "clients"];
         let command = hidden.iter().fold(command, |all, id| all.mut_arg(id, |arg| arg.hide(true)));
         let mut cli = Self::read(command);
-        if cli.offscreen || cli.screenshot.is_some() || cli.web_flags()?.is_some() || cli.supervision()?.is_some() {
+        if cli.offscreen
+            || cli.phone
+            || cli.screenshot.is_some()
+            || cli.web_flags()?.is_some()
+            || cli.supervision()?.is_some()
+        {
             return Err(Failure::Usage("moai-server cannot draw; use moai-host for that".into()));
         }
         cli.headless = true;
@@ -201,7 +222,8 @@ impl Cli {
 
     /// If the game is a pak, opens it and changes to its working folder.
     pub(crate) fn enter_pak(&self) -> Result<Option<Packaged>, Failure> {
-        let is_pak = |path: &&PathBuf| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("pak"));
+        let is_pak =
+            |path: &&PathBuf| is_apk(path) || path.extension().is_some_and(|end| end.eq_ignore_ascii_case("pak"));
         let named = self.scripts.iter().filter(is_pak).find(|path| !path.is_dir());
         if let Some(pak) = named.filter(|pak| !pak.exists()) {
             return Err(Failure::Usage(format!("there is no pak '{}'", pak.display())));
@@ -213,7 +235,8 @@ impl Cli {
             return Err(Failure::Usage("a pak cannot change, so --watch needs the game's folder".into()));
         }
         let pak = self.own_pak.clone().or_else(|| Some(PakFile { path: named?.clone(), key: None }));
-        let packaged = pak.map(|pak| Packaged::enter(&pak, self.dir.as_deref(), self.network.server)).transpose()?;
+        let enter = |pak| Packaged::enter(&pak, self.dir.as_deref(), self.app_folders.clone(), self.network.server);
+        let packaged = pak.map(enter).transpose()?;
         packaged.iter().filter(|_| self.is_played()).for_each(Packaged::start_log_file);
         Ok(packaged)
     }

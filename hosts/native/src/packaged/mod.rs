@@ -1,5 +1,6 @@
 //! A game that runs from a pak: where its files are read, and where what it writes goes.
 
+mod apk;
 mod log_file;
 mod message_box;
 mod stamp;
@@ -15,6 +16,9 @@ use moai_host_common::{Failure, Project};
 use moai_net::signing::VerifyingKey;
 use moai_script::{UserFolders, log_line};
 
+use self::apk::EmbeddedPak;
+pub use self::apk::PAK_IN_APK;
+pub(crate) use self::apk::is_apk;
 pub(crate) use self::message_box::show_error;
 pub use self::stamp::Stamp;
 use self::user_folders::user_folders;
@@ -24,6 +28,7 @@ const WORKING_FOLDER: &str = "Working";
 
 #[derive(Clone, Debug)]
 pub(crate) struct PakFile {
+    /// A pak, or an APK that has one.
     pub(crate) path: PathBuf,
     /// The key that it must be signed with, if this is a packaged executable.
     pub(crate) key: Option<VerifyingKey>,
@@ -55,7 +60,11 @@ impl PakFile {
         if !fs::metadata(&self.path)?.is_file() {
             return Err(PakError::NotAPak);
         }
-        Pak::open(File::open(&self.path)?, self.key)?.mount()
+        let file = File::open(&self.path)?;
+        match is_apk(&self.path) {
+            true => Pak::open(EmbeddedPak::find(file)?, self.key)?.mount(),
+            false => Pak::open(file, self.key)?.mount(),
+        }
     }
 
     fn refuse(&self, cause: &dyn std::fmt::Display) -> Failure {
@@ -73,7 +82,13 @@ impl PakFile {
 
 impl Packaged {
     /// Opens the pak, and changes to the folder that the game works in: `folder`, or else one of the player's.
-    pub(crate) fn enter(source: &PakFile, folder: Option<&Path>, is_server: bool) -> Result<Self, Failure> {
+    /// `app_folders` are the player's folders on a system that gives each app its own.
+    pub(crate) fn enter(
+        source: &PakFile,
+        folder: Option<&Path>,
+        app_folders: Option<UserFolders>,
+        is_server: bool,
+    ) -> Result<Self, Failure> {
         let (files, project, damage) = source.open()?;
         let cannot_enter = |folder: &Path, cause| format!("cannot work in '{}': {cause}", folder.display());
         let player_folders = match folder {
@@ -81,7 +96,9 @@ impl Packaged {
                 enter(folder).map_err(|cause| Failure::Usage(cannot_enter(folder, cause)))?;
                 None
             }
-            None => user_folders(&project.id).filter(|all| enter(&all.documents.join(WORKING_FOLDER)).is_ok()),
+            None => app_folders
+                .or_else(|| user_folders(&project.id))
+                .filter(|all| enter(&all.documents.join(WORKING_FOLDER)).is_ok()),
         };
         let working = env::current_dir().map_err(|cause| Failure::System(cannot_enter(Path::new("."), cause)))?;
         if player_folders.is_none() && folder.is_none() {

@@ -13,7 +13,7 @@ use super::macos::{self, App};
 use super::runtime::Runtime;
 use super::system::System;
 use super::web::{self, GameSettings, WebRuntime};
-use super::{LICENCE_FILE, MAIN_SCRIPT, cannot, windows};
+use super::{LICENCE_FILE, MAIN_SCRIPT, android, cannot, windows};
 
 const NOTICES_FILE: &str = "THIRD_PARTY_NOTICES.md";
 const LICENCE: &str = include_str!("../../../../LICENSE");
@@ -33,7 +33,7 @@ pub(crate) struct PackageInfo<'a> {
 pub(super) struct Layout {
     /// What a player opens.
     pub(super) program: String,
-    /// Empty for the web.
+    /// Empty for the web and for Android.
     pub(super) executable: String,
     pub(super) pak: String,
     app: Option<App>,
@@ -48,16 +48,29 @@ impl Layout {
         if system == System::Web {
             return Self { program: web::PAGE.into(), executable: String::new(), pak: web::NEW_PAK.into(), app: None };
         }
+        if system == System::Android {
+            let (program, pak) = (format!("{}.apk", game.name), format!("{}.pak", game.name));
+            return Self { program, executable: String::new(), pak, app: None };
+        }
         let executable = format!("{}{}", game.name, system.executable_suffix());
         Self { program: executable.clone(), executable, pak: format!("{}.pak", game.name), app: None }
     }
 
     /// Writes all files but the pak, which must be in `folder` already, because the signature of an app covers it.
-    pub(super) fn write(&self, folder: &Path, game: &PackageInfo, runtime: Runtime) -> Result<(), Failure> {
+    pub(super) fn write(
+        &self,
+        folder: &Path,
+        game: &PackageInfo,
+        runtime: Runtime,
+        android: Option<&android::App>,
+    ) -> Result<(), Failure> {
         let licences = [(LICENCE_FILE, LICENCE.as_bytes()), (NOTICES_FILE, runtime.notices.as_bytes())];
         licences.iter().try_for_each(|(name, text)| write_durably(&folder.join(name), *text))?;
         if runtime.system() == System::Web {
             return self.write_page(folder, game, &WebRuntime::load(&runtime)?);
+        }
+        if let Some(app) = android.filter(|_| runtime.system() == System::Android) {
+            return app.write(&folder.join(&self.program), &folder.join(&self.pak), game, &runtime, &licences);
         }
         // Players move an app out of its folder, so it has the licences too.
         let seal = self.app.as_ref().map(|app| app.write_resources(folder, game, &licences)).transpose()?;
@@ -68,7 +81,7 @@ impl Layout {
         let executable = match system {
             System::Windows => windows::add_resources(executable, game),
             System::Macos => macos::sign(&executable, &macos::bundle_id(game.project), seal.as_ref()),
-            System::Linux | System::Web => Ok(executable),
+            System::Linux | System::Web | System::Android => Ok(executable),
         };
         let path = folder.join(&self.executable);
         write_durably(&path, &*executable.map_err(cannot("package", &runtime.path))?)?;

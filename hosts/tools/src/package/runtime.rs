@@ -13,12 +13,16 @@ use super::system::System;
 /// The folder beside `moai-host` that has a folder of runtimes for each target.
 const RUNTIMES_FOLDER: &str = "runtimes";
 const WEB_PROGRAM: &str = "moai-web";
+const ANDROID_PROGRAM: &str = "moai-android";
+pub(super) const ANDROID_LIBRARY: &str = "libmoai.so";
+/// Android's name for each processor, with its platform. Phones have the first, so a package must have it.
+const ANDROID_PROCESSORS: [(&str, &str); 2] = [("arm64-v8a", "android-aarch64"), ("x86_64", "android-x86_64")];
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 pub(crate) struct Runtime {
     pub(super) path: PathBuf,
     pub(super) bytes: Vec<u8>,
-    /// Such as `linux-x86_64`, `macos-universal` or `web`.
+    /// Such as `linux-x86_64`, `macos-universal`, `web` or `android`.
     pub(super) platform: String,
     version: String,
     pub(super) notices: String,
@@ -44,15 +48,33 @@ impl Runtime {
 
     /// Loads the runtime for a `--target`.
     pub(crate) fn for_target(program: &str, target: System) -> Result<Self, Failure> {
-        let program = match (target, program) {
-            (System::Web, "moai-server") => return Err(Failure::Usage("a browser cannot be a server".into())),
-            (System::Web, _) => WEB_PROGRAM,
-            _ => program,
-        };
-        let (name, folder) = (target.name(), runtimes_folder()?);
-        // The web's runtime is a folder of files, and its notices say what it is.
-        let suffix = if target == System::Web { ".notices" } else { target.executable_suffix() };
-        let path = folder.join(name).join(format!("{program}{suffix}"));
+        match (target, program) {
+            (System::Web, "moai-server") => Err(Failure::Usage("a browser cannot be a server".into())),
+            (System::Android, "moai-server") => Err(Failure::Usage("there is no server for Android".into())),
+            // The web's runtime is a folder of files, and its notices say what it is.
+            (System::Web, _) => Self::installed(WEB_PROGRAM, target, &format!("{WEB_PROGRAM}.notices"), target.name()),
+            (System::Android, _) => {
+                Ok(Self { platform: target.name().into(), ..Self::for_android(ANDROID_PROCESSORS[0])? })
+            }
+            _ => Self::installed(program, target, &format!("{program}{}", target.executable_suffix()), target.name()),
+        }
+    }
+
+    /// Loads the library for each processor that Android's runtime has been built for, with that processor's name.
+    pub(super) fn android_libraries(&self) -> Result<Vec<(&'static str, Self)>, Failure> {
+        let folder = self.path.ancestors().nth(2).unwrap_or(Path::new(""));
+        let built = ANDROID_PROCESSORS.into_iter().filter(|(processor, _)| folder.join(processor).exists());
+        built.map(|processor| Ok((processor.0, Self::for_android(processor)?))).collect()
+    }
+
+    fn for_android((processor, platform): (&str, &str)) -> Result<Self, Failure> {
+        Self::installed(ANDROID_PROGRAM, System::Android, &format!("{processor}/{ANDROID_LIBRARY}"), platform)
+    }
+
+    /// Loads a file from a target's folder of runtimes. Its platform must begin with `wanted`.
+    fn installed(program: &str, target: System, file: &str, wanted: &str) -> Result<Self, Failure> {
+        let name = target.name();
+        let path = runtimes_folder()?.join(name).join(file);
         let refuse = |problem: String| {
             Failure::Usage(format!(
                 "{problem}\nUse the moai-host in the release archive of version {VERSION}, which has all the runtimes. \
@@ -65,8 +87,8 @@ impl Runtime {
         }
         let runtime = Self::load(program, path).map_err(|failure| refuse(failure.text().into()))?;
         let Self { path, platform, version, .. } = &runtime;
-        if !platform.starts_with(name) {
-            Err(refuse(format!("'{}' is a runtime for {platform}, and not for {name}", path.display())))
+        if !platform.starts_with(wanted) {
+            Err(refuse(format!("'{}' is a runtime for {platform}, and not for {wanted}", path.display())))
         } else if version != VERSION {
             Err(refuse(format!("'{}' is version {version}, but this program is version {VERSION}", path.display())))
         } else {
@@ -82,6 +104,7 @@ impl Runtime {
         if found.program != program {
             let advice = match found.program {
                 WEB_PROGRAM => "use --target web",
+                ANDROID_PROGRAM => "use --target android",
                 _ if program == "moai-server" => "leave --server out",
                 _ => "add --server",
             };

@@ -13,15 +13,17 @@ pub(crate) enum System {
     Windows,
     Macos,
     Linux,
-    // It is packaged last, because it renames its pak, and later packages would copy that.
+    // It is packaged after those, because it renames its pak, and they would copy that.
     Web,
+    // It is packaged last, because it changes the contents: its textures are its own.
+    Android,
 }
 
 impl System {
     /// Returns the system of a platform such as `windows-x86_64`. Any other Unix is packaged as Linux is.
     pub(super) fn of(platform: &str) -> Self {
         let name = platform.split('-').next();
-        [Self::Windows, Self::Macos, Self::Web]
+        [Self::Windows, Self::Macos, Self::Web, Self::Android]
             .into_iter()
             .find(|system| Some(system.name()) == name)
             .unwrap_or(Self::Linux)
@@ -33,6 +35,7 @@ impl System {
             Self::Macos => "macos",
             Self::Linux => "linux",
             Self::Web => "web",
+            Self::Android => "android",
         }
     }
 

@@ -48,6 +48,8 @@ pub(crate) fn report_to_window_module(cx: &mut Cx, event: &InputEvent) {
                     cx.outside.expect_data(path);
                     _ = (cx.push("drop"), cx.push(path.as_str()));
                 }
+                InputEvent::Background { is_in_background: true } => _ = cx.push("background"),
+                InputEvent::Background { is_in_background: false } => _ = cx.push("foreground"),
                 _ => _ = cx.push("change"),
             });
         }
@@ -61,6 +63,14 @@ impl WindowNative {
     fn pixelSize(state: &mut State) -> (u32, u32, f64) {
         let UVec2 { x, y } = state.window.size.unwrap_or_default();
         state.desktop.info.as_ref().map_or((x, y, 1.0), |info| (info.width, info.height, info.scale))
+    }
+
+    /// Returns the left, top, right and bottom of the part of the picture that nothing covers.
+    fn safeArea(state: &mut State) -> (f32, f32, f32, f32) {
+        let overlay = &state.world.input.controls.overlay;
+        let (area, canvas) = (overlay.safe_area(), overlay.canvas.as_vec2());
+        let [min, max] = [area.min, area.max].map(|corner| corner.clamp(glam::Vec2::ZERO, canvas).round());
+        (min.x, min.y, max.x, max.y)
     }
 
     /// Returns a list of the displays, and the number of the one that the window is on.

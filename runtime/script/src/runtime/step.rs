@@ -9,6 +9,7 @@ use crate::bind::prelude::*;
 use crate::classes::graphics::gfx_device::MOAIGfxDevice;
 use crate::classes::input::device;
 use crate::classes::sound::audio_voice::advance_sounds;
+use crate::classes::system::sim::MOAISim;
 use crate::context::collector::collect_between_steps;
 use crate::context::jobs::{complete_job, poll_jobs};
 use crate::context::online::deliver_online_events;
@@ -107,9 +108,15 @@ impl StepHost for Step<'_> {
                 let device = cx.singletons.gfx_device;
                 fire(cx, device, MOAIGfxDevice::EVENT_RESIZE, |cx| _ = (cx.push(width), cx.push(height)));
             }
-            InputEvent::Window(_) | InputEvent::PointerMotion { .. } | InputEvent::FileDropped { .. } => {
-                report_to_window_module(cx, event)
+            InputEvent::Background { is_in_background } => {
+                report_to_window_module(cx, event);
+                let listener = if is_in_background { MOAISim::EVENT_PAUSE } else { MOAISim::EVENT_RESUME };
+                fire(cx, cx.singletons.sim, listener, |_| {});
             }
+            InputEvent::Window(_)
+            | InputEvent::Insets(_)
+            | InputEvent::PointerMotion { .. }
+            | InputEvent::FileDropped { .. } => report_to_window_module(cx, event),
             _ => device::report(cx, event),
         }
         report_to_input_module(cx, event);

@@ -121,6 +121,8 @@ impl Controls {
             InputEvent::Button { down: true, .. } | InputEvent::Wheel { .. } => self.note_use_of(Device::Mouse, out),
             InputEvent::WindowShape { width, height } => self.overlay.window_pixels = Some(glam::uvec2(width, height)),
             InputEvent::TouchControls { shown } => self.overlay.forced = Some(shown),
+            InputEvent::Insets(insets) => self.overlay.insets = insets,
+            InputEvent::TouchScreen => self.note_use_of(Device::Touch, out),
             _ => {}
         }
         out.push(Delivery::Event(event));

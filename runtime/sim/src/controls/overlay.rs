@@ -1,12 +1,13 @@
 //! The touch overlay: where its stick and buttons are, and which finger holds each.
 //!
 //! Sizes are on a canvas of 1920 x 1080, which is scaled to fit the window and turned upright in a tall one. Each
-//! control keeps to its corner of the window, so it lies in the bars beside the game's picture if there are any.
+//! control keeps to its corner of the safe area, so it lies in the bars beside the game's picture if there are any.
 
-use glam::{UVec2, Vec2, vec2};
+use glam::{UVec2, Vec2, uvec2, vec2};
 
 use super::PadControl;
 use crate::geometry::Rect;
+use crate::input_event::Insets;
 use crate::touch::TouchPhase;
 
 const CANVAS: Vec2 = vec2(1920.0, 1080.0);
@@ -70,6 +71,7 @@ pub struct Overlay {
     /// The touch screen is the last device that the player has used.
     pub(super) is_touched: bool,
     pub(super) window_pixels: Option<UVec2>,
+    pub(super) insets: Insets,
     captures: Vec<Capture>,
 }
 
@@ -99,6 +101,13 @@ impl Overlay {
         Rect { min, max: min + size }
     }
 
+    /// The part of the window that a phone's cutout and bars leave free.
+    pub fn safe_area(&self) -> Rect {
+        let (window, Insets { left, top, right, bottom }) = (self.window(), self.insets);
+        let min = window.min + uvec2(left, top).as_vec2() * self.pixel();
+        Rect { min, max: min.max(window.max - uvec2(right, bottom).as_vec2() * self.pixel()) }
+    }
+
     /// The size of a unit of the overlay's canvas, in window units.
     pub fn scale(&self) -> f32 {
         let size = self.window().size();
@@ -106,8 +115,8 @@ impl Overlay {
     }
 
     fn place(&self, corner: Vec2, offset: Vec2) -> Vec2 {
-        let window = self.window();
-        window.min + corner * window.size() + offset * self.scale()
+        let area = self.safe_area();
+        area.min + corner * area.size() + offset * self.scale()
     }
 
     fn capture_of(&self, control: PadControl) -> Option<&Capture> {

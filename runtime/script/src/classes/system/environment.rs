@@ -19,6 +19,7 @@ impl MOAIEnvironment {
 
     fn install(cx: &mut Cx) {
         let brand = match std::env::consts::OS {
+            "android" => Self::OS_BRAND_ANDROID,
             "linux" => Self::OS_BRAND_LINUX,
             "macos" => Self::OS_BRAND_OSX,
             "emscripten" => Self::OS_BRAND_WEB,

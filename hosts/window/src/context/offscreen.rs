@@ -3,7 +3,7 @@
 use moai_gl::{Error, Renderer};
 
 /// An error says what this system needs for drawing.
-pub(crate) fn offscreen_renderer() -> Result<Renderer, Error> {
+pub fn offscreen_renderer() -> Result<Renderer, Error> {
     let needs = match cfg!(target_os = "linux") {
         true => "EGL with OpenGL 3.3 or OpenGL ES 3.0 (on Debian, libegl1 and libgl1-mesa-dri)",
         false => "a graphics driver with OpenGL 3.3",
@@ -25,7 +25,8 @@ fn make_renderer() -> Result<Renderer, Error> {
     impl ApplicationHandler for Opener {
         fn resumed(&mut self, events: &ActiveEventLoop) {
             let hidden = Window::default_attributes().with_visible(false);
-            self.0 = super::window_and_renderer(events, hidden).map(|(_, _, renderer)| renderer);
+            let opened = super::open_window(events, hidden);
+            self.0 = opened.and_then(|(window, config)| Ok(super::Graphics::new(&window, &config)?.renderer));
         }
 
         fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, _: WindowEvent) {}

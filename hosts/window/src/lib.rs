@@ -1,8 +1,9 @@
-//! Runs a game in a window.
+//! Runs a game in a window, on a desktop or on a phone.
 
 #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
 mod alsa;
 mod branding;
+mod context;
 mod cursor;
 mod debugged;
 mod displays;
@@ -10,6 +11,7 @@ mod input;
 #[cfg(windows)]
 mod modal_loop;
 mod pads;
+mod phone;
 mod screen;
 mod settings;
 mod speaker;
@@ -26,20 +28,32 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::keyboard::{Key, NamedKey};
 use winit::window::WindowId;
 
+pub use self::context::offscreen_renderer;
+use self::phone::PhoneState;
+pub use self::phone::{Phone, SimulatedPhone};
 use self::screen::Screen;
 use self::speaker::Speaker;
 
 const WITHOUT_A_WINDOW: &str = "To run without one, use --offscreen, which draws, or --headless, which does not.";
 
 /// Runs the game, and shuts it down.
-pub(crate) fn run(mut game: Game) -> Result<ExitCode, Failure> {
-    let events = match run_until_window(&mut game) {
-        Ok(Some(events)) => events,
-        outcome => return shut_down(game, outcome.map(drop)),
-    };
+pub fn run(mut game: Game, phone: Option<Box<dyn Phone>>) -> Result<ExitCode, Failure> {
+    match run_until_window(&mut game) {
+        Ok(Some(events)) => run_with_events(game, events, phone),
+        outcome => shut_down(game, outcome.map(drop)),
+    }
+}
+
+/// Like [`run`], for a host that has made the event loop. The window opens even if the scripts ask for none.
+pub fn run_with_events(
+    mut game: Game,
+    events: EventLoop<()>,
+    phone: Option<Box<dyn Phone>>,
+) -> Result<ExitCode, Failure> {
+    let phone = phone.map(|phone| PhoneState::new(phone, &mut game));
     game.enable_error_screen();
     let debugger = game.settings().debugger.clone();
-    let running = Running { game, screen: None, speaker: Speaker::default(), outcome: Ok(()), is_closed: false };
+    let running = Running { game, screen: None, phone, speaker: Speaker::default(), outcome: Ok(()), is_closed: false };
     let mut app = App { running: Some(running), status: Ok(ExitCode::SUCCESS), runs_frames: debugger.is_none() };
     if let Some(debugger) = debugger {
         debugged::run(events, &mut app, &debugger);
@@ -83,6 +97,7 @@ struct App {
 struct Running {
     game: Game,
     screen: Option<Screen>,
+    phone: Option<PhoneState>,
     speaker: Speaker,
     outcome: Result<(), Failure>,
     is_closed: bool,
@@ -92,6 +107,7 @@ impl App {
     /// Runs a frame if one is due, and tells the event loop what to do next.
     fn advance(&mut self, events: &ActiveEventLoop) {
         let Some(running) = self.running.as_mut().filter(|_| !events.exiting()) else { return };
+        running.poll_phone();
         let Some(screen) = &mut running.screen else { return };
         screen.update_cursor(events, &running.game);
         if self.runs_frames {
@@ -107,7 +123,7 @@ impl App {
         let Some(Running { mut game, screen, speaker, mut outcome, .. }) = self.running.take() else { return };
         // GL objects, including the game's textures, must be dropped before the display closes.
         if let Some(screen) = screen {
-            outcome = outcome.and_then(|()| screenshot::save(&game, Some(&screen.renderer)));
+            outcome = outcome.and_then(|()| screenshot::save(&game, screen.renderer()));
             game.runtime.release_gpu();
         }
         drop(speaker);
@@ -125,7 +141,7 @@ impl Running {
         #[cfg(windows)]
         screen.frame_timer.set(None);
         if self.game.deadline().is_none_or(|deadline| deadline <= Instant::now()) {
-            self.outcome = screen.run_frame(&mut self.game, &mut self.speaker);
+            self.outcome = screen.run_frame(&mut self.game, &mut self.speaker, self.phone.is_some());
         }
         #[cfg(windows)]
         screen.frame_timer.set(Some(self.game.deadline().unwrap_or_else(Instant::now)));
@@ -145,7 +161,10 @@ impl Running {
                     game.restart_on_request(if catches_up { Restart::CatchUp } else { Restart::Plain });
                 }
             }
-            (event, Some(screen)) => screen.handle(&event, game),
+            (event, Some(screen)) => {
+                screen.handle(&event, game);
+                self.handle_on_phone(&event);
+            }
             _ => {}
         }
     }
@@ -153,16 +172,22 @@ impl Running {
 
 impl ApplicationHandler for App {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        let Some(Running { game, screen: screen @ None, outcome, .. }) = &mut self.running else { return };
+        let Some(running) = &mut self.running else { return };
+        let Running { game, screen: screen @ None, outcome, .. } = running else { return running.resume() };
         match Screen::open(events, game) {
             Ok(opened) => *screen = Some(opened),
             Err(cause) => {
                 let for_player = "Updating the graphics driver may help.";
                 let advice = if game.settings().developer_tools { WITHOUT_A_WINDOW } else { for_player };
-                *outcome = Err(Failure::System(format!("cannot open a window with OpenGL 3.3: {cause}\n{advice}")));
+                let version = if cfg!(target_os = "android") { "OpenGL ES 3.0" } else { "OpenGL 3.3" };
+                *outcome = Err(Failure::System(format!("cannot open a window with {version}: {cause}\n{advice}")));
                 events.exit();
             }
         }
+    }
+
+    fn suspended(&mut self, _: &ActiveEventLoop) {
+        self.running.iter_mut().for_each(Running::suspend);
     }
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {

@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use glium::SwapBuffersError;
 use glium::backend::{Backend, Context};
-use glutin::config::{Config, ConfigTemplateBuilder};
+use glutin::config::{Api, Config, ConfigTemplateBuilder};
 use glutin::context::{ContextApi, ContextAttributesBuilder, GlProfile, PossiblyCurrentContext, Version};
 use glutin::display::GetGlDisplay;
 use glutin::prelude::*;
@@ -21,7 +21,7 @@ use winit::event_loop::ActiveEventLoop;
 use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::{Window, WindowAttributes};
 
-pub(crate) use self::offscreen::offscreen_renderer;
+pub use self::offscreen::offscreen_renderer;
 
 /// Makes a context for OpenGL 3.3, or else for OpenGL ES 3.0. An error is that of the first.
 ///
@@ -37,12 +37,15 @@ unsafe fn create_context<D: GlDisplay>(
     // SAFETY: the caller keeps the window alive.
     let create =
         |attributes: ContextAttributesBuilder| unsafe { display.create_context(config, &attributes.build(window)) };
+    if cfg!(target_os = "android") {
+        return create(es);
+    }
     // On Windows, a driver without OpenGL 3.3 has no OpenGL ES 3.0 either.
     create(desktop.with_profile(GlProfile::Core))
         .or_else(|error| if cfg!(windows) { Err(error) } else { create(es).map_err(|_| error) })
 }
 
-/// The process's one context. It is made current once, on the main thread, and stays so.
+/// The process's one context. It is made current once, on the main thread, and stays so until it is destroyed.
 pub(crate) struct GlContext {
     context: PossiblyCurrentContext,
     /// The surface must be dropped before the window that it draws on.
@@ -108,12 +111,14 @@ impl GlContext {
     }
 }
 
-pub(crate) fn window_and_renderer(
+/// Returns a window, and the configuration that its [`Graphics`] must have.
+pub(crate) fn open_window(
     events: &ActiveEventLoop,
     attributes: WindowAttributes,
-) -> Result<(Rc<Window>, Rc<GlContext>, Renderer), Error> {
+) -> Result<(Rc<Window>, Config), Error> {
     // The game draws on a canvas of the renderer's, so the window needs only opaque colour.
     let template = ConfigTemplateBuilder::new().with_alpha_size(0).with_depth_size(0).with_stencil_size(0);
+    let template = if cfg!(target_os = "android") { template.with_api(Api::GLES3) } else { template };
     let simplest = |configs: Box<dyn Iterator<Item = Config> + '_>| {
         let cost = |config: &Config| {
             (!config.hardware_accelerated(), config.num_samples(), config.supports_transparency(), config.alpha_size())
@@ -124,15 +129,36 @@ pub(crate) fn window_and_renderer(
     let preference = if cfg!(windows) { ApiPreference::FallbackEgl } else { ApiPreference::PreferEgl };
     let builder = DisplayBuilder::new().with_preference(preference).with_window_attributes(Some(attributes));
     let (window, config) = builder.build(events, template, simplest)?;
-    let window = Rc::new(window.ok_or("no window was made")?);
-    let (display, surface_attributes) = (config.display(), window.build_surface_attributes(Default::default())?);
-    let handle = window.window_handle()?.as_raw();
-    // SAFETY: `GlContext` keeps the window alive for as long as the context and the surface.
-    let context = unsafe { create_context(&display, &config, Some(handle)) }?;
-    // SAFETY: as above.
-    let surface = unsafe { display.create_window_surface(&config, &surface_attributes) }?;
-    let context = context.make_current(&surface)?;
-    let size = Cell::new(window.inner_size().into());
-    let current = Rc::new(GlContext { context, screen: Some((surface, Rc::clone(&window))), size });
-    Ok((window, Rc::clone(&current), current.into_renderer()?))
+    Ok((Rc::new(window.ok_or("no window was made")?), config))
+}
+
+/// What draws on a window. On a phone it is made again each time that the app comes back from the background.
+pub(crate) struct Graphics {
+    pub(crate) renderer: Renderer,
+    pub(crate) context: Rc<GlContext>,
+}
+
+impl Graphics {
+    pub(crate) fn new(window: &Rc<Window>, config: &Config) -> Result<Self, Error> {
+        let (display, surface_attributes) = (config.display(), window.build_surface_attributes(Default::default())?);
+        let handle = window.window_handle()?.as_raw();
+        // SAFETY: `GlContext` keeps the window alive for as long as the context and the surface.
+        let context = unsafe { create_context(&display, config, Some(handle)) }?;
+        // SAFETY: as above.
+        let surface = unsafe { display.create_window_surface(config, &surface_attributes) }?;
+        let context = context.make_current(&surface)?;
+        let size = Cell::new(window.inner_size().into());
+        let context = Rc::new(GlContext { context, screen: Some((surface, Rc::clone(window))), size });
+        Ok(Self { renderer: Rc::clone(&context).into_renderer()?, context })
+    }
+
+    /// Frees the window for a new surface. All other GL objects must have been dropped.
+    pub(crate) fn destroy(self) {
+        drop(self.renderer);
+        if Rc::strong_count(&self.context) > 1 {
+            moai_script::log_line!("warning: something on the GPU has outlived its OpenGL context");
+        }
+        // EGL keeps a context and a surface for as long as they are current.
+        _ = self.context.context.make_not_current_in_place();
+    }
 }

@@ -27,6 +27,13 @@ pub(super) struct Speaker {
     device: Option<Device>,
 }
 
+impl Speaker {
+    /// An open device keeps a phone awake, even while it is silent. The next sound opens it again.
+    pub(super) fn close(&mut self) {
+        self.device = None;
+    }
+}
+
 impl Audio for Speaker {
     fn play(&mut self, sounds: &mut System) {
         if !sounds.is_in_use {

@@ -1,9 +1,10 @@
-//! The desktop window, which follows what the scripts ask for.
+//! The real window, which follows what the scripts ask for.
 
 use std::rc::{Rc, Weak};
 
 use glam::{IVec2, UVec2};
 use glium::backend::Backend as _;
+use glutin::config::Config;
 use moai_gl::{Error, Renderer};
 use moai_host_common::{Failure, Game, Layout, platform};
 use moai_host_screen::{Overlay, Translator, fit_canvas};
@@ -23,7 +24,7 @@ use super::input::device_event;
 use super::pads::Pads;
 use super::settings::{self, logical};
 use super::speaker::Speaker;
-use crate::context;
+use crate::context::{self, Graphics};
 
 /// The title and size for a game that has failed before it could say what window it wants.
 const ERROR_WINDOW: (&str, UVec2) = ("Error", UVec2::new(800, 600));
@@ -31,8 +32,11 @@ const ERROR_WINDOW: (&str, UVec2) = ("Error", UVec2::new(800, 600));
 pub(super) struct Screen {
     #[cfg(windows)]
     pub(super) frame_timer: super::modal_loop::FrameTimer,
-    pub(super) renderer: Renderer,
-    context: Rc<context::GlContext>,
+    /// `None` while the context is lost.
+    graphics: Option<Graphics>,
+    /// Whether the context has yet to show a frame.
+    is_context_new: bool,
+    config: Config,
     window: Rc<Window>,
     applied: moai_script::Window,
     /// These are applied apart from the rest. Vsync is `None` until the first frame.
@@ -64,7 +68,7 @@ impl Screen {
         let attributes = Window::default_attributes().with_title(first_title).with_inner_size(logical(first_size));
         let branding = Branding::of(game);
         let attributes = branding.apply(attributes);
-        let (window, context, renderer) = context::window_and_renderer(events, attributes)?;
+        let (window, config) = context::open_window(events, attributes)?;
         Ok(Self {
             #[cfg(windows)]
             frame_timer: super::modal_loop::FrameTimer::start(&window)?,
@@ -86,10 +90,40 @@ impl Screen {
             pads: Pads::default(),
             caret: None,
             overlay: Overlay::default(),
-            renderer,
-            context,
+            graphics: Some(Graphics::new(&window, &config)?),
+            is_context_new: true,
+            config,
             window,
         })
+    }
+
+    pub(super) fn renderer(&self) -> Option<&Renderer> {
+        Some(&self.graphics.as_ref()?.renderer)
+    }
+
+    /// Textures, buffers and programs are made again when they are next drawn.
+    pub(super) fn lose_context(&mut self, game: &mut Game) {
+        game.runtime.release_gpu();
+        self.overlay = Overlay::default();
+        self.graphics.take().into_iter().for_each(Graphics::destroy);
+    }
+
+    pub(super) fn restore_context(&mut self) -> Result<(), Error> {
+        if self.graphics.is_none() {
+            self.graphics = Some(Graphics::new(&self.window, &self.config)?);
+            (self.is_context_new, self.applied_vsync) = (true, None);
+            // Android has closed the soft keyboard, which opens again if the game still takes text.
+            self.caret = None;
+            self.refresh_size();
+        }
+        Ok(())
+    }
+
+    pub(super) fn refresh_size(&mut self) {
+        let size = UVec2::from(<(u32, u32)>::from(self.window.inner_size()));
+        if size.min_element() > 0 && size != self.size {
+            (self.size, self.is_minimised, self.is_info_stale) = (size, false, true);
+        }
     }
 
     pub(super) fn handle(&mut self, event: &WindowEvent, game: &mut Game) {
@@ -168,12 +202,15 @@ impl Screen {
         (self.info.is_pointer_locked, self.hides_cursor) = (false, false);
     }
 
-    pub(super) fn run_frame(&mut self, game: &mut Game, speaker: &mut Speaker) -> Result<(), Failure> {
+    pub(super) fn run_frame(&mut self, game: &mut Game, speaker: &mut Speaker, is_phone: bool) -> Result<(), Failure> {
+        if game.is_in_background() {
+            return game.run_frame(None, None).map(drop);
+        }
         self.pads.poll(game);
         self.update_pointer(game);
         let vsync = !(game.runtime.window().skips_vsync || game.is_unthrottled());
         if self.applied_vsync.replace(vsync) != Some(vsync) {
-            self.context.set_vsync(vsync);
+            self.graphics.iter().for_each(|graphics| graphics.context.set_vsync(vsync));
         }
         if std::mem::take(&mut self.is_info_stale) {
             displays::refresh(&self.window, &mut self.info);
@@ -186,7 +223,13 @@ impl Screen {
         if !game.run_frame(Some(self), Some(speaker))? || self.is_occluded || self.is_minimised {
             return Ok(());
         }
-        let shown = self.overlay.present(game, &mut self.renderer, self.size, self.window.scale_factor() as f32);
+        let Some(Graphics { renderer, .. }) = &mut self.graphics else { return Ok(()) };
+        let mut shown = self.overlay.present(game, renderer, self.size, self.window.scale_factor() as f32);
+        // A phone may also take the context from a game that is on the screen, as it does to save power.
+        if !std::mem::take(&mut self.is_context_new) && is_phone && shown.is_err() {
+            self.lose_context(game);
+            shown = self.restore_context();
+        }
         shown.map_err(|cause| Failure::System(format!("cannot show the frame: {cause}")))
     }
 
@@ -216,12 +259,14 @@ impl platform::Window for Screen {
         self.apply(runtime.window());
         let layout = Layout::new(runtime, self.size);
         self.place_caret(runtime.controls().requests.text_entry.map(|caret| layout.to_window(caret)));
-        fit_canvas(&mut self.renderer, runtime, self.size);
-        self.context.resize(self.size.into());
+        if let Some(Graphics { renderer, context }) = &mut self.graphics {
+            fit_canvas(renderer, runtime, self.size);
+            context.resize(self.size.into());
+        }
         Ok(())
     }
 
     fn renderer(&mut self) -> Option<&mut dyn Backend> {
-        Some(&mut self.renderer)
+        Some(&mut self.graphics.as_mut()?.renderer)
     }
 }

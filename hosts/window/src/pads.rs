@@ -27,7 +27,9 @@ pub(super) struct Pads {
 
 impl Pads {
     pub(super) fn poll(&mut self, game: &mut Game) {
-        if self.thread.is_none() && (game.runtime.controls().requests.pads || game.shows_error_to_player()) {
+        let is_wanted = game.runtime.controls().requests.pads || game.shows_error_to_player();
+        // gilrs has no gamepads on Android.
+        if self.thread.is_none() && is_wanted && !cfg!(target_os = "android") {
             let ((sender, events), (rumbles, receiver)) = (mpsc::channel(), mpsc::channel());
             if let Err(cause) =
                 std::thread::Builder::new().name("gamepads".into()).spawn(move || _ = read(&sender, &receiver))
