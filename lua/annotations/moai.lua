@@ -4420,6 +4420,10 @@ function MOAIModelInstance:find(name) end
 ---@return table meshes
 function MOAIModelInstance:getMeshes() end
 
+---Returns the instance itself, so that whatever picking finds of a model has this function.
+---@return MOAIModelInstance? instance
+function MOAIModelInstance:getInstance() end
+
 ---Returns the model that it is an instance of.
 ---@return MOAIModel? model
 function MOAIModelInstance:getModel() end
@@ -4447,6 +4451,10 @@ function MOAIModelInstance:setCastsShadows(casts) end
 ---A node of a model that has a mesh. It is in its instance's layer. It is drawn with its transform, colour and visibility, and its materials take the place of a prop's other settings.
 ---@class MOAIModelMesh: MOAIProp
 MOAIModelMesh = {}
+
+---Returns the instance that it belongs to.
+---@return MOAIModelInstance? instance
+function MOAIModelMesh:getInstance() end
 
 ---Sets the weight of a morph target.
 ---@param target string|integer

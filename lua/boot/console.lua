@@ -82,7 +82,7 @@ end
 
 ---@param line string
 local function evaluate(line)
-  local name, argument = match(line, "^%s*([%a.]+)%s*(.-)%s*$")
+  local name, argument = match(line, "^%s*([%a.]+)%s*(.-)[%s;]*$")
   -- A game may have variables with the commands' names, and `help = 1` or `net.status()` is Lua.
   if commands[name] and not find(argument, "^[=(:%[,]") then
     return commands[name](match(argument, "^[\"'](.*)[\"']$") or argument)

@@ -88,7 +88,7 @@ function lod.levelOf(prop, layer)
   return level, coverage
 end
 
----Returns the number of triangles in a mesh, or in an instance of a model.
+---Returns the number of triangles in a mesh, or that one instance of a `MOAIModel` draws.
 ---@param mesh MOAIMesh|MOAIModel
 ---@return integer count
 function lod.triangleCount(mesh)

@@ -32,7 +32,7 @@ end
 
 ---What `light` takes. An option that its kind has no use for raises an error.
 ---@class moai.model.LightOptions
----@field color? number[] # Red, green and blue. White by default.
+---@field color? number[] # Red, green and blue, from 0 to 1. White by default.
 ---@field intensity? number # By default 3 for a sun, 12 for a point or a spot, and 0.5 for an ambient light.
 ---@field range? number # Where a point or a spot ends. For a sun, how far from the camera shadows reach: 50 by default.
 ---@field shadows? boolean # Whether a sun casts shadows. False by default.
@@ -42,6 +42,7 @@ end
 ---What an instance's `play` and `blend` take.
 ---@class moai.model.PlayOptions
 ---@field loop? boolean # True by default. A clip that does not loop holds its last pose.
+---@field reverse? boolean # Whether it plays backwards, from its end. False by default.
 ---@field speed? number # 1 by default.
 ---@field weight? number # Its share in the pose. 1 by default.
 ---@field fade? number # The seconds that it takes to reach that weight. 0 by default.

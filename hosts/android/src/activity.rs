@@ -78,6 +78,8 @@ impl Activity {
     /// C's `exit` would destroy objects that Android's own threads are still using.
     pub(crate) fn end_process(&self) {
         _ = self.with(|env, activity| call!(env, activity, "finish", "()V").map(drop));
+        // Another thread passes the last output on to logcat.
+        std::thread::sleep(std::time::Duration::from_millis(100));
         let process = JValue::Int(std::process::id().cast_signed());
         _ = self.with(|env, _| call!(env, static "android/os/Process", "killProcess", "(I)V", process).map(drop));
     }

@@ -21,7 +21,11 @@ const HOLD_STILL: &str = "
       for _ = 1, 30 do coroutine.yield() end
       stoppedActions = MOAIActionMgr.getRoot()
       MOAIActionMgr.setRoot(MOAIAction.new())
-      print('still', MOAISim.getMemoryUsage().texture > 0)
+      -- A frame may run several steps, and is shown after them.
+      MOAICoroutine.new():run(function()
+        for _ = 1, 30 do coroutine.yield() end
+        print('still', MOAISim.getMemoryUsage().texture > 0)
+      end)
     end)
 ";
 
@@ -42,7 +46,7 @@ const GAME: &str = "
       print 'background'
     end)
     window.on('foreground', function() print('foreground', steps - leftAt) end)
-    MOAISim.setListener(MOAISim.EVENT_PAUSE, function() print 'pause' end)
+    MOAISim.setListener(MOAISim.EVENT_PAUSE, function() print 'pause' MOAISim.pauseTimer(true) end)
     MOAISim.setListener(MOAISim.EVENT_RESUME, function() print 'resume' end)
     input.on('press', function(key) print('press', key) end)
     input.on('release', function(key)

@@ -167,12 +167,14 @@ fn the_memory_report_has_the_lines_of_what_is_alive() {
           Weak[n] = { n }
         end
         for n = 1, 700 do Kept[-n] = function() return n end end
-        for n = 1, 300 do Kept[n + 0.5] = MOAIProp.new() end";
+        for n = 1, 300 do Kept[n + 0.5] = MOAIProp.new() end
+        for n = 1, 200 do Kept[n + 0.25] = loadstring('return ' .. n) end";
     for flags in [&["--memory-report"][..], &["--memory-report", "--max-lua-memory", "64", "--profile", "p.json"]] {
         let log = succeeds(game(source).path(), flags).stderr;
         let has = |place, what| log.lines().any(|line| line.contains(place) && line.contains(what));
         assert!(has("main.lua:2 ", " 5000 table") && has("main.lua:9 ", " 700 function"), "{log}");
         assert!(has("main.lua:10 ", " 300 MOAIProp") && !has("main.lua:7 ", "table"), "{log}");
+        assert!(has("main.lua:11 ", " 200 bytecode"), "{log}");
     }
 }
 

@@ -14,7 +14,7 @@ use moai_host_common::{Failure, RESTART_REQUEST};
 use moai_script::log_line;
 use notify::Watcher;
 
-use crate::cli::{Cli, USUAL_LINK};
+use crate::cli::{Cli, DEFAULT_LINK};
 use crate::signals::Signals;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
@@ -57,7 +57,7 @@ struct Group {
 pub fn supervise(cli: &Cli) -> Option<ExitCode> {
     let outcome = cli.supervision().transpose()?.and_then(|(clients, folder)| {
         if cli.network.net_sim.is_none() {
-            log_line!("each client has the link {USUAL_LINK}; --net-sim sets another");
+            log_line!("each client has the link {DEFAULT_LINK}; --net-sim sets another");
         }
         run(clients, &folder)
             .map_err(|cause| Failure::System(format!("cannot run the server and its clients: {cause}")))

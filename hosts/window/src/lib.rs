@@ -108,7 +108,13 @@ impl App {
     fn advance(&mut self, events: &ActiveEventLoop) {
         let Some(running) = self.running.as_mut().filter(|_| !events.exiting()) else { return };
         running.poll_phone();
-        let Some(screen) = &mut running.screen else { return };
+        let Some(screen) = &mut running.screen else {
+            // A phone may close an app that has never had a surface, and then waits for it to end.
+            if running.phone.as_ref().is_some_and(PhoneState::is_closed) {
+                events.exit();
+            }
+            return;
+        };
         screen.update_cursor(events, &running.game);
         if self.runs_frames {
             running.run_frame_if_due();
@@ -177,9 +183,11 @@ impl ApplicationHandler for App {
         match Screen::open(events, game) {
             Ok(opened) => *screen = Some(opened),
             Err(cause) => {
-                let for_player = "Updating the graphics driver may help.";
+                let (version, for_player) = match cfg!(target_os = "android") {
+                    true => ("OpenGL ES 3.0", ""),
+                    false => ("OpenGL 3.3", "Updating the graphics driver may help."),
+                };
                 let advice = if game.settings().developer_tools { WITHOUT_A_WINDOW } else { for_player };
-                let version = if cfg!(target_os = "android") { "OpenGL ES 3.0" } else { "OpenGL 3.3" };
                 *outcome = Err(Failure::System(format!("cannot open a window with {version}: {cause}\n{advice}")));
                 events.exit();
             }

@@ -58,6 +58,10 @@ impl PhoneState {
         game.runtime.push_input(InputEvent::TouchScreen);
         Self { phone, has_focus: None, insets: Insets::default(), polled_at: None }
     }
+
+    pub(crate) fn is_closed(&self) -> bool {
+        self.phone.is_closed()
+    }
 }
 
 impl Running {

@@ -12,7 +12,7 @@ use moai_render::Backend;
 use moai_script::Runtime;
 use moai_sim::input::{InputEvent, WindowInfo};
 use winit::dpi::{PhysicalPosition, PhysicalSize};
-use winit::event::WindowEvent;
+use winit::event::{Touch, TouchPhase, WindowEvent};
 use winit::event_loop::ActiveEventLoop;
 use winit::keyboard::ModifiersState;
 use winit::window::{CursorGrabMode, Window};
@@ -140,6 +140,10 @@ impl Screen {
             WindowEvent::Occluded(is_occluded) => self.is_occluded = is_occluded,
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::Focused(has_focus) => self.has_focus = has_focus,
+            // The back button hides a soft keyboard without telling the game, so a tap asks for the keyboard again.
+            WindowEvent::Touch(Touch { phase: TouchPhase::Ended, .. }) if self.caret.is_some() => {
+                self.window.set_ime_allowed(true)
+            }
             WindowEvent::DroppedFile(ref path) => {
                 game.runtime.push_input(InputEvent::FileDropped { path: moai_assets::path_text(path) })
             }
@@ -229,6 +233,10 @@ impl Screen {
         if !std::mem::take(&mut self.is_context_new) && is_phone && shown.is_err() {
             self.lose_context(game);
             shown = self.restore_context();
+            // Scripts draw into their frame buffers again when they come back to the foreground.
+            for is_in_background in [true, false] {
+                game.runtime.push_input(InputEvent::Background { is_in_background });
+            }
         }
         shown.map_err(|cause| Failure::System(format!("cannot show the frame: {cause}")))
     }

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use crate::data::{Clip, Content, Interpolation, Mesh, Model, Node, Primitive, Property};
 use crate::limits::{
-    MAX_JOINTS, MAX_LEVELS, MAX_NODES, MAX_PICTURES, MAX_PRIMITIVES_AND_JOINTS, MAX_TARGETS, MAX_VERTICES,
+    MAX_ANIMATED_NUMBERS, MAX_FILES, MAX_JOINTS, MAX_LEVELS, MAX_NODES, MAX_PICTURES, MAX_PRIMITIVES_AND_JOINTS,
+    MAX_TARGETS, MAX_TRIANGLES, MAX_VERTICES,
 };
 
 pub(crate) fn at_most(count: usize, limit: usize, what: &str) -> Result<(), String> {
@@ -29,6 +30,7 @@ pub(crate) fn within(list: &str, index: usize) -> impl FnOnce(String) -> String 
 impl Model {
     pub(crate) fn check(&self) -> Result<(), String> {
         at_most(self.nodes.len(), MAX_NODES, "nodes")?;
+        at_most(self.sources.len(), MAX_FILES, "files")?;
         at_most(self.pictures.len(), MAX_PICTURES, "images")?;
         for (index, material) in self.materials.iter().enumerate() {
             for map in material.maps.iter().flatten() {
@@ -51,8 +53,12 @@ impl Model {
         let mut work = 0;
         for (index, node) in self.nodes.iter().enumerate() {
             work += self.check_node(index, node).map_err(|cause| format!("the node '{}': {cause}", node.name))?;
-            at_most(work, MAX_PRIMITIVES_AND_JOINTS, "or more primitives and joints over all its nodes")?;
+            ensure!(
+                work <= MAX_PRIMITIVES_AND_JOINTS,
+                "its nodes have more than {MAX_PRIMITIVES_AND_JOINTS} primitives and joints"
+            );
         }
+        at_most(self.triangle_count(), MAX_TRIANGLES, "triangles over all its nodes")?;
         let mut clips = self.clips.iter().enumerate();
         clips.try_for_each(|(index, clip)| self.check_clip(clip).map_err(within("animations", index)))
     }
@@ -101,6 +107,7 @@ impl Model {
 
     fn check_clip(&self, clip: &Clip) -> Result<(), String> {
         ensure!(clip.seconds.is_finite() && clip.seconds >= 0.0, "its length is {}", clip.seconds);
+        let mut numbers = 0;
         for track in &clip.tracks {
             let width = match (track.property, &item(&self.nodes, track.node, "node")?.content) {
                 (Property::Translation | Property::Scale, _) => 3,
@@ -108,6 +115,8 @@ impl Model {
                 (Property::Weights, Content::Mesh { weights, .. }) => weights.len(),
                 (Property::Weights, _) => 0,
             };
+            numbers += width;
+            ensure!(numbers <= MAX_ANIMATED_NUMBERS, "it animates more than {MAX_ANIMATED_NUMBERS} numbers");
             let each = if track.interpolation == Interpolation::Cubic { 3 * width } else { width };
             let (times, values) = (run(&self.keys, &track.times, "times")?, run(&self.keys, &track.values, "values")?);
             ensure!(

@@ -14,7 +14,7 @@
 use bytemuck::Pod;
 use moai_assets::compressed::checksum;
 
-use crate::data::Model;
+use crate::data::{Model, Opacity};
 use crate::limits::Budget;
 
 /// What is added to the whole of a model's name to give that of its cooked form.
@@ -43,7 +43,9 @@ pub struct CookedPicture {
 
 /// Cooks a model that has been read from a file called `file_name`, without any folder.
 pub fn cook(mut model: Model, file_name: &str) -> Result<Cooked, String> {
-    model.primitives.iter_mut().for_each(|primitive| primitive.optimize());
+    for primitive in &mut model.primitives {
+        primitive.optimize(model.materials[primitive.material].opacity == Opacity::Blend);
+    }
     let pictures = model.pictures.iter_mut().enumerate().map(|(number, picture)| {
         let extracted = picture.reference.is_none().then(|| std::mem::take(&mut picture.embedded));
         let extension =

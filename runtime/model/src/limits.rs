@@ -1,8 +1,13 @@
 //! The limits on a model. docs/reference/limits.md lists them.
 
 pub(crate) const MAX_NODES: usize = 1 << 16;
-/// Over all the nodes. It bounds the work of updating and drawing one instance.
+/// Over all the nodes. These two bound the work of updating and drawing one instance.
 pub(crate) const MAX_PRIMITIVES_AND_JOINTS: usize = 1 << 18;
+pub(crate) const MAX_TRIANGLES: usize = 1 << 26;
+/// The numbers that one clip sets in a step.
+pub(crate) const MAX_ANIMATED_NUMBERS: usize = 1 << 20;
+/// The model's own file, and those of its buffers.
+pub(crate) const MAX_FILES: usize = 1024;
 pub(crate) const MAX_JOINTS: usize = 1024;
 pub(crate) const MAX_TARGETS: usize = 256;
 pub(crate) const MAX_VERTICES: usize = 1 << 22;

@@ -16,13 +16,16 @@ const OVERDRAW_THRESHOLD: f32 = 1.05;
 
 impl Primitive {
     /// Joins equal vertices, orders the triangles and the vertices for the GPU's caches, and adds levels of detail.
-    pub(crate) fn optimize(&mut self) {
+    /// Blended triangles keep their order, because it decides the picture.
+    pub(crate) fn optimize(&mut self, is_blended: bool) {
         self.levels.truncate(1);
         self.weld();
-        let positions: Vec<[f32; 3]> = self.positions().map(Into::into).collect();
-        let indices = &mut self.levels[0].indices;
-        meshopt::optimize_vertex_cache_in_place(indices, positions.len());
-        meshopt::optimize_overdraw_in_place_decoder(indices, &positions, OVERDRAW_THRESHOLD);
+        if !is_blended && !self.has_crowded_point() {
+            let positions: Vec<[f32; 3]> = self.positions().map(Into::into).collect();
+            let indices = &mut self.levels[0].indices;
+            meshopt::optimize_vertex_cache_in_place(indices, positions.len());
+            meshopt::optimize_overdraw_in_place_decoder(indices, &positions, OVERDRAW_THRESHOLD);
+        }
         self.order_vertices();
         self.add_levels();
     }

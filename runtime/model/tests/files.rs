@@ -1,6 +1,6 @@
 //! Reads `tests/assets/flag.gltf`, as it is and with faults, and its cooked form.
 
-use moai_model::data::{Content, LightKind};
+use moai_model::data::{Content, LightKind, Opacity, Primitive, Vertex};
 use moai_model::levels::Request;
 use moai_model::{Budget, Model, cooked, gltf};
 use serde_json::{Value, json};
@@ -82,6 +82,7 @@ fn each_fault_is_named() {
         ("/accessors/6/bufferView".into(), json!(1), "is out of range: there are 6"),
         ("/accessors/7/count".into(), json!(1 << 30), "more than 16 MiB"),
         ("/accessors/7/sparse/count".into(), json!(0), "its sparse part is empty"),
+        ("/accessors/7/sparse/indices/bufferView".into(), json!(0), "its sparse index 137 is out of range"),
         ("/bufferViews/1/byteStride".into(), json!(4), "only 4 apart"),
         ("/bufferViews/1/byteOffset".into(), json!(u32::MAX), "bufferViews[1] reaches beyond its buffer"),
         ("/buffers/0/byteLength".into(), json!(1 << 20), "buffers[0]: it is cut short"),
@@ -128,10 +129,40 @@ fn cooking_keeps_every_triangle_and_adds_levels() {
 #[test]
 fn levels_are_chosen_by_coverage() {
     let mut knight = read(KNIGHT).unwrap();
-    knight.set_levels(&[Request { coverage: 0.2, ratio: 0.5 }, Request { coverage: 0.1, ratio: 0.25 }]);
+    knight.set_levels(&[Request { coverage: 0.2, ratio: 0.5 }, Request { coverage: 0.1, ratio: 0.25 }]).unwrap();
     let primitive = &knight.primitives[0];
     assert_eq!([0.3, 0.15, 0.05].map(|coverage| primitive.level_at(coverage)), [0, 1, 2]);
     assert!(primitive.levels[2].indices.len() * 3 < primitive.levels[0].indices.len());
+}
+
+/// The flag, with a flat disc in place of its cloth. The disc is a fan around vertex 0.
+fn disc(triangles: u32) -> Model {
+    let mut model = read(FLAG).unwrap();
+    let angle = |corner| corner as f32 / triangles as f32 * std::f32::consts::TAU;
+    let rim = (0..triangles).map(|corner| [angle(corner).cos(), angle(corner).sin(), 0.0]);
+    let vertices: Vec<_> =
+        [[0.0; 3]].into_iter().chain(rim).map(|position| Vertex { position, ..Vertex::default() }).collect();
+    let mut levels = model.primitives[0].levels.clone();
+    levels[0].indices = (0..triangles).flat_map(|corner| [0, corner + 1, (corner + 1) % triangles + 1]).collect();
+    model.primitives[0] = Primitive { vertices, levels, ..Primitive::default() };
+    model
+}
+
+#[test]
+fn a_primitive_with_a_crowded_point_is_not_simplified() {
+    let mut model = disc(300_000);
+    model.set_levels(&[Request { coverage: 0.1, ratio: 0.1 }]).unwrap();
+    assert!(model.primitives[0].levels[1].indices == model.primitives[0].levels[0].indices);
+}
+
+#[test]
+fn cooking_keeps_the_order_of_blended_triangles() {
+    let mut source = read(KNIGHT).unwrap();
+    source.materials.iter_mut().for_each(|material| material.opacity = Opacity::Blend);
+    let model = cooked::read(&cooked::cook(source.clone(), "a.glb").unwrap().bytes, Budget::default()).unwrap();
+    let corners =
+        |it: &Primitive| it.levels[0].indices.iter().map(|&at| it.vertices[at as usize].position).collect::<Vec<_>>();
+    assert!(corners(&model.primitives[0]) == corners(&source.primitives[0]));
 }
 
 #[test]

@@ -37,7 +37,7 @@ pub fn check(input: &[u8]) -> bool {
     if !input.starts_with(cooked::MAGIC) {
         cooked::cook(model.clone(), "a.glb").expect("a model that has been read can be cooked");
     }
-    model.set_levels(&[Request { coverage: 0.1, ratio: 0.5 }]);
+    model.set_levels(&[Request { coverage: 0.1, ratio: 0.5 }]).expect("a small model has room for a level");
 
     let mut stage = Stage::default();
     let (asset, instance, clips) = (stage.0.create(), stage.0.create(), model.clips.len());

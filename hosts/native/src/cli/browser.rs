@@ -8,7 +8,7 @@ use moai_host_common::Failure;
 use super::{Cli, MAIN_SCRIPT, existing, script_at};
 
 /// Saves are kept for each port, so the usual port is fixed.
-const USUAL_PORT: u16 = 8650;
+const DEFAULT_PORT: u16 = 8650;
 
 #[derive(Debug, Args)]
 pub(super) struct BrowserFlags {
@@ -20,7 +20,7 @@ pub(super) struct BrowserFlags {
     web: bool,
 
     /// The port for --web; with 0 the system picks one
-    #[arg(long, value_name = "N", default_value_t = USUAL_PORT, requires = "web")]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_PORT, requires = "web")]
     web_port: u16,
 }
 

@@ -11,7 +11,7 @@ use moai_script::ServerAddress;
 use super::{Cli, MAIN_SCRIPT, existing, script_at};
 
 /// The link of each client, unless `--net-sim` gives another.
-pub(crate) const USUAL_LINK: &str = "latency=40ms,jitter=10ms,loss=1%";
+pub(crate) const DEFAULT_LINK: &str = "latency=40ms,jitter=10ms,loss=1%";
 
 #[derive(Debug, Args)]
 pub(super) struct ClientsFlags {
@@ -54,7 +54,7 @@ impl Cli {
         if let Some(server) = self.clients.supervised_server.take() {
             (network.connect, network.server_key) = (Some(server), self.clients.supervised_key);
             (network.health_port, network.web) = Default::default();
-            network.net_sim = network.net_sim.or_else(|| USUAL_LINK.parse().ok());
+            network.net_sim = network.net_sim.or_else(|| DEFAULT_LINK.parse().ok());
         } else {
             (network.server, network.net_sim, self.offscreen) = (true, None, false);
             network.bind.get_or_insert(Ipv4Addr::LOCALHOST.into());

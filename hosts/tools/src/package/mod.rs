@@ -4,12 +4,12 @@ mod android;
 mod contents;
 mod cooking;
 mod destination;
+mod key_file;
 mod layout;
 mod macos;
 mod models;
 mod progress;
 mod runtime;
-mod signing_key;
 mod system;
 pub(crate) mod web;
 mod windows;
@@ -31,6 +31,7 @@ use moai_script::ServerAddress;
 use self::contents::Content;
 pub(crate) use self::contents::Contents;
 use self::destination::Destination;
+use self::key_file::KeyFile;
 use self::layout::Layout;
 pub(crate) use self::layout::PackageInfo;
 pub(crate) use self::models::cook_models;
@@ -133,7 +134,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     let icon = project.icon.as_deref().map(|icon| load_icon(&folder.join(icon))).transpose()?;
     let android = is_for_android.then(|| android::App::new(&project, folder, arguments.android_key.as_deref()));
     let android = android.transpose()?;
-    let key = signing_key::load(folder, arguments.key.as_deref())?;
+    let key = SigningKey::load(folder, arguments.key.as_deref())?;
     if !*server {
         cook_models(&mut contents);
     }

@@ -93,7 +93,7 @@ int moai_probe_track_allocations(Probe *probe, int is_on) {
 typedef struct {
   /* The source is HIDDEN if no script is known to have made the object. */
   Frame site;
-  /* As `lua_type` gives it. */
+  /* As `lua_type` gives it, or LUA_TPROTO. */
   int type;
   size_t bytes;
   /* Of a userdata. */
@@ -145,9 +145,17 @@ static size_t visit_table(Census *census, global_State *g, GCtab *t) {
 static size_t visit_function(Census *census, GCfunc *fn) {
   MSize i;
   reach(census, gcref(fn->c.env));
+  if (isluafunc(fn)) reach(census, obj2gco(funcproto(fn)));
   for (i = 0; i < fn->c.nupvalues; i++)
     reach_value(census, isluafunc(fn) ? uvval(&gcref(fn->l.uvptr[i])->uv) : &fn->c.upvalue[i], 0);
   return isluafunc(fn) ? sizeLfunc(fn->l.nupvalues) : sizeCfunc(fn->c.nupvalues);
+}
+
+static size_t visit_proto(Census *census, GCproto *pt) {
+  ptrdiff_t i;
+  reach(census, obj2gco(proto_chunkname(pt)));
+  for (i = -(ptrdiff_t)pt->sizekgc; i < 0; i++) reach(census, proto_kgc(pt, i));
+  return pt->sizept;
 }
 
 static size_t visit_thread(Census *census, lua_State *thread) {
@@ -157,12 +165,13 @@ static size_t visit_thread(Census *census, lua_State *thread) {
   return sizeof *thread + thread->stacksize * sizeof(TValue);
 }
 
-/* Reaches what an object refers to, and describes the object. Its type is nil if scripts cannot hold it. */
+/* Reaches what an object refers to, and describes the object. Its type is nil if it is not reported. */
 static LiveObject visit(Census *census, global_State *g, GCobj *o) {
   switch (~(uint32_t)o->gch.gct) {
   case LJ_TSTR: return (LiveObject){.type = LUA_TSTRING, .bytes = lj_str_size(o->str.len)};
   case LJ_TTAB: return (LiveObject){.type = LUA_TTABLE, .bytes = visit_table(census, g, &o->tab)};
   case LJ_TFUNC: return (LiveObject){.type = LUA_TFUNCTION, .bytes = visit_function(census, &o->fn)};
+  case LJ_TPROTO: return (LiveObject){.type = LUA_TPROTO, .bytes = visit_proto(census, &o->pt)};
   case LJ_TTHREAD: return (LiveObject){.type = LUA_TTHREAD, .bytes = visit_thread(census, &o->th)};
   case LJ_TUDATA:
     reach(census, gcref(o->ud.metatable));

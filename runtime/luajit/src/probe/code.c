@@ -237,9 +237,10 @@ static FailedLoop *entry_of_failure(Probe *probe, const jit_State *J, TraceError
 static void note_failure(Probe *probe, const jit_State *J, TraceError error) {
   FailedLoop *loop = entry_of_failure(probe, J, error);
   const Recording *recording = &probe->recording;
-  BCOp op = bc_op(*mref(J->cur.startpc, const BCIns));
   uint32_t call = recording->current, bytecode = tvisnumber(&J->errinfo) ? numberVint(&J->errinfo) : BC__MAX;
+  BCOp op;
   if (!loop) return;
+  op = bc_op(*mref(J->cur.startpc, const BCIns));
   loop->failures++;
   loop->is_blacklisted = op == BC_IFORL || op == BC_IITERL || op == BC_ILOOP;
   /* A recording that begins in a loop's last round leaves the loop, which would hide the real reason. */

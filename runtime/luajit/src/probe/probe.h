@@ -16,7 +16,7 @@
 #include "lj_jit.h"
 #include "lj_obj.h"
 
-/* Calls that are further out than this are left out of a stack. */
+/* Calls that are further out than this are left out of a stack. It matches MAX_DEPTH in probe.rs. */
 #define MAX_DEPTH 128
 /* The runtime has about 2,000 functions in C and Rust. The rest is for the names of files. */
 #define MAX_SOURCES 8192

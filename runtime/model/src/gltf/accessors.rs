@@ -1,5 +1,6 @@
 //! Reads accessors, of any type of component.
 
+use gltf::accessor::sparse::IndexType;
 use gltf::accessor::{DataType, Item, Iter};
 use gltf::json::Index;
 use gltf::{Accessor, Document, buffer};
@@ -101,7 +102,22 @@ impl<'a> Accessors<'a> {
         let Some(sparse) = accessor.sparse() else { return Ok(()) };
         let (indices, values) = (sparse.indices(), sparse.values());
         self.check_run(&indices.view(), indices.offset(), sparse.count(), indices.index_type().size())?;
-        self.check_run(&values.view(), values.offset(), sparse.count(), accessor.size())
+        self.check_run(&values.view(), values.offset(), sparse.count(), accessor.size())?;
+
+        // The crate passes over a sparse index that is out of range or out of order.
+        let (view, size) = (indices.view(), indices.index_type().size());
+        let bytes = &self.buffers.view(self.document.as_json(), view.index())?[indices.offset()..];
+        let mut least = 0;
+        for element in bytes.chunks(view.stride().unwrap_or(size)).take(sparse.count()) {
+            let index = match indices.index_type() {
+                IndexType::U8 => usize::from(u8::from_slice(element)),
+                IndexType::U16 => usize::from(u16::from_slice(element)),
+                IndexType::U32 => u32::from_slice(element) as usize,
+            };
+            ensure!((least..accessor.count()).contains(&index), "its sparse index {index} is out of range or order");
+            least = index + 1;
+        }
+        Ok(())
     }
 
     /// Checks that a view has `count` elements of `size` bytes, from `offset` on.

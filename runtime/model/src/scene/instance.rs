@@ -100,10 +100,10 @@ impl Asset {
             (&a.name, a.parent) == (&b.name, b.parent)
                 && match (&a.content, &b.content) {
                     (Content::Nothing, Content::Nothing) | (Content::Light { .. }, Content::Light { .. }) => true,
-                    (
-                        Content::Mesh { skin, weights, .. },
-                        Content::Mesh { skin: new_skin, weights: new_weights, .. },
-                    ) => weights.len() == new_weights.len() && joints(old, *skin) == joints(new, *new_skin),
+                    (Content::Mesh { mesh, skin, .. }, Content::Mesh { mesh: new_mesh, skin: new_skin, .. }) => {
+                        old.meshes[*mesh].targets == new.meshes[*new_mesh].targets
+                            && joints(old, *skin) == joints(new, *new_skin)
+                    }
                     _ => false,
                 }
         };

@@ -60,7 +60,7 @@ impl Playback {
     }
 
     /// Returns the weight as the pose takes it.
-    pub(super) fn share(&self) -> f32 {
+    pub fn share(&self) -> f32 {
         if self.weight > NEGLIGIBLE { self.weight.min(1.0 / NEGLIGIBLE) } else { 0.0 }
     }
 

@@ -11,7 +11,7 @@ use moai_sim::scene::Layer;
 use moai_sim::{Id, World};
 
 use super::lighting::{Lighting, Shadow};
-use super::pieces::{Collector, MAX_TEXELS, Piece};
+use super::pieces::{Collector, Piece};
 use super::shadow::{self, Fit, MAP_SIDE};
 use super::{ModelDraw, ModelGraphics, PrimitiveSource};
 use crate::draw_list::{Command, DrawState, Geometry};
@@ -88,9 +88,7 @@ pub(super) fn draw_opaque(host: &mut dyn RenderHost) {
     graphics.draw_in_layer(world, &opaque, Rc::clone(&lighting));
     graphics.models.unfinished.push(Unfinished { layer, translucent, lighting });
     if collector.has_dropped_pieces {
-        host.complain_once(format!(
-            "some models are not drawn: a frame has room for {MAX_TEXELS} texels of their poses"
-        ));
+        host.complain_once("some models are not drawn: the frame has too many meshes, joints and morph weights".into());
     }
     if lacks_shadow_map {
         host.complain_once(format!("some shadows are not drawn: a frame has at most {MAX_SHADOW_MAPS} shadow maps"));

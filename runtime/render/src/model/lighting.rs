@@ -13,8 +13,8 @@ use crate::texture::BoundTexture;
 pub const MAX_LIGHTS: usize = 8;
 
 /// A layer that has no light gets an ambient one, and a sun above the camera's left shoulder.
-const USUAL_AMBIENT: f32 = 0.7;
-const USUAL_SUN: (Vec3, f32) = (Vec3::new(0.4, -0.6, -0.7), 2.2);
+const DEFAULT_AMBIENT: f32 = 0.7;
+const DEFAULT_SUN: (Vec3, f32) = (Vec3::new(0.4, -0.6, -0.7), 2.2);
 
 #[derive(Debug)]
 pub struct Lighting {
@@ -68,9 +68,9 @@ impl Lighting {
         let has_perspective = view.world_to_clip.row(3).truncate() != Vec3::ZERO;
         let eye = if has_perspective { camera.translation.extend(1.0) } else { (-direction_of(&camera)).extend(0.0) };
         if lights_in(world, partition).next().is_none() {
-            let direction = camera.transform_vector3(USUAL_SUN.0).normalize_or(Vec3::NEG_Z);
-            let sun = pack(&Light::new(LightKind::Sun), Vec3::ZERO, direction, Vec3::splat(USUAL_SUN.1));
-            return (Self { eye, ambient: Vec3::splat(USUAL_AMBIENT), lights: vec![sun], shadow: None }, None);
+            let direction = camera.transform_vector3(DEFAULT_SUN.0).normalize_or(Vec3::NEG_Z);
+            let sun = pack(&Light::new(LightKind::Sun), Vec3::ZERO, direction, Vec3::splat(DEFAULT_SUN.1));
+            return (Self { eye, ambient: Vec3::splat(DEFAULT_AMBIENT), lights: vec![sun], shadow: None }, None);
         }
 
         let (mut ambient, mut ranked) = (Vec3::ZERO, Vec::new());

@@ -45,7 +45,7 @@ impl LodNative {
             return Err(Fault::Error(format!("a model has at most {MAX_LEVELS} levels")));
         }
         cx.world.get(model.id).into_iter().for_each(ModelGraphics::evict_primitives);
-        Rc::make_mut(&mut cx[model].model).set_levels(&levels);
+        Rc::make_mut(&mut cx[model].model).set_levels(&levels).map_err(Fault::Error)?;
         cx.world.get_or_add::<ModelFile>(model.id).levels = Some(levels);
         Ok(())
     }

@@ -45,9 +45,12 @@ impl Native {
         moai_assets::path_text(&vfs.absolute(&vfs.spell(&path).path))
     }
 
-    /// Returns whether loading a model's file again would give the same model.
+    /// Returns whether a model's file and its buffers are unchanged, or it has only a cooked form.
     fn isCurrent(cx: &mut Cx, model: Obj<Asset>, path: String) -> bool {
-        loading::is_current(cx, &loading::name_in_game(cx, &path), &cx[model].model.sources)
+        let name = loading::name_in_game(cx, &path);
+        let is_cooked = cx.world.get::<ModelFile>(model.id).is_some_and(|file| file.is_cooked);
+        (is_cooked && cx.outside.vfs.locate(&name).is_none())
+            || loading::is_current(cx, &name, &cx[model].model.sources)
     }
 
     /// Returns a new model.

@@ -17,7 +17,7 @@ use crate::diagnostics::profile::sampler::Sampler;
 use crate::diagnostics::profile::speedscope::ProfileFile;
 use crate::diagnostics::profile::stacks::Stacks;
 
-const USUAL_FILE: &str = "profile.json";
+const DEFAULT_FILE: &str = "profile.json";
 
 /// Has a sampler run if a profile or the overlay needs one, and otherwise none. Returns whether one runs.
 pub(crate) fn update_sampler(cx: &mut Cx) -> bool {
@@ -93,17 +93,18 @@ pub(crate) fn run_command(cx: &mut Cx, name: &str, argument: &str) {
     pause_sampler(cx, FramePart::Input.name());
     let outcome = match name {
         "profile.start" => {
-            let path = cx.outside.vfs.working_folder().join(if argument.is_empty() { USUAL_FILE } else { argument });
+            let path = cx.outside.vfs.working_folder().join(if argument.is_empty() { DEFAULT_FILE } else { argument });
             start_profile(cx, &path).map(|()| log_line!("profiling; profile.stop writes {}", path.display()))
         }
         _ if !argument.is_empty() => Err(format!("{name} takes no argument")),
         "profile.stop" => stop_profile(cx),
         "memory.start" => track_allocations(cx).map(|()| log_line!("tracking new objects; memory.report lists them")),
         "memory.report" => report_memory(cx),
-        _ => {
+        "memory.stop" => {
             cx.profiler.allocations.take().into_iter().for_each(|probe| _ = probe.track_allocations(false));
             Ok(())
         }
+        _ => Err(format!("{name} is not a command")),
     };
     outcome.unwrap_or_else(|problem| log_line!("{problem}"));
     resume_sampler(cx);

@@ -109,9 +109,14 @@ impl StepHost for Step<'_> {
                 fire(cx, device, MOAIGfxDevice::EVENT_RESIZE, |cx| _ = (cx.push(width), cx.push(height)));
             }
             InputEvent::Background { is_in_background } => {
+                let was_paused = cx.paused;
                 report_to_window_module(cx, event);
                 let listener = if is_in_background { MOAISim::EVENT_PAUSE } else { MOAISim::EVENT_RESUME };
                 fire(cx, cx.singletons.sim, listener, |_| {});
+                // A game that stopped its own timer on leaving would never get the step that tells of its return.
+                if is_in_background {
+                    cx.paused = was_paused;
+                }
             }
             InputEvent::Window(_)
             | InputEvent::Insets(_)

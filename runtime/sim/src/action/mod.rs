@@ -90,6 +90,10 @@ impl Action {
         self.blocker
     }
 
+    pub fn parent(&self) -> Option<Id> {
+        self.parent
+    }
+
     pub fn children(&self) -> impl Iterator<Item = Id> {
         self.dependants
             .iter()

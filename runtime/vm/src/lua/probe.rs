@@ -13,6 +13,9 @@ use super::{Cx, Embedder, entry};
 /// The web has no probe, and the linker leaves out the code that this guards.
 pub const HAS_PROBE: bool = cfg!(not(target_family = "wasm"));
 
+/// LuaJIT's type for the bytecode and the constants of a function.
+const LUA_TPROTO: i32 = ffi::LUA_TTHREAD + 1;
+
 /// A view into a Lua state, which does nothing once that state has closed. The clones share one view.
 #[derive(Clone)]
 pub struct Probe(Rc<Owner>);
@@ -188,6 +191,7 @@ unsafe extern "C" fn report_object<S: Embedder>(report: *mut c_void, object: *co
         ffi::LUA_TTABLE => "table",
         ffi::LUA_TFUNCTION => "function",
         ffi::LUA_TTHREAD => "coroutine",
+        LUA_TPROTO => "bytecode",
         _ => handle.map_or("userdata", |handle| handle.class.name),
     };
     report(LiveObject { site: (object.site.source != 0).then_some(object.site), kind, bytes: object.bytes });

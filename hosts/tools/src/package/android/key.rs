@@ -3,19 +3,12 @@
 //!
 //! The first line has a marker, the format and the certificate's SHA-256. A P-256 key and the certificate follow in PEM.
 
-use std::fs;
-use std::path::Path;
-
-use moai_data::text::decode_lossy;
-use moai_host_common::Failure;
-use moai_host_native::create_secret_file;
 use pem::{EncodeConfig, LineEnding, Pem};
 use rcgen::{CertificateParams, DnType, KeyPair, PKCS_ECDSA_P256_SHA256, PublicKeyData};
 use sha2::{Digest, Sha256};
 
-use crate::package::cannot;
+use crate::package::key_file::KeyFile;
 
-const FILE_NAME: &str = "android.key";
 const MARKER: &str = "moai-android-key";
 const FORMAT: u32 = 1;
 const KEY_LABEL: &str = "PRIVATE KEY";
@@ -27,23 +20,21 @@ pub(super) struct Key {
     pub(super) certificate: Vec<u8>,
 }
 
-impl Key {
-    /// Loads the key, and creates the default key if it is missing. A `named` key must exist: its name may be mistyped.
-    pub(super) fn load(game: &Path, named: Option<&Path>) -> Result<Self, Failure> {
-        let usual = game.join(FILE_NAME);
-        if named.is_none() && usual.symlink_metadata().is_err() {
-            let text = Self::generate().map_err(cannot("make", &usual))?.to_file_text();
-            create_secret_file(&usual, &text).map_err(cannot("save the Android key as", &usual))?;
-            println!("Made {FILE_NAME}. Keep it out of version control, and keep a copy: every update needs it.");
-        }
-        let path = named.unwrap_or(&usual);
-        let file = fs::read(path).map_err(cannot("read the Android key", path))?;
-        let advice =
-            "Restore it, or delete it to get a new key. Players must then uninstall the game, and lose their saves.";
-        let key = Self::parse(&decode_lossy(&file)).map_err(|cause| format!("{cause}\n{advice}"));
-        key.map_err(cannot("use the Android key", path))
+impl KeyFile for Key {
+    const FILE_NAME: &str = "android.key";
+    const NOUN: &str = "Android key";
+    const COST_OF_A_NEW_KEY: &str = "Players must then uninstall the game, and lose their saves.";
+
+    fn new_file_text() -> Result<String, String> {
+        Self::generate().map(|key| key.to_file_text()).map_err(|cause| cause.to_string())
     }
 
+    fn from_file_text(text: &str) -> Result<Self, String> {
+        Self::parse(text)
+    }
+}
+
+impl Key {
     /// The certificate is valid until the year 4096, which is rcgen's default.
     fn generate() -> Result<Self, rcgen::Error> {
         let (pair, mut fields) = (KeyPair::generate_for(&PKCS_ECDSA_P256_SHA256)?, CertificateParams::default());

@@ -18,7 +18,7 @@ const GAME_CATEGORY: u32 = 0;
 /// There is only ever one activity, because a process can run only one game.
 const SINGLE_TASK: u32 = 2;
 /// At a change that is not listed, such as of the orientation or the language, Android would start the game anew.
-const ALL_CONFIGURATION_CHANGES: u32 = 0x5000_ffff;
+const ALL_CONFIGURATION_CHANGES: u32 = 0xd000_ffff;
 /// `libmoai.so`.
 const LIBRARY_NAME: &str = "moai";
 /// What the three numbers of a version are worth in its code.

@@ -21,6 +21,7 @@ use zip::{CompressionMethod, System, ZipWriter};
 use self::key::Key;
 use self::manifest::Manifest;
 use super::contents::Contents;
+use super::key_file::KeyFile;
 use super::layout::PackageInfo;
 use super::runtime::{ANDROID_LIBRARY, Runtime};
 use super::{cannot, cooking, progress};

@@ -22,6 +22,10 @@ pub(super) fn fade(cx: &mut Cx, id: Id, goal: Option<f32>, seconds: f32) -> Fall
     if takes_time {
         let ease = start_ease(cx, id, Aim::To, &[(ATTR_WEIGHT, &[goal])], Timing { seconds, ease: Ease::Linear })?.id;
         cx.world.get_mut::<Playback>(id).into_iter().for_each(|playback| playback.fade = Some((ease, goal)));
+        // What pauses the clip pauses its fade too.
+        if let Some(parent) = cx.world.get::<Action>(id).and_then(Action::parent) {
+            action::start(&mut Callbacks(cx), ease, parent).map_err(|cause| Fault::Error(cause.to_string()))?;
+        }
     } else if weight != goal {
         cx.world.set_attr(id, ATTR_WEIGHT, Value::Number(goal));
     }
@@ -43,7 +47,7 @@ impl MOAIModelAnim {
     }
 
     /// Returns the weight.
-    getter!(getWeight() -> weight: f32 = this.weight);
+    getter!(getWeight() -> weight: f32 = this.share());
 
     /// Takes the weight to 0, and then stops.
     fn fadeOut(cx: &mut Cx, this: Obj<Playback>, #[or(0.0)] seconds: f32) -> Fallible {

@@ -7,7 +7,7 @@ use crate::classes::actions::action_mgr::get_root_action;
 use crate::classes::prelude::*;
 use crate::classes::scene::prop::MOAIProp;
 
-const OPTIONS: &[&str] = &["loop", "speed", "weight", "fade", "time", "parent"];
+const OPTIONS: &[&str] = &["loop", "reverse", "speed", "weight", "fade", "time", "parent"];
 
 /// A table of options for playing a clip, which is checked when the clip starts.
 pub(crate) struct ClipOptions(Local);
@@ -29,6 +29,7 @@ fn at_least_zero(cx: &mut Cx, options: &OptionTable, name: &str) -> Fallible<Opt
 fn start_clip(cx: &mut Cx, this: Obj<Instance>, clip: &NameOrNumber, options: ClipOptions) -> Fallible<(Id, f32)> {
     let options = OptionTable::new(cx, options.0, OPTIONS)?;
     let loops = options.boolean(cx, "loop")?.unwrap_or(true);
+    let reverses = options.boolean(cx, "reverse")?.unwrap_or(false);
     let (speed, time) = (at_least_zero(cx, &options, "speed")?, at_least_zero(cx, &options, "time")?);
     let (weight, seconds) = (at_least_zero(cx, &options, "weight")?, at_least_zero(cx, &options, "fade")?);
     let parent = options.get(cx, "parent", "an action", |cx, value| Obj::<Action>::find(&cx.world, cx.id(value)))?;
@@ -43,13 +44,18 @@ fn start_clip(cx: &mut Cx, this: Obj<Instance>, clip: &NameOrNumber, options: Cl
     });
     let goes_on = loops && cx.world.is_busy(id);
     if let Some(timer) = cx.world.get_mut::<Timer>(id) {
-        timer.set_mode(if loops { Mode::Loop } else { Mode::Normal });
+        timer.set_mode(match (loops, reverses) {
+            (true, false) => Mode::Loop,
+            (true, true) => Mode::LoopReverse,
+            (false, false) => Mode::Normal,
+            (false, true) => Mode::Reverse,
+        });
         timer.speed = speed.unwrap_or(1.0);
     }
     let parent = parent.map(Id::from).filter(|&parent| cx.world.contains(parent)).unwrap_or(root);
     action::start(&mut Callbacks(cx), id, parent).map_err(|cause| Fault::Error(cause.to_string()))?;
     if let Some(timer) = cx.world.get_mut::<Timer>(id).filter(|_| time.is_some() || !goes_on) {
-        timer.set_time(time.unwrap_or(timer.start));
+        timer.set_time(time.unwrap_or(if reverses { timer.end } else { timer.start }));
     }
     cx.world.mark(id);
     let seconds = seconds.unwrap_or(0.0);
@@ -78,6 +84,12 @@ impl MOAIModelInstance {
         let nodes = cx[this].nodes.iter().copied();
         let meshes: Vec<_> = nodes.filter(|&id| cx.world.get::<MeshNode>(id).is_some()).collect();
         Table(cx.list_of(meshes, Cx::push))
+    }
+
+    /// Returns the instance itself, so that whatever picking finds of a model has this function.
+    #[returns(instance)]
+    fn getInstance(world: &mut World, this: Obj<Instance>) -> Option<Obj<Instance>> {
+        Obj::of(world, this.id)
     }
 
     /// Returns the model that it is an instance of.

@@ -1,5 +1,6 @@
 //! Loads a model and its textures: from the cooked form if there is a good one, and else from the source.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use moai_assets::compressed::{SourceLocation, checksum};
@@ -67,20 +68,21 @@ pub(crate) fn load(cx: &mut Cx, owner: Id, mut file: ModelFile) -> Result<Loaded
     let textures = model.pictures.iter_mut().map(|picture| files.read_texture(picture, &mut totals));
     let textures = textures.collect::<Result<_, _>>()?;
     if let Some(levels) = &file.levels {
-        model.set_levels(levels);
+        model.set_levels(levels)?;
     }
     file.is_cooked = is_cooked;
     Ok(Loaded { graphics: ModelGraphics::new(&model, textures), model, file })
 }
 
-/// Whether the files that a model was read from are still the same. What is in the pak cannot change.
+/// Whether a model's file and its buffers are unchanged. What is in the pak cannot change.
 pub(crate) fn is_current(state: &State, name: &str, sources: &[Source]) -> bool {
-    let vfs = &state.outside.vfs;
+    let (vfs, mut checked) = (&state.outside.vfs, HashSet::new());
     sources.iter().all(|source| {
         let path = source.reference.as_ref().map_or_else(|| Ok(name.into()), |it| path_of(state, name, it));
         let Some(located) = path.ok().and_then(|path| vfs.locate(&path)) else { return false };
         let is_in_pak = vfs.pak_has(&located.path) && !vfs.is_beside_pak(&located.path);
-        is_in_pak || vfs.read(&located).is_ok_and(|bytes| checksum([&bytes[..]]) == source.checksum)
+        let is_repeat = !checked.insert((located.path.clone(), source.checksum));
+        is_in_pak || is_repeat || vfs.read(&located).is_ok_and(|bytes| checksum([&bytes[..]]) == source.checksum)
     })
 }
 

@@ -1,4 +1,4 @@
-use moai_model::scene::{MeshNode, MeshView};
+use moai_model::scene::{Instance, MeshNode, MeshView};
 use moai_sim::graph::Value;
 
 use super::choice::NameOrNumber;
@@ -14,6 +14,12 @@ fn weight_attr(world: &World, mesh: Id, target: &NameOrNumber) -> Fallible<Attr>
 /// visibility, and its materials take the place of a prop's other settings.
 #[class(extends(MOAIProp), part = MeshNode)]
 impl MOAIModelMesh {
+    /// Returns the instance that it belongs to.
+    #[returns(instance)]
+    fn getInstance(world: &mut World, this: Obj<MeshNode>) -> Option<Obj<Instance>> {
+        Obj::of(world, world[this].instance)
+    }
+
     /// Sets the weight of a morph target.
     fn setWeight(world: &mut World, this: Obj<MeshNode>, target: NameOrNumber, weight: f32) -> Fallible {
         let attr = weight_attr(world, this.id, &target)?;
