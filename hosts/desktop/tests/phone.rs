@@ -46,7 +46,7 @@ const GAME: &str = "
       print 'background'
     end)
     window.on('foreground', function() print('foreground', steps - leftAt) end)
-    MOAISim.setListener(MOAISim.EVENT_PAUSE, function() print 'pause' MOAISim.pauseTimer(true) end)
+    MOAISim.setListener(MOAISim.EVENT_PAUSE, function() print 'pause' end)
     MOAISim.setListener(MOAISim.EVENT_RESUME, function() print 'resume' end)
     input.on('press', function(key) print('press', key) end)
     input.on('release', function(key)
@@ -151,6 +151,17 @@ fn in_the_background_a_game_saves_and_stands_still_and_that_replays() {
     assert_eq!(printed, expected);
     let replay = run(host().current_dir(&folder).args(["--replay=run.rec", "--headless"]));
     assert_eq!((replay.status, replay.stdout.as_str()), (Some(0), expected), "{}", replay.stderr);
+}
+
+#[test]
+fn a_game_that_stops_its_timer_on_leaving_comes_back() {
+    let script = format!("{GAME} window.on('background', function() MOAISim.pauseTimer(true) end)");
+    let folder = folder_with(&[("main.lua", script.as_bytes())]);
+    let mut phone = Phone::start(folder.path(), "phone", &[]);
+    phone.game.expect("ready");
+    phone.leave(1);
+    phone.come_back();
+    phone.game.expect("foreground\t1");
 }
 
 #[test]

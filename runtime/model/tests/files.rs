@@ -25,8 +25,8 @@ fn read_with(pointer: &str, value: Value) -> Result<Model, String> {
     read(file.to_string().as_bytes())
 }
 
-/// Each triangle with all the data of its corners, in an order that cooking cannot change.
-fn triangles(model: &Model) -> Vec<Vec<String>> {
+/// Each triangle with all the data of its corners. Cooking may change which corner is first.
+fn triangles_in_order(model: &Model) -> Vec<Vec<String>> {
     let primitive = &model.primitives[0];
     let corner = |&index: &u32| {
         let at = index as usize;
@@ -39,7 +39,12 @@ fn triangles(model: &Model) -> Vec<Vec<String>> {
         corners.rotate_left(first);
         corners
     });
-    let mut triangles: Vec<_> = triangles.collect();
+    triangles.collect()
+}
+
+/// The same, in an order that cooking cannot change.
+fn triangles(model: &Model) -> Vec<Vec<String>> {
+    let mut triangles = triangles_in_order(model);
     triangles.sort();
     triangles
 }
@@ -160,9 +165,7 @@ fn cooking_keeps_the_order_of_blended_triangles() {
     let mut source = read(KNIGHT).unwrap();
     source.materials.iter_mut().for_each(|material| material.opacity = Opacity::Blend);
     let model = cooked::read(&cooked::cook(source.clone(), "a.glb").unwrap().bytes, Budget::default()).unwrap();
-    let corners =
-        |it: &Primitive| it.levels[0].indices.iter().map(|&at| it.vertices[at as usize].position).collect::<Vec<_>>();
-    assert!(corners(&model.primitives[0]) == corners(&source.primitives[0]));
+    assert!(triangles_in_order(&model) == triangles_in_order(&source));
 }
 
 #[test]
