@@ -209,8 +209,8 @@ local function runBody(transaction, body, database)
   local hasReturned, first, reason = results[1], results[2], results[3]
   -- An error often comes from using the nil that a failed statement has returned.
   local problem = transaction.problem
-  local areTexts = type(first) == "string" and type(problem) == "string"
-  if not hasReturned and areTexts and not string.find(first, problem, 1, true) then
+  local isText = type(first) == "string"
+  if not hasReturned and isText and type(problem) == "string" and not string.find(first, problem, 1, true) then
     results[2] = string.format("%s (the transaction had failed: %s)", first, problem)
   end
   if not hasReturned or first == false or (first == nil and reason ~= nil) then
