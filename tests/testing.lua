@@ -48,6 +48,19 @@ function t.contains(text, part)
   if not text:find(part, 1, true) then error(("%q is not in %q"):format(part, text), 2) end
 end
 
+-- Expects a call to raise an error with `part` in its message, and returns that message.
+function t.raises(part, body, ...)
+  local ok, problem = pcall(body, ...)
+  assert(not ok, "no error was raised")
+  t.contains(problem, part)
+  return problem
+end
+
+-- Returns a function like `raises`, which also expects the message to name a line of this file.
+function t.raisesIn(file)
+  return function(...) t.contains(t.raises(...), file .. ":") end
+end
+
 function t.readFile(path)
   local file = assert(io.open(path, "rb"))
   local contents = file:read "*a"

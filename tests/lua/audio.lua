@@ -4,7 +4,7 @@ local audio = require "moai.audio"
 -- It lasts a second, or 60 steps.
 local clip = audio.load "../sounds/tones.ogg"
 
-local function raises(part, body, ...) t.contains(select(2, pcall(body, ...)), part) end
+local raises = t.raises
 
 t.test("a clip plays as several voices, each with its own settings", function()
   local first = clip:play { volume = 0.8, pitch = 2, pan = -0.3, bus = "effects", loop = false }

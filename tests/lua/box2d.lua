@@ -702,11 +702,7 @@ for run = 1, 2 do
   end)
 end
 
-local function raises(part, call, ...)
-  local ok, problem = pcall(call, ...)
-  assert(not ok, "there was no error")
-  t.contains(problem, part)
-end
+local raises = t.raises
 
 test("the solver is 2 or 3, and is chosen before the first body", function(solver)
   t.equal({ W.new():getSolver(), world:getSolver() }, { 2, solver })

@@ -3,7 +3,7 @@ local t = dofile "../testing.lua"
 
 local TEXT = "aé日😀"
 
-local function raises(part, body, ...) t.contains(select(2, pcall(body, ...)), part) end
+local raises = t.raises
 
 t.test("both are globals, and can be required", function() assert(require "utf8" == utf8 and require "lfs" == lfs) end)
 

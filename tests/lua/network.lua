@@ -2,12 +2,7 @@
 local t = dofile "../testing.lua"
 local net, verbs, rpc = require "moai.net", require "moai.verbs", require "moai.rpc"
 
-local function raises(part, body)
-  local ok, problem = pcall(body)
-  assert(not ok, "no error was raised")
-  t.contains(problem, part)
-  t.contains(problem, "network.lua:")
-end
+local raises = t.raisesIn "network.lua"
 
 t.test("offline, sends reach nobody", function()
   local toServer, toClient = rpc.define("up", "server"), rpc.define("down", "client")

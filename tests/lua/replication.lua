@@ -3,12 +3,7 @@ local t = dofile "../testing.lua"
 local net, replication = require "moai.net", require "moai.replication"
 local X = MOAITransform.ATTR_X_LOC
 
-local function raises(part, body)
-  local ok, problem = pcall(body)
-  assert(not ok, "no error was raised")
-  t.contains(problem, part)
-  t.contains(problem, "replication.lua:")
-end
+local raises = t.raisesIn "replication.lua"
 
 local story = {}
 local ship = {

@@ -3,12 +3,7 @@ local t = dofile "../testing.lua"
 local replication = require "moai.replication"
 local copy = replication.copy
 
-local function raises(part, body)
-  local ok, problem = pcall(body)
-  assert(not ok, "no error was raised")
-  t.contains(problem, part)
-  t.contains(problem, "replication_state.lua:")
-end
+local raises = t.raisesIn "replication_state.lua"
 
 replication.define("hero", {
   create = MOAITransform2D.new,

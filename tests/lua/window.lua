@@ -2,7 +2,7 @@
 local t = dofile "../testing.lua"
 local window = require "moai.window"
 
-local function raises(part, body, ...) t.contains(select(2, pcall(body, ...)), part) end
+local raises = t.raises
 
 t.test("the getters give what was asked for", function()
   raises("open the window before", window.setSize, 10, 10)
